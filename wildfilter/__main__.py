@@ -1,0 +1,6 @@
+"""`python -m wildfilter`."""
+
+from wildfilter.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="wildfilter")

@@ -1,0 +1,1 @@
+"""Lists of URLs, streamed: memory does not grow with their size."""

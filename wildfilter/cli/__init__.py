@@ -1,0 +1,69 @@
+"""The command line: one module for each command."""
+
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+from wildfilter import __version__
+from wildfilter.cli import convert, explain, filter
+from wildfilter.cli.terminal import Exit, say
+from wildfilter.errors import TranslationError, WildfilterError
+from wildfilter.source import printable
+
+
+class _Commands(click.Group):
+    """Turns every expected failure into a message and an exit status."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        try:
+            status = super().invoke(ctx) or Exit.YES
+            sys.stdout.flush()
+        except KeyboardInterrupt:
+            status = Exit.INTERRUPTED
+        except BrokenPipeError:
+            _abandon_output()
+            status = Exit.YES
+        except WildfilterError as error:
+            say(f"error: {error}")
+            status = Exit.NO if isinstance(error, TranslationError) else Exit.UNUSABLE
+        except OSError as error:
+            _abandon_output()
+            place = f"{error.filename}: " if error.filename else ""
+            say(printable(f"error: {place}{error.strerror or error}"))
+            status = Exit.UNUSABLE
+        ctx.exit(status)
+
+
+def _abandon_output() -> None:
+    """Python flushes on its way out, and must not fail a second time."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@click.group(
+    cls=_Commands,
+    commands=[explain.command, filter.command, convert.command],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="wildfilter", message="%(prog)s %(version)s")
+def main() -> None:
+    """URL filters that people can read: match, explain, compare and translate them.
+
+    FILTER is a file or a Nutch conf folder, or -e EXPRESSION in its place.
+
+    \b
+    Examples:
+      wildfilter explain -e 'site:example.com and not ext:gif' https://example.com/a.gif
+      wildfilter filter conf/regex-urlfilter.txt urls.txt
+      wildfilter convert scope.wf --to nutch-regex
+
+    Exit status: 0 yes or done, 1 no, 2 unusable input, 3 undecided.
+    """

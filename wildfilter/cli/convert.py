@@ -1,0 +1,51 @@
+"""`wildfilter convert`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from wildfilter.cli.filters import FilterOptions, only_filter, takes_filter
+from wildfilter.cli.terminal import say
+from wildfilter.files import replacing
+from wildfilter.formats.base import WriteOptions
+from wildfilter.formats.registry import FORMATS, WRITERS, writer
+from wildfilter.translation import exact_on, translate
+
+
+@click.command("convert", epilog="\b\nFormats to write:\n  " + "\n  ".join(WRITERS))
+@click.argument("arguments", nargs=-1, metavar="FILTER")
+@takes_filter
+@click.option("--to", "target", metavar="FORMAT", required=True, help="The format to write.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, allow_dash=True),
+    default="-",
+    help="Write this file instead of standard output.",
+)
+@click.option("--optimize", is_flag=True, help="Merge rules so that the crawler runs them faster.")
+def command(
+    options: FilterOptions, arguments: tuple[str, ...], target: str, output: str, optimize: bool
+) -> None:
+    """Translate a filter, exactly or not at all.
+
+    Exits 1, and names what is in the way, if the format cannot express the filter.
+
+    \b
+    Examples:
+      wildfilter convert -e '*example.com* and not *.gif' --to nutch-regex
+      wildfilter convert conf/regex-urlfilter.txt --to wildfilter -o scope.wf
+    """
+    writer(target)
+    node = only_filter(options, arguments)._node
+    text = translate(node, target, WriteOptions(optimize))
+    if forms := exact_on(node, target):
+        say(f"note: exact on {'; and on '.join(form.description for form in forms)}")
+    if caveat := FORMATS[target].caveat:
+        say(f"note: {caveat}")
+    if output == "-":
+        sys.stdout.buffer.write(text.encode())
+    else:
+        with replacing(Path(output)) as stream:
+            stream.write(text.encode())

@@ -1,0 +1,64 @@
+"""`wildfilter explain`."""
+
+from collections.abc import Iterator, Sequence
+
+import click
+
+from wildfilter.bulk.blocks import Problem
+from wildfilter.bulk.entries import Layout
+from wildfilter.cli.filters import FilterOptions, takes_filter, the_filter
+from wildfilter.cli.inputs import read_batches, say_problems
+from wildfilter.cli.terminal import Exit, say, show, show_json
+from wildfilter.errors import MatchTimeout
+from wildfilter.explaining.explanation import report_lines
+from wildfilter.explaining.report import LEGEND, line_of
+
+
+@click.command("explain")
+@click.argument("arguments", nargs=-1, metavar="FILTER URL...")
+@takes_filter
+@click.option("--all", "everything", is_flag=True, help="Show every operand, however many.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each URL.")
+def command(
+    options: FilterOptions, arguments: tuple[str, ...], everything: bool, as_json: bool
+) -> Exit:
+    """Show why each URL passes or fails.
+
+    A URL of - reads URLs from standard input. Exits 1 if any is rejected.
+
+    \b
+    Examples:
+      wildfilter explain -e '*example.com* and not *.gif' https://example.com/logo.gif
+      wildfilter explain conf/regex-urlfilter.txt 'https://example.com/?page=2'
+    """
+    scope, urls = the_filter(options, arguments)
+    if not urls:
+        raise click.UsageError("give at least one URL to explain")
+    status = Exit.YES
+    for url in _urls(urls):
+        if isinstance(url, Problem):
+            status = max(status, say_problems([url]))
+            continue
+        try:
+            explanation = scope.explain(url)
+        except MatchTimeout as error:
+            say(f"error: {error}")
+            status = Exit.UNUSABLE
+            continue
+        status = max(status, Exit.YES if explanation.accepted else Exit.NO)
+        if as_json:
+            show_json(explanation.to_dict())
+        else:
+            show([*report_lines(explanation, everything), []])
+    if not as_json:
+        show([line_of(LEGEND, "dim")])
+    return status
+
+
+def _urls(arguments: Sequence[str]) -> Iterator[str | Problem]:
+    for argument in arguments:
+        if argument != "-":
+            yield argument
+            continue
+        for batch in read_batches(["-"], Layout(), progress=False):
+            yield from (each if isinstance(each, Problem) else each[2] for each in batch.entries())

@@ -1,0 +1,107 @@
+"""The FILTER argument, and the options that say how to read it."""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from wildfilter.cli.terminal import say
+from wildfilter.files import read_stream
+from wildfilter.filter import Filter
+from wildfilter.formats.base import ReadOptions
+from wildfilter.loading import from_source, from_text, load
+
+_MOST_WARNINGS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class FilterOptions:
+    expressions: tuple[str, ...]
+    formats: tuple[str, ...]
+    ignore_case: bool
+
+
+_OPTIONS = (
+    click.option(
+        "-e",
+        "--expression",
+        "expressions",
+        metavar="EXPRESSION",
+        multiple=True,
+        help="The filter itself, in place of FILTER.",
+    ),
+    click.option(
+        "--from",
+        "formats",
+        metavar="FORMAT",
+        multiple=True,
+        help="The format of FILTER, where its name does not tell.",
+    ),
+    click.option("-i", "--ignore-case", is_flag=True, help="Patterns ignore ASCII case."),
+)
+
+
+def takes_filter(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the options. The command gets them first, as one FilterOptions."""
+
+    @wraps(command)
+    def with_options(**values: Any) -> Any:
+        options = FilterOptions(*(values.pop(each.name) for each in fields(FilterOptions)))
+        return command(options, **values)
+
+    for option in reversed(_OPTIONS):
+        option(with_options)
+    return with_options
+
+
+def the_filter(
+    options: FilterOptions, arguments: Sequence[str], warn: bool = True
+) -> tuple[Filter, Sequence[str]]:
+    """The command's one filter, and the arguments that follow it."""
+    if len(options.expressions) > 1 or len(options.formats) > 1:
+        raise click.UsageError("give one filter; join expressions with 'and' or 'or'")
+    format = options.formats[0] if options.formats else None
+    if options.expressions:
+        found = from_expression(options.expressions[0], format, options)
+    elif arguments:
+        found, arguments = from_path(arguments[0], format, options), arguments[1:]
+    else:
+        raise click.UsageError("give a FILTER file, or -e EXPRESSION")
+    if warn:
+        say_warnings(found)
+    return found, arguments
+
+
+def only_filter(options: FilterOptions, arguments: Sequence[str], warn: bool = True) -> Filter:
+    if len(arguments) + len(options.expressions) > 1:
+        raise click.UsageError("give one filter: a FILTER file, or -e EXPRESSION in quotes")
+    return the_filter(options, arguments, warn)[0]
+
+
+def from_expression(text: str, format: str | None, options: FilterOptions) -> Filter:
+    return from_text(text, "<expression>", format or "wildfilter", ReadOptions(options.ignore_case))
+
+
+def from_path(name: str, format: str | None, options: FilterOptions) -> Filter:
+    if name == "-":
+        if format is None:
+            raise click.UsageError("a filter on standard input needs --from FORMAT")
+        click.get_current_context().meta["stdin is taken"] = True
+        source = read_stream(sys.stdin.buffer, "<stdin>")
+        return from_source(source, format, ReadOptions(options.ignore_case))
+    if not Path(name).exists() and any(mark in name for mark in ("*", "://", "site:", " or ")):
+        raise click.UsageError(
+            f"there is no file {name!r}; to give an expression, put -e before it"
+        )
+    return load(name, format, ignore_case=options.ignore_case)
+
+
+def say_warnings(found: Filter) -> None:
+    for warning in found.warnings[:_MOST_WARNINGS]:
+        say(warning)
+    if (more := len(found.warnings) - _MOST_WARNINGS) > 0:
+        say(f"... and {more:,} more warnings, which `wildfilter lint` lists")

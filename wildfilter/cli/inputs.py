@@ -1,0 +1,81 @@
+"""The FILE arguments: lists of URLs, their progress, and the lines that cannot be used."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import wraps
+from pathlib import Path
+from typing import IO, Any
+
+import click
+
+from wildfilter.bulk.blocks import Problem
+from wildfilter.bulk.entries import Batch, Layout, batches_of
+from wildfilter.cli.terminal import Exit, say
+from wildfilter.files import opened
+
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Use N processes."
+)
+
+
+def takes_layout(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add --column and --field. The command gets them as `layout`."""
+
+    @click.option("--column", metavar="NAME", help="The URL is this CSV column or JSON key.")
+    @click.option(
+        "--field", type=click.IntRange(1), metavar="N", help="The URL is the Nth word of the line."
+    )
+    @wraps(command)
+    def with_layout(*given: Any, column: str | None, field: int | None, **values: Any) -> Any:
+        if column is not None and field is not None:
+            raise click.UsageError("give --column or --field, not both")
+        return command(*given, layout=Layout(column, field), **values)
+
+    return with_layout
+
+
+def read_batches(names: Sequence[str], layout: Layout, progress: bool = True) -> Iterator[Batch]:
+    """From each file in turn. No name, or `-`, stands for standard input."""
+    names = names or ["-"]
+    if "-" in names and click.get_current_context().meta.get("stdin is taken"):
+        raise click.UsageError("standard input holds the filter, so name a file of URLs")
+    for name in names:
+        if name != "-":
+            os.stat(name)  # fail before anything is written
+    return _batches(names, layout, progress and sys.stderr.isatty())
+
+
+def _batches(names: Sequence[str], layout: Layout, progress: bool) -> Iterator[Batch]:
+    for name in names:
+        source = "<stdin>" if name == "-" else name
+        with (
+            nullcontext(sys.stdin.buffer) if name == "-" else opened(Path(name)) as stream,
+            _bar(stream, source) if progress else nullcontext(lambda: None) as advance,
+        ):
+            for batch in batches_of(stream, source, layout):
+                yield batch
+                advance()
+
+
+@contextmanager
+def _bar(stream: IO[bytes], name: str) -> Iterator[Callable[[], None]]:
+    """Progress is the position in the file as stored. A pipe has none, and gets no bar."""
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    size = os.fstat(stream.fileno()).st_size if Path(name).is_file() else 0
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, redirect_stdout=False, disable=not size) as bar:
+        task = bar.add_task(escape(name), total=size)
+        yield lambda: bar.update(task, completed=size and os.lseek(stream.fileno(), 0, os.SEEK_CUR))
+
+
+def say_problems(problems: Iterable[Problem]) -> Exit:
+    status = Exit.YES
+    for problem in problems:
+        say(problem)
+        status = Exit.UNUSABLE if problem.is_error else status
+    return status

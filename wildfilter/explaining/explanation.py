@@ -1,0 +1,102 @@
+"""The explanation that callers get."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from wildfilter.errors import MatchTimeout
+from wildfilter.explaining.outcome import Outcome, decisive, leaves, outcome_of
+from wildfilter.explaining.reason import near_misses, reason_for
+from wildfilter.explaining.report import Line, line_of, plain_text, tree_lines
+from wildfilter.matching.plain import evaluate
+from wildfilter.model import Node
+from wildfilter.source import excerpt, printable
+
+
+@dataclass(frozen=True, slots=True)
+class OperandResult:
+    """What one operand or rule made of the URL. It `favours` if that counts towards acceptance."""
+
+    text: str
+    source: str
+    line: int
+    column: int
+    matched: bool
+    favours: bool
+    decisive: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """Why a URL passed or failed. `str()` gives the report.
+
+    `near_misses` maps each small change that gets a rejected URL accepted to the changed URL.
+    """
+
+    url: str
+    accepted: bool
+    reason: str
+    operands: tuple[OperandResult, ...] = field(repr=False)
+    near_misses: dict[str, str] = field(repr=False, hash=False)
+    notes: tuple[str, ...] = field(repr=False)
+    _outcome: Outcome = field(repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "url": self.url,
+            "accepted": self.accepted,
+            "reason": self.reason,
+            "operands": [asdict(operand) for operand in self.operands],
+            "near_misses": dict(self.near_misses),
+            "notes": list(self.notes),
+        }
+
+    def report(self, everything: bool = False) -> str:
+        """The text report. It fits a screen, unless `everything` is asked for."""
+        return plain_text(report_lines(self, everything))
+
+    def __str__(self) -> str:
+        return self.report()
+
+
+def explain(node: Node, url: str, notes: Iterable[str] = ()) -> Explanation:
+    outcome = outcome_of(node, url)
+    stressed = {id(each) for each in decisive(outcome)}
+    operands = tuple(
+        OperandResult(
+            span.text,
+            span.source.name,
+            span.line,
+            span.column,
+            leaf.value,
+            leaf.favours,
+            id(leaf) in stressed,
+        )
+        for leaf in leaves(outcome)
+        if (span := leaf.span)
+    )
+    notes = list(notes)
+    try:
+        misses = {} if outcome.value else dict(near_misses(url, lambda near: evaluate(node, near)))
+    except MatchTimeout as error:
+        misses = {}
+        notes.append(f"near misses were not checked: {error}")
+    reason = reason_for(outcome, url)
+    return Explanation(url, outcome.value, reason, operands, misses, tuple(notes), outcome)
+
+
+def report_lines(explanation: Explanation, everything: bool = False) -> list[Line]:
+    url = printable(explanation.url) if everything else excerpt(explanation.url, 200)
+    verdict: Line = [
+        ("ACCEPTED", "good", True) if explanation.accepted else ("REJECTED", "bad", True)
+    ]
+    remarks = [
+        f"It {change}: {excerpt(near, 120)}" for change, near in explanation.near_misses.items()
+    ]
+    remarks += [f"Note: {printable(note)}" for note in explanation.notes]
+    return [
+        [*verdict, (f"  {url}", "plain", True)],
+        line_of(explanation.reason),
+        *(line_of("  ") + line for line in tree_lines(explanation._outcome, everything)),
+        *map(line_of, remarks),
+    ]

@@ -1,0 +1,96 @@
+"""The filter that callers hold."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from wildfilter.errors import WildfilterError
+from wildfilter.explaining.explanation import Explanation, explain
+from wildfilter.findings import Finding
+from wildfilter.formats.base import WriteOptions
+from wildfilter.limits import MAX_HEIGHT, reserve_stack
+from wildfilter.matching.compiler import compile_method
+from wildfilter.model import Node, all_of, any_of, height, negation, operands_in
+from wildfilter.source import excerpt, plural
+from wildfilter.translation import translate
+
+
+@dataclass(frozen=True, repr=False)
+class Filter:
+    """Accepts or rejects URLs. It is immutable, picklable and safe to share between threads.
+
+    `parse`, `load` and `loads` make one. `warnings` says where the program that the file belongs
+    to reads it in a way that would surprise its author.
+    """
+
+    _node: Node
+    _findings: tuple[Finding, ...] = field(default=(), compare=False)
+
+    @cached_property
+    def matches(self) -> Callable[[str], bool]:
+        """`matches(url)`: whether the filter accepts the URL. Any `str` gets a verdict."""
+        return compile_method(self._node, self)
+
+    @property
+    def warnings(self) -> tuple[Finding, ...]:
+        return tuple(each for each in self._findings if each.severity != "note")
+
+    def filter(self, urls: Iterable[str]) -> Iterator[str]:
+        """The accepted URLs, lazily and in order."""
+        if isinstance(urls, str):
+            raise TypeError("filter() takes an iterable of URLs; for one URL, use matches()")
+        return filter(self.matches, urls)
+
+    def explain(self, url: str) -> Explanation:
+        """Why the URL passes or fails, operand by operand."""
+        notes = [each.message for each in self._findings if each.severity == "note"]
+        return explain(self._node, url, notes)
+
+    def to_regex(self) -> str:
+        """One pattern for the `regex` package: `regex.search(pattern, url)` is the verdict."""
+        return self.dumps("regex").removesuffix("\n")
+
+    def dumps(
+        self, format: str = "wildfilter", *, optimize: bool = False, url_column: str = "url"
+    ) -> str:
+        """The filter in another format. Raises TranslationError if that cannot be exact."""
+        return translate(self._node, format, WriteOptions(optimize, url_column))
+
+    def __and__(self, other: "Filter") -> "Filter":
+        return self._joined(all_of, other) if isinstance(other, Filter) else NotImplemented
+
+    def __or__(self, other: "Filter") -> "Filter":
+        return self._joined(any_of, other) if isinstance(other, Filter) else NotImplemented
+
+    def __invert__(self) -> "Filter":
+        return Filter(negation(self._node), self._findings)
+
+    def _joined(self, join: Callable[[list[Node]], Node], other: "Filter") -> "Filter":
+        node = join([self._node, other._node])
+        for part in (self._node, other._node):
+            if type(part) is not type(node):  # else it was flattened, and is no deeper
+                _check_height(height(part) + 1)
+        return Filter(node, tuple(dict.fromkeys(self._findings + other._findings)))
+
+    def __str__(self) -> str:
+        return self.dumps().removesuffix("\n")
+
+    def __repr__(self) -> str:
+        texts = [operand.span.text for operand in operands_in(self._node)]
+        first = f": {excerpt(texts[0], 40)}{', ...' * (len(texts) > 1)}" if texts else ""
+        return f"<Filter of {plural(len(texts), 'operand')}{first}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self._node, self._findings)
+
+
+def _check_height(levels: int) -> None:
+    if levels > MAX_HEIGHT:
+        raise WildfilterError(f"combined filters are nested past the limit of {MAX_HEIGHT} levels")
+    reserve_stack(levels)
+
+
+def _unpickled(node: Node, findings: tuple[Finding, ...]) -> Filter:
+    reserve_stack(MAX_HEIGHT)  # this process has not seen how deep the regexes are
+    return Filter(node, findings)

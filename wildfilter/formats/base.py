@@ -1,0 +1,61 @@
+"""What a format is, and what its reader and writer share."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wildfilter.errors import ParseError
+from wildfilter.findings import Finding
+from wildfilter.limits import MAX_OPERANDS, TOO_MANY_OPERANDS
+from wildfilter.model import Form, Node, View
+from wildfilter.source import Source, Span
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """Each reader takes the options that mean something to it."""
+
+    ignore_case: bool = False
+    folder: Path | None = None  # where a filter may look for other files; None forbids it
+    agent: str = "*"
+    properties: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class WriteOptions:
+    optimize: bool = False
+    url_column: str = "url"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    node: Node
+    findings: tuple[Finding, ...] = ()
+
+
+Reader = Callable[[Source, ReadOptions], Reading]
+Writer = Callable[[Node, WriteOptions], str]
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """A writer raises Refusal unless it is exact. The only foreign views it meets are `views`."""
+
+    name: str
+    summary: str
+    read: Reader | None = None
+    write: Writer | None = None
+    file_names: tuple[str, ...] = ()  # shell patterns
+    views: tuple[View, ...] = ()
+    form: Form | None = None  # what is written is exact on these URLs
+    caveat: str = ""  # what the target does outside the filter
+    is_folder: bool = False
+
+
+def rule_lines(source: Source, comment: str = "#") -> Iterator[Span]:
+    """The lines that are not empty, once it is sure that they hold no more rules than the limit."""
+    if len(source.lines) > MAX_OPERANDS:
+        rules = [n for n, line in enumerate(source.lines, 1) if line.strip()[:1] not in comment]
+        if len(rules) > MAX_OPERANDS:
+            raise ParseError(TOO_MANY_OPERANDS, Span(source, rules[MAX_OPERANDS], 1, ""))
+    return source.spans()

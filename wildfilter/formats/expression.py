@@ -1,0 +1,63 @@
+"""The `wildfilter` format: an expression."""
+
+from wildfilter.formats.base import Format, Reading, ReadOptions, WriteOptions
+from wildfilter.language.parser import parse_expression
+from wildfilter.language.printer import print_expression
+from wildfilter.model import (
+    And,
+    FirstMatch,
+    Named,
+    Node,
+    Not,
+    Or,
+    Regex,
+    all_of,
+    any_of,
+    negation,
+)
+from wildfilter.rewriting.logic import as_boolean
+from wildfilter.rewriting.portable import check_operands
+from wildfilter.rewriting.recover import recover
+from wildfilter.rewriting.rules import merge_lists
+from wildfilter.source import Source
+from wildfilter.terms import url_tree
+
+
+def read(source: Source, options: ReadOptions) -> Reading:
+    return Reading(parse_expression(source, options.ignore_case, options.folder))
+
+
+def write(node: Node, options: WriteOptions) -> str:
+    node = _imported(node)
+    check_operands(node, lambda operand: isinstance(operand.test, Regex) and url_tree(operand))
+    return print_expression(as_boolean(node)) + "\n"
+
+
+def _imported(node: Node) -> Node:
+    """Rule lists become wildcards and terms. What was an expression stays as it was written."""
+    match node:
+        case FirstMatch():
+            return _with_lists_merged(as_boolean(recover(node)))
+        case Named(_, child):
+            return _imported(child)
+        case Not(child):
+            return negation(_imported(child))
+        case And(children):
+            return all_of([_imported(child) for child in children])
+        case Or(children):
+            return any_of([_imported(child) for child in children])
+    return node
+
+
+def _with_lists_merged(node: Node) -> Node:
+    match node:
+        case Not(child):
+            return Not(_with_lists_merged(child))
+        case And(children):
+            return all_of([_with_lists_merged(child) for child in children])
+        case Or(children):
+            return any_of(merge_lists([_with_lists_merged(child) for child in children]))
+    return node
+
+
+FORMAT = Format("wildfilter", "an expression", read, write, ("*.wf",))

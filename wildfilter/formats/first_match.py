@@ -1,0 +1,148 @@
+"""Files of `+regex` and `-regex` lines, as Nutch and StormCrawler read them."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from wildfilter.findings import Finding, finding
+from wildfilter.formats.base import WriteOptions
+from wildfilter.language.operands import read_regex
+from wildfilter.model import (
+    URL,
+    And,
+    Const,
+    Ext,
+    FirstMatch,
+    Node,
+    Not,
+    Operand,
+    Or,
+    Regex,
+    Rule,
+    Site,
+    operands_in,
+)
+from wildfilter.regexes.tree import Anchor, Backref, contains, items_of
+from wildfilter.regexes.trie import LONG_LIST
+from wildfilter.regexes.writer import JAVA, write
+from wildfilter.rewriting.combined import combined, merge_trees, search_tree
+from wildfilter.rewriting.portable import check_operands
+from wildfilter.rewriting.rules import as_rules, merge_lists
+from wildfilter.source import Source, Span, excerpt, implied, printable
+from wildfilter.terms import url_tree
+
+_MOST_IN_COMMENT = 6
+
+
+def regex_rule(line: Span) -> Operand:
+    return Operand(read_regex(line.part(1)), URL, line)
+
+
+def rule_list(rules: list[Rule], source: Source) -> FirstMatch:
+    return FirstMatch(tuple(rules), False, implied(source, "no rule matched"))
+
+
+def line_findings(line: Span) -> Iterator[Finding]:
+    """Where a line does not mean what it seems to."""
+    text = line.text
+    if text[0] == " " and text.lstrip()[:1] not in ("", "#"):
+        message = "this line is ignored, because it starts with a space"
+        yield finding("leading-space", line, message, "remove the space, or comment the line out")
+    if text[0] not in "+-" or (" " not in text and "\t" not in text) or "(?x" in text:
+        return
+    if comment := re.search(r"[ \t]+#", text):
+        message = "this is part of the pattern: a comment cannot follow a rule"
+        yield finding("inline-comment", line.part(comment.start()), message, "give it its own line")
+    elif text[-1] in " \t":
+        message = "the trailing white space is part of the pattern, so a URL must contain it too"
+        yield finding("trailing-space", line.part(len(text.rstrip())), message, "remove it")
+    elif text[1] in " \t":
+        message = "the space after the sign is part of the pattern, so a URL must contain it too"
+        yield finding("leading-space", line.part(1), message, "remove it")
+
+
+def write_rules(node: Node, options: WriteOptions) -> str:
+    """Java regexes, each under a comment with its source, and an explicit default."""
+    check_operands(node, lambda operand: isinstance(operand.test, Regex) and url_tree(operand))
+    rules, default = reachable_rules(node)
+    blocks = [
+        f"# {comment_on(tests)}\n{sign(accept)}{pattern or '.'}\n"
+        for accept, run in groupby(rules, lambda rule: rule.accept)
+        for tests, pattern in _patterns([rule.when for rule in run], options.optimize)
+    ]
+    return "\n".join(
+        [*blocks, f"# {'Accept' if default else 'Reject'} everything else\n{sign(default)}.\n"]
+    )
+
+
+def sign(accept: bool) -> str:
+    return "+" if accept else "-"
+
+
+def reachable_rules(node: Node) -> tuple[list[Rule], bool]:
+    """The rules above the first catch-all, and the verdict on everything else."""
+    listed = as_rules(node)
+    for at, rule in enumerate(listed.rules):
+        if rule.when == Const(True) or (_as_written(rule.when) in ("", ".", ".*")):
+            return list(listed.rules[:at]), rule.accept
+    return list(listed.rules), listed.default
+
+
+def comment_on(tests: list[Node]) -> str:
+    texts = list(
+        dict.fromkeys(operand.span.text for test in tests for operand in operands_in(test))
+    )
+    shown = [excerpt(text, 200) for text in texts[:_MOST_IN_COMMENT]]
+    more = f" and {len(texts) - len(shown):,} more" * (len(texts) > len(shown))
+    if len(tests) == 1 and not isinstance(tests[0], Operand):
+        return _spelled(tests[0]) if len(texts) <= 50 else f"a test of {', '.join(shown)}{more}"
+    return " or ".join(shown) + more
+
+
+def _spelled(node: Node) -> str:
+    match node:
+        case Operand(span=span):
+            return excerpt(span.text, 200)
+        case Not(child):
+            return f"not {_spelled(child)}"
+        case And(children) | Or(children):
+            parts = [
+                f"({_spelled(c)})" if isinstance(c, And | Or) else _spelled(c) for c in children
+            ]
+            return (" and " if isinstance(node, And) else " or ").join(parts)
+    return ""
+
+
+def _patterns(tests: list[Node], optimize: bool) -> Iterator[tuple[list[Node], str]]:
+    """For rules of one sign: each pattern, with the tests that it stands for."""
+    generated = sum(_as_written(test) is None for test in tests)
+    if not optimize and generated <= LONG_LIST:
+        for test in tests:
+            yield [test], _as_written(test) or write(combined(test), JAVA)
+        return
+    by_kind: dict[object, list[Node]] = {}
+    for at, test in enumerate(tests):
+        by_kind.setdefault(_kind(test) or at, []).append(test)
+    for group in by_kind.values():
+        for tree in merge_trees([combined(test) for test in merge_lists(group)]):
+            yield group, write(tree, JAVA)
+
+
+def _kind(test: Node) -> str | None:
+    """Tests of one kind merge well: an engine tries an anchored pattern at one position only."""
+    if not isinstance(test, Operand):
+        return None
+    if isinstance(test.test, Site | Ext):
+        return type(test.test).__name__
+    tree = search_tree(test)
+    if contains(tree, Backref):
+        return None
+    return "anchored" if items_of(tree)[:1] == (Anchor.START,) else "floating"
+
+
+def _as_written(test: Node) -> str | None:
+    """The author's own pattern, if it can stand on a line."""
+    match test:
+        case Operand(Regex(java=str(java)), view) if view == URL and printable(java) == java:
+            return java
+    return None

@@ -1,0 +1,1 @@
+"""Apache Nutch: its filter files, its conf folder and its normalisers."""

@@ -1,0 +1,44 @@
+"""A rule file's text, as Nutch decodes it."""
+
+import re
+
+from wildfilter.files import NOT_UTF8
+from wildfilter.findings import Finding, finding
+from wildfilter.source import Source, Span
+
+BOM = "\ufeff"
+BLANKS = "".join(map(chr, range(0x21)))  # what Java's trim() removes
+_UNDECODED = re.compile(r"[\udc80-\udcff]+")
+
+
+def decoded(source: Source) -> Source:
+    """Invalid bytes become U+FFFD, and a byte-order mark stays."""
+    text = _UNDECODED.sub(
+        lambda run: run[0].encode("utf-8", "surrogateescape").decode("utf-8", "replace"),
+        source.text,
+    )
+    return Source(source.name, text)
+
+
+def trimmed(span: Span) -> Span:
+    start = len(span.text) - len(span.text.lstrip(BLANKS))
+    return span.part(start, max(start, len(span.text.rstrip(BLANKS))))
+
+
+def is_garbled(text: str) -> bool:
+    return "\ufffd" in text or "\x00" in text
+
+
+def encoding_findings(source: Source) -> list[Finding]:
+    """For a decoded source: what its encoding does to its rules."""
+    findings = []
+    if source.text.startswith(BOM):
+        message = "the byte-order mark is read as part of line 1, which changes its meaning"
+        fix = "save the file as UTF-8 without a byte-order mark"
+        findings.append(finding("byte-order-mark", source.span_at(0), message, fix))
+    if is_garbled(source.text):
+        rules = (line for line in source.spans() if not line.text.startswith("#"))
+        if line := next((line for line in rules if is_garbled(line.text)), None):
+            message = f"{NOT_UTF8}; the crawler reads it garbled"
+            findings.append(finding("not-utf8", line, message, "save the file as UTF-8"))
+    return findings

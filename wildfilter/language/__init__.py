@@ -1,0 +1,1 @@
+"""The expression language: text to nodes, and back."""

@@ -1,0 +1,131 @@
+"""Nodes as the text of an expression. Rule lists and foreign views must be rewritten first."""
+
+import re
+from itertools import pairwise
+
+from wildfilter import urls
+from wildfilter.errors import Inexpressible
+from wildfilter.language.operands import OPENING
+from wildfilter.limits import MAX_NESTING
+from wildfilter.model import (
+    HOST,
+    PATH,
+    QUERY,
+    URL,
+    And,
+    Const,
+    Ext,
+    Glob,
+    Node,
+    Not,
+    Operand,
+    Or,
+    Regex,
+    Site,
+    Wild,
+    height,
+)
+from wildfilter.regexes.charset import PLAIN
+from wildfilter.regexes.simplify import harden
+from wildfilter.regexes.writer import JAVA, write
+from wildfilter.terms import url_tree
+
+_WIDTH = 88
+_PREFIXES = {URL: "", HOST: "host:", PATH: "path:", QUERY: "query:"}
+_NEEDS_QUOTES = re.compile(r'[\s()"]|^#|^$|^(?i:and|or|not)$')
+_QUOTABLE = re.compile(r'(?:[^"\\\x00\r\n\ud800-\udfff]|\\[^\x00\r\n\ud800-\udfff])*+')
+
+
+def print_expression(node: Node) -> str:
+    """On one line if it fits, and else with an operand to a line."""
+    return "\n".join(_lines(node, 0))
+
+
+def _lines(node: Node, depth: int) -> list[str]:
+    match node:
+        case Const(value):
+            return ["*" if value else "not *"]
+        case Operand():
+            first, *others = _spell(node)
+            return [first, *(f"or {term}" for term in others)]
+        case Not(child):
+            first, *others = _grouped(child, depth, isinstance(child, And | Or))
+            return [f"not {first}", *others]
+        case And(children) | Or(children):
+            word = "and" if isinstance(node, And) else "or"
+            lines: list[str] = []
+            for child in children:
+                # `a or (b and c)` needs no parentheses, but reads better with them.
+                wanted = isinstance(child, Or) or (
+                    isinstance(child, And) and _has_room(child, depth)
+                )
+                first, *others = _grouped(child, depth, wanted, bare_list=word == "or")
+                lines += [f"{word} {first}" if lines else first, *others]
+            return _joined(lines, depth)
+    raise TypeError(f"not an expression: {node}")
+
+
+def _has_room(node: And, depth: int) -> bool:
+    return depth < 10 and height(node) < 20
+
+
+def _grouped(node: Node, depth: int, wanted: bool, bare_list: bool = False) -> list[str]:
+    lines = _lines(node, depth + wanted)
+    if not wanted and (bare_list or len(lines) == 1 or not isinstance(node, Operand)):
+        return lines
+    if depth >= MAX_NESTING and not wanted:
+        return [",".join([lines[0], *(line.partition(":")[2] for line in lines[1:])])]
+    if depth >= MAX_NESTING:
+        raise Inexpressible(f"it would be nested deeper than the limit of {MAX_NESTING}")
+    return [f"({lines[0]})"] if len(lines) == 1 else ["(", *(f"  {line}" for line in lines), ")"]
+
+
+def _joined(lines: list[str], depth: int) -> list[str]:
+    is_flat = not any(line.startswith(" ") for line in lines)
+    fits = sum(len(line) + 1 for line in lines) <= _WIDTH - 2 * depth
+    return [" ".join(lines)] if is_flat and fits else lines
+
+
+def _spell(operand: Operand) -> list[str]:
+    """One term, or several where a long list is cut into lines."""
+    match operand.test:
+        case Site(()):
+            return ["not *"]
+        case Site(names):
+            implied = {b for a, b in pairwise(names) if not a.isascii() and urls.punycode(a) == b}
+            return _listed("site:", [name for name in names if name not in implied])
+        case Ext(extensions):
+            return _listed("ext:", list(extensions))
+        case Glob() as pattern if operand.view in _PREFIXES and _is_plain(pattern):
+            return [_pattern(pattern, _PREFIXES[operand.view])]
+        case Regex(java=str(java)) if operand.view == URL and _QUOTABLE.fullmatch(java):
+            return [f're:"{java}"']
+    return ['re:"{}"'.format(write(harden(url_tree(operand)), JAVA).replace('"', r"\""))]
+
+
+def _listed(prefix: str, items: list[str]) -> list[str]:
+    terms = [prefix + items[0]]
+    for item in items[1:]:
+        if len(terms[-1]) + len(item) < _WIDTH - 8:
+            terms[-1] += f",{item}"
+        else:
+            terms.append(prefix + item)
+    return terms
+
+
+def _is_plain(pattern: Glob) -> bool:
+    literal = "".join(piece for piece in pattern.pieces if isinstance(piece, str))
+    return literal.isprintable() or all(char in PLAIN for char in literal)
+
+
+def _pattern(pattern: Glob, prefix: str) -> str:
+    body = "".join(
+        re.sub(r'[\\*?"]', r"\\\g<0>", piece)
+        if isinstance(piece, str)
+        else ("?" if piece is Wild.ONE else "*")
+        for piece in pattern.pieces
+    )
+    opening = OPENING.match(body)
+    if pattern.ignore_case or _NEEDS_QUOTES.search(body) or (opening and opening[0]):
+        return f'{prefix}{"i" * pattern.ignore_case}"{body}"'
+    return f'{prefix}"{body}"' if body.startswith("\ufeff") else prefix + body

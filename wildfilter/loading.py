@@ -1,0 +1,71 @@
+"""Filters from text and from files."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from wildfilter.errors import WildfilterError
+from wildfilter.files import check_size, read_source
+from wildfilter.filter import Filter
+from wildfilter.formats.base import ReadOptions
+from wildfilter.formats.registry import FORMATS, READERS, format_of, reader
+from wildfilter.source import Source
+
+
+def parse(expression: str, ignore_case: bool = False) -> Filter:
+    """The filter that an expression describes. With `ignore_case`, patterns ignore ASCII case."""
+    return from_text(expression, "<expression>", "wildfilter", ReadOptions(ignore_case))
+
+
+def loads(
+    text: str, format: str = "wildfilter", *, ignore_case: bool = False, agent: str = "*"
+) -> Filter:
+    """A filter from the text of a file. No file is read. `agent` chooses a robots.txt group."""
+    return from_text(text, "<string>", format, ReadOptions(ignore_case, agent=agent))
+
+
+def load(
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    *,
+    ignore_case: bool = False,
+    agent: str = "*",
+    properties: Mapping[str, str] | None = None,
+) -> Filter:
+    """A filter from a file or a Nutch conf folder. Without `format`, the name must tell it.
+
+    `properties` override those of a conf folder, as `-D` does for Nutch.
+    """
+    path = Path(path)
+    format = format or named_format(path)
+    reader(format)
+    if FORMATS[format].is_folder:
+        source, folder = Source(str(path)), path
+    else:
+        source, folder = read_source(path), path.parent
+    return from_source(source, format, ReadOptions(ignore_case, folder, agent, properties or {}))
+
+
+def named_format(path: Path) -> str:
+    if found := format_of(path):
+        return found.name
+    path.stat()  # a missing file is the likelier mistake
+    raise WildfilterError(
+        f"{path}: the name does not tell the format; "
+        f"give one with --from (in Python, format=): {', '.join(READERS)}"
+    )
+
+
+def from_text(text: str, name: str, format: str, options: ReadOptions) -> Filter:
+    if not isinstance(text, str):
+        raise TypeError(f"expected the filter as a str, not {type(text).__name__}")
+    check_size(len(text) if text.isascii() else len(text.encode("utf-8", "replace")), name)
+    return from_source(Source(name, text), format, options)
+
+
+def from_source(source: Source, format: str, options: ReadOptions) -> Filter:
+    read = reader(format)
+    if options.ignore_case and format != "wildfilter":
+        raise WildfilterError(f"only expressions can ignore case: {format} is read as it stands")
+    reading = read(source, options)
+    return Filter(reading.node, reading.findings)

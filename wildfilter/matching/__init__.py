@@ -1,0 +1,1 @@
+"""Verdicts: `plain` is the definition, and `compiler` the fast way to the same answer."""

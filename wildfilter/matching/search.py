@@ -1,0 +1,53 @@
+"""Running one regex tree, within the time limit."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, lru_cache
+from typing import Any
+
+import regex
+
+from wildfilter.errors import Inexpressible, MatchTimeout
+from wildfilter.limits import MAX_REGEX_SECONDS
+from wildfilter.model import Glob
+from wildfilter.regexes.cost import safe_length
+from wildfilter.regexes.simplify import harden
+from wildfilter.regexes.tree import Tree
+from wildfilter.regexes.writer import PYTHON, STDLIB, write
+from wildfilter.source import Span, excerpt
+from wildfilter.terms import subject_tree
+
+#: Gives a match object, or None.
+Search = Callable[[str], Any]
+
+
+@lru_cache(maxsize=4096)
+def glob_search(pattern: Glob) -> Search:
+    """Hardened wildcards never backtrack far, so they need no time limit."""
+    return re.compile(write(harden(subject_tree(pattern)), STDLIB)).search
+
+
+def regex_search(tree: Tree, span: Span) -> Search:
+    """A time limit costs more than most searches, so it is set only where one could be slow."""
+    quick_up_to, quick, timed = _engines(tree)
+
+    def search(subject: str) -> Any:
+        if quick and len(subject) <= quick_up_to:
+            return quick(subject)
+        try:
+            return timed().search(subject, timeout=MAX_REGEX_SECONDS)
+        except (TimeoutError, MemoryError) as error:
+            need = "memory" if isinstance(error, MemoryError) else f"{MAX_REGEX_SECONDS:g} s"
+            rule = f"{span}: {excerpt(span.text, 200)}"
+            raise MatchTimeout(f"{rule}: ran out of {need} on {excerpt(subject, 200)}") from None
+
+    return search
+
+
+@lru_cache(maxsize=4096)
+def _engines(tree: Tree) -> tuple[int, Search | None, Callable[[], "regex.Pattern[str]"]]:
+    length, quick = safe_length(tree), None
+    with suppress(Inexpressible):  # then the `regex` package runs it at every length
+        quick = re.compile(write(tree, STDLIB)).search if length else None
+    return length, quick, cache(lambda: regex.compile(write(tree, PYTHON), cache_pattern=False))

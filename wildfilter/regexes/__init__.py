@@ -1,0 +1,1 @@
+"""One regex tree: read from Java syntax, analysed, rewritten, and written per dialect."""

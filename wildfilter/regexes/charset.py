@@ -1,0 +1,103 @@
+"""Sets of code points."""
+
+import string
+import sys
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import regex
+
+_LIMIT = sys.maxunicode + 1
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+@dataclass(frozen=True, slots=True)
+class CharSet:
+    """The sorted code points at which membership changes, starting outside the set."""
+
+    bounds: tuple[int, ...] = ()
+
+    def ranges(self) -> Iterator[tuple[int, int]]:
+        """The first and last code point of each run of members."""
+        return zip(self.bounds[::2], (stop - 1 for stop in self.bounds[1::2]), strict=True)
+
+    def __contains__(self, char: str) -> bool:
+        return bisect_right(self.bounds, ord(char)) % 2 == 1
+
+    def __iter__(self) -> Iterator[str]:
+        return (chr(code) for first, last in self.ranges() for code in range(first, last + 1))
+
+    def __len__(self) -> int:
+        return sum(self.bounds[1::2]) - sum(self.bounds[::2])
+
+    def __invert__(self) -> "CharSet":
+        return CharSet(tuple(sorted({0, _LIMIT}.symmetric_difference(self.bounds))))
+
+    def __or__(self, other: "CharSet") -> "CharSet":
+        return from_ranges([*self.ranges(), *other.ranges()])
+
+    def __and__(self, other: "CharSet") -> "CharSet":
+        return ~(~self | ~other)
+
+    def __sub__(self, other: "CharSet") -> "CharSet":
+        return ~(~self | other)
+
+    def __le__(self, other: "CharSet") -> bool:
+        return not self - other
+
+
+def from_ranges(ranges: Iterable[tuple[int, int]]) -> CharSet:
+    bounds: list[int] = []
+    for first, last in sorted(ranges):
+        if bounds and first <= bounds[-1]:
+            bounds[-1] = max(bounds[-1], last + 1)
+        else:
+            bounds += (first, last + 1)
+    return CharSet(tuple(bounds))
+
+
+def chars(members: Iterable[str]) -> CharSet:
+    return from_ranges((ord(char), ord(char)) for char in members)
+
+
+def between(first: str, last: str) -> CharSet:
+    return CharSet((ord(first), ord(last) + 1)) if first <= last else NOTHING
+
+
+def both_cases(members: CharSet) -> CharSet:
+    """The set, with the other case of each ASCII letter in it."""
+    return members | chars(char.swapcase() for char in members & LETTERS)
+
+
+def ascii_lower(text: str) -> str:
+    return text.lower() if text.isascii() else text.translate(_ASCII_LOWER)
+
+
+@cache
+def unicode_class(members: str) -> CharSet:
+    """What `[members]` matches in the `regex` package, which holds the Unicode tables."""
+    runs = regex.finditer(f"[{members}]+", _every_character())
+    return from_ranges((run.start(), run.end() - 1) for run in runs)
+
+
+@cache
+def _every_character() -> str:
+    return (
+        array("I", range(_LIMIT)).tobytes().decode(f"utf-32-{sys.byteorder[0]}e", "surrogatepass")
+    )
+
+
+NOTHING = CharSet()
+EVERYTHING = ~NOTHING
+DIGITS = between("0", "9")
+LETTERS = chars(string.ascii_letters)
+WORD = LETTERS | DIGITS | chars("_")
+LINE_BREAKS = chars("\n\r\x85\u2028\u2029")
+SURROGATES = between("\ud800", "\udfff")
+ASTRAL = between("\U00010000", "\U0010ffff")
+CONTROLS = between("\x00", "\x1f") | between("\x7f", "\x9f") | LINE_BREAKS
+#: Translations and proofs are about non-empty strings of these characters.
+PLAIN = ~(CONTROLS | SURROGATES)

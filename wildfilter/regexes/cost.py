@@ -1,0 +1,136 @@
+"""What a search must find before it can succeed, and how long it can take."""
+
+import math
+from collections import Counter
+
+from wildfilter.regexes.charset import EVERYTHING, NOTHING, CharSet, both_cases
+from wildfilter.regexes.tree import (
+    Alt,
+    Anchor,
+    Atomic,
+    Backref,
+    Chars,
+    Group,
+    Look,
+    Repeat,
+    Seq,
+    Text,
+    Tree,
+    items_of,
+    members_of,
+    walk,
+)
+
+_SAFE_STEPS = 2e7  # a small part of the time limit
+_LENGTHS = (4096, 1024, 256, 128)
+
+
+def required_texts(tree: Tree) -> list[tuple[Text, ...]]:
+    """Groups of texts, such that every match contains a text from each group."""
+    match tree:
+        case Text():
+            return [(tree,)]
+        case Seq(items):
+            return [group for item in items for group in required_texts(item)]
+        case Group(body) | Atomic(body) | Look(body, negated=False):
+            return required_texts(body)
+        case Repeat(body, least) if least:
+            return required_texts(body)
+        case Alt(branches):
+            return either([required_texts(branch) for branch in branches])
+    return []
+
+
+def either(requirements: list[list[tuple[Text, ...]]]) -> list[tuple[Text, ...]]:
+    """What is required when any one of several alternatives will do."""
+    if not all(requirements):
+        return []
+    return [tuple(text for groups in requirements for text in max(groups, key=shortest))]
+
+
+def shortest(group: tuple[Text, ...]) -> int:
+    return min(len(text.text) for text in group)
+
+
+def required_counts(tree: Tree) -> Counter[str]:
+    """How often each character is in every match, at the least."""
+    counts: Counter[str] = Counter()
+    groups: dict[int, Counter[str]] = {}
+    for item in items_of(tree):
+        if isinstance(item, Text) and not item.ignore_case:
+            counts.update(item.text)
+        elif isinstance(item, Group):
+            counts += groups.setdefault(item.number, required_counts(item.body))
+        elif isinstance(item, Backref) and not item.ignore_case:
+            counts += groups.get(item.number, Counter())
+    return counts
+
+
+def safe_length(tree: Tree) -> int:
+    """Up to what length of subject a backtracking search surely ends soon. It may be 0."""
+    return next((n for n in _LENGTHS if _Estimate(tree, n).steps() <= _SAFE_STEPS), 0)
+
+
+def first_of(tree: Tree, groups: dict[int, Tree] | None = None) -> CharSet:
+    """What a match can start with. Everything, if that is not plain to see."""
+    match tree:
+        case Text(value, ignore_case):
+            return members_of(Text(value[0], ignore_case and "a" <= value[0] <= "z")) or EVERYTHING
+        case Chars(members):
+            return members
+        case Seq([body, *_]) | Group(body) | Atomic(body):
+            return first_of(body, groups)
+        case Repeat(body, least) if least:
+            return first_of(body, groups)
+        case Backref(number) if groups and number in groups:
+            return both_cases(first_of(groups[number]))
+        case Alt(branches):
+            members = NOTHING
+            for branch in branches:
+                members |= first_of(branch, groups)
+            return members
+    return EVERYTHING
+
+
+class _Estimate:
+    """Upper bounds on the ways in which each node can match, and on the work to try them all."""
+
+    def __init__(self, tree: Tree, length: int) -> None:
+        self.tree = tree
+        self.length = length
+        self.groups = {node.number: node.body for node in walk(tree) if isinstance(node, Group)}
+
+    def steps(self) -> float:
+        starts = 1 if items_of(self.tree)[:1] == (Anchor.START,) else self.length
+        return starts * sum(self._cost(self.tree, EVERYTHING))
+
+    def _cost(self, tree: Tree, follow: CharSet) -> tuple[float, float]:
+        match tree:
+            case Seq(items):
+                ways, work = 1.0, 1.0
+                for item in reversed(items):
+                    item_ways, item_work = self._cost(item, follow)
+                    ways, work = item_ways * ways, item_work + item_ways * work
+                    follow = first_of(item, self.groups)
+                return ways, work
+            case Alt(branches):
+                costs = [self._cost(branch, follow) for branch in branches]
+                return sum(ways for ways, _ in costs), sum(work for _, work in costs)
+            case Group(body):
+                return self._cost(body, follow)
+            case Atomic(body) | Look(body):
+                return 1, sum(self._cost(body, EVERYTHING))
+            case Repeat():
+                return self._repeat(tree, follow)
+            case Backref():
+                return 1, self.length
+        return 1, len(tree.text) if isinstance(tree, Text) else 1
+
+    def _repeat(self, tree: Repeat, follow: CharSet) -> tuple[float, float]:
+        rounds = max(tree.least, self.length if tree.most is None else min(tree.most, self.length))
+        stops = rounds - tree.least + 1
+        if (members := members_of(tree.body)) is not None:
+            return stops if members & follow else 1, 2 * rounds + 1
+        ways, work = self._cost(tree.body, EVERYTHING)
+        paths = math.inf if rounds * math.log(ways) > 100 else ways**rounds
+        return stops * paths, (rounds + 1) * paths * work

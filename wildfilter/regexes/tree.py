@@ -1,0 +1,232 @@
+"""The regex tree. Flags are resolved on reading, so a node means the same wherever it stands."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import Enum
+
+from wildfilter.regexes.charset import (
+    EVERYTHING,
+    LINE_BREAKS,
+    NOTHING,
+    CharSet,
+    ascii_lower,
+    both_cases,
+    chars,
+)
+
+has_letters = re.compile("[A-Za-z]").search
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Literal characters. With `ignore_case` they are in lower case, and one is an ASCII letter."""
+
+    text: str
+    ignore_case: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Chars:
+    members: CharSet
+
+
+@dataclass(frozen=True, slots=True)
+class Seq:
+    items: tuple["Tree", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Alt:
+    branches: tuple["Tree", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Repeat:
+    body: "Tree"
+    least: int
+    most: int | None
+    lazy: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    body: "Tree"
+    number: int
+
+
+@dataclass(frozen=True, slots=True)
+class Atomic:
+    body: "Tree"
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    body: "Tree"
+    negated: bool = False
+    behind: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Backref:
+    """The text of the nearest `Group` to its left that has this number."""
+
+    number: int
+    ignore_case: bool = False
+
+
+class Anchor(Enum):
+    START = "the start"
+    END = "the very end"
+    LINE_END = "the end, or before a final line break: Java's $"
+    BOUNDARY = "Java's word boundary, which knows Unicode letters"
+
+
+Tree = Text | Chars | Seq | Alt | Repeat | Group | Atomic | Look | Backref | Anchor
+
+EMPTY = Seq(())
+NEVER = Chars(NOTHING)
+ANY = Chars(EVERYTHING)
+DOT = Chars(~LINE_BREAKS)
+ANY_RUN = Repeat(ANY, 0, None)
+
+
+def text(value: str, ignore_case: bool = False) -> Tree:
+    if ignore_case and has_letters(value):
+        return Text(ascii_lower(value), True)
+    return Text(value) if value else EMPTY
+
+
+def one_of(members: CharSet) -> Tree:
+    """One character from the set, as text where that says the same."""
+    if 0 < len(members) <= 2:
+        first = chr(members.bounds[0])
+        if len(members) == 1 or members == both_cases(chars(first)):
+            return text(first, ignore_case=len(members) == 2)
+    return Chars(members)
+
+
+def seq(*trees: Tree) -> Tree:
+    """The trees one after another: flat, with neighbouring texts joined."""
+    items: list[Tree] = []
+    for tree in trees:
+        for item in items_of(tree):
+            last = items[-1] if items else None
+            if isinstance(item, Text) and isinstance(last, Text) and _joinable(last, item):
+                items[-1] = Text(last.text + item.text, last.ignore_case or item.ignore_case)
+            else:
+                items.append(item)
+    return items[0] if len(items) == 1 else Seq(tuple(items))
+
+
+def _joinable(left: Text, right: Text) -> bool:
+    if left.ignore_case == right.ignore_case:
+        return True
+    return not has_letters(right.text if left.ignore_case else left.text)
+
+
+def alt(*trees: Tree) -> Tree:
+    branches = tuple(branch for tree in trees for branch in branches_of(tree))
+    return Alt(branches) if len(branches) > 1 else branches[0] if branches else NEVER
+
+
+def star(body: Tree) -> Tree:
+    return Repeat(body, 0, None)
+
+
+def optional(body: Tree) -> Tree:
+    return Repeat(body, 0, 1)
+
+
+def items_of(tree: Tree) -> tuple[Tree, ...]:
+    return tree.items if isinstance(tree, Seq) else (tree,)
+
+
+def branches_of(tree: Tree) -> tuple[Tree, ...]:
+    return tree.branches if isinstance(tree, Alt) else (tree,)
+
+
+def letters_of(tree: Tree) -> list[Tree]:
+    """The tree's items, with each text taken apart into its characters."""
+    letters: list[Tree] = []
+    for item in items_of(tree):
+        if isinstance(item, Text):
+            letters += (text(char, item.ignore_case) for char in item.text)
+        else:
+            letters.append(item)
+    return letters
+
+
+def members_of(tree: Tree) -> CharSet | None:
+    """The characters that the tree matches, if it is one character wide by its form."""
+    if isinstance(tree, Text) and len(tree.text) == 1:
+        return chars(tree.text + tree.text.upper() if tree.ignore_case else tree.text)
+    return tree.members if isinstance(tree, Chars) else None
+
+
+def children(tree: Tree) -> Iterable[Tree]:
+    if isinstance(tree, Seq):
+        return tree.items
+    if isinstance(tree, Alt):
+        return tree.branches
+    return (tree.body,) if isinstance(tree, Repeat | Group | Atomic | Look) else ()
+
+
+def walk(tree: Tree) -> Iterator[Tree]:
+    pending = [tree]
+    while pending:
+        tree = pending.pop()
+        yield tree
+        pending += children(tree)
+
+
+def contains(tree: Tree, *kinds: type) -> bool:
+    return any(isinstance(node, kinds) for node in walk(tree))
+
+
+def map_children(tree: Tree, change: Callable[[Tree], Tree]) -> Tree:
+    if isinstance(tree, Seq):
+        return seq(*[change(item) for item in tree.items])
+    if isinstance(tree, Alt):
+        return alt(*[change(branch) for branch in tree.branches])
+    if isinstance(tree, Repeat | Group | Atomic | Look):
+        body = change(tree.body)
+        return tree if body is tree.body else replace(tree, body=body)
+    return tree
+
+
+def transform(tree: Tree, change: Callable[[Tree], Tree]) -> Tree:
+    """Apply `change` to every node, children first."""
+
+    def visit(node: Tree) -> Tree:
+        return change(map_children(node, visit))
+
+    return visit(tree)
+
+
+def width(tree: Tree) -> tuple[int, int | None]:
+    """The fewest and the most characters in a match. None stands for no bound."""
+    match tree:
+        case Text(value):
+            return len(value), len(value)
+        case Chars():
+            return 1, 1
+        case Seq(parts) | Alt(parts):
+            widths = [width(part) for part in parts]
+            lows = [low for low, _ in widths]
+            highs = [high for _, high in widths if high is not None]
+            bounded = len(highs) == len(lows)
+            if isinstance(tree, Seq):
+                return sum(lows), sum(highs) if bounded else None
+            return min(lows), max(highs) if bounded else None
+        case Repeat(body, least, most):
+            low, high = width(body)
+            if high == 0 or most == 0:
+                return 0, 0
+            return low * least, None if high is None or most is None else high * most
+        case Group(body) | Atomic(body):
+            return width(body)
+        case Backref():
+            return 0, None
+        case Look() | Anchor():
+            return 0, 0

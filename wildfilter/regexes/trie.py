@@ -1,0 +1,61 @@
+"""Many regexes as one, shaped so that an engine reads their common beginnings once."""
+
+from collections.abc import Iterable
+
+from wildfilter.regexes.tree import EMPTY, Text, Tree, alt, items_of, optional, seq, text
+
+LONG_LIST = 24
+_MAX_DEPTH = 30  # deeper branches stay flat, to spare the engine's stack
+
+#: A character, whether it ignores case, or else a node that is not text. Cheap to hash.
+_Step = tuple[str, bool] | Tree
+
+
+def choice(trees: list[Tree]) -> Tree:
+    """Any of the trees: a plain alternation while that is readable, and else a trie."""
+    return trie(trees) if len(trees) > LONG_LIST else alt(*trees)
+
+
+def trie(trees: Iterable[Tree]) -> Tree:
+    """A tree that matches what any of the trees does. They must have no backreferences."""
+    paths = list(dict.fromkeys(map(_steps, trees)))
+    if not paths:
+        return alt()
+    ending = _shared([path[::-1] for path in paths], 0)
+    stop = len(paths[0]) - ending
+    beginnings = [path[: len(path) - ending] for path in paths]
+    return seq(_branch(beginnings, 0, 0), _tree(paths[0][stop:]))
+
+
+def _steps(tree: Tree) -> tuple[_Step, ...]:
+    steps: list[_Step] = []
+    for item in items_of(tree):
+        if isinstance(item, Text):
+            steps += [(char, item.ignore_case and "a" <= char <= "z") for char in item.text]
+        else:
+            steps.append(item)
+    return tuple(steps)
+
+
+def _tree(steps: tuple[_Step, ...]) -> Tree:
+    return seq(*[text(*step) if isinstance(step, tuple) else step for step in steps])
+
+
+def _shared(paths: list[tuple[_Step, ...]], start: int) -> int:
+    """Where the paths, which agree before `start`, first differ."""
+    first, shortest = paths[0], min(map(len, paths))
+    while start < shortest and all(path[start] == first[start] for path in paths):
+        start += 1
+    return start
+
+
+def _branch(paths: list[tuple[_Step, ...]], start: int, depth: int) -> Tree:
+    if len(paths) == 1 or depth == _MAX_DEPTH:
+        return alt(*[_tree(path[start:]) for path in paths])
+    fork = _shared(paths, start)
+    groups: dict[_Step, list[tuple[_Step, ...]]] = {}
+    for path in paths:
+        groups.setdefault(path[fork] if fork < len(path) else EMPTY, []).append(path)
+    may_stop = groups.pop(EMPTY, None) is not None
+    choice = alt(*[_branch(group, fork, depth + 1) for group in groups.values()])
+    return seq(_tree(paths[0][start:fork]), optional(choice) if may_stop else choice)

@@ -1,0 +1,1 @@
+"""Rewrites of the model that keep its verdicts."""

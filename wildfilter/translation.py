@@ -1,0 +1,42 @@
+"""A filter in another format: exactly, or a refusal that names everything in the way."""
+
+from wildfilter.errors import Inexpressible, Obstacle, Refusal, TranslationError
+from wildfilter.formats.base import WriteOptions
+from wildfilter.formats.registry import FORMATS, writer
+from wildfilter.model import Form, Node
+from wildfilter.rewriting.portable import forms_of, portable
+from wildfilter.source import NOWHERE
+
+_MOST_GENERAL = ("nutch-regex", "wildfilter")
+
+
+def translate(node: Node, target: str, options: WriteOptions) -> str:
+    try:
+        return _written(node, target, options)
+    except Refusal as refusal:
+        able = next((name for name in _MOST_GENERAL if name != target and _can(node, name)), None)
+        message = f"{target} cannot express this filter exactly"
+        hint = f"{able} can express it" if able else ""
+        raise TranslationError(message, refusal.obstacles, hint) from None
+
+
+def exact_on(node: Node, target: str) -> list[Form]:
+    """The forms of URL to which a translation is limited. Most have none."""
+    chosen = FORMATS[target]
+    return list(dict.fromkeys([*forms_of(node, chosen.views), *filter(None, [chosen.form])]))
+
+
+def _written(node: Node, target: str, options: WriteOptions) -> str:
+    write = writer(target)
+    try:
+        return write(portable(node, FORMATS[target].views), options)
+    except Inexpressible as error:  # no single operand is to blame
+        raise Refusal([Obstacle(NOWHERE, str(error))]) from error
+
+
+def _can(node: Node, target: str) -> bool:
+    try:
+        _written(node, target, WriteOptions())
+    except Refusal:
+        return False
+    return True
