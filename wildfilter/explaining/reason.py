@@ -58,10 +58,10 @@ def cause(outcome: Outcome, url: str) -> str:
             (matched if outcome.value else unmatched).append(excerpt(span.text, 60))
         else:
             pending += reversed(deciding(outcome))
-    verbs = [f"matches {_listed(matched, 'and')}"] * bool(matched)
-    verbs += [f"does not match {_listed(unmatched, 'or')}"] * bool(unmatched)
-    own = [f"it {(', and ' if len(matched) > 1 else ' and ').join(verbs)}"] * bool(verbs)
-    return "; ".join([*own, *clauses])
+    findings = (("matches", matched, "and"), ("does not match", unmatched, "or"))
+    if verbs := [f"{verb} {_listed(texts, word)}" for verb, texts, word in findings if texts]:
+        clauses.insert(0, "it " + (", and " if len(matched) > 1 else " and ").join(verbs))
+    return "; ".join(clauses)
 
 
 def _listed(texts: list[str], word: str) -> str:

@@ -1,0 +1,68 @@
+import gzip
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from tests.support.java import BRICS_JAR, Java
+from wildfilter.cli import main
+
+_COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=150, derandomize=True, **_COMMON)
+settings.register_profile("thorough", max_examples=4000, derandomize=False, **_COMMON)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def java():
+    if not shutil.which("javac"):
+        pytest.skip("needs a JDK, version 17 or later")
+    runner = Java()
+    yield runner
+    runner.close()
+
+
+@pytest.fixture(scope="session")
+def brics(java):
+    if not BRICS_JAR.exists():
+        pytest.skip("needs dk.brics: install libautomaton-java, or set BRICS_JAR")
+    return java
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """The folder of public test files, which docs/contributing.md describes."""
+    if not os.environ.get("WILDFILTER_CORPUS"):
+        pytest.skip("needs the corpus: set WILDFILTER_CORPUS to its folder")
+    return Path(os.environ["WILDFILTER_CORPUS"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def corpus_urls(corpus):
+    return gzip.decompress((corpus / "corpus/urls.txt.gz").read_bytes()).decode().split("\n")[:-1]
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes a file in the working directory, which is a new one, and gives its name."""
+    monkeypatch.chdir(tmp_path)
+
+    def write_file(name, content):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    return write_file
+
+
+@pytest.fixture
+def run(write):
+    """Runs the command line in this process."""
+
+    def run_command(*arguments, input=None):
+        return CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
+
+    return run_command

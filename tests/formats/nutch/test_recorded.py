@@ -1,0 +1,78 @@
+"""Verdicts that were recorded from Nutch itself."""
+
+import pytest
+
+import wildfilter
+from tests.support.data import NUTCH_CASES, records
+from wildfilter.formats.registry import READERS
+
+CASES = [
+    c
+    for c in NUTCH_CASES
+    if c["format"] in READERS and "\n>" not in "\n" + c["rules"] and "\n<" not in "\n" + c["rules"]
+]
+
+
+def load(case):
+    """None if the file is refused as unsupported."""
+    try:
+        return wildfilter.loads(case["rules"], case["format"])
+    except wildfilter.ParseError as error:
+        if "unsupported" in str(error):
+            return None
+        raise
+
+
+def assert_verdicts(scope, verdicts):
+    assert [[url, scope.matches(url)] for url, _ in verdicts] == verdicts
+    sample = verdicts[:60]
+    assert [[url, scope.explain(url).accepted] for url, _ in sample] == sample
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_case(case):
+    if not case["loads"]:
+        with pytest.raises(wildfilter.ParseError):
+            wildfilter.loads(case["rules"], case["format"])
+    elif scope := load(case):
+        assert_verdicts(scope, case["verdicts"])
+
+
+def test_few_cases_are_unsupported():
+    refused = [case["id"] for case in CASES if case["loads"] and load(case) is None]
+    assert len(refused) <= 0.03 * len(CASES), refused
+    print(refused, len(CASES))
+
+
+def test_real_files(corpus):
+    for case in records(corpus / "nutch/real/verdicts.jsonl"):
+        path = corpus / "nutch/real" / case["file"]
+        if case["format"] not in READERS:
+            continue
+        if not case["loads"]:
+            with pytest.raises(wildfilter.ParseError):
+                wildfilter.load(path, case["format"])
+            continue
+        scope = wildfilter.load(path, case["format"])
+        assert_verdicts(scope, case["verdicts"])
+        assert_verdicts(wildfilter.parse(str(scope)), case["verdicts"])
+
+
+@pytest.mark.parametrize(
+    ("format", "rules", "urls"),
+    [
+        *(
+            (kind, f"{name}.rules", f"{name}.urls")
+            for kind in ("regex",)
+            for name in ("Benchmarks", "IntranetCrawling", "WholeWebCrawling")
+        ),
+    ],
+)
+def test_samples_from_nutch(corpus, format, rules, urls):
+    folder = corpus / f"nutch/upstream/urlfilter-{format}"
+    lines = (folder / urls).read_text().splitlines()
+    verdicts = [[line[1:], line[0] == "+"] for line in lines if line.startswith(("+", "-"))]
+    scope = wildfilter.load(folder / rules, f"nutch-{format}")
+    assert verdicts
+    assert_verdicts(scope, verdicts)
+    assert_verdicts(wildfilter.parse(str(scope)), verdicts)

@@ -1,0 +1,79 @@
+"""The language's meaning, written from its description and sharing no code with the package.
+
+An expression is a tuple: ("not", e), ("and", e, ...), ("or", e, ...), ("site", names),
+("ext", extensions), or (part, pieces, ignore_case), where a piece is "*", "?" or ["c"] for the
+literal character c.
+"""
+
+import string
+
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+def accepts(expression, url):
+    match expression:
+        case ("not", inner):
+            return not accepts(inner, url)
+        case ("and", *parts):
+            return all(accepts(part, url) for part in parts)
+        case ("or", *parts):
+            return any(accepts(part, url) for part in parts)
+        case ("site", names):
+            host = split(url)["host"]
+            return host is not None and any(f".{host}".endswith(f".{name}") for name in names)
+        case ("ext", extensions):
+            path = split(url)["path"].translate(_ASCII_LOWER)
+            return any(path.endswith(f".{extension.lower()}") for extension in extensions)
+        case ("host", pieces, _):
+            host = split(url)["host"]
+            return host is not None and covers(pieces, host, str.lower)
+        case (part, pieces, ignore_case):
+            fold = (lambda text: text.translate(_ASCII_LOWER)) if ignore_case else str
+            return covers(pieces, split(url)[part], fold)
+
+
+def covers(pieces, text, fold):
+    """By the set of positions that the pieces so far can reach."""
+    reached = {0}
+    for piece in pieces:
+        if piece == "*":
+            reached = set(range(min(reached, default=len(text) + 1), len(text) + 1))
+        else:
+            inside = {at for at in reached if at < len(text)}
+            reached = {at + 1 for at in inside if piece == "?" or fold(text[at]) == fold(piece[0])}
+    return len(text) in reached
+
+
+def split(url):
+    rest, _, query = url.partition("#")[0].partition("?")
+    scheme, colon, after = rest.partition(":")
+    has_scheme = colon and scheme[:1].isalpha() and scheme.isascii()
+    has_scheme = has_scheme and all(char.isalnum() or char in "+.-" for char in scheme)
+    rest, host = after if has_scheme else rest, None
+    if rest.startswith("//"):
+        authority = rest[2:].replace("\\", "/").partition("/")[0]
+        rest = rest[2 + len(authority) :]
+        host = _host(authority.rpartition("@")[2]) if has_scheme else None
+    return {"url": url, "host": host, "path": rest, "query": query}
+
+
+def _host(text):
+    if text.startswith("["):
+        inside, bracket, port = text[1:].partition("]")
+        is_address = bracket and port[:1] in ("", ":") and not inside.strip(string.hexdigits + ":.")
+        return f"[{inside.lower()}]" if is_address else None
+    name = text.partition(":")[0].removesuffix(".")
+    return name.lower() if name and "[" not in name else None
+
+
+def written(expression):
+    match expression:
+        case ("not", inner):
+            return f"not {written(inner)}"
+        case ("and" | "or" as word, *parts):
+            return "(" + f" {word} ".join(map(written, parts)) + ")"
+        case ("site" | "ext" as term, items):
+            return f"{term}:{','.join(items)}"
+        case (part, pieces, ignore_case):
+            body = "".join(piece if piece in ("*", "?") else f"\\{piece[0]}" for piece in pieces)
+            return f'{"" if part == "url" else part + ":"}{"i" * ignore_case}"{body}"'

@@ -1,0 +1,111 @@
+"""Random filters, and URLs that have a fair chance of matching them."""
+
+from hypothesis import strategies as st
+
+AWKWARD = ["'", '"', "#{", "${", "&", "<", " ", "é", "É", "%", "_", "\\", "(", "[", "$", "😀", "+"]
+_WORDS = ["a", "b", "A", ".", "/", "?", "=", "#", ".gif", "a.com", "http://", "www.", ":"]
+_NAMES = ["a.com", "b.a.com", "com", "b.org", "a.co.uk", "[::1]", "a-b.com"]
+_HOSTS = [*_NAMES, "www.a.com", "A.com", "a.com.", "ba.com", "a.com.b.org", "", "é.com", "a", "a.."]
+
+
+def _joined(words, most):
+    return st.lists(st.sampled_from(words), max_size=most).map("".join)
+
+
+def patterns(words):
+    piece = st.sampled_from(["*", "*", "?"]).map(lambda wild: [wild])
+    literal = st.sampled_from(words).map(lambda word: [[char] for char in word])
+    pieces = st.lists(piece | literal, max_size=4).map(lambda parts: [p for q in parts for p in q])
+    ends = st.sampled_from([["*"], ["*"], []])
+    return st.tuples(ends, pieces, ends).map(lambda parts: [p for q in parts for p in q])
+
+
+def operands(words=(*_WORDS, *_WORDS, *AWKWARD), terms=True):
+    rarely = st.sampled_from([False, False, True])
+    pattern = st.tuples(st.just("url"), patterns(words), rarely)
+    if not terms:
+        return pattern
+    return st.one_of(
+        pattern,
+        pattern,
+        st.tuples(st.sampled_from(["host", "path", "query"]), patterns(words), rarely),
+        st.tuples(st.just("site"), st.lists(st.sampled_from(_NAMES), min_size=1, max_size=2)),
+        st.tuples(
+            st.just("ext"), st.lists(st.sampled_from(["gif", "A", "a.b"]), min_size=1, max_size=2)
+        ),
+    )
+
+
+def expressions(leaves=None, most=8):
+    def combine(inner):
+        parts = st.lists(inner, min_size=2, max_size=3)
+        joined = st.tuples(st.sampled_from(["and", "or"]), parts).map(lambda e: (e[0], *e[1]))
+        return joined | st.tuples(st.just("not"), inner)
+
+    return st.recursive(operands() if leaves is None else leaves, combine, max_leaves=most)
+
+
+_tails = _joined([*_WORDS, *_WORDS, ".GIF", *AWKWARD], 6)
+_absolute = st.tuples(
+    st.sampled_from(["http://", "https://", "HTTP://", "ftp://u:p@", "http://a.com@", "//"]),
+    st.sampled_from(_HOSTS),
+    st.sampled_from(["", "/", "/", "/", ":80/", "?", "\\"]),
+    _tails,
+).map("".join)
+
+#: What a translation must be exact on.
+plain_urls = st.lists((_absolute | _tails).filter(bool), min_size=12, max_size=12)
+any_texts = st.lists(
+    st.tuples(_absolute | _tails, _joined(["\n", "\r", "\u2028", "\x00", "a", "/"], 2)).map(
+        "".join
+    ),
+    min_size=12,
+    max_size=12,
+)
+#: Well-formed URLs as a crawler's normaliser leaves them.
+normal_urls = st.lists(
+    st.tuples(
+        st.sampled_from(["http://", "https://", "ftp://u@"]),
+        st.sampled_from(
+            ["a.com", "b.a.com", "c.b.a.com", "ba.com", "b.org", "a.co.uk", "com", "a"]
+        ),
+        st.sampled_from(["/", "/", ":81/"]),
+        _joined([*_WORDS, ".GIF", "&", "'", "%41", "_"], 6),
+    ).map("".join),
+    min_size=12,
+    max_size=12,
+)
+
+_ATOMS = [
+    *"aabb/A.é😀- ^$", r"\.", r"\d", r"\w", r"\W", r"\s", "[ab]", "[^a]", "[a-c&&[^b]]", r"[\w-]",
+    r"\p{Alpha}", r"\p{L}", r"\p{Upper}", r"\Qa.\E", r"\x41", r"\n", r"\R", r"\h", "[[:a:]]",
+    r"\b", r"\B", r"\A", r"\z", r"\Z", r"\1", r"\2", "(?i)", "(?-i)", "(?s)", "(?m)", "(?x)",
+]  # fmt: skip
+_REPEATS = ["?", "*", "+", "{2}", "{0,2}", "{1,}", "??", "*?", "+?", "?+", "*+", "++", "{1,2}+"]
+_GROUPS = ["(", "(", "(?:", "(?i:", "(?>", "(?=", "(?!", "(?<=", "(?<!"]
+
+
+def _regexes(atoms, groups, repeats):
+    def combine(inner):
+        grouped = st.tuples(st.sampled_from(groups), inner, st.just(")")).map("".join)
+        repeated = st.tuples(grouped | st.sampled_from(atoms), st.sampled_from(repeats))
+        several = st.lists(inner, min_size=2, max_size=4)
+        return st.one_of(
+            grouped, repeated.map("".join), several.map("".join), several.map("|".join)
+        )
+
+    return st.recursive(st.sampled_from(atoms), combine, max_leaves=8)
+
+
+java_regexes = _regexes(_ATOMS, _GROUPS, _REPEATS)
+#: Mostly invalid: this tests which patterns are refused.
+regex_soup = _joined(
+    [*_ATOMS, *_REPEATS, *_GROUPS, *"))]][[{},|\\^&#1", "&&", "(?<n>", r"\k<n>"], 7
+)
+regex_subjects = st.lists(_joined([*"aaabbb//A.1é-_ \n\r", "😀"], 6), min_size=20, max_size=20)
+
+_BRICS_ATOMS = [*"aab/.@#-^😀", r"\.", "[ab]", "[^a]", "[b-a]", "()", '"a."', "<1-12>", "<01-10>"]
+brics_regexes = st.one_of(
+    st.lists(_regexes(_BRICS_ATOMS, ["(", "~("], _REPEATS), min_size=1, max_size=2).map("&".join),
+    _joined([*_BRICS_ATOMS, *_REPEATS, *'(())~&|[]{}<>"\\,1'], 6),
+)
