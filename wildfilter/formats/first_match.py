@@ -8,6 +8,7 @@ from wildfilter.findings import Finding, finding
 from wildfilter.formats.base import WriteOptions
 from wildfilter.language.operands import read_regex
 from wildfilter.model import (
+    ANYTHING,
     URL,
     And,
     Const,
@@ -32,6 +33,7 @@ from wildfilter.source import Source, Span, excerpt, implied, printable
 from wildfilter.terms import url_tree
 
 _MOST_IN_COMMENT = 6
+_CATCH_ALLS = (Const(True), Operand(ANYTHING))
 
 
 def regex_rule(line: Span) -> Operand:
@@ -83,7 +85,7 @@ def reachable_rules(node: Node) -> tuple[list[Rule], bool]:
     """The rules above the first catch-all, and the verdict on everything else."""
     listed = as_rules(node)
     for at, rule in enumerate(listed.rules):
-        if rule.when == Const(True) or (_as_written(rule.when) in ("", ".", ".*")):
+        if rule.when in _CATCH_ALLS or _as_written(rule.when) in ("", ".", ".*"):
             return list(listed.rules[:at]), rule.accept
     return list(listed.rules), listed.default
 

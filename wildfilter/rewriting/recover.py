@@ -33,6 +33,7 @@ from wildfilter.regexes.tree import (
     EMPTY,
     Alt,
     Anchor,
+    Atomic,
     Backref,
     Chars,
     Group,
@@ -77,7 +78,7 @@ def _recover_operand(operand: Operand) -> Node:
 def _recover(tree: Tree) -> Node:
     if tree in (EMPTY, ANY):
         return Const(True)
-    if contains(tree, Look, Alt) and (term := _term(tree)):
+    if contains(tree, Look, Alt, Atomic) and (term := _term(tree)):
         return term
     if patterns := as_globs(tree):
         return either([Operand(pattern) for pattern in patterns])

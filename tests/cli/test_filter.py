@@ -1,0 +1,110 @@
+import bz2
+import gzip
+import lzma
+from pathlib import Path
+
+import pytest
+
+LINES = b"http://a/1\tx\r\n# note\n\n http://b/2 \nhttp://a/\xff\xfe\rhttp://a/last"
+ACCEPTED = b"http://a/1\tx\r\nhttp://a/\xff\xfe\rhttp://a/last"
+
+
+@pytest.mark.parametrize(
+    ("options", "printed"),
+    [
+        ([], ACCEPTED),
+        (["-v"], b" http://b/2 \n"),
+        (["-c"], b"3\n"),
+        (["-v", "-c"], b"1\n"),
+        (["--sign"], b"+http://a/1\tx\r\n- http://b/2 \n+http://a/\xff\xfe\r+http://a/last"),
+    ],
+)
+def test_lines_pass_byte_for_byte(run, options, printed):
+    result = run("filter", "-e", "*//a/*", *options, input=LINES)
+    assert (result.exit_code, result.stdout_bytes) == (0, printed)
+
+
+@pytest.mark.parametrize(("ending", "codec"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_compressed_files(run, write, ending, codec):
+    name = write(f"urls.{ending}", codec.compress(LINES))
+    assert run("filter", "-e", "*//a/*", name, name).stdout_bytes == ACCEPTED + b"\n" + ACCEPTED
+    result = run("filter", "-e", "*", write(name, codec.compress(LINES)[:-9]))
+    assert result.exit_code == 2
+    assert "cannot be decompressed" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("title", "header", "kept", "dropped"),
+    [
+        ("", "id,url\n", "1,http://a/\n", "2,http://b/\n"),
+        ("\ufeff", "URL;id\r\n", '"http://a/;x";"two\r\nlines"\r\n', "http://b/;2\r\n"),
+        ("URL\n\n", "id\t url \n", "1\t http://a/,x\n", "2\thttp://b/\n"),
+        ("sep=,\n", '"id","url"\n', '"say ""a""", "http://a/"\n', "#2,http://b/\n"),
+        ("", "url\n", "http://a/x,y\n", "http://b/\n"),
+        ("", "", '{"id": 1, "url": "http:\\/\\/a/"}\n', '{"url": "http://b/"}\n'),
+        ("", "", 'a)/ 2026 {"url": "http://a/"}\n', 'b)/ 2026 {"url": "http://b/"}\n'),
+    ],
+)
+def test_columns(run, write, title, header, kept, dropped):
+    name = write("links", title + header + kept + "\n" + dropped)
+    result = run("filter", "-e", "*//a/*", name, name, "--column", "url", "--rejected", "rest")
+    assert (result.exit_code, result.stdout_bytes.decode()) == (0, header + kept * 2)
+    assert Path("rest").read_bytes().decode() == header + dropped * 2
+
+
+def test_fields(run):
+    log = "2026  200   512 http://a/ L\n2026 200 512 http://b/ L\nshort\n"
+    result = run("filter", "-e", "*//a/*", "--field", 4, input=log)
+    assert (result.exit_code, result.stdout) == (2, "2026  200   512 http://a/ L\n")
+    assert result.stderr == "<stdin>:3: error: the line has no field 4\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("id,link\n1,a\n", "the columns are: id, link"),
+        ("url,url\na,b\n", "several columns"),
+        ("url,id\nhttp://a/x,y,1\n", ":2: error: more cells than the header"),
+        ('url,id\n"http://a/,1\nb,2\n', ":2: error: the row's quotes are broken"),
+        ('{"link": "a"}\n', ":1: error: no key 'url' among: link"),
+        ('{"url": "a"}\n{"url"\n', ":2: error: the line holds no valid JSON"),
+        ("url\na\n".encode("utf-16"), "not UTF-8"),
+        (gzip.compress(b"url\na\n"), "must end in .gz"),
+    ],
+)
+def test_what_is_ambiguous_is_named(run, content, words):
+    result = run("filter", "-e", "*", "--column", "url", input=content)
+    assert result.exit_code == 2
+    assert words in result.stderr
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_line_past_the_limit_is_reported_and_the_run_goes_on(run, ending):
+    lines = ["a", "b" * 2**20, "c" * (2**20 + 1), "d", "e" * 2**22, "f", ""]
+    result = run("filter", "-e", "*", input=ending.join(lines).encode())
+    assert result.stdout_bytes.decode() == ending.join(["a", lines[1], "d", "f", ""])
+    assert [line.split(": ")[0] for line in result.stderr.splitlines()] == [
+        "<stdin>:3",
+        "<stdin>:5",
+    ]
+    assert result.exit_code == 2
+
+
+def test_a_timeout_is_reported_and_the_run_goes_on(run):
+    result = run("filter", "-e", 're:"^(a|aa)+$"', input="a" * 80 + "!\naa\n")
+    assert (result.exit_code, result.stdout) == (2, "aa\n")
+    assert result.stderr.startswith("<stdin>:1: error: <expression>:1:1")
+
+
+def test_jobs_give_the_same_bytes(run, write):
+    name = write("urls.txt", "".join(f"http://example.com/{number}\n" for number in range(90_000)))
+    alone = run("filter", "-e", "*7*", name, "--sign").stdout_bytes
+    assert alone.count(b"\n") == 90_000
+    assert run("filter", "-e", "*7*", name, "--sign", "--jobs", 2).stdout_bytes == alone
+
+
+def test_a_failed_run_leaves_the_rejected_file_as_it_was(run, write):
+    names = write("good.txt", "b\n"), write("bad.gz", "not gzip")
+    assert run("filter", "-e", "a", *names, "--rejected", write("rest", "old")).exit_code == 2
+    assert {path.name for path in Path().iterdir()} == {*names, "rest"}
+    assert Path("rest").read_text() == "old"

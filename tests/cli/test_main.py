@@ -1,0 +1,72 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import wildfilter
+
+WILDFILTER = [sys.executable, "-m", "wildfilter"]
+
+
+def test_version():
+    printed = subprocess.check_output([*WILDFILTER, "--version"], text=True)
+    assert printed == f"wildfilter {wildfilter.__version__}\n"
+
+
+def test_explain_exits_1_if_any_url_is_rejected(run):
+    assert run("explain", "-e", "a*", "ab").exit_code == 0
+    result = run("explain", "-e", "a*", "ab", "-", "--json", input="b\n")
+    assert result.exit_code == 1
+    assert [json.loads(line)["accepted"] for line in result.stdout.splitlines()] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["explain", "-e", "a b", "a"], "expected 'and' or 'or'"),
+        (["explain", "-e", "a"], "at least one URL"),
+        (["explain", "*.gif", "a"], "put -e before it"),
+        (["explain", "missing.wf", "a"], "missing.wf: No such file"),
+        (["filter"], "give a FILTER"),
+        (["filter", "-e", "*", "missing.txt"], "missing.txt: No such file"),
+        (["filter", "-", "--from", "wildfilter"], "standard input holds the filter"),
+        (["convert", "-e", "*", "--to", "nothing"], "unknown format"),
+        (["convert", "-e", "*", "--to", "regex", "-o", "no/such"], "no/such: No such file"),
+    ],
+)
+def test_unusable_input_exits_2(run, arguments, words):
+    result = run(*arguments, input="*")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert words in result.stderr
+
+
+def test_convert_writes_a_file_and_warns_beside_it(run, write):
+    result = run(
+        "convert", write("regex-urlfilter.txt", " -a\n+b"), "--to", "wildfilter", "-o", "x.wf"
+    )
+    assert (result.exit_code, result.stdout, Path("x.wf").read_text()) == (0, "", "*b*\n")
+    assert "regex-urlfilter.txt:1:1: warning" in result.stderr
+
+
+def test_a_closed_pipe_is_not_an_error(write):
+    command = [*WILDFILTER, "filter", "-e", "*", write("urls.txt", "http://a/\n" * 200_000)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_colour_appears_on_a_terminal_unless_declined(no_color):
+    pty = pytest.importorskip("pty", reason="needs a POSIX terminal")
+    ours, theirs = pty.openpty()
+    environment = {**os.environ, "NO_COLOR": no_color, "TERM": "xterm"}
+    subprocess.run([*WILDFILTER, "explain", "-e", "a", "a"], stdout=theirs, env=environment)
+    assert (b"32m" in os.read(ours, 4096)) is not bool(no_color)
+
+
+def test_rich_is_loaded_only_to_draw():
+    command = [sys.executable, "-X", "importtime", *WILDFILTER[1:], "explain", "-e", "a", "a"]
+    assert " rich" not in subprocess.run(command, capture_output=True, text=True).stderr

@@ -1,0 +1,57 @@
+import itertools
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import wildfilter
+
+
+def test_filter_is_lazy():
+    numbers = wildfilter.parse("*7").filter(map(str, itertools.count()))
+    assert list(itertools.islice(numbers, 2)) == ["7", "17"]
+
+
+def test_one_url_is_not_taken_for_its_letters():
+    with pytest.raises(TypeError, match="matches"):
+        wildfilter.parse("*").filter("http://example.com/")
+
+
+def test_a_filter_is_immutable():
+    with pytest.raises(AttributeError):
+        wildfilter.parse("*").matches = None
+
+
+def test_its_methods_and_errors_pickle():
+    assert pickle.loads(pickle.dumps(wildfilter.parse("a*").matches))("ab")
+    with pytest.raises(wildfilter.ParseError) as caught:
+        wildfilter.parse("a b")
+    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
+
+
+def test_threads_can_share_a_filter():
+    scope = wildfilter.parse(" or ".join(f"*/{number}/*x" for number in range(0, 500, 2)))
+    with ThreadPoolExecutor(8) as pool:
+        verdicts = list(pool.map(scope.matches, (f"/{number}/x" for number in range(500))))
+    assert verdicts == [True, False] * 250
+
+
+def test_a_slow_regex_names_the_rule_and_the_url():
+    scope = wildfilter.loads("+b\n+^(a|aa)+$", "nutch-regex")
+    with pytest.raises(wildfilter.MatchTimeout, match=r":2:1: \+\^\(a\|aa\)\+\$: .* on a+!"):
+        scope.matches("a" * 80 + "!")
+
+
+def test_the_format_comes_from_the_name(write):
+    assert wildfilter.load(write("regex-urlfilter.txt.template", "+a")).matches("a")
+    with pytest.raises(wildfilter.WildfilterError, match="does not tell the format"):
+        wildfilter.load(write("rules.txt", "+a"))
+    with pytest.raises(FileNotFoundError):
+        wildfilter.load("missing.txt")
+
+
+def test_an_unknown_format_lists_the_known_ones():
+    with pytest.raises(wildfilter.WildfilterError, match="did you mean nutch-regex"):
+        wildfilter.parse("*").dumps("nutch_regex")
+    with pytest.raises(wildfilter.WildfilterError, match="regex cannot be read"):
+        wildfilter.loads("a", "regex")
