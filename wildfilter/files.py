@@ -39,11 +39,20 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
             raise WildfilterError(f"{path}: cannot be decompressed: {error}") from error
 
 
-def read_stream(stream: IO[bytes], name: str) -> Source:
-    """Bytes that are not UTF-8 are kept as surrogates: each reader knows what they mean to it."""
+def _limited(stream: IO[bytes], name: str) -> bytes:
     data = stream.read(MAX_FILE_BYTES + 1)
     check_size(len(data), name)
-    return Source(name, data.decode("utf-8", "surrogateescape"))
+    return data
+
+
+def read_bytes(path: Path) -> bytes:
+    with opened(path) as stream:
+        return _limited(stream, str(path))
+
+
+def read_stream(stream: IO[bytes], name: str) -> Source:
+    """Bytes that are not UTF-8 are kept as surrogates: each reader knows what they mean to it."""
+    return Source(name, _limited(stream, name).decode("utf-8", "surrogateescape"))
 
 
 def read_source(path: Path) -> Source:

@@ -55,7 +55,7 @@ class Filter:
         self, format: str = "wildfilter", *, optimize: bool = False, url_column: str = "url"
     ) -> str:
         """The filter in another format. Raises TranslationError if that cannot be exact."""
-        return translate(self._node, format, WriteOptions(optimize, url_column))
+        return translate(self._node, format, WriteOptions(optimize, url_column)).text
 
     def __and__(self, other: "Filter") -> "Filter":
         return self._joined(all_of, other) if isinstance(other, Filter) else NotImplemented

@@ -59,19 +59,23 @@ class Form:
     tree: Tree = field(compare=False)
 
 
+def described(forms: Iterable[Form]) -> str:
+    return ", and only on ".join(form.description for form in forms)
+
+
 @dataclass(frozen=True, slots=True)
 class View:
     """What an operand looks at. It matches if its test holds for any subject that `read` gives.
 
     Another program's way of parsing URLs is a view with `restate`, which puts an operand in the
-    language's own views. The two agree on the URLs in `form`.
+    language's own views. The two agree on the URLs that have all of its `forms`.
     """
 
     name: str
     read: Callable[[str], tuple[str, ...]] = field(compare=False)
     verbatim: bool = field(default=True, compare=False)  # subjects occur in the URL, case aside
     restate: Callable[["Operand"], "Node"] | None = field(default=None, compare=False)
-    form: Form | None = field(default=None, compare=False)
+    forms: tuple[Form, ...] = field(default=(), compare=False)
 
 
 URL = View("URL", urls.whole)

@@ -20,7 +20,8 @@ from wildfilter.model import (
     Wild,
 )
 from wildfilter.regexes.charset import DIGITS, LETTERS, CharSet, chars
-from wildfilter.regexes.simplify import anchored, for_plain_text, for_search
+from wildfilter.regexes.expand import from_start
+from wildfilter.regexes.simplify import for_plain_text, for_search
 from wildfilter.regexes.tree import (
     ANY,
     ANY_RUN,
@@ -103,9 +104,15 @@ def url_tree(operand: Operand) -> Tree:
         return seq(BEFORE_HOST, name if address is None else alt(name, address), AFTER_HOST)
     if view not in PARTS:
         raise Inexpressible(f"no regex can test the {view.name}")
-    before, members = PARTS[view]
+    return part_tree(operand, PARTS[view][0])
+
+
+def part_tree(operand: Operand, before: Tree) -> Tree:
+    """For an operand on the path or the query, which follows what `before` matches."""
+    test, view = operand.test, operand.view
+    members = PARTS[view][1]
     inner = for_plain_text(test.tree) if isinstance(test, Regex) else subject_tree(test)
-    tree = seq(before, _confined(anchored(inner), members))
+    tree = seq(before, _confined(from_start(inner), members))
     if view == QUERY and test in (Glob(()), Glob((Wild.RUN,))):
         return alt(tree, seq(_BEFORE_QUERY, end_of(_IN_QUERY)))
     return tree

@@ -1,16 +1,16 @@
 """A filter in another format: exactly, or a refusal that names everything in the way."""
 
 from wildfilter.errors import Inexpressible, Obstacle, Refusal, TranslationError
-from wildfilter.formats.base import WriteOptions
-from wildfilter.formats.registry import FORMATS, writer
-from wildfilter.model import Form, Node
+from wildfilter.formats.base import WriteOptions, Writing
+from wildfilter.formats.registry import writer
+from wildfilter.model import Node
 from wildfilter.rewriting.portable import forms_of, portable
 from wildfilter.source import NOWHERE
 
 _MOST_GENERAL = ("nutch-regex", "wildfilter")
 
 
-def translate(node: Node, target: str, options: WriteOptions) -> str:
+def translate(node: Node, target: str, options: WriteOptions) -> Writing:
     try:
         return _written(node, target, options)
     except Refusal as refusal:
@@ -20,18 +20,13 @@ def translate(node: Node, target: str, options: WriteOptions) -> str:
         raise TranslationError(message, refusal.obstacles, hint) from None
 
 
-def exact_on(node: Node, target: str) -> list[Form]:
-    """The forms of URL to which a translation is limited. Most have none."""
-    chosen = FORMATS[target]
-    return list(dict.fromkeys([*forms_of(node, chosen.views), *filter(None, [chosen.form])]))
-
-
-def _written(node: Node, target: str, options: WriteOptions) -> str:
+def _written(node: Node, target: str, options: WriteOptions) -> Writing:
     write = writer(target)
     try:
-        return write(portable(node, FORMATS[target].views), options)
+        writing = write(portable(node), options)
     except Inexpressible as error:  # no single operand is to blame
         raise Refusal([Obstacle(NOWHERE, str(error))]) from error
+    return Writing(writing.text, tuple(dict.fromkeys([*forms_of(node), *writing.forms])))
 
 
 def _can(node: Node, target: str) -> bool:

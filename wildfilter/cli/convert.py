@@ -10,7 +10,8 @@ from wildfilter.cli.terminal import say
 from wildfilter.files import replacing
 from wildfilter.formats.base import WriteOptions
 from wildfilter.formats.registry import FORMATS, WRITERS, writer
-from wildfilter.translation import exact_on, translate
+from wildfilter.model import described
+from wildfilter.translation import translate
 
 
 @click.command("convert", epilog="\b\nFormats to write:\n  " + "\n  ".join(WRITERS))
@@ -39,9 +40,10 @@ def command(
     """
     writer(target)
     node = only_filter(options, arguments)._node
-    text = translate(node, target, WriteOptions(optimize))
-    if forms := exact_on(node, target):
-        say(f"note: exact on {'; and on '.join(form.description for form in forms)}")
+    writing = translate(node, target, WriteOptions(optimize))
+    text = writing.text
+    if writing.forms:
+        say(f"note: exact on {described(writing.forms)}")
     if caveat := FORMATS[target].caveat:
         say(f"note: {caveat}")
     if output == "-":

@@ -7,7 +7,7 @@ from pathlib import Path
 from wildfilter.errors import ParseError
 from wildfilter.findings import Finding
 from wildfilter.limits import MAX_OPERANDS, TOO_MANY_OPERANDS
-from wildfilter.model import Form, Node, View
+from wildfilter.model import Form, Node
 from wildfilter.source import Source, Span
 
 
@@ -33,21 +33,25 @@ class Reading:
     findings: tuple[Finding, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Writing:
+    text: str
+    forms: tuple[Form, ...] = ()  # it is exact on the URLs that have all of them
+
+
 Reader = Callable[[Source, ReadOptions], Reading]
-Writer = Callable[[Node, WriteOptions], str]
+Writer = Callable[[Node, WriteOptions], Writing]
 
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    """A writer raises Refusal unless it is exact. The only foreign views it meets are `views`."""
+    """A writer raises Refusal unless it is exact. It meets only the language's own views."""
 
     name: str
     summary: str
     read: Reader | None = None
     write: Writer | None = None
     file_names: tuple[str, ...] = ()  # shell patterns
-    views: tuple[View, ...] = ()
-    form: Form | None = None  # what is written is exact on these URLs
     caveat: str = ""  # what the target does outside the filter
     is_folder: bool = False
 

@@ -1,6 +1,6 @@
 """The `wildfilter` format: an expression."""
 
-from wildfilter.formats.base import Format, Reading, ReadOptions, WriteOptions
+from wildfilter.formats.base import Format, Reading, ReadOptions, WriteOptions, Writing
 from wildfilter.language.parser import parse_expression
 from wildfilter.language.printer import print_expression
 from wildfilter.model import (
@@ -27,10 +27,10 @@ def read(source: Source, options: ReadOptions) -> Reading:
     return Reading(parse_expression(source, options.ignore_case, options.folder))
 
 
-def write(node: Node, options: WriteOptions) -> str:
+def write(node: Node, options: WriteOptions) -> Writing:
     node = _imported(node)
     check_operands(node, lambda operand: isinstance(operand.test, Regex) and url_tree(operand))
-    return print_expression(as_boolean(node)) + "\n"
+    return Writing(print_expression(as_boolean(node)) + "\n")
 
 
 def _imported(node: Node) -> Node:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from wildfilter.findings import Finding, finding
-from wildfilter.formats.base import WriteOptions
+from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.language.operands import read_regex
 from wildfilter.model import (
     ANYTHING,
@@ -44,12 +44,16 @@ def rule_list(rules: list[Rule], source: Source) -> FirstMatch:
     return FirstMatch(tuple(rules), False, implied(source, "no rule matched"))
 
 
-def line_findings(line: Span) -> Iterator[Finding]:
-    """Where a line does not mean what it seems to."""
-    text = line.text
-    if text[0] == " " and text.lstrip()[:1] not in ("", "#"):
+def ignored_line_findings(line: Span) -> Iterator[Finding]:
+    if line.text[0] == " " and line.text.lstrip()[:1] not in ("", "#"):
         message = "this line is ignored, because it starts with a space"
         yield finding("leading-space", line, message, "remove the space, or comment the line out")
+
+
+def line_findings(line: Span) -> Iterator[Finding]:
+    """Where a line does not mean what it seems to."""
+    yield from ignored_line_findings(line)
+    text = line.text
     if text[0] not in "+-" or (" " not in text and "\t" not in text) or "(?x" in text:
         return
     if comment := re.search(r"[ \t]+#", text):
@@ -63,22 +67,22 @@ def line_findings(line: Span) -> Iterator[Finding]:
         yield finding("leading-space", line.part(1), message, "remove it")
 
 
-def write_rules(node: Node, options: WriteOptions) -> str:
+def write_rules(node: Node, options: WriteOptions) -> Writing:
     """Java regexes, each under a comment with its source, and an explicit default."""
     check_operands(node, lambda operand: isinstance(operand.test, Regex) and url_tree(operand))
     rules, default = reachable_rules(node)
     blocks = [
-        f"# {comment_on(tests)}\n{sign(accept)}{pattern or '.'}\n"
+        (comment_on(tests), accept, pattern or ".")
         for accept, run in groupby(rules, lambda rule: rule.accept)
         for tests, pattern in _patterns([rule.when for rule in run], options.optimize)
     ]
-    return "\n".join(
-        [*blocks, f"# {'Accept' if default else 'Reject'} everything else\n{sign(default)}.\n"]
-    )
+    return Writing(rule_text(blocks, default, "."))
 
 
-def sign(accept: bool) -> str:
-    return "+" if accept else "-"
+def rule_text(blocks: list[tuple[str, bool, str]], default: bool, catch_all: str) -> str:
+    """A block is a comment, a verdict and a pattern."""
+    last = (f"{'Accept' if default else 'Reject'} everything else", default, catch_all)
+    return "\n".join(f"# {note}\n{'-+'[accept]}{rule}\n" for note, accept, rule in [*blocks, last])
 
 
 def reachable_rules(node: Node) -> tuple[list[Rule], bool]:

@@ -1,14 +1,14 @@
 """The `regex` format: one pattern for Python's `regex` package."""
 
-from wildfilter.formats.base import Format, WriteOptions
+from wildfilter.formats.base import Format, WriteOptions, Writing
 from wildfilter.model import Node
 from wildfilter.regexes.writer import PYTHON
 from wildfilter.rewriting.combined import check_dialect, combined_pattern
 
 
-def write(node: Node, options: WriteOptions) -> str:
+def write(node: Node, options: WriteOptions) -> Writing:
     check_dialect(node, PYTHON, plain=False)
-    return combined_pattern(node, PYTHON, plain=False) + "\n"
+    return Writing(combined_pattern(node, PYTHON, plain=False) + "\n")
 
 
 FORMAT = Format("regex", "one pattern for Python's regex package", write=write)

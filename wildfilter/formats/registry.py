@@ -7,6 +7,7 @@ from pathlib import Path
 from wildfilter.errors import WildfilterError
 from wildfilter.formats import expression, regex
 from wildfilter.formats.base import Format, Reader, Writer
+from wildfilter.formats.nutch import automaton, conf, domain, fast, prefix, suffix
 from wildfilter.formats.nutch import regex as nutch_regex
 
 FORMATS = {
@@ -14,6 +15,13 @@ FORMATS = {
     for each in (
         expression.FORMAT,
         nutch_regex.FORMAT,
+        automaton.FORMAT,
+        suffix.FORMAT,
+        prefix.FORMAT,
+        domain.ALLOWING,
+        domain.DENYING,
+        fast.FORMAT,
+        conf.FORMAT,
         regex.FORMAT,
     )
 }

@@ -44,6 +44,16 @@ _DEEPEST = 30  # levels in one generated function; Python's parser has a limit
 Matcher = Callable[[str], bool]
 
 
+def compile_matcher(node: Node) -> Matcher:
+    code = _Code(plain=True)
+    return code.function(*_statements(node, code))
+
+
+def compile_first(nodes: Sequence[Node]) -> Callable[[str], int]:
+    """A function that gives the number, from 1, of the first node that matches, or else 0."""
+    return first_passing([*map(required_in_url, nodes)], lambda at: compile_matcher(nodes[at]))
+
+
 def compile_method(node: Node, owner: object) -> Matcher:
     """The matcher as the method `owner.matches`: it pickles, and costs no call of a wrapper."""
     code = _Code(plain=True)

@@ -71,6 +71,11 @@ def safe_length(tree: Tree) -> int:
     return next((n for n in _LENGTHS if _Estimate(tree, n).steps() <= _SAFE_STEPS), 0)
 
 
+def is_unambiguous(tree: Tree) -> bool:
+    """Whether the tree can match in only one way from any position."""
+    return _Estimate(tree, _LENGTHS[0]).cost(tree, EVERYTHING)[0] == 1
+
+
 def first_of(tree: Tree, groups: dict[int, Tree] | None = None) -> CharSet:
     """What a match can start with. Everything, if that is not plain to see."""
     match tree:
@@ -102,24 +107,24 @@ class _Estimate:
 
     def steps(self) -> float:
         starts = 1 if items_of(self.tree)[:1] == (Anchor.START,) else self.length
-        return starts * sum(self._cost(self.tree, EVERYTHING))
+        return starts * sum(self.cost(self.tree, EVERYTHING))
 
-    def _cost(self, tree: Tree, follow: CharSet) -> tuple[float, float]:
+    def cost(self, tree: Tree, follow: CharSet) -> tuple[float, float]:
         match tree:
             case Seq(items):
                 ways, work = 1.0, 1.0
                 for item in reversed(items):
-                    item_ways, item_work = self._cost(item, follow)
+                    item_ways, item_work = self.cost(item, follow)
                     ways, work = item_ways * ways, item_work + item_ways * work
                     follow = first_of(item, self.groups)
                 return ways, work
             case Alt(branches):
-                costs = [self._cost(branch, follow) for branch in branches]
+                costs = [self.cost(branch, follow) for branch in branches]
                 return sum(ways for ways, _ in costs), sum(work for _, work in costs)
             case Group(body):
-                return self._cost(body, follow)
+                return self.cost(body, follow)
             case Atomic(body) | Look(body):
-                return 1, sum(self._cost(body, EVERYTHING))
+                return 1, sum(self.cost(body, EVERYTHING))
             case Repeat():
                 return self._repeat(tree, follow)
             case Backref():
@@ -131,6 +136,6 @@ class _Estimate:
         stops = rounds - tree.least + 1
         if (members := members_of(tree.body)) is not None:
             return stops if members & follow else 1, 2 * rounds + 1
-        ways, work = self._cost(tree.body, EVERYTHING)
+        ways, work = self.cost(tree.body, EVERYTHING)
         paths = math.inf if rounds * math.log(ways) > 100 else ways**rounds
         return stops * paths, (rounds + 1) * paths * work

@@ -1,12 +1,15 @@
 """A regex as a list of simple alternatives: the way back from `trie`."""
 
+from wildfilter.regexes.simplify import anchored
 from wildfilter.regexes.tree import (
     Alt,
+    Anchor,
     Chars,
     Repeat,
     Seq,
     Text,
     Tree,
+    alt,
     seq,
     walk,
 )
@@ -76,3 +79,11 @@ def _within(limit: int, ways: list[Tree]) -> list[Tree]:
     if len(ways) > limit:
         raise _TooMany
     return ways
+
+
+def from_start(tree: Tree) -> Tree:
+    """Like `anchored`, and it also does away with an inner `^`, as in `(^|/)a`, where it can."""
+    result = anchored(tree)
+    if Anchor.START in walk(result) and (ways := expand(tree)):
+        return alt(*[anchored(way) for way in ways])
+    return result

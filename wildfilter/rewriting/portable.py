@@ -1,28 +1,54 @@
 """Operands that parse URLs as another program does, restated in the language's own terms."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from wildfilter.errors import Inexpressible, Obstacle, Refusal
-from wildfilter.model import Form, Node, Operand, View, map_operands, operands_in
+from wildfilter.model import (
+    And,
+    Const,
+    Form,
+    Node,
+    Not,
+    Operand,
+    Or,
+    all_of,
+    any_of,
+    map_operands,
+    negation,
+    operands_in,
+)
+from wildfilter.rewriting.logic import as_boolean
 
 
-def portable(node: Node, keep: Collection[View] = ()) -> Node:
-    """The same verdicts on the URLs in `forms_of(node)`, with no foreign view but those kept."""
+def portable(node: Node) -> Node:
+    """Without foreign views, and with the same verdicts on the URLs in `forms_of(node)`."""
     if all(operand.view.restate is None for operand in operands_in(node)):
         return node
-    check_operands(node, lambda operand: operand.view in keep or restated(operand))
-    return map_operands(
-        node, lambda operand: operand if operand.view in keep else restated(operand)
-    )
+    return map_operands(node, lambda each: each.view.restate(each) if each.view.restate else each)
 
 
-def restated(operand: Operand) -> Node:
-    return operand.view.restate(operand) if operand.view.restate else operand
-
-
-def forms_of(node: Node, keep: Collection[View] = ()) -> list[Form]:
+def forms_of(node: Node) -> list[Form]:
     views = dict.fromkeys(operand.view for operand in operands_in(node))
-    return list(dict.fromkeys(view.form for view in views if view.form and view not in keep))
+    return list(dict.fromkeys(form for view in views for form in view.forms))
+
+
+def pruned(node: Node, objection: Callable[[Operand], str | None]) -> tuple[Node, list[Obstacle]]:
+    """The filter without the operands that meet an objection, so that the rest can be checked."""
+    obstacles = []
+
+    def prune(node: Node) -> Node | None:
+        match node:
+            case Operand() if reason := objection(node):
+                obstacles.append(Obstacle(node.span, reason))
+                return None
+            case Not(child):
+                return negation(kept) if (kept := prune(child)) else None
+            case And(children) | Or(children):
+                others = [kept for child in children if (kept := prune(child))]
+                return (all_of if isinstance(node, And) else any_of)(others) if others else None
+        return node
+
+    return prune(as_boolean(node)) or Const(False), obstacles
 
 
 def check_operands(node: Node, attempt: Callable[[Operand], object]) -> None:

@@ -6,12 +6,6 @@ import wildfilter
 from tests.support.data import NUTCH_CASES, records
 from wildfilter.formats.registry import READERS
 
-CASES = [
-    c
-    for c in NUTCH_CASES
-    if c["format"] in READERS and "\n>" not in "\n" + c["rules"] and "\n<" not in "\n" + c["rules"]
-]
-
 
 def load(case):
     """None if the file is refused as unsupported."""
@@ -29,7 +23,7 @@ def assert_verdicts(scope, verdicts):
     assert [[url, scope.explain(url).accepted] for url, _ in sample] == sample
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", NUTCH_CASES, ids=lambda case: case["id"])
 def test_case(case):
     if not case["loads"]:
         with pytest.raises(wildfilter.ParseError):
@@ -39,9 +33,9 @@ def test_case(case):
 
 
 def test_few_cases_are_unsupported():
-    refused = [case["id"] for case in CASES if case["loads"] and load(case) is None]
-    assert len(refused) <= 0.03 * len(CASES), refused
-    print(refused, len(CASES))
+    refused = [case["id"] for case in NUTCH_CASES if case["loads"] and load(case) is None]
+    assert len(refused) <= 0.03 * len(NUTCH_CASES), refused
+    print(refused, len(NUTCH_CASES))
 
 
 def test_real_files(corpus):
@@ -63,9 +57,12 @@ def test_real_files(corpus):
     [
         *(
             (kind, f"{name}.rules", f"{name}.urls")
-            for kind in ("regex",)
+            for kind in ("regex", "automaton")
             for name in ("Benchmarks", "IntranetCrawling", "WholeWebCrawling")
         ),
+        ("regex", "nutch1838.rules", "nutch1838.urls"),
+        ("fast", "fast-urlfilter-test.txt", "test.urls"),
+        ("fast", "fast-urlfilter-benchmark.txt", "Benchmarks.urls"),
     ],
 )
 def test_samples_from_nutch(corpus, format, rules, urls):

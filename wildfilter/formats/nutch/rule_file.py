@@ -4,10 +4,19 @@ from collections.abc import Callable
 
 from wildfilter.errors import ParseError
 from wildfilter.files import NOT_UTF8
+from wildfilter.findings import finding
 from wildfilter.formats.base import Reading, rule_lines
 from wildfilter.formats.first_match import line_findings, rule_list
-from wildfilter.formats.nutch.text import BOM, decoded, encoding_findings, is_garbled
-from wildfilter.model import Node, Rule
+from wildfilter.formats.nutch.text import (
+    BOM,
+    decoded,
+    encoding_findings,
+    is_garbled,
+    name_findings,
+    trimmed,
+)
+from wildfilter.formats.nutch.views import SCOPE
+from wildfilter.model import Node, Operand, Rule, all_of, glob
 from wildfilter.source import Source, Span
 
 
@@ -15,15 +24,23 @@ def read_rule_file(source: Source, read_pattern: Callable[[Span], Node]) -> Read
     """`read_pattern` is given the whole line, with its sign."""
     source = decoded(source)
     rules, findings = [], encoding_findings(source)
+    scope: list[Operand] = []
     for line in rule_lines(source):
         findings += line_findings(line)
         match line.text[0]:
             case "+" | "-" as sign:
-                rules.append(Rule(sign == "+", read_pattern(line), line))
-            case ">" | "<":
-                raise ParseError("host scopes are not supported", line)
+                rules.append(Rule(sign == "+", all_of([*scope, read_pattern(line)]), line))
+            case ">":
+                name = trimmed(line.part(1))
+                scope = [Operand(glob([name.text]), SCOPE, line)]
+                findings += name_findings(name)
+            case "<":
+                scope = []
             case first if first not in "# ":
                 raise _bad_first_character(line)
+    if scope and rules and rules[-1].span.text[1:] in (".", ".*"):
+        message = "this scope is never closed, so the last rule applies only inside it"
+        findings.append(finding("unclosed-scope", scope[0].span, message, "add a line with <"))
     return Reading(rule_list(rules, source), tuple(findings))
 
 

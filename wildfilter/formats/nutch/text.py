@@ -4,7 +4,10 @@ import re
 
 from wildfilter.files import NOT_UTF8
 from wildfilter.findings import Finding, finding
-from wildfilter.source import Source, Span
+from wildfilter.language.operands import is_site_name
+from wildfilter.regexes.charset import PLAIN
+from wildfilter.source import Source, Span, excerpt
+from wildfilter.urls import host
 
 BOM = "\ufeff"
 BLANKS = "".join(map(chr, range(0x21)))  # what Java's trim() removes
@@ -25,6 +28,12 @@ def trimmed(span: Span) -> Span:
     return span.part(start, max(start, len(span.text.rstrip(BLANKS))))
 
 
+def fits_a_line(entry: str, markers: str) -> bool:
+    """Whether the text can stand alone on a line, where `markers` would start something else."""
+    is_plain = entry.isprintable() or all(char in PLAIN for char in entry)
+    return is_plain and entry == entry.strip(BLANKS) and entry[0] not in markers
+
+
 def is_garbled(text: str) -> bool:
     return "\ufffd" in text or "\x00" in text
 
@@ -42,3 +51,15 @@ def encoding_findings(source: Source) -> list[Finding]:
             message = f"{NOT_UTF8}; the crawler reads it garbled"
             findings.append(finding("not-utf8", line, message, "save the file as UTF-8"))
     return findings
+
+
+def name_findings(name: Span, folds_case: bool = False) -> list[Finding]:
+    """For an entry that is compared, as it stands, with the names of a host."""
+    text = name.text.lower()
+    if is_site_name(text.removesuffix(".")) and (folds_case or text == name.text):
+        return []
+    first = (text.lstrip("+").split() or [""])[0]
+    guess = "".join(host(first if "://" in first else f"http://{first}")).lstrip("*.")
+    fix = f"write {guess}" if is_site_name(guess) else "write a bare host name in lower case"
+    message = f"'{excerpt(name.text)}' is taken literally, and matches no normal host"
+    return [finding("not-a-host", name, message, fix)]

@@ -1,0 +1,60 @@
+"""What the prefix and suffix writers share: a filter as a list of texts at one end of a subject."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from wildfilter.errors import Obstacle
+from wildfilter.matching.compiler import compile_matcher
+from wildfilter.model import (
+    Ext,
+    Node,
+    Operand,
+    Wild,
+    any_of,
+    glob,
+    map_operands,
+    operands_in,
+)
+from wildfilter.rewriting.recover import recover
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """The subjects with one of the entries get the verdict opposite to `default`."""
+
+    default: bool
+    entries: dict[str, Operand]
+    obstacles: list[Obstacle]
+
+
+def as_patterns(node: Node) -> Node:
+    """With wildcard patterns in place of `ext:`, and of the regexes that allow it."""
+
+    def patterns(operand: Operand) -> Node:
+        if not isinstance(operand.test, Ext):
+            return operand
+        endings = (glob([Wild.RUN, f".{each}"], True) for each in operand.test.extensions)
+        return any_of([replace(operand, test=ending) for ending in endings])
+
+    return map_operands(recover(node), patterns)
+
+
+def listing(node: Node, start_of: Callable[[Operand], str]) -> Listing:
+    """For a filter whose every operand asks whether a subject starts with `start_of(operand)`.
+
+    Such a filter judges a subject as it judges the longest of those starts that the subject has.
+    """
+    starts = {start_of(operand): operand for operand in operands_in(node)}
+    accepts = compile_matcher(map_operands(node, lambda o: Operand(glob([start_of(o), Wild.RUN]))))
+    default, entries, obstacles = accepts(""), {}, []
+    covering = None
+    for start in sorted(starts):  # each is followed by those that extend it
+        if covering is None or not start.startswith(covering):
+            covering = start if accepts(start) != default else None
+            if covering:
+                entries[start] = starts[start]
+        elif accepts(start) == default:
+            obstacles.append(Obstacle(starts[start].span, "the list can have no exceptions"))
+    return Listing(
+        default, {start: starts[start] for start in starts if start in entries}, obstacles
+    )

@@ -1,0 +1,98 @@
+"""automaton-urlfilter.txt: the first dk.brics pattern that covers the URL decides."""
+
+import re
+from collections.abc import Iterator
+
+from wildfilter.errors import RegexError
+from wildfilter.findings import Finding, finding
+from wildfilter.formats.base import Format, Reading, ReadOptions, WriteOptions, Writing, rule_lines
+from wildfilter.formats.first_match import comment_on, reachable_rules, rule_text
+from wildfilter.formats.nutch.java_url import utf16_units
+from wildfilter.formats.nutch.rule_file import read_rule_file
+from wildfilter.formats.nutch.views import URL_IN_UNITS
+from wildfilter.language.operands import regex_error
+from wildfilter.model import URL, And, Node, Not, Operand, Or, Regex
+from wildfilter.regexes.brics_reader import read_brics
+from wildfilter.regexes.brics_writer import SURROGATE, counts_characters, write_brics
+from wildfilter.regexes.simplify import for_plain_text
+from wildfilter.regexes.tree import Anchor, Look, Tree, children, items_of, seq
+from wildfilter.rewriting.portable import check_operands
+from wildfilter.source import Source, Span
+from wildfilter.terms import url_tree
+
+_MISREAD = re.compile(
+    r"(?P<java>^\^|\$$|\(\?|\\[dDwWsSb1-9])|(?P<operator>(?<=[\w=])&(?=\w)|(?<=[\w*])@|#)"
+    r'|\\.|\[.[^\]]*\]|"[^"]*"'
+)
+_ONE_CHARACTER = (
+    "# dk.brics counts a character beyond U+FFFF as two. The long classes below allow for that.\n"
+)
+
+
+def read(source: Source, options: ReadOptions) -> Reading:
+    reading = read_rule_file(source, _read_pattern)
+    lines = (line for line in rule_lines(source) if line.text[0] in "+-")
+    return Reading(reading.node, (*reading.findings, *(f for n in lines for f in _misread(n))))
+
+
+def _read_pattern(line: Span) -> Operand:
+    pattern = utf16_units(line.text[1:])
+    try:
+        tree = read_brics(pattern)
+    except RegexError as error:
+        raise regex_error(error, line.part(1)) from error
+    in_units = max(pattern, default="") >= "\ud7ff" or _counts_units(tree)
+    return Operand(Regex(tree), URL_IN_UNITS if in_units else URL, line)
+
+
+def _counts_units(tree: Tree) -> bool:
+    """A lookahead at the very start cannot fall between the two halves of a character."""
+    items = list(items_of(tree))
+    while items and (items[0] is Anchor.START or isinstance(items[0], Look)):
+        if any(map(_counts_units, children(items.pop(0)))):
+            return True
+    return counts_characters(seq(*items))
+
+
+def _misread(line: Span) -> Iterator[Finding]:
+    for found in _MISREAD.finditer(line.text[1:]):
+        span = line.part(found.start() + 1)
+        if found["java"]:
+            message = f"{found[0]} is read as plain text: this is not Java's regex syntax"
+            fix = "a pattern covers the whole URL, and has no anchors, flags or shorthands"
+            yield finding("java-syntax", span, message, fix)
+        elif found["operator"]:
+            meaning = {"&": "both sides", "@": "any text", "#": "nothing at all"}[found[0]]
+            message = f"{found[0]} is an operator here, and matches {meaning}"
+            yield finding(
+                "automaton-operator", span, message, f"write \\{found[0]} for the character"
+            )
+        else:
+            continue
+        return
+
+
+def write(node: Node, options: WriteOptions) -> Writing:
+    check_operands(node, _pattern)
+    rules, default = reachable_rules(node)
+    blocks = [(comment_on([rule.when]), rule.accept, _pattern(rule.when)) for rule in rules]
+    text = rule_text(blocks, default, ".*")
+    return Writing(f"{_ONE_CHARACTER}\n{text}" if SURROGATE in text else text)
+
+
+def _pattern(node: Node) -> str:
+    match node:
+        case Operand():
+            return write_brics(for_plain_text(url_tree(node)))
+        case Not(child):
+            return f"~({_pattern(child)})"
+        case And(parts):
+            return "&".join([f"({_pattern(child)})" for child in parts])
+        case Or(parts):
+            return "|".join([_pattern(child) for child in parts])
+    raise TypeError(f"not a rule's test: {node}")
+
+
+FORMAT = Format(
+    "nutch-automaton", "Nutch's automaton filter", read, write, ("automaton-urlfilter.txt",)
+)

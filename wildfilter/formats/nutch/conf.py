@@ -1,0 +1,205 @@
+"""A conf folder as one filter: the chain of its active plugins."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from wildfilter.errors import ParseError, WildfilterError
+from wildfilter.files import read_source
+from wildfilter.findings import Finding, finding
+from wildfilter.formats.base import Format, Reader, Reading, ReadOptions
+from wildfilter.formats.nutch import automaton, domain, fast, prefix, regex, suffix
+from wildfilter.formats.nutch.properties import Properties, covers, read_properties
+from wildfilter.formats.nutch.validator import validator
+from wildfilter.formats.nutch.views import (
+    JAVA_PATH,
+    JAVA_PATH_AND_QUERY,
+    LISTED,
+    SCOPE,
+    URL_IN_UNITS,
+    in_units,
+)
+from wildfilter.language.operands import read_regex
+from wildfilter.model import (
+    PATH,
+    PATH_AND_QUERY,
+    Const,
+    FirstMatch,
+    Named,
+    Node,
+    Operand,
+    Regex,
+    Rule,
+    all_of,
+    operands_in,
+)
+from wildfilter.regexes.expand import expand
+from wildfilter.regexes.java_reader import read_java
+from wildfilter.regexes.tree import (
+    ANY,
+    Anchor,
+    Backref,
+    Group,
+    Repeat,
+    Text,
+    branches_of,
+    contains,
+    items_of,
+    seq,
+    transform,
+)
+from wildfilter.source import Source, implied
+
+
+@dataclass(frozen=True, slots=True)
+class _Plugin:
+    kind: str
+    java_class: str
+    read: Reader | None
+    without_file: str | None = None  # what it does then; None if Nutch stops
+
+    @property
+    def id(self) -> str:
+        return f"urlfilter-{self.kind}"
+
+    @property
+    def full_class(self) -> str:
+        return f"org.apache.nutch.urlfilter.{self.kind}.{self.java_class}"
+
+
+_PLUGINS = (
+    _Plugin("regex", "RegexURLFilter", regex.read),
+    _Plugin("automaton", "AutomatonURLFilter", automaton.read),
+    _Plugin("prefix", "PrefixURLFilter", prefix.read, "rejects every URL"),
+    _Plugin("suffix", "SuffixURLFilter", suffix.read, "rejects every URL"),
+    _Plugin("domain", "DomainURLFilter", domain.ALLOWING.read, "accepts every URL"),
+    _Plugin("domaindenylist", "DomainDenylistURLFilter", domain.DENYING.read, "denies no domain"),
+    _Plugin("fast", "FastURLFilter", fast.read),
+    _Plugin("validator", "UrlValidator", None),
+)
+_KNOWN_IDS = (*(plugin.id for plugin in _PLUGINS), "urlfilter-ignoreexempt")  # that is no filter
+_LENGTH_LIMITS = (
+    ("url", URL_IN_UNITS, Anchor.START),
+    ("url.path", in_units(JAVA_PATH, PATH), Anchor.START),
+    ("url.query", in_units(JAVA_PATH_AND_QUERY, PATH_AND_QUERY), read_java(r"^[^?]*\?")),
+)
+
+
+def read(source: Source, options: ReadOptions) -> Reading:
+    if options.folder is None:
+        raise WildfilterError("nutch-conf is a folder: it can be loaded only from a path")
+    properties = read_properties(options.folder, options.properties)
+    active = [plugin for plugin in _PLUGINS if properties.is_active(plugin.id)]
+    findings = list(_naming_findings(properties, active))
+    readings = {plugin: _stage(plugin, properties) for plugin in active}  # all load, if not all run
+    order = properties.get("urlfilter.order").text.split()
+    by_class = {plugin.full_class: plugin for plugin in active}
+    running = [by_class[name] for name in dict.fromkeys(order or by_class) if name in by_class]
+    findings += (each for plugin in running for each in readings[plugin].findings)
+    findings += _switched_off(properties, active, running)
+    if not running:
+        reason = "no URL filter is switched on"
+        fix = "name one in plugin.includes, and in urlfilter.order if that is set"
+        findings.append(finding("no-filter", implied(source), f"{reason}, so all URLs pass", fix))
+        return Reading(Const(True, implied(source, reason)), tuple(findings))
+    chain = all_of([Named(plugin.id, readings[plugin].node) for plugin in running])
+    own_list = properties.resource("effective_tld_names.dat")
+    if own_list and any(operand.view in (LISTED, SCOPE) for operand in operands_in(chain)):
+        message = "a public suffix list of the folder's own is not supported"
+        raise ParseError(message, implied(Source(str(own_list))))
+    return Reading(chain, tuple(findings))
+
+
+def _stage(plugin: _Plugin, properties: Properties) -> Reading:
+    if plugin.read is None:
+        return Reading(validator(Source(plugin.id)))
+    try:
+        source, findings = _rules(plugin, properties)
+        reading = plugin.read(source, ReadOptions())
+        node = _with_limits(reading.node, properties) if plugin.kind == "fast" else reading.node
+    except ParseError as error:
+        raise error.within(plugin.id) from error
+    return Reading(node, findings or reading.findings)
+
+
+def _rules(plugin: _Plugin, properties: Properties) -> tuple[Source, tuple[Finding, ...]]:
+    if plugin.kind != "fast" and f"urlfilter.{plugin.kind}.rules" in properties.values:
+        inline = properties.get(f"urlfilter.{plugin.kind}.rules")
+        return Source(inline.source.name, "\n" * (inline.line - 1) + inline.text), ()
+    if path := _file(plugin, properties):
+        return read_source(path), ()
+    name = properties.get(f"urlfilter.{plugin.kind}.file", f"{plugin.kind}-urlfilter.txt")
+    fix = "put the file in the folder, and name it without a path"
+    if properties.resource(f"{name.text}.template"):
+        fix = f"copy {name.text}.template to {name.text}"
+    if plugin.without_file is None:
+        raise ParseError(f"Nutch stops, because it does not find {name.text}", name, fix)
+    message = f"Nutch does not find {name.text}, so {plugin.id} {plugin.without_file}"
+    return Source(name.text), (finding("missing-file", name, message, fix),)
+
+
+def _file(plugin: _Plugin, properties: Properties) -> Path | None:
+    name = properties.get(f"urlfilter.{plugin.kind}.file", f"{plugin.kind}-urlfilter.txt")
+    path = properties.resource(name.text)
+    if plugin.kind.startswith("domain"):
+        path = path or Path(name.text)
+    elif plugin.kind == "fast" and name.text.startswith("file:/"):
+        path = Path("/" + name.text.removeprefix("file:").lstrip("/"))
+    elif plugin.kind == "fast" and "://" in name.text and properties.is_active(plugin.id):
+        hint = "copy it into the folder, and give -D urlfilter.fast.file=NAME"
+        raise ParseError(f"a remote file is not supported: {name.text}", name, hint)
+    return path if path and path.is_file() else None
+
+
+def _with_limits(node: Node, properties: Properties) -> Node:
+    assert isinstance(node, FirstMatch)
+    rules = []
+    for part, view, before in _LENGTH_LIMITS:
+        name = f"urlfilter.fast.{part}.max.length"
+        if (limit := properties.integer(name, -1)) != -1:
+            span = implied(properties.get(name).source, f"it is longer than {name} ({limit})")
+            length = max(limit + 1, 0)
+            too_long = Regex(seq(before, Repeat(ANY, length, length)))
+            rules.append(Rule(False, Operand(too_long, view, span), span))
+    return replace(node, rules=(*rules, *node.rules))
+
+
+def _naming_findings(properties: Properties, active: list[_Plugin]) -> Iterator[Finding]:
+    """Names that choose no filter. One that may be somebody's own plugin is an error."""
+    includes = properties.get("plugin.includes")
+    tree = transform(read_regex(includes).tree, lambda n: n.body if isinstance(n, Group) else n)
+    branches = [branch for branch in branches_of(tree) if not contains(branch, Backref)]
+    for way in (way for branch in branches for way in expand(branch) or [branch]):
+        first = next(iter(items_of(way)), None)
+        name = first.text if isinstance(first, Text) else ""
+        if not name.strip().startswith("urlfilter-") or properties.names("plugin.excludes", name):
+            continue
+        if name.split() != [name]:
+            message = f"white space in plugin.includes switches off {''.join(name.split())}"
+            yield finding("unknown-filter", includes, message, "write the value on one line")
+        elif not any(covers(way, includes, known) for known in _KNOWN_IDS):
+            hint = f"mend the name, or leave the plugin out with -D plugin.excludes={name}"
+            raise ParseError(
+                f"{name}: this plugin is unknown, so its verdicts are too", includes, hint
+            )
+    order, classes = properties.get("urlfilter.order"), [plugin.full_class for plugin in active]
+    for name in (name for name in order.text.split() if name not in classes):
+        message = f"Nutch skips {name} in urlfilter.order: no active filter has that class"
+        yield finding("unknown-filter", order, message, f"use one of: {' '.join(classes)}")
+
+
+def _switched_off(
+    properties: Properties, active: list[_Plugin], running: list[_Plugin]
+) -> Iterator[Finding]:
+    for plugin in (each for each in _PLUGINS if each.read and each not in running):
+        if path := _file(plugin, properties):
+            setting = "urlfilter.order" if plugin in active else "plugin.includes"
+            if plugin not in active and properties.names("plugin.includes", plugin.id):
+                cause = f"plugin.excludes names {plugin.id}"
+            else:
+                cause = f"{setting} leaves out {plugin.id}"
+            message, span = f"{path.name} is switched off: {cause}", implied(Source(str(path)))
+            yield finding("switched-off", span, message, "switch it on to use it", severity="note")
+
+
+FORMAT = Format("nutch-conf", "a Nutch conf folder", read, is_folder=True)

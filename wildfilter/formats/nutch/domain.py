@@ -1,0 +1,151 @@
+"""Domain lists: a URL is listed if its public suffix, its domain or its host equals an entry."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+
+from wildfilter.errors import Obstacle, Refusal
+from wildfilter.findings import Finding, finding
+from wildfilter.formats.base import Format, Reading, ReadOptions, WriteOptions, Writing, rule_lines
+from wildfilter.formats.nutch.public_suffixes import rules_under, suffix_of
+from wildfilter.formats.nutch.text import decoded, encoding_findings, name_findings, trimmed
+from wildfilter.formats.nutch.views import (
+    DEEPEST_SUBDOMAIN,
+    LISTED,
+    NORMALISED,
+    listed_names,
+    unparseable_rule,
+)
+from wildfilter.language.operands import is_site_name
+from wildfilter.matching.compiler import compile_matcher
+from wildfilter.model import (
+    HOST,
+    FirstMatch,
+    Glob,
+    Node,
+    Operand,
+    Rule,
+    Site,
+    Wild,
+    glob,
+    negation,
+    operands_in,
+)
+from wildfilter.rewriting.portable import pruned
+from wildfilter.rewriting.recover import recover
+from wildfilter.source import NOWHERE, Source, Span, implied
+from wildfilter.urls import parent_names
+
+_NO_HOST = "no-host.invalid."  # an empty list would accept everything
+
+
+def read(accepts_listed: bool, source: Source, options: ReadOptions) -> Reading:
+    source = decoded(source)
+    lines = (line for line in rule_lines(source) if line.text.strip() and line.text[0] != "#")
+    entries = [trimmed(line) for line in lines]
+    findings = [*encoding_findings(source), *(f for entry in entries for f in _misread(entry))]
+    rules = [
+        Rule(accepts_listed, Operand(glob([entry.text.lower()]), LISTED, entry), entry)
+        for entry in entries
+    ]
+    if not accepts_listed:
+        rules.insert(0, unparseable_rule(source))
+    elif not rules:
+        reason = "an empty domain list accepts everything"
+        findings.append(finding("empty-list", implied(source), reason, "list the domains to keep"))
+        return Reading(FirstMatch((), True, implied(source, reason)), tuple(findings))
+    unlisted = implied(source, "neither its host, its domain nor its public suffix is listed")
+    return Reading(FirstMatch(tuple(rules), not accepts_listed, unlisted), tuple(findings))
+
+
+def _misread(entry: Span) -> list[Finding]:
+    text = entry.text.lower()
+    if text.startswith(("*.", "!")) and suffix_of(text.replace("*", "_").lstrip("!")) == text:
+        return []  # a rule of the public suffix list
+    if text.startswith("#"):
+        message = "an indented comment is read as an entry"
+        return [finding("not-a-host", entry, message, "move the # to the start of the line")]
+    return name_findings(entry, folds_case=True)
+
+
+def write(accepts_listed: bool, node: Node, options: WriteOptions) -> Writing:
+    node, obstacles = pruned(recover(node), _objection)
+    operands = {name: operand for operand in operands_in(node) for name in _names(operand)}
+    matches = compile_matcher(node if accepts_listed else negation(node))
+    labels = {label for name in operands for label in name.split(".")}
+    other = next(str(number) for number in count(1) if str(number) not in labels)
+    wanted = {host: matches(f"http://{host}/") for host in _hosts(list(operands), other)}
+    if accepts_listed and all(wanted.values()) and not obstacles:
+        return Writing("# An empty list accepts every URL\n", (NORMALISED,))
+    unwanted = {name for host in wanted if not wanted[host] for name in listed_names(host)}
+    entries: dict[str, None] = {}
+    if wanted[f"{other}-"]:
+        spans = [operand.span for operand in operands.values()] or [NOWHERE] * (not obstacles)
+        reason = f"the list can only name the hosts to {'accept' if accepts_listed else 'reject'}"
+        raise Refusal([*obstacles, *(Obstacle(span, reason) for span in spans)])
+    for host in (host for host in wanted if wanted[host]):
+        usable = (n for n in listed_names(host) if n not in unwanted and other not in n.split("."))
+        if entry := next(usable, None):
+            entries[entry] = None
+        else:
+            obstacles += _blamed(host, operands, wanted)
+    if obstacles:
+        raise Refusal(obstacles)
+    heading = f"# {'Accept only' if accepts_listed else 'Reject'} these suffixes, domains and hosts"
+    lines = [heading, *(entries or [_NO_HOST] * accepts_listed)]
+    return Writing("".join(f"{line}\n" for line in lines), (NORMALISED,))
+
+
+def _hosts(names: list[str], other: str) -> Iterator[str]:
+    """One host of each kind that the filter or a list can tell apart. `other` is a new label."""
+    yield f"{other}-"
+    ruled = [rule for name in names for rule in rules_under(name)]
+    for name in dict.fromkeys(parent for each in names + ruled for parent in parent_names(each)):
+        for host in (f"{other}." * depth + name for depth in range(DEEPEST_SUBDOMAIN + 1)):
+            if host.endswith("]"):
+                yield from [host] * host.startswith("[")
+            elif not host.rpartition(".")[2].isdigit() or host.count(".") == 3:
+                yield host
+
+
+def _blamed(host: str, operands: dict[str, Operand], wanted: dict[str, bool]) -> list[Obstacle]:
+    name = next(parent for parent in parent_names(host) if parent in operands)
+    if listed_names(name)[-2] != name or suffix_of(name) is None:
+        reason = f"an entry covers subdomains only if it is a registered domain, unlike {name}"
+        return [Obstacle(operands[name].span, reason)]
+    exceptions = [n for n in operands if n.endswith(f".{name}") and not wanted.get(n, True)]
+    reason = f"an entry for {name} covers all of it, with no exceptions"
+    return [Obstacle(operands[each].span, reason) for each in [name, *exceptions]]
+
+
+def _names(operand: Operand) -> tuple[str, ...]:
+    match operand.test if operand.view == HOST else None:
+        case Site(names):
+            return names
+        case Glob([str(name)]):
+            return (name,)
+        case Glob([Wild.RUN, str(name)] | [Wild.RUN, ".", Wild.RUN, str(name)]) if name[0] == ".":
+            return (name[1:],)
+    return ()
+
+
+def _objection(operand: Operand) -> str | None:
+    if (names := _names(operand)) and all(is_site_name(n) and n == n.lower() for n in names):
+        return None
+    return "it does not name a site or a host, as site: and host: do"
+
+
+ALLOWING = Format(
+    "nutch-domain",
+    "Nutch's domain filter",
+    partial(read, True),
+    partial(write, True),
+    ("domain-urlfilter.txt",),
+)
+DENYING = Format(
+    "nutch-domaindenylist",
+    "Nutch's domain denylist filter",
+    partial(read, False),
+    partial(write, False),
+    ("domaindenylist-urlfilter.txt",),
+)

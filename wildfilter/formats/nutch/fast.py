@@ -1,0 +1,194 @@
+"""fast-urlfilter.txt: under each host or domain, the paths to deny."""
+
+import re
+from dataclasses import dataclass, replace
+
+from wildfilter.errors import Inexpressible, Obstacle, ParseError, Refusal, UnsupportedRegex
+from wildfilter.findings import Finding, finding
+from wildfilter.formats.base import Format, Reading, ReadOptions, WriteOptions, Writing, rule_lines
+from wildfilter.formats.nutch.text import decoded, encoding_findings, name_findings, trimmed
+from wildfilter.formats.nutch.views import (
+    JAVA_HOST,
+    JAVA_PATH,
+    JAVA_PATH_AND_QUERY,
+    NORMALISED,
+    unparseable_rule,
+)
+from wildfilter.language.operands import is_site_name, read_regex
+from wildfilter.model import (
+    HOST,
+    PATH,
+    QUERY,
+    And,
+    Const,
+    FirstMatch,
+    Glob,
+    Node,
+    Operand,
+    Or,
+    Regex,
+    Rule,
+    Site,
+    all_of,
+    glob,
+    map_operands,
+    operands_in,
+)
+from wildfilter.regexes.tree import Anchor
+from wildfilter.regexes.writer import JAVA
+from wildfilter.rewriting.combined import combined_pattern
+from wildfilter.rewriting.logic import both, disjuncts, push_not
+from wildfilter.rewriting.portable import check_operands, pruned
+from wildfilter.rewriting.recover import recover
+from wildfilter.source import Source, Span, implied
+from wildfilter.terms import PARTS, part_tree, subject_tree
+
+_WORD = re.compile(r"[^ \t-\r]+")
+_DIALECT = replace(JAVA, escaped="#")  # it starts a comment anywhere
+_MOST_COMBINATIONS = 1_000_000
+
+
+def read(source: Source, options: ReadOptions) -> Reading:
+    source = decoded(source)
+    rules, findings = [unparseable_rule(source)], encoding_findings(source)
+    scope: list[Node] | None = None
+    for whole in rule_lines(source):
+        line = trimmed(whole.part(0, len(whole.text.partition("#")[0])))
+        words = [line.part(*word.span()) for word in _WORD.finditer(line.text)]
+        if line.text.startswith(("Host", "Domain")):
+            scope = _scope(line, words)
+            findings += name_findings(words[1]) if scope else []
+        elif words:
+            rule = _rule(line, words, scope)
+            if isinstance(rule, Finding):
+                findings.append(rule)
+                continue
+            rules.append(rule)
+        findings += _cut_short(whole, words)
+    default = implied(source, "no rule denies it")
+    return Reading(FirstMatch(tuple(rules), True, default), tuple(findings))
+
+
+def _scope(line: Span, words: list[Span]) -> list[Node]:
+    if len(words) < 2:
+        raise ParseError("Nutch refuses this file: a scope has no name", line, "write Host NAME")
+    name = words[1].text
+    if line.text.startswith("Host"):
+        return [Operand(glob([name]), JAVA_HOST, line)]
+    return [Operand(Site((name,)), JAVA_HOST, line)] if name != "." else []
+
+
+def _rule(line: Span, words: list[Span], scope: list[Node] | None) -> Rule | Finding:
+    def dropped(cause: str, fix: str) -> Finding:
+        return finding("dropped-rule", line, f"Nutch skips this line: {cause}", fix)
+
+    if not line.text.startswith("DenyPath"):
+        return dropped("its keyword is unknown", "use Host, Domain, DenyPath or DenyPathQuery")
+    if scope is None:
+        return dropped("no Host or Domain line is above it", "for every host, write Domain . first")
+    if len(words) < 2:
+        return dropped("it has no pattern", "add a regex; .* denies everything")
+    if words[1].text in (".*", ".?") and scope:
+        return Rule(False, scope[0], line)
+    try:
+        pattern = read_regex(words[1])
+    except ParseError as error:
+        if isinstance(error.__cause__, UnsupportedRegex):
+            raise
+        return dropped(f"its regex is invalid: {error.__cause__}", r"mend it; a # is written \x23")
+    view = JAVA_PATH_AND_QUERY if line.text.startswith("DenyPathQuery") else JAVA_PATH
+    return Rule(False, all_of([*scope, Operand(pattern, view, line)]), line)
+
+
+def _cut_short(line: Span, words: list[Span]) -> list[Finding]:
+    end = words[1].column - 1 + len(words[1].text) if len(words) > 1 else len(line.text)
+    if len(words) < 3 and line.text[end : end + 1] != "#":
+        return []
+    message = "Nutch ignores the line from here on: a space or a # ends the second word"
+    fix = r"give each name its own line; in a regex, write \x20 and \x23"
+    return [finding("ignored-text", line.part(end), message, fix)]
+
+
+@dataclass(frozen=True, slots=True)
+class _Scope:
+    """With no name, every host."""
+
+    name: str = ""
+    has_subdomains: bool = True
+
+    def covers(self, other: "_Scope") -> bool:
+        is_above = not self.name or f".{other.name}".endswith(f".{self.name}")
+        return self == other or (self.has_subdomains and is_above)
+
+    def __str__(self) -> str:
+        return f"{'Domain' if self.has_subdomains else 'Host'} {self.name or '.'}"
+
+
+def write(node: Node, options: WriteOptions) -> Writing:
+    node, obstacles = pruned(recover(node), _objection)
+    blocks: dict[_Scope, dict[str, None]] = {}
+    for scope, paths in _denials(push_not(node, negate=True), obstacles):
+        blocks.setdefault(scope, {}).update(dict.fromkeys(map(_denial, disjuncts(paths))))
+    if obstacles:
+        raise Refusal(obstacles)
+    texts = (f"\n{scope}\n" + "".join(f"  {rule}\n" for rule in blocks[scope]) for scope in blocks)
+    return Writing("# Accept every URL that is not denied here\n" + "".join(texts), (NORMALISED,))
+
+
+def _objection(operand: Operand) -> str | None:
+    if operand.view in PARTS or _scopes(operand):
+        return None
+    return "it tests neither the path, the query, a site nor one host"
+
+
+def _scopes(operand: Operand) -> list[_Scope]:
+    match operand.test if operand.view == HOST else None:
+        case Site(names):
+            return [_Scope(name) for name in names]
+        case Glob([str(name)]) if is_site_name(name):
+            return [_Scope(name, has_subdomains=False)]
+    return []
+
+
+def _denials(node: Node, obstacles: list[Obstacle]) -> list[tuple[_Scope, Node]]:
+    """The URLs that the node matches, as scopes with a test of the path and query each."""
+    if all(operand.view != HOST for operand in operands_in(node)):
+        return [(_Scope(), node)] if node != Const(False) else []
+    if isinstance(node, Operand):
+        return [(scope, Const(True)) for scope in _scopes(node)]
+    if isinstance(node, Or):
+        return [denial for child in node.children for denial in _denials(child, obstacles)]
+    if not isinstance(node, And):
+        reason = "the file can deny a host, but cannot exempt one"
+        obstacles += [Obstacle(operand.span, reason) for operand in operands_in(node)]
+        return []
+    denials: list[tuple[_Scope, Node]] = [(_Scope(), Const(True))]
+    for factor in [_denials(child, obstacles) for child in node.children]:
+        if len(denials) * len(factor) > _MOST_COMBINATIONS:
+            raise Inexpressible("its hosts and paths combine into too many rules")
+        denials = [
+            (inner if outer.covers(inner) else outer, both([first, second]))
+            for outer, first in denials
+            for inner, second in factor
+            if outer.covers(inner) or inner.covers(outer)
+        ]
+    return denials
+
+
+def _denial(test: Node) -> str:
+    has_query = any(operand.view != PATH for operand in operands_in(test))
+
+    def on_subject(operand: Operand) -> Operand:
+        if operand.view != QUERY and (operand.view != PATH) == has_query:
+            return Operand(Regex(subject_tree(operand.test)), span=operand.span)
+        before = PARTS[QUERY][0] if operand.view == QUERY else Anchor.START
+        return Operand(Regex(part_tree(operand, before)), span=operand.span)
+
+    check_operands(test, on_subject)
+    pattern = (
+        "" if test == Const(True) else combined_pattern(map_operands(test, on_subject), _DIALECT)
+    )
+    return f"DenyPath{'Query' * has_query} {pattern or '.*'}"
+
+
+FORMAT = Format("nutch-fast", "Nutch's fast filter", read, write, ("fast-urlfilter.txt",))

@@ -1,0 +1,63 @@
+"""prefix-urlfilter.txt: a URL is accepted if it starts with one of the lines."""
+
+import re
+from collections.abc import Iterator
+
+from wildfilter.errors import Obstacle, Refusal
+from wildfilter.findings import Finding, finding
+from wildfilter.formats.base import Format, Reading, ReadOptions, WriteOptions, Writing, rule_lines
+from wildfilter.formats.first_match import ignored_line_findings
+from wildfilter.formats.nutch.affixes import as_patterns, listing
+from wildfilter.formats.nutch.text import decoded, encoding_findings, fits_a_line
+from wildfilter.model import URL, FirstMatch, Glob, Node, Operand, Rule, Wild, glob, operands_in
+from wildfilter.rewriting.portable import pruned
+from wildfilter.source import NOWHERE, Source, Span, implied
+
+
+def read(source: Source, options: ReadOptions) -> Reading:
+    source = decoded(source)
+    rules, findings = [], encoding_findings(source)
+    for line in rule_lines(source):
+        findings += ignored_line_findings(line)
+        if line.text[0] not in "# ":
+            rules.append(Rule(True, Operand(glob([line.text, Wild.RUN]), URL, line), line))
+            findings += _misread(line)
+    default = implied(source, "no prefix matched")
+    return Reading(FirstMatch(tuple(rules), False, default), tuple(findings))
+
+
+def _misread(line: Span) -> Iterator[Finding]:
+    if line.text != line.text.strip(" \t"):
+        message = "the white space is part of the prefix, so a URL must contain it too"
+        yield finding("trailing-space", line, message, "remove it")
+    elif found := re.search(r"^[-+^]|\*|\s#", line.text):
+        message = f"'{found[0]}' is an ordinary part of the prefix: it has no special meaning here"
+        yield finding("literal-entry", line.part(found.start()), message, "write only the prefix")
+
+
+def write(node: Node, options: WriteOptions) -> Writing:
+    node, obstacles = pruned(as_patterns(node), _objection)
+    listed = listing(node, _prefix)
+    if listed.default:
+        spans = [operand.span for operand in operands_in(node)] or [NOWHERE] * (not obstacles)
+        obstacles += [Obstacle(span, "only URLs with a listed prefix can pass") for span in spans]
+    if obstacles := obstacles + listed.obstacles:
+        raise Refusal(obstacles)
+    lines = ["# Accept only the URLs that start with one of these lines", *listed.entries]
+    return Writing("".join(f"{line}\n" for line in lines))
+
+
+def _prefix(operand: Operand) -> str:
+    match operand:
+        case Operand(Glob([str(prefix), Wild.RUN], False), view) if view == URL:
+            return prefix
+    return ""
+
+
+def _objection(operand: Operand) -> str | None:
+    if not (prefix := _prefix(operand)):
+        return "it is not a literal, case-sensitive start of the URL"
+    return None if fits_a_line(prefix, "#") else "Nutch would misread a line with this prefix"
+
+
+FORMAT = Format("nutch-prefix", "Nutch's prefix filter", read, write, ("prefix-urlfilter.txt",))

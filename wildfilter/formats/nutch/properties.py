@@ -1,0 +1,91 @@
+"""Nutch's configuration: nutch-default.xml, then nutch-site.xml, then `-D`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from wildfilter.errors import ParseError
+from wildfilter.files import check_size
+from wildfilter.formats.nutch.text import BLANKS
+from wildfilter.formats.nutch.xml_file import Element, read_xml
+from wildfilter.language.operands import read_regex
+from wildfilter.matching.search import regex_search
+from wildfilter.regexes.tree import Anchor, Tree, seq
+from wildfilter.source import Source, Span, implied
+
+_DEFAULTS = {"plugin.includes": "urlfilter-regex|urlnormalizer-(pass|regex|basic)"}
+_VARIABLE = re.compile(r"\$\{([^}$ ]+)\}")
+_INTEGER = re.compile(r"[+-]?\d{1,10}|-?0[xX][0-9A-Fa-f]{1,8}")
+_MOST_SUBSTITUTIONS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Properties:
+    """Each value knows where it was set. Values are not trimmed."""
+
+    folder: Path
+    values: Mapping[str, Span]
+
+    def get(self, name: str, default: str = "") -> Span:
+        value = self.values.get(name) or implied(Source(str(self.folder)), default)
+        text = value.text
+        for _ in range(_MOST_SUBSTITUTIONS):
+            found = _VARIABLE.search(text)
+            if not found or found[1] not in self.values:
+                return replace(value, text=text)
+            text = text[: found.start()] + self.values[found[1]].text + text[found.end() :]
+            check_size(len(text), value.source.name)
+        raise ParseError(f"the variables in {name} never stop expanding", value)
+
+    def integer(self, name: str, default: int) -> int:
+        value = self.get(name, str(default))
+        text = value.text.strip(BLANKS)
+        if not _INTEGER.fullmatch(text):
+            raise ParseError(f"{name} must be an integer, not '{value.text}'", value)
+        return int(text, 16 if "x" in text.lower() else 10)
+
+    def resource(self, name: str) -> Path | None:
+        """A file on the class path, for which the folder stands."""
+        path = self.folder / name
+        is_inside = not Path(name).is_absolute() and ".." not in Path(name).parts
+        return path if is_inside and path.is_file() else None
+
+    def is_active(self, plugin: str) -> bool:
+        return self.names("plugin.includes", plugin) and not self.names("plugin.excludes", plugin)
+
+    def names(self, name: str, plugin: str) -> bool:
+        return covers(read_regex(self.get(name)).tree, self.get(name), plugin)
+
+
+def covers(tree: Tree, span: Span, plugin: str) -> bool:
+    return bool(regex_search(seq(Anchor.START, tree, Anchor.END), span)(plugin))
+
+
+def read_properties(folder: Path, overrides: Mapping[str, str]) -> Properties:
+    values = {name: implied(Source(str(folder)), text) for name, text in _DEFAULTS.items()}
+    final = set()
+    present = {path.name for path in folder.iterdir()}
+    for file in (name for name in ("nutch-default.xml", "nutch-site.xml") if name in present):
+        for element in _properties_in(read_xml(folder / file)):
+            name, value, is_final = map(element.value, ("name", "value", "final"))
+            if name is None or (key := name.text.strip(BLANKS)) in final:
+                continue
+            if value and value.text:
+                values[key] = value
+            if is_final and is_final.text == "true":
+                final.add(key)
+    values |= {name: Span(Source(f"-D {name}"), 1, 1, text) for name, text in overrides.items()}
+    return Properties(folder, values)
+
+
+def _properties_in(root: Element) -> Iterator[Element]:
+    pending = [root]
+    while pending:
+        element = pending.pop()
+        if element.tag.rpartition(":")[2] == "include":
+            hint = "copy the included properties into this file"
+            raise ParseError("XInclude is not supported", element.place, hint)
+        if element.tag == "property":
+            yield element
+        pending += reversed(element.children)

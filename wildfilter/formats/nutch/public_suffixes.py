@@ -1,0 +1,63 @@
+"""A host's public suffix and domain, as Nutch finds them: by the list's ICANN section alone."""
+
+from functools import cache
+from importlib.resources import files
+
+from wildfilter.urls import parent_names, punycode
+
+
+@cache
+def _rules() -> dict[str, str]:
+    """Each rule's text, in punycode, under the name that it is about."""
+    listing = (files("publicsuffixlist") / "public_suffix_list.dat").read_text("utf-8")
+    lines = listing.partition("===END ICANN DOMAINS===")[0].split("\n")
+    rules = {}
+    for line in (line.strip() for line in lines if line.strip() and not line.startswith("//")):
+        name = line.removeprefix("*.").removeprefix("!")
+        rules[punycode(name)] = line.removesuffix(name) + punycode(name)
+    return rules
+
+
+@cache
+def _rules_by_parent() -> dict[str, list[str]]:
+    index: dict[str, list[str]] = {}
+    for name in _rules():
+        for parent in parent_names(name)[1:]:
+            index.setdefault(parent, []).append(name)
+    return index
+
+
+def rules_under(name: str) -> list[str]:
+    """The names below this one that have a rule."""
+    return _rules_by_parent().get(name, [])
+
+
+def suffix_of(host: str) -> str | None:
+    """The rule's own text, such as `*.ck`. Capital letters are not folded."""
+    return _longest_rule(host.removesuffix(".").split("."))[0]
+
+
+def domain_of(host: str) -> str:
+    """The whole host, if it has no known suffix or nothing in front of one."""
+    host = host.lower().removesuffix(".")
+    labels = host.split(".")
+    rule, length = _longest_rule(labels)
+    if rule is None or not all(labels):
+        return host
+    return ".".join(labels[-length - {"!": 0, "*": 2}.get(rule[0], 1) :])
+
+
+def _longest_rule(labels: list[str]) -> tuple[str | None, int]:
+    """The rule, and how many labels its name has."""
+    rules = _rules()
+    for length in range(min(len(labels), _most_labels()), 0, -1):
+        name = ".".join(labels[-length:])
+        rule = rules.get(name if name.isascii() or len(name) > 255 else punycode(name))
+        if rule and (length < len(labels) or not rule.startswith("*")):
+            return rule, length
+    return None, 0
+
+
+@cache
+def _most_labels() -> int:
+    return max(name.count(".") for name in _rules()) + 1

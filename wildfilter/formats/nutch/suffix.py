@@ -1,0 +1,120 @@
+"""suffix-urlfilter.txt: a list of endings, and mode lines that say what to do with them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from wildfilter.errors import Refusal
+from wildfilter.findings import Finding, finding
+from wildfilter.formats.base import Format, Reading, ReadOptions, WriteOptions, Writing, rule_lines
+from wildfilter.formats.nutch.affixes import as_patterns, listing
+from wildfilter.formats.nutch.text import decoded, encoding_findings, fits_a_line, trimmed
+from wildfilter.formats.nutch.views import ASCII, NORMALISED, PATH_OR_URL, in_lower_case
+from wildfilter.model import (
+    PATH,
+    URL,
+    FirstMatch,
+    Glob,
+    Node,
+    Operand,
+    Rule,
+    Wild,
+    glob,
+    operands_in,
+)
+from wildfilter.regexes.tree import has_letters
+from wildfilter.rewriting.portable import pruned
+from wildfilter.source import Source, Span, excerpt, implied
+
+
+def read(source: Source, options: ReadOptions) -> Reading:
+    source = decoded(source)
+    lines = [line for line in map(trimmed, rule_lines(source)) if line.text[:1] not in ("", "#")]
+    modes = [line for line in lines if line.text[0] in "+-"]
+    flags = "".join(line.text for line in modes)
+    default = bool(modes) and modes[-1].text[0] == "+"
+    view, own = (PATH_OR_URL, PATH) if "P" in flags else (URL, URL)
+    view = in_lower_case(view, own) if "I" in flags else view
+    rules = []
+    for line in lines:
+        if line.text[0] not in "+-":
+            suffix = line.text.lower() if "I" in flags else line.text
+            rules.append(Rule(not default, Operand(glob([Wild.RUN, suffix]), view, line), line))
+    findings = [*encoding_findings(source), *(f for line in lines for f in _misread(line, modes))]
+    unlisted = implied(source, "no suffix matched")
+    return Reading(FirstMatch(tuple(rules), default, unlisted), tuple(findings))
+
+
+def _misread(line: Span, modes: list[Span]) -> Iterator[Finding]:
+    sign, rest = line.text[0], line.text[1:]
+    if sign not in "+-":
+        if found := re.search(r"\*|\s#|^\\\.|\$$", line.text):
+            message = f"'{found[0]}' is an ordinary part of the suffix: it has no special meaning"
+            yield finding(
+                "literal-entry", line.part(found.start()), message, "write only the suffix"
+            )
+    elif rest.strip("IP "):
+        effect = (
+            "accept every URL whose suffix is not listed" if sign == "+" else "reject the unlisted"
+        )
+        flags = "".join(f", and its {flag} sets a flag" for flag in "IP" if flag in rest)
+        message = (
+            f"'{excerpt(line.text)}' lists no suffix: it is a mode line, meaning {effect}{flags}"
+        )
+        fix = "put the sign alone on a line (- accepts the listed, + rejects them), and suffixes below"
+        yield finding("mode-line", line, message, fix)
+    elif sign != modes[-1].text[0]:
+        message = f"the mode on line {modes[-1].line} overrides this one, for the whole file"
+        yield finding("mode-line", line, message, "keep one mode line")
+
+
+def write(node: Node, options: WriteOptions) -> Writing:
+    node = as_patterns(node)
+    usable = [operand for operand in operands_in(node) if _suffix(operand)]
+    on_path = _mostly([operand.view == PATH for operand in usable])
+    caseless = _mostly([_ignores_case(each) for each in usable if has_letters(_suffix(each))])
+    node, obstacles = pruned(node, partial(_objection, on_path, caseless))
+    listed = listing(node, lambda operand: _suffix(operand)[::-1])
+    if obstacles := obstacles + listed.obstacles:
+        raise Refusal(obstacles)
+    lines = [
+        f"# {'Reject' if listed.default else 'Accept only'} the {'paths' if on_path else 'URLs'}"
+        f" with these endings{', in any case' * caseless}",
+        "-+"[listed.default] + "I" * caseless + "P" * on_path,
+        *map(_suffix, listed.entries.values()),
+    ]
+    forms = (NORMALISED,) * on_path + (ASCII,) * caseless
+    return Writing("".join(f"{line}\n" for line in lines), forms)
+
+
+def _mostly(votes: list[bool]) -> bool:
+    return bool(votes) and Counter(votes).most_common(1)[0][0]
+
+
+def _suffix(operand: Operand) -> str:
+    match operand:
+        case Operand(Glob([Wild.RUN, str(suffix)]), view) if view in (URL, PATH):
+            return suffix
+    return ""
+
+
+def _ignores_case(operand: Operand) -> bool:
+    return isinstance(operand.test, Glob) and operand.test.ignore_case
+
+
+def _objection(on_path: bool, caseless: bool, operand: Operand) -> str | None:
+    if not (suffix := _suffix(operand)):
+        return "it is not a literal ending of the URL or of its path"
+    if not fits_a_line(suffix, "#+-"):
+        return "Nutch would misread a line with this suffix"
+    if (operand.view == PATH) != on_path:
+        return "one file cannot test both paths and whole URLs"
+    if has_letters(suffix) and _ignores_case(operand) != caseless:
+        return "one file cannot both ignore and respect case"
+    if caseless and not suffix.isascii():
+        return "Nutch would ignore the case of its letters beyond ASCII too"
+    return None
+
+
+FORMAT = Format("nutch-suffix", "Nutch's suffix filter", read, write, ("suffix-urlfilter.txt",))

@@ -1,0 +1,54 @@
+"""Nutch's urlfilter-validator, which has no file."""
+
+import re
+
+from wildfilter import urls
+from wildfilter.model import (
+    ANYTHING,
+    URL,
+    Const,
+    FirstMatch,
+    Form,
+    Node,
+    Operand,
+    Regex,
+    Rule,
+    View,
+)
+from wildfilter.regexes.java_reader import read_java
+from wildfilter.source import Source, implied
+
+_BYTE = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
+_HOST = rf"(?:{_BYTE}(?:\.{_BYTE}){{3}}|(?:[A-Za-z\d-]+\.)+[A-Za-z][A-Za-z\d-]+)"
+_FAULTS = {
+    "it holds a space, or a character that is not printable ASCII": r"[^!-~]",
+    "it does not start with a scheme of letters and ://": r"^(?![A-Za-z]+://)",
+    "it has user info, or its host or port is not valid": (
+        rf"^(?![^/]*//{_HOST}(?::\d{{1,5}})?(?:[/?#]|\z))"
+    ),
+    "its path holds a character that is not allowed": r"^[^?#]*[\"<>\[\\\]^`{|}]",
+}
+_NO_DOTS = Form("URLs without .. in the path", read_java(r"^(?![^?#]*\.\.)"))
+
+
+def _climbing_path(url: str) -> tuple[str, ...]:
+    """The path, if it has too many `..` for its slashes. Occurrences may overlap."""
+    path = "".join(urls.path(url))
+    slashes, doubles, dots = (len(re.findall(mark, path)) for mark in ("/", "/(?=/)", r"\.(?=\.)"))
+    return (path,) if dots and slashes - doubles - 1 <= dots else ()
+
+
+def _never(operand: Operand) -> Node:
+    return Const(False, operand.span)
+
+
+_CLIMBING = View("path with too many ..", _climbing_path, restate=_never, forms=(_NO_DOTS,))
+
+
+def validator(source: Source) -> Node:
+    tests = [
+        Operand(Regex(read_java(rule)), URL, implied(source, why)) for why, rule in _FAULTS.items()
+    ]
+    tests.append(Operand(ANYTHING, _CLIMBING, implied(source, "its path has too many ..")))
+    rules = tuple(Rule(False, test, test.span) for test in tests)
+    return FirstMatch(rules, True, implied(source, "it is well formed"))
