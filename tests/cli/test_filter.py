@@ -69,7 +69,7 @@ def test_fields(run):
         ('{"link": "a"}\n', ":1: error: no key 'url' among: link"),
         ('{"url": "a"}\n{"url"\n', ":2: error: the line holds no valid JSON"),
         ("url\na\n".encode("utf-16"), "not UTF-8"),
-        (gzip.compress(b"url\na\n"), "must end in .gz"),
+        (gzip.compress(b"url\na\n", mtime=0), "must end in .gz"),
     ],
 )
 def test_what_is_ambiguous_is_named(run, content, words):

@@ -2,7 +2,7 @@
 
 import pytest
 import regex
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 
 import wildfilter
 from tests.support.java import JavaError
@@ -13,6 +13,8 @@ from wildfilter.regexes.java_reader import read_java
 
 @settings(max_examples=5 * settings().max_examples)
 @given(java_regexes | regex_soup, regex_subjects)
+@example(r"(?!^|\b)", ["😀a", "a"])
+@example(r"\B", ["a😀a", "a-a"])
 def test_agrees_with_java(java, pattern, subjects):
     assume(java.version < 19 or r"\b" not in pattern.lower())  # there, \b became ASCII
     try:

@@ -1,26 +1,37 @@
 """`wildfilter explain`."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import click
 
 from wildfilter.bulk.blocks import Problem
 from wildfilter.bulk.entries import Layout
-from wildfilter.cli.filters import FilterOptions, takes_filter, the_filter
+from wildfilter.cli.filters import FilterOptions, takes_filter, the_filter, the_normaliser
 from wildfilter.cli.inputs import read_batches, say_problems
 from wildfilter.cli.terminal import Exit, say, show, show_json
 from wildfilter.errors import MatchTimeout
-from wildfilter.explaining.explanation import report_lines
+from wildfilter.explaining.explanation import Explanation, explain, report_lines
 from wildfilter.explaining.report import LEGEND, line_of
+from wildfilter.filter import Filter
+from wildfilter.model import Const
+from wildfilter.seeds.basic import Malformed
+from wildfilter.seeds.normaliser import Normaliser
+from wildfilter.source import Source, implied
 
 
 @click.command("explain")
 @click.argument("arguments", nargs=-1, metavar="FILTER URL...")
 @takes_filter
 @click.option("--all", "everything", is_flag=True, help="Show every operand, however many.")
+@click.option("--normalize", is_flag=True, help="Normalise each URL first, as Nutch does.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each URL.")
 def command(
-    options: FilterOptions, arguments: tuple[str, ...], everything: bool, as_json: bool
+    options: FilterOptions,
+    arguments: tuple[str, ...],
+    everything: bool,
+    normalize: bool,
+    as_json: bool,
 ) -> Exit:
     """Show why each URL passes or fails.
 
@@ -34,25 +45,37 @@ def command(
     scope, urls = the_filter(options, arguments)
     if not urls:
         raise click.UsageError("give at least one URL to explain")
+    normaliser = the_normaliser(options, arguments) if normalize else None
     status = Exit.YES
     for url in _urls(urls):
         if isinstance(url, Problem):
             status = max(status, say_problems([url]))
             continue
         try:
-            explanation = scope.explain(url)
+            explanation = _normalised(scope, normaliser, url) if normaliser else scope.explain(url)
         except MatchTimeout as error:
             say(f"error: {error}")
             status = Exit.UNUSABLE
             continue
         status = max(status, Exit.YES if explanation.accepted else Exit.NO)
         if as_json:
-            show_json(explanation.to_dict())
+            show_json(explanation.to_dict() | ({"original_url": url} if normalize else {}))
         else:
             show([*report_lines(explanation, everything), []])
     if not as_json:
         show([line_of(LEGEND, "dim")])
     return status
+
+
+def _normalised(scope: Filter, normaliser: Normaliser, url: str) -> Explanation:
+    try:
+        normal = normaliser(url)
+    except Malformed as error:
+        cause = f"Nutch cannot normalise it: it has {error}"
+        return explain(Const(False, implied(Source("normaliser"), cause)), url)
+    explanation = scope.explain(normal)
+    note = f"normalised from {url}" if normal != url else "normalising leaves it as it is"
+    return replace(explanation, notes=(note, *explanation.notes))
 
 
 def _urls(arguments: Sequence[str]) -> Iterator[str | Problem]:

@@ -14,6 +14,7 @@ from wildfilter.files import read_stream
 from wildfilter.filter import Filter
 from wildfilter.formats.base import ReadOptions
 from wildfilter.loading import from_source, from_text, load
+from wildfilter.seeds.normaliser import Normaliser, load_normaliser
 
 _MOST_WARNINGS = 10
 
@@ -23,6 +24,13 @@ class FilterOptions:
     expressions: tuple[str, ...]
     formats: tuple[str, ...]
     ignore_case: bool
+    properties: dict[str, str]
+
+
+def _properties(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -> dict[str, str]:
+    if not all("=" in setting for setting in given):
+        raise click.BadParameter("write NAME=VALUE")
+    return dict(setting.split("=", 1) for setting in given)
 
 
 _OPTIONS = (
@@ -42,6 +50,14 @@ _OPTIONS = (
         help="The format of FILTER, where its name does not tell.",
     ),
     click.option("-i", "--ignore-case", is_flag=True, help="Patterns ignore ASCII case."),
+    click.option(
+        "-D",
+        "properties",
+        metavar="NAME=VALUE",
+        multiple=True,
+        callback=_properties,
+        help="Set a property of a Nutch conf folder.",
+    ),
 )
 
 
@@ -65,6 +81,8 @@ def the_filter(
     if len(options.expressions) > 1 or len(options.formats) > 1:
         raise click.UsageError("give one filter; join expressions with 'and' or 'or'")
     format = options.formats[0] if options.formats else None
+    if options.properties and not _folder(options, arguments):
+        raise click.UsageError("-D sets a property of a Nutch conf folder, and FILTER is none")
     if options.expressions:
         found = from_expression(options.expressions[0], format, options)
     elif arguments:
@@ -82,6 +100,19 @@ def only_filter(options: FilterOptions, arguments: Sequence[str], warn: bool = T
     return the_filter(options, arguments, warn)[0]
 
 
+def the_normaliser(options: FilterOptions, arguments: Sequence[str]) -> Normaliser:
+    """The conf folder's, if FILTER is one, and else Nutch's default."""
+    normaliser = load_normaliser(_folder(options, arguments), options.properties)
+    for warning in normaliser.warnings:
+        say(warning)
+    return normaliser
+
+
+def _folder(options: FilterOptions, arguments: Sequence[str]) -> Path | None:
+    is_folder = not options.expressions and arguments and Path(arguments[0]).is_dir()
+    return Path(arguments[0]) if is_folder else None
+
+
 def from_expression(text: str, format: str | None, options: FilterOptions) -> Filter:
     return from_text(text, "<expression>", format or "wildfilter", ReadOptions(options.ignore_case))
 
@@ -97,7 +128,7 @@ def from_path(name: str, format: str | None, options: FilterOptions) -> Filter:
         raise click.UsageError(
             f"there is no file {name!r}; to give an expression, put -e before it"
         )
-    return load(name, format, ignore_case=options.ignore_case)
+    return load(name, format, ignore_case=options.ignore_case, properties=options.properties)
 
 
 def say_warnings(found: Filter) -> None:

@@ -39,19 +39,28 @@ def takes_layout(command: Callable[..., Any]) -> Callable[..., Any]:
 def read_batches(names: Sequence[str], layout: Layout, progress: bool = True) -> Iterator[Batch]:
     """From each file in turn. No name, or `-`, stands for standard input."""
     names = names or ["-"]
-    if "-" in names and click.get_current_context().meta.get("stdin is taken"):
-        raise click.UsageError("standard input holds the filter, so name a file of URLs")
     for name in names:
         if name != "-":
             os.stat(name)  # fail before anything is written
     return _batches(names, layout, progress and sys.stderr.isatty())
 
 
+@contextmanager
+def open_input(name: str) -> Iterator[tuple[IO[bytes], str]]:
+    """The file's bytes, and what messages call it."""
+    if name != "-":
+        with opened(Path(name)) as stream:
+            yield stream, name
+    elif click.get_current_context().meta.get("stdin is taken"):
+        raise click.UsageError("standard input holds the filter, so name a file of URLs")
+    else:
+        yield sys.stdin.buffer, "<stdin>"
+
+
 def _batches(names: Sequence[str], layout: Layout, progress: bool) -> Iterator[Batch]:
     for name in names:
-        source = "<stdin>" if name == "-" else name
         with (
-            nullcontext(sys.stdin.buffer) if name == "-" else opened(Path(name)) as stream,
+            open_input(name) as (stream, source),
             _bar(stream, source) if progress else nullcontext(lambda: None) as advance,
         ):
             for batch in batches_of(stream, source, layout):

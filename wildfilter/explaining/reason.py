@@ -59,12 +59,12 @@ def cause(outcome: Outcome, url: str) -> str:
         else:
             pending += reversed(deciding(outcome))
     findings = (("matches", matched, "and"), ("does not match", unmatched, "or"))
-    if verbs := [f"{verb} {_listed(texts, word)}" for verb, texts, word in findings if texts]:
+    if verbs := [f"{verb} {listed(texts, word)}" for verb, texts, word in findings if texts]:
         clauses.insert(0, "it " + (", and " if len(matched) > 1 else " and ").join(verbs))
     return "; ".join(clauses)
 
 
-def _listed(texts: list[str], word: str) -> str:
+def listed(texts: list[str], word: str) -> str:
     if len(texts) > _MOST_NAMED + 1:
         texts = [*texts[:_MOST_NAMED], f"{len(texts) - _MOST_NAMED:,} others"]
     return f"{', '.join(texts[:-1])} {word} {texts[-1]}" if len(texts) > 1 else texts[0]
@@ -102,4 +102,4 @@ def _never_reached(outcome: Outcome) -> str:
         return ""
     other = "rejected" if outcome.value else "accepted"
     lines, verb = ("lines", "were") if len(later) > 1 else ("line", "was")
-    return f"; {lines} {_listed(later, 'and')} would have {other} it but {verb} never reached"
+    return f"; {lines} {listed(later, 'and')} would have {other} it but {verb} never reached"

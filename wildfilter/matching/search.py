@@ -18,8 +18,8 @@ from wildfilter.regexes.writer import PYTHON, STDLIB, write
 from wildfilter.source import Span, excerpt
 from wildfilter.terms import subject_tree
 
-#: Gives a match object, or None.
-Search = Callable[[str], Any]
+#: Takes a subject, and optionally where to start. Gives a match object, or None.
+Search = Callable[..., Any]
 
 
 @lru_cache(maxsize=4096)
@@ -32,11 +32,11 @@ def regex_search(tree: Tree, span: Span) -> Search:
     """A time limit costs more than most searches, so it is set only where one could be slow."""
     quick_up_to, quick, timed = _engines(tree)
 
-    def search(subject: str) -> Any:
+    def search(subject: str, start: int = 0) -> Any:
         if quick and len(subject) <= quick_up_to:
-            return quick(subject)
+            return quick(subject, start)
         try:
-            return timed().search(subject, timeout=MAX_REGEX_SECONDS)
+            return timed().search(subject, start, timeout=MAX_REGEX_SECONDS)
         except (TimeoutError, MemoryError) as error:
             need = "memory" if isinstance(error, MemoryError) else f"{MAX_REGEX_SECONDS:g} s"
             rule = f"{span}: {excerpt(span.text, 200)}"

@@ -1,5 +1,7 @@
 """Where java.util.regex departs from what its syntax suggests: follow it, or refuse."""
 
+import re
+
 from wildfilter.errors import RegexError, UnsupportedRegex
 from wildfilter.regexes.charset import ASTRAL, SURROGATES
 from wildfilter.regexes.tree import (
@@ -15,6 +17,7 @@ from wildfilter.regexes.tree import (
     Seq,
     Text,
     Tree,
+    alt,
     children,
     contains,
     items_of,
@@ -39,6 +42,28 @@ def as_java_behaves(tree: Tree, groups: int) -> Tree:
     tree = transform(tree, lambda n: NEVER if isinstance(n, Backref) and n.number > groups else n)
     _check_references(tree, frozenset(), _unsteady_groups(tree), set())
     return tree
+
+
+def as_java_searches(tree: Tree, pattern: str) -> Tree:
+    """A pattern with no class for them is also tried between the halves of a surrogate pair."""
+    if not _matches_nothing(tree, True) or _matches_nothing(tree, False) or _holds_astral(tree):
+        return tree
+    if re.search(r"\[\^|&&|\\[pPWDS1-9k]", pattern):  # then the spelling decides, not the meaning
+        raise UnsupportedRegex("a pattern that can match inside a character beyond U+FFFF")
+    return alt(tree, Chars(ASTRAL))
+
+
+def _matches_nothing(tree: Tree, with_looks: bool) -> bool:
+    """Whether it matches where no character or anchor does: with lookaround, or without any."""
+    parts = (_matches_nothing(child, with_looks) for child in children(tree))
+    match tree:
+        case Look(_, negated):
+            return with_looks and all(parts) != negated
+        case Alt():
+            return any(parts)
+        case Repeat(least=0):
+            return True
+    return isinstance(tree, Seq | Group | Atomic | Repeat) and all(parts)
 
 
 def _is_sometimes_empty(tree: Tree) -> bool:

@@ -7,7 +7,7 @@ from wildfilter.errors import UnsupportedRegex
 from wildfilter.limits import MAX_REGEX_COPIES
 from wildfilter.regexes.charset import LINE_BREAKS, CharSet, chars
 from wildfilter.regexes.java_classes import VERTICAL_SPACE
-from wildfilter.regexes.java_quirks import as_java_behaves, as_java_looks_behind
+from wildfilter.regexes.java_quirks import as_java_behaves, as_java_looks_behind, as_java_searches
 from wildfilter.regexes.java_scanner import Scanner
 from wildfilter.regexes.tree import (
     ANY,
@@ -48,7 +48,9 @@ def read_java(pattern: str, ignore_case: bool = False) -> Tree:
         reader.fail("this ) closes nothing")
     if "{" in pattern:
         check_copies(tree)
-    return as_java_behaves(tree, reader.groups) if "(" in pattern or reader.refers else tree
+    if "(" in pattern or reader.refers:
+        tree = as_java_behaves(tree, reader.groups)
+    return as_java_searches(tree, pattern) if "!" in pattern or r"\B" in pattern else tree
 
 
 def check_copies(tree: Tree) -> None:

@@ -45,6 +45,9 @@ class Properties:
             raise ParseError(f"{name} must be an integer, not '{value.text}'", value)
         return int(text, 16 if "x" in text.lower() else 10)
 
+    def is_true(self, name: str) -> bool:
+        return self.get(name).text.strip(BLANKS).lower() == "true"
+
     def resource(self, name: str) -> Path | None:
         """A file on the class path, for which the folder stands."""
         path = self.folder / name

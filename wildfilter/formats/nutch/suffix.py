@@ -62,7 +62,7 @@ def _misread(line: Span, modes: list[Span]) -> Iterator[Finding]:
         message = (
             f"'{excerpt(line.text)}' lists no suffix: it is a mode line, meaning {effect}{flags}"
         )
-        fix = "put the sign alone on a line (- accepts the listed, + rejects them), and suffixes below"
+        fix = "put the sign alone on a line (- accepts the listed, + rejects them), suffixes below"
         yield finding("mode-line", line, message, fix)
     elif sign != modes[-1].text[0]:
         message = f"the mode on line {modes[-1].line} overrides this one, for the whole file"

@@ -31,8 +31,11 @@ class Element:
 
 
 def read_xml(path: Path) -> Element:
-    builder = _Builder(Source(str(path)))
-    data = read_bytes(path)
+    return parse_xml(read_bytes(path), str(path))
+
+
+def parse_xml(data: bytes, name: str) -> Element:
+    builder = _Builder(Source(name))
     try:
         parseString(data, builder)
     except SAXParseException as error:

@@ -1,0 +1,98 @@
+import gzip
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SCOPE = ("-e", "not *.gif")
+STORED = b"# ours\r\nhttp://A.com\tk=1\tj=1\r\n\r\nhttp://old.com/a.gif"
+
+
+def test_seeds_are_normalised_then_filtered_then_made_unique(run, write):
+    write("urls/a.txt", "\ufeff# c\r\nHTTP://A.com:80\tk=v\r\nhttp://a.com/x.gif#y\rexample.com\n")
+    write("urls/b.gz", gzip.compress(b"http://a.com/\tk=w\nhttp://b.com/?sid=1\n\thttp://c.com/\n"))
+    write("urls/inner/c.txt", "http://skipped.com/")
+    result = run("seeds", *SCOPE, "urls")
+    assert (result.exit_code, result.stdout) == (1, "http://a.com/\tk=v\nhttp://b.com/\n")
+    for group in ("*.gif\n  urls/a.txt:3:", "no scheme\n  urls/a.txt:4:", "tab\n  urls/b.gz:3:"):
+        assert group in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "kept"),
+    [
+        (["--no-filter"], "http://a.com/x.gif\n"),
+        (["-noFilter"], "http://a.com/x.gif\n"),
+        (["-NONORMALIZE"], "http://A.com/x.gif#y\n"),
+    ],
+)
+def test_steps_can_be_skipped(run, flags, kept):
+    result = run("seeds", *SCOPE, "-", *flags, input="http://A.com/x.gif#y")
+    assert (result.exit_code, result.stdout) == (0, kept)
+
+
+@pytest.mark.parametrize(
+    ("rest", "warning"),
+    [
+        ("\tnutch.score=high", "not a valid number"),
+        ("\tnutch.fetchInterval=1.5", "not a valid number"),
+        ("\tnutch.fetchInterval.fixed=9999999999", "not a valid number"),
+        (" \t nutch.score=1 \t nutch.fetchInterval=5", "part of the key"),
+        (" nutch.score=1", "part of the URL"),
+    ],
+)
+def test_warnings_keep_the_seed(run, rest, warning):
+    result = run("seeds", *SCOPE, "-", input=f"http://a.com/{rest}")
+    assert result.exit_code == 0
+    assert warning in result.stderr
+
+
+def test_a_hidden_file_fails_the_job(run, write):
+    write("urls/_SUCCESS", "")
+    assert run("seeds", *SCOPE, "urls").exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("flags", "entry", "old"),
+    [
+        ([], "http://A.com\tk=1\tj=1", True),
+        (["--update"], "http://A.com\tk=2\tj=1\tn=3", True),
+        (["-update", "-overwrite"], "http://a.com/\tk=2\tn=3", True),
+        (["-filterNormalizeAll"], "http://a.com/\tk=1\tj=1", False),
+    ],
+)
+def test_merging(run, write, flags, entry, old):
+    seeds = "http://a.com/\tk=2\tn=3\nhttp://new.com\n"
+    result = run("seeds", *SCOPE, "-", "--into", write("list", STORED), *flags, input=seeds)
+    lines = ["# ours", entry, "", *["http://old.com/a.gif"] * old, "http://new.com/", ""]
+    assert Path("list").read_bytes().decode() == "\r\n".join(lines)
+    assert ("list:4: http://old.com/a.gif" in result.stderr) != old
+
+
+@pytest.mark.parametrize(
+    "accident",
+    [
+        "os.fsync = lambda _: os.kill(os.getpid(), signal.SIGKILL)",
+        "os.fsync = lambda _: signal.raise_signal(signal.SIGINT)",
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (30, 30))",
+    ],
+    ids=["killed", "interrupted", "disk full"],
+)
+def test_a_broken_merge_leaves_the_list_whole(write, accident):
+    program = f"import os, resource, signal, wildfilter.cli; {accident}; wildfilter.cli.main()"
+    arguments = ["seeds", *SCOPE, write("new", "http://b.com/"), "--into", write("list", STORED)]
+    result = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True)
+    assert result.returncode in (-9, 130, 2)
+    assert b"Traceback" not in result.stderr
+    assert Path("list").read_bytes() == STORED
+    assert result.returncode == -9 or len(list(Path().iterdir())) == 2
+
+
+def test_explain_shows_the_url_before_and_after(run):
+    result = run("explain", *SCOPE, "--normalize", "--json", "http://A.com/x.gif#y", "a.com")
+    first, second = map(json.loads, result.stdout.splitlines())
+    assert (first["original_url"], first["url"]) == ("http://A.com/x.gif#y", "http://a.com/x.gif")
+    assert not first["accepted"]
+    assert "no scheme" in second["reason"]

@@ -1,0 +1,156 @@
+"""`wildfilter seeds`."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+
+from wildfilter.bulk.blocks import Problem, blocks_of, encoded
+from wildfilter.bulk.groups import Groups
+from wildfilter.cli.filters import FilterOptions, takes_filter, the_filter, the_normaliser
+from wildfilter.cli.inputs import open_input, say_problems
+from wildfilter.cli.terminal import Exit, say
+from wildfilter.errors import MatchTimeout, WildfilterError
+from wildfilter.explaining.decider import compile_decider
+from wildfilter.files import replacing
+from wildfilter.seeds.injection import Dropped, Gate, Policy, StoredLine, admit, merged, rechecked
+from wildfilter.seeds.lists import Seed, read_seed, remarks_on, seed_files
+from wildfilter.source import excerpt, plural, printable
+
+_MOST_EXAMPLES = 10
+
+
+def _nutch_flag(flag: str) -> str:
+    """Nutch takes its flags in any case. Single letters keep theirs, for the sake of -D."""
+    return flag.lower() if len(flag) > 1 else flag
+
+
+@click.command("seeds", context_settings={"token_normalize_func": _nutch_flag})
+@click.argument("arguments", nargs=-1, metavar="FILTER SEEDS")
+@takes_filter
+@click.option("--no-filter", "-nofilter", is_flag=True, help="Do not filter.")
+@click.option("--no-normalize", "-nonormalize", is_flag=True, help="Do not normalise.")
+@click.option(
+    "--into",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="LIST",
+    help="Merge the surviving seeds into this seed list.",
+)
+@click.option("--update", "-update", is_flag=True, help="Merge metadata into existing entries.")
+@click.option("--overwrite", "-overwrite", is_flag=True, help="Replace existing entries.")
+@click.option(
+    "--filter-normalize-all",
+    "-filternormalizeall",
+    "recheck",
+    is_flag=True,
+    help="Check the existing entries too, and remove those that fail.",
+)
+@click.option("--all", "everything", is_flag=True, help="List every dropped seed, however many.")
+def command(
+    options: FilterOptions,
+    arguments: tuple[str, ...],
+    no_filter: bool,
+    no_normalize: bool,
+    into: Path | None,
+    update: bool,
+    overwrite: bool,
+    recheck: bool,
+    everything: bool,
+) -> Exit:
+    """Show what Nutch's injector would keep, and why it would drop the rest.
+
+    SEEDS is a file or a folder. Exits 1 if a seed is dropped.
+
+    \b
+    Examples:
+      wildfilter seeds conf/ urls/
+      wildfilter seeds conf/ new.txt --into urls/seed.txt --update
+    """
+    scope, names = the_filter(options, arguments)
+    if not names:
+        raise click.UsageError("give SEEDS: a seed list, or a folder of them")
+    gate = Gate(
+        None if no_normalize else the_normaliser(options, arguments),
+        None if no_filter else compile_decider(scope._node),
+    )
+    most = sys.maxsize if everything else _MOST_EXAMPLES
+    dropped, repeated = Groups[str](most), Groups[str](most)
+    kept: dict[str, Seed] = {}
+    status = Exit.YES
+    for result in _admitted(gate, [str(file) for n in names for file in seed_files(Path(n))]):
+        if isinstance(result, Problem):
+            status = max(status, say_problems([result]))
+        elif isinstance(result, Dropped):
+            dropped.add(result.cause, _example(result.seed, result.url))
+        elif kept.setdefault(result.url, result) is not result:
+            repeated.add("duplicates of earlier seeds", _example(result, result.url))
+    removed = Groups[str](sys.maxsize)  # this is the last record of them
+    summary = f"{plural(len(kept), 'seed')} kept, {dropped.counts.total():,} dropped"
+    if into:
+        policy: Policy = "overwrite" if overwrite else "update" if update else "keep"
+        summary += "; " + _merge(gate, into, kept, policy, removed if recheck else None)
+    elif update or overwrite or recheck:
+        say("note: without --into, there are no existing entries to change")
+    _say_groups("Dropped", dropped)
+    _say_groups("Left out", repeated)
+    _say_groups(f"Removed from {into}", removed)
+    say(summary)
+    sys.stdout.buffer.writelines(encoded(f"{seed}\n") for seed in kept.values())
+    return max(status, Exit.NO if dropped.counts or removed.counts else Exit.YES)
+
+
+def _lines(name: str) -> Iterator[StoredLine | Problem]:
+    with open_input(name) as (stream, source):
+        for block in blocks_of(stream, source):
+            if isinstance(block, Problem):
+                yield block
+            else:
+                yield from (StoredLine(t, read_seed(t, source, n)) for n, t in block.lines())
+
+
+def _admitted(gate: Gate, names: Iterable[str]) -> Iterator[Seed | Dropped | Problem]:
+    for line in (line for name in names for line in _lines(name)):
+        if isinstance(line, Problem):
+            yield line
+        elif seed := line.seed:
+            for remark in remarks_on(seed) if seed.url else ():
+                yield Problem(seed.source, seed.line, remark, is_error=False)
+            try:
+                yield admit(gate, seed)
+            except MatchTimeout as error:
+                yield Problem(seed.source, seed.line, str(error))
+
+
+def _merge(
+    gate: Gate, path: Path, seeds: dict[str, Seed], policy: Policy, removed: Groups[str] | None
+) -> str:
+    """With `removed`, the stored entries are checked again, and those that go are noted there."""
+    lines = []
+    for line in _lines(str(path)) if path.exists() else ():
+        if isinstance(line, Problem):
+            raise WildfilterError(f"{path}:{line.line}: {line.message}; the list is unchanged")
+        lines.append(line)
+    stored = []
+    for result in lines if removed is None else rechecked(gate, lines):
+        if isinstance(result, StoredLine):
+            stored.append(result)
+        elif removed is not None:
+            removed.add(result.cause, _example(result.seed, result.url))
+    lines = merged(gate, stored, seeds, policy)
+    with replacing(path) as stream:
+        stream.writelines(encoded(line.text) for line in lines)
+    changed = sum(old.seed != new.seed for old, new in zip(stored, lines, strict=False))
+    return f"{path}: {len(lines) - len(stored):,} added, {changed:,} changed"
+
+
+def _example(seed: Seed, url: str) -> str:
+    written = f" (written as {excerpt(seed.url, 200)})" if seed.url not in ("", url) else ""
+    return f"{printable(seed.source)}:{seed.line}: {excerpt(url, 200)}{written}"
+
+
+def _say_groups(heading: str, groups: Groups[str]) -> None:
+    for cause, count, examples in groups.largest_first():
+        say(f"{heading}, {plural(count, 'seed')}: {cause}")
+        more = [f"... and {count - len(examples):,} more, which --all lists"]
+        say("\n".join(f"  {each}" for each in examples + more * (count > len(examples))))
