@@ -1,6 +1,7 @@
 import gzip
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -66,3 +67,31 @@ def run(write):
         return CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
 
     return run_command
+
+
+@pytest.fixture(scope="session")
+def spark():
+    """A cluster of two executor processes on loopback."""
+    pyspark = pytest.importorskip("pyspark", reason="needs the extra 'spark'")
+    if not shutil.which("java"):
+        pytest.skip("needs Java, version 17 or later")
+    os.environ.update(
+        SPARK_HOME=str(Path(pyspark.__file__).parent),
+        SPARK_LOCAL_IP="127.0.0.1",
+        SPARK_SCALA_VERSION="2.13",
+        PYSPARK_PYTHON=sys.executable,
+    )
+    settings = {
+        "spark.driver.host": "127.0.0.1",
+        "spark.executor.memory": "512m",
+        "spark.ui.enabled": "false",
+        "spark.sql.execution.arrow.pyspark.enabled": "true",
+    }
+    builder = pyspark.sql.SparkSession.builder.master("local-cluster[2,1,512]")
+    with builder.config(map=settings).getOrCreate() as session:
+        yield session
+
+
+@pytest.fixture(scope="session")
+def corpus_domains(corpus):
+    return gzip.decompress((corpus / "corpus/domains.txt.gz").read_bytes()).decode().split()

@@ -26,8 +26,14 @@ from wildfilter.translation import translate
     help="Write this file instead of standard output.",
 )
 @click.option("--optimize", is_flag=True, help="Merge rules so that the crawler runs them faster.")
+@click.option("--url-column", default="url", metavar="NAME", help="For SQL: the URL's column.")
 def command(
-    options: FilterOptions, arguments: tuple[str, ...], target: str, output: str, optimize: bool
+    options: FilterOptions,
+    arguments: tuple[str, ...],
+    target: str,
+    output: str,
+    optimize: bool,
+    url_column: str,
 ) -> None:
     """Translate a filter, exactly or not at all.
 
@@ -40,7 +46,7 @@ def command(
     """
     writer(target)
     node = only_filter(options, arguments)._node
-    writing = translate(node, target, WriteOptions(optimize))
+    writing = translate(node, target, WriteOptions(optimize, url_column))
     text = writing.text
     if writing.forms:
         say(f"note: exact on {described(writing.forms)}")

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from wildfilter.errors import WildfilterError
-from wildfilter.formats import expression, regex
+from wildfilter.formats import expression, regex, sql
 from wildfilter.formats.base import Format, Reader, Writer
 from wildfilter.formats.nutch import automaton, conf, domain, fast, prefix, suffix
 from wildfilter.formats.nutch import regex as nutch_regex
@@ -23,6 +23,8 @@ FORMATS = {
         fast.FORMAT,
         conf.FORMAT,
         regex.FORMAT,
+        sql.SPARK_FORMAT,
+        sql.DUCKDB_FORMAT,
     )
 }
 READERS = {name: each.read for name, each in FORMATS.items() if each.read}

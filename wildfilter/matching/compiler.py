@@ -9,7 +9,13 @@ from itertools import groupby
 from types import MethodType
 from typing import Any
 
-from wildfilter.matching.index import Check, first_passing, required_by_test, required_in_url
+from wildfilter.matching.index import (
+    Check,
+    candidates_in,
+    first_passing,
+    required_by_test,
+    required_in_url,
+)
 from wildfilter.matching.search import glob_search, regex_search
 from wildfilter.model import (
     URL,
@@ -52,6 +58,13 @@ def compile_matcher(node: Node) -> Matcher:
 def compile_first(nodes: Sequence[Node]) -> Callable[[str], int]:
     """A function that gives the number, from 1, of the first node that matches, or else 0."""
     return first_passing([*map(required_in_url, nodes)], lambda at: compile_matcher(nodes[at]))
+
+
+def compile_all(nodes: Sequence[Node]) -> Callable[[str], list[int]]:
+    """A function that gives the indexes of all the nodes that match."""
+    candidates = candidates_in([*map(required_in_url, nodes)])
+    matcher = cache(lambda at: compile_matcher(nodes[at]))
+    return lambda url: [at for at in candidates(url) if matcher(at)(url)]
 
 
 def compile_method(node: Node, owner: object) -> Matcher:

@@ -1,7 +1,7 @@
 """Many tests, of which only those are tried whose rarest required text is in the subject."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import ahocorasick
 
@@ -24,6 +24,8 @@ from wildfilter.regexes.tree import Text
 #: Groups of texts. A test can pass only if a text from each group is in the subject.
 Requirements = list[tuple[Text, ...]]
 Check = Callable[[str], object]
+_Bucket = tuple[int, ...]
+_Scan = Callable[[str], Iterable[tuple[int, _Bucket]]]
 
 _LONGEST_KEY = 200
 _TELLING_LENGTH = 5  # shorter texts are in many URLs, however few tests share them
@@ -61,13 +63,7 @@ def first_passing(
 
     `build` makes the check for a test when that is first needed.
     """
-    folds = any(text.ignore_case for groups in requirements for group in groups for text in group)
-    buckets, always = _buckets(requirements, folds)
-    automaton = ahocorasick.Automaton()
-    for key, bucket in buckets.items():
-        automaton.add_word(key, tuple(bucket))
-    automaton.make_automaton()
-    scan = automaton.iter if buckets else lambda _: ()
+    scan, folds, always = _index(requirements)
     checks: list[Check | None] = [None] * len(requirements)
 
     def first(subject: str) -> int:
@@ -84,6 +80,28 @@ def first_passing(
         return 0
 
     return first
+
+
+def candidates_in(requirements: Sequence[Requirements]) -> Callable[[str], list[int]]:
+    """A function that gives, in order, the indexes of the tests that could pass."""
+    scan, folds, always = _index(requirements)
+
+    def candidates(subject: str) -> list[int]:
+        buckets = {bucket for _, bucket in scan(subject.casefold() if folds else subject)}
+        return sorted(set(always).union(*buckets))
+
+    return candidates
+
+
+def _index(requirements: Sequence[Requirements]) -> tuple[_Scan, bool, _Bucket]:
+    """The scan, whether its subject must be case-folded, and the tests that it cannot find."""
+    folds = any(text.ignore_case for groups in requirements for group in groups for text in group)
+    buckets, always = _buckets(requirements, folds)
+    automaton = ahocorasick.Automaton()
+    for key, bucket in buckets.items():
+        automaton.add_word(key, tuple(bucket))
+    automaton.make_automaton()
+    return automaton.iter if buckets else lambda _: (), folds, always
 
 
 def _buckets(

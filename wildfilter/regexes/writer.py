@@ -1,5 +1,6 @@
 """The tree, written in the dialect of one regex engine."""
 
+import math
 import string
 from dataclasses import dataclass, replace
 
@@ -53,7 +54,7 @@ class Dialect:
     has_atomic: bool = True
     has_backtracking: bool = True  # lookaround, atomic groups and backreferences
     has_varying_lookbehind: bool = True
-    largest_count: int = 2**31 - 1
+    largest_count: float = math.inf  # of nested repeats, multiplied
 
 
 JAVA = Dialect("Java")
@@ -105,6 +106,7 @@ class _Writer:
         self.caseless = caseless
         self.flags = "(?i)" if caseless else ""
         self.groups = 0
+        self.copies = 1
         # Trees from several patterns may share group numbers, so groups are numbered afresh.
         self.numbers: dict[int, int] = {}
 
@@ -182,9 +184,12 @@ class _Writer:
         return f"[{'^' * negated}{''.join(parts)}]"
 
     def _repeat(self, tree: Repeat) -> str:
-        if max(tree.least, tree.most or 0) > self.dialect.largest_count:
-            self._lacks(f"repeat count above {self.dialect.largest_count:,}")
+        outer = self.copies
+        self.copies *= max(1, tree.least, tree.most or 0)
+        if self.copies > self.dialect.largest_count:
+            self._lacks(f"repeat count above {self.dialect.largest_count:,.0f}")
         body = self.write(tree.body)
+        self.copies = outer
         if members_of(tree.body) is None and not isinstance(tree.body, Group):
             body = f"(?:{body})"
         return body + quantifier(tree.least, tree.most) + "?" * tree.lazy

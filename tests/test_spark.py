@@ -1,0 +1,66 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import wildfilter
+from tests.support import reference
+from tests.support.filters import AWKWARD_URLS, awkward_filters, crawl_filters
+from tests.support.strategies import expressions, plain_urls
+
+pytestmark = pytest.mark.xdist_group("spark")
+
+
+def frame_of(spark, urls, column="url"):
+    import pandas
+
+    return spark.createDataFrame(pandas.DataFrame({column: [*urls, None]}, dtype=object))
+
+
+def kept(frame, scope, **options):
+    from wildfilter.spark import filter_dataframe
+
+    return filter_dataframe(frame, scope, **options).toPandas().iloc[:, 0].tolist()
+
+
+def assert_conditions_agree(spark, scopes, urls):
+    conditions = [f"({scope.dumps('sql-spark')}) IS TRUE" for scope in scopes]
+    frame_of(spark, urls).createOrReplaceTempView("links")
+    for url, *verdicts in spark.sql(f"SELECT url, {', '.join(conditions)} FROM links").collect():
+        assert verdicts == [url is not None and scope.matches(url) for scope in scopes], url
+
+
+@settings(max_examples=6)
+@given(st.lists(expressions(), min_size=12, max_size=12), plain_urls)
+def test_random_conditions(spark, several, urls):
+    assert_conditions_agree(spark, [wildfilter.parse(reference.written(e)) for e in several], urls)
+
+
+def test_awkward_conditions(spark):
+    assert_conditions_agree(spark, list(awkward_filters()), AWKWARD_URLS)
+
+
+def test_corpus(spark, corpus_urls, corpus_domains):
+    frame = frame_of(spark, corpus_urls).cache()
+    scopes = list(crawl_filters(corpus_domains))
+    for scope, native in [
+        *((scope, True) for scope in scopes),
+        (scopes[0], False),
+        (scopes[3], None),
+    ]:
+        assert kept(frame, scope, native=native) == list(scope.filter(corpus_urls)) != []
+
+
+@pytest.mark.parametrize("native", [True, False])
+def test_null_is_dropped_and_odd_text_has_its_verdict(spark, native):
+    urls = ["", "a.gif\n", "a.gif", "a\nb", "b"]
+    scope = ~wildfilter.loads("-\\.gif$\n+.", "nutch-regex") | wildfilter.parse("a?b")
+    frame = frame_of(spark, urls, "the `link`")
+    assert kept(frame, scope, column="the `link`", native=native) == urls[:4]
+
+
+def test_a_filter_that_parses_urls_its_own_way_is_shipped(spark):
+    scope = wildfilter.loads("a.com", "nutch-domain")
+    frame = frame_of(spark, ["http://a.com/", "gopher://a.com/"])
+    assert kept(frame, scope) == ["http://a.com/"]
+    with pytest.raises(wildfilter.TranslationError, match="natively"):
+        kept(frame, scope, native=True)

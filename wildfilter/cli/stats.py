@@ -1,0 +1,150 @@
+"""`wildfilter stats`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from wildfilter.bulk.entries import Layout
+from wildfilter.bulk.jobs import in_order
+from wildfilter.bulk.tally import Counter, Row, Tally, rows_of, seconds_per_url
+from wildfilter.cli.filters import FilterOptions, takes_filter, the_filter
+from wildfilter.cli.inputs import jobs_option, read_batches, say_problems, takes_layout
+from wildfilter.cli.terminal import Exit, show, show_json
+from wildfilter.explaining.report import Line, Style, line_of
+from wildfilter.source import excerpt, plural
+
+_BAR_WIDTH = 20
+_MOST_SHOWN = 20
+_SLOWEST = 3
+
+
+@click.command("stats")
+@click.argument("arguments", nargs=-1, metavar="FILTER [FILE]...")
+@takes_filter
+@takes_layout
+@click.option("--all", "everything", is_flag=True, help="Show every rule, however many.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@jobs_option
+def command(
+    options: FilterOptions,
+    arguments: tuple[str, ...],
+    layout: Layout,
+    everything: bool,
+    as_json: bool,
+    jobs: int,
+) -> Exit:
+    """Count the hits of each rule or operand over many URLs.
+
+    A rule scores when it is the first of its file to match. An operand scores when it matches.
+
+    \b
+    Examples:
+      wildfilter stats conf/regex-urlfilter.txt urls.txt.gz
+      wildfilter stats scope.wf crawl.log --field 4 --json
+    """
+    scope, names = the_filter(options, arguments)
+    status, tally = Exit.YES, Tally()
+    for part, problems in in_order(Counter(scope._node), read_batches(names, layout), jobs):
+        tally.merge(part)
+        status = max(status, say_problems(problems))
+    rows = rows_of(scope._node)
+    results = _Results(tally, rows, seconds_per_url(rows, tally.sample))
+    if as_json:
+        show_json(results.to_dict())
+    else:
+        show(results.lines(None if everything else _MOST_SHOWN))
+    return status
+
+
+@dataclass(frozen=True, slots=True)
+class _Results:
+    tally: Tally
+    rows: list[Row]
+    seconds: dict[int, float]
+
+    def to_dict(self) -> dict[str, Any]:
+        verdicts = self.tally.verdicts
+        return {
+            "total": verdicts.counts.total(),
+            "accepted": verdicts.counts[True],
+            "rejected": verdicts.counts[False],
+            "operands": [self._described(at) for at in self._listed()],
+            "never_fired": [self._described(at) for at in self._idle()],
+            "slowest": [self._described(at) for at in self._slowest()],
+        }
+
+    def _described(self, at: int) -> dict[str, Any]:
+        span, seconds = self.rows[at].span, self.seconds.get(at)
+        return {
+            "text": span.text,
+            "source": span.source.name,
+            "line": span.line,
+            "column": span.column,
+            "hits": self.tally.hits.counts[at],
+            "examples": self.tally.hits.examples.get(at, []),
+            "microseconds": None if seconds is None else round(seconds * 1e6, 2),
+        }
+
+    def _listed(self) -> list[int]:
+        """What a format implies is listed only where it scored."""
+        hits = self.tally.hits.counts
+        return [at for at, row in enumerate(self.rows) if row.span.line or hits[at]]
+
+    def _idle(self) -> list[int]:
+        return [at for at in self._listed() if not self.tally.hits.counts[at]]
+
+    def _slowest(self) -> list[int]:
+        return sorted(self.seconds, key=self.seconds.__getitem__, reverse=True)[:_SLOWEST]
+
+    def lines(self, most: int | None) -> Iterator[Line]:
+        verdicts, hits = self.tally.verdicts, self.tally.hits
+        yield line_of(plural(verdicts.counts.total(), "URL"))
+        yield self._bar(verdicts.counts[True], "accepted", "good")
+        yield self._bar(verdicts.counts[False], "rejected", "bad")
+        scored = sorted(hits.counts, key=lambda at: (-hits.counts[at], at))
+        yield from _heading("Hits", scored)
+        for at in sorted(scored[:most]):
+            yield self._bar(hits.counts[at], self._name(at), "plain")
+            indent = " " * (len(self._bar(0, "", "plain")[0][0]) + _BAR_WIDTH + 4)
+            yield line_of(indent + excerpt(hits.examples[at][0], 70), "dim")
+        yield from _more(scored, most)
+        idle = self._idle()
+        yield from _heading("Never fired", idle)
+        yield from (line_of(f"  {self._name(at)}") for at in idle[:most])
+        yield from _more(idle, most)
+        yield from _heading("Slowest, each run on its own", self._slowest())
+        for at in self._slowest():
+            yield line_of(f"  {self.seconds[at] * 1e6:8,.1f} µs a URL  {self._name(at)}")
+
+    def _bar(self, count: int, label: str, style: Style) -> Line:
+        total = self.tally.verdicts.counts.total()
+        share = count / total if total else 0
+        bar = "█" * round(share * _BAR_WIDTH) or "▏" * bool(count)
+        return [
+            (f"  {count:{len(f'{total:,}')},} {share:6.1%} ", "plain", False),
+            (f"{bar:{_BAR_WIDTH}}  {label}", style, False),
+        ]
+
+    def _name(self, at: int) -> str:
+        span = self.rows[at].span
+        is_alone = span.source is self.rows[0].span.source is self.rows[-1].span.source
+        if not span.line:
+            text = span.text or "no rule matched"
+            return text if is_alone else f"{excerpt(str(span))}: {text}"
+        place = f"line {span.line}" if is_alone else excerpt(f"{span.source.name}:{span.line}")
+        return (
+            excerpt(span.text, 60)
+            if len(span.source.lines) == 1 and is_alone
+            else (f"{place}: {excerpt(span.text, 60)}")
+        )
+
+
+def _heading(text: str, items: list[int]) -> list[Line]:
+    return [[], [(text, "plain", True)]] if items else []
+
+
+def _more(items: list[int], most: int | None) -> list[Line]:
+    hidden = len(items) - len(items[:most])
+    return [line_of(f"  ... and {hidden:,} more, which --all lists", "dim")] if hidden else []

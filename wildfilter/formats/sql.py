@@ -1,0 +1,234 @@
+"""A WHERE condition for Spark SQL or DuckDB. Where the URL is NULL, it is never true."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from wildfilter import urls
+from wildfilter.errors import Inexpressible
+from wildfilter.formats.base import Format, WriteOptions, Writing
+from wildfilter.model import (
+    HOST,
+    PATH,
+    PATH_AND_QUERY,
+    QUERY,
+    URL,
+    And,
+    Const,
+    Ext,
+    Glob,
+    Node,
+    Not,
+    Operand,
+    Regex,
+    Site,
+    View,
+    Wild,
+)
+from wildfilter.regexes.simplify import for_plain_text, for_search, harden
+from wildfilter.regexes.tree import Anchor, Tree, items_of
+from wildfilter.regexes.trie import LONG_LIST
+from wildfilter.regexes.writer import JAVA, Dialect, write
+from wildfilter.rewriting.combined import merge_trees
+from wildfilter.rewriting.logic import as_boolean, disjuncts
+from wildfilter.rewriting.portable import check_operands
+from wildfilter.rewriting.recover import recover
+from wildfilter.rewriting.rules import merge_lists
+from wildfilter.terms import subject_tree, url_tree
+
+_MOST_IN_A_TRIE = 1000  # RE2 limits the size of a pattern
+_LINE_WIDTH = 100
+_SCHEME = "[A-Za-z][A-Za-z0-9+.-]*:"
+#: Group 1 is the part, in Java's engine and in RE2.
+_PARTS = {
+    HOST: rf"^{_SCHEME}//(?:[^/?#\\]*@)?(\[[0-9A-Fa-f:.]*\]|[^/?#\\@:\[]*)"
+    r"(?::[^/?#\\@]*)?(?:[/?#\\]|\z)",
+    PATH: rf"^(?:{_SCHEME})?(?://[^/?#\\]*)?([^?#]*)",
+    PATH_AND_QUERY: rf"^(?:{_SCHEME})?(?://[^/?#\\]*)?([^#]*)",
+    QUERY: r"^[^?#]*\??([^#]*)",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Engine:
+    dialect: Dialect
+    literal: Callable[[str], str]
+    identifier: Callable[[str], str]
+    starts_with: str
+    ends_with: str
+    search: str
+
+
+def _spark_literal(text: str) -> str:
+    """Spark substitutes `${name}` before it parses, even between quotes."""
+    return "'" + re.sub(r"[\\']|(?<=\$)\{", r"\\\g<0>", text) + "'"
+
+
+def _spark_identifier(name: str) -> str:
+    if "${" in name:
+        raise Inexpressible("Spark would take the ${ in the column's name for a variable")
+    return _quoted("`", name)
+
+
+def _quoted(quote: str, text: str) -> str:
+    return quote + text.replace(quote, 2 * quote) + quote
+
+
+SPARK = Engine(
+    replace(JAVA, any_char=r"[\s\S]", end=r"\z"),
+    _spark_literal,
+    _spark_identifier,
+    "startswith",
+    "endswith",
+    "regexp_like",
+)
+DUCKDB = Engine(
+    Dialect(
+        "DuckDB's RE2",
+        any_char="(?s:.)",
+        boundary=None,
+        has_case_flag=False,
+        has_backtracking=False,
+        largest_count=1000,
+    ),
+    partial(_quoted, "'"),
+    partial(_quoted, '"'),
+    "starts_with",
+    "ends_with",
+    "regexp_matches",
+)
+
+
+def condition(node: Node, engine: Engine, column: str) -> str:
+    """For Spark it is exact on every string, even one that is empty or holds a line break."""
+    if not column or not column.isprintable():
+        raise Inexpressible("the column's name must be printable text")
+    writer = _Writer(engine, engine.identifier(column))
+    node = as_boolean(node)
+    check_operands(node, lambda each: isinstance(each.test, Regex) and writer.operand(each))
+    return writer.write(node)
+
+
+@dataclass(frozen=True, slots=True)
+class _Writer:
+    engine: Engine
+    column: str
+
+    def write(self, node: Node) -> str:
+        """What it gives can stand beside AND, OR and NOT as it is."""
+        match node:
+            case Const(value):
+                return f"({self.column} IS NOT NULL)" if value else "FALSE"
+            case Not(child):
+                return f"NOT {self.write(child)}"
+            case And(children):
+                parts = [self.write(child) for child in children if not isinstance(child, Not)]
+                if excluded := [child.child for child in children if isinstance(child, Not)]:
+                    parts.append(f"NOT {self._any([d for c in excluded for d in disjuncts(c)])}")
+                return _joined("AND", parts)
+        return self._any(list(disjuncts(node)))
+
+    def _any(self, nodes: list[Node]) -> str:
+        parts: list[str] = []
+        by_view: dict[View, list[Operand]] = {}
+        for node in merge_lists(nodes):
+            if not isinstance(node, Operand):
+                parts.append(self.write(node))
+            elif node.view == HOST:
+                parts.append(self.operand(node))
+            else:
+                by_view.setdefault(node.view, []).append(node)
+        for view, operands in by_view.items():
+            is_long = len(operands) > LONG_LIST
+            parts += self._tries(view, operands) if is_long else map(self.operand, operands)
+        return _joined("OR", parts)
+
+    def _tries(self, view: View, operands: list[Operand]) -> Iterator[str]:
+        trees = [self._tree(operand) for operand in operands]
+        for anchored in (True, False):
+            group = [tree for tree in trees if (items_of(tree)[:1] == (Anchor.START,)) == anchored]
+            for at in range(0, len(group), _MOST_IN_A_TRIE):
+                for tree in merge_trees(group[at : at + _MOST_IN_A_TRIE]):
+                    yield self._search(self._part(view), tree)
+
+    def operand(self, operand: Operand) -> str:
+        match operand.test:
+            case Site(names) if len(names) > LONG_LIST:
+                return self._listed_sites(names)
+            case Site():
+                return self._search(self.column, url_tree(operand))
+            case Glob(pieces) if operand.view == HOST:
+                host = self._host("".join(piece for piece in pieces if isinstance(piece, str)))
+                return _joined("AND", [f"({host} <> '')", self._test(host, operand)])
+        return self._test(self._part(operand.view), operand)
+
+    def _test(self, subject: str, operand: Operand) -> str:
+        """Not LIKE, which both engines match by backtracking."""
+        engine = self.engine
+        match operand.test:
+            case Glob([str(text)], False):
+                return f"({subject} = {engine.literal(text)})"
+            case Glob([str(text), Wild.RUN], False):
+                return f"{engine.starts_with}({subject}, {engine.literal(text)})"
+            case Glob([Wild.RUN, str(text)], False):
+                return f"{engine.ends_with}({subject}, {engine.literal(text)})"
+            case Glob([Wild.RUN, str(text), Wild.RUN], False):
+                return f"contains({subject}, {engine.literal(text)})"
+        return self._search(subject, self._tree(operand))
+
+    def _tree(self, operand: Operand) -> Tree:
+        tree = subject_tree(operand.test)
+        if self.engine.dialect.has_backtracking:
+            return harden(for_search(tree))
+        return tree if isinstance(operand.test, Glob | Ext) else for_plain_text(tree)
+
+    def _search(self, subject: str, tree: Tree) -> str:
+        pattern = self.engine.literal(write(tree, self.engine.dialect))
+        return f"{self.engine.search}({subject}, {pattern})"
+
+    def _extract(self, subject: str, pattern: str) -> str:
+        return f"regexp_extract({subject}, {self.engine.literal(pattern)}, 1)"
+
+    def _part(self, view: View) -> str:
+        return self.column if view == URL else self._extract(self.column, _PARTS[view])
+
+    def _host(self, letters: str) -> str:
+        """The host, with these letters in lower case. SQL's lower() would fold others into them."""
+        folds = {
+            other: letter
+            for letter in sorted(set(letters))
+            for other in (letter.upper() if letter.isascii() else urls.cases_of(letter))
+            if other != letter
+        }
+        upper, lower = (self.engine.literal("".join(side)) for side in (folds, folds.values()))
+        host = self._extract(self._part(HOST), r"^([\s\S]*?)\.?\z")
+        return f"translate({host}, {upper}, {lower})" if folds else host
+
+    def _listed_sites(self, names: tuple[str, ...]) -> str:
+        """A set lookup of the host's last labels, for each number of labels that a name has."""
+        host = self._host("".join(names))
+        by_dots: dict[int, list[str]] = {}
+        for name in names:
+            by_dots.setdefault(name.count("."), []).append(self.engine.literal(name))
+        parts = []
+        for dots, listed in sorted(by_dots.items()):
+            ending = self._extract(host, rf"(?:^|\.)((?:[^.]*\.){{{dots}}}[^.]*)\z")
+            parts.append(f"({ending} IN ({', '.join(listed)}))")
+        return _joined("OR", parts)
+
+
+def _joined(operator: str, parts: list[str]) -> str:
+    if len(parts) == 1:
+        return parts[0]
+    if sum(map(len, parts)) < _LINE_WIDTH:
+        return "(" + f" {operator} ".join(parts) + ")"
+    return "(" + f"\n{operator} ".join(parts).replace("\n", "\n  ") + ")"
+
+
+def _write(engine: Engine, node: Node, options: WriteOptions) -> Writing:
+    return Writing(condition(recover(node), engine, options.url_column) + "\n")
+
+
+SPARK_FORMAT = Format("sql-spark", "a WHERE condition for Spark SQL", write=partial(_write, SPARK))
+DUCKDB_FORMAT = Format("sql-duckdb", "a WHERE condition for DuckDB", write=partial(_write, DUCKDB))

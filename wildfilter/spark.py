@@ -1,0 +1,71 @@
+"""Filtering a Spark DataFrame. Needs the extra `spark`."""
+
+import pickle
+from functools import lru_cache
+from itertools import islice
+
+from wildfilter.errors import Inexpressible, Refusal, TranslationError
+from wildfilter.extras import from_extra
+from wildfilter.filter import Filter
+from wildfilter.formats.sql import SPARK, condition
+from wildfilter.model import Node, described, height, operands_in
+from wildfilter.rewriting.portable import forms_of, portable
+
+with from_extra("spark", "pyspark"):
+    from pyspark.sql import Column, DataFrame, functions
+
+__all__ = ["filter_dataframe"]
+
+_MOST_NATIVE_OPERANDS = 1000  # past this, an index in Python beats a regex in Java
+_DEEPEST_NATIVE = 20  # Spark's parser and optimiser recurse
+
+
+def filter_dataframe(
+    frame: DataFrame, scope: Filter, column: str = "url", *, native: bool | None = None
+) -> DataFrame:
+    """The rows whose URL the filter accepts. A row whose URL is NULL is dropped.
+
+    With `native`, Spark does the work by itself. Without, the filter goes to the executors, which
+    need wildfilter installed. By default it is native, unless it is very large or cannot be.
+    """
+    if native is None and _is_large(scope._node):
+        native = False
+    if native is not False:
+        try:
+            return frame.where(_native(scope._node, column))
+        except TranslationError:
+            if native:
+                raise
+    return frame.where(_shipped(scope, column))
+
+
+def _is_large(node: Node) -> bool:
+    surplus = islice(operands_in(node), _MOST_NATIVE_OPERANDS, None)
+    return any(surplus) or height(node) > _DEEPEST_NATIVE
+
+
+def _native(node: Node, column: str) -> Column:
+    problem, hint = "Spark cannot run this filter natively", "leave out native=True"
+    if forms := forms_of(node):
+        raise TranslationError(f"{problem}: it would be exact on {described(forms)}", hint=hint)
+    try:
+        return functions.expr(condition(portable(node), SPARK, column))
+    except (Refusal, Inexpressible) as error:
+        raise TranslationError(f"{problem}: {error}", hint=hint) from None
+
+
+def _shipped(scope: Filter, column: str) -> Column:
+    pickled = pickle.dumps(scope)
+
+    def accepts(url: str | None) -> bool:
+        return url is not None and _unpickled(pickled).matches(url)
+
+    quoted = "`" + column.replace("`", "``") + "`"
+    return functions.udf(accepts, "boolean", useArrow=True)(functions.col(quoted))
+
+
+@lru_cache(maxsize=4)
+def _unpickled(pickled: bytes) -> Filter:
+    """An executor's Python process runs many tasks, and compiles the filter once."""
+    scope: Filter = pickle.loads(pickled)
+    return scope
