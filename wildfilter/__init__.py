@@ -6,15 +6,18 @@
 True
 """
 
+from wildfilter.comparison import Comparison, compare
 from wildfilter.errors import MatchTimeout, ParseError, TranslationError, WildfilterError
 from wildfilter.explaining.explanation import Explanation, OperandResult
 from wildfilter.filter import Filter
 from wildfilter.findings import Finding
+from wildfilter.linting.linter import lint
 from wildfilter.loading import load, loads, parse
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Comparison",
     "Explanation",
     "Filter",
     "Finding",
@@ -23,6 +26,8 @@ __all__ = [
     "ParseError",
     "TranslationError",
     "WildfilterError",
+    "compare",
+    "lint",
     "load",
     "loads",
     "parse",

@@ -77,8 +77,9 @@ def as_text(source: Source) -> Source:
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A stream whose content takes the file's place once the block ends without an error."""
-    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
-        with path.open("wb") as stream:
+    is_descriptor = re.match(r"/dev/(std|fd/)|/proc/", str(path))
+    if is_descriptor or (path.exists() and not path.is_file()):  # these cannot be replaced
+        with path.open("ab") as stream:
             yield stream
         return
     target = path.resolve()

@@ -70,3 +70,23 @@ def test_colour_appears_on_a_terminal_unless_declined(no_color):
 def test_rich_is_loaded_only_to_draw():
     command = [sys.executable, "-X", "importtime", *WILDFILTER[1:], "explain", "-e", "a", "a"]
     assert " rich" not in subprocess.run(command, capture_output=True, text=True).stderr
+
+
+def test_an_input_is_not_replaced_by_something_else(run, write):
+    urls, scope = write("urls.txt", "a\nb\n"), write("scope.wf", "a")
+    assert run("filter", scope, urls, "--rejected", urls).exit_code == 2
+    assert run("convert", scope, "--to", "nutch-regex", "-o", scope).exit_code == 2
+    assert (Path(urls).read_text(), Path(scope).read_text()) == ("a\nb\n", "a")
+    assert run("convert", scope, "--to", "wildfilter", "-o", scope).exit_code == 0
+
+
+def test_writing_to_standard_output_by_name_keeps_what_is_there(write):
+    command = [*WILDFILTER, "convert", "-e", "a", "--to", "wildfilter", "-o", "/dev/stdout"]
+    with open(write("log", "earlier\n"), "a") as log:
+        subprocess.run(command, stdout=log, check=True)
+    assert Path("log").read_text() == "earlier\na\n"
+
+
+def test_the_folder_above_conf_is_recognised(run, write):
+    write("home/conf/regex-urlfilter.txt", "+.")
+    assert "did you mean home/conf?" in run("explain", "home", "a").stderr

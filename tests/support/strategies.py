@@ -1,5 +1,7 @@
 """Random filters, and URLs that have a fair chance of matching them."""
 
+import itertools
+
 from hypothesis import strategies as st
 
 AWKWARD = ["'", '"', "#{", "${", "&", "<", " ", "é", "É", "%", "_", "\\", "(", "[", "$", "😀", "+"]
@@ -109,3 +111,8 @@ brics_regexes = st.one_of(
     st.lists(_regexes(_BRICS_ATOMS, ["(", "~("], _REPEATS), min_size=1, max_size=2).map("&".join),
     _joined([*_BRICS_ATOMS, *_REPEATS, *'(())~&|[]{}<>"\\,1'], 6),
 )
+
+
+def texts_over(alphabet, longest):
+    lengths = range(1, longest + 1)
+    return ["".join(chars) for n in lengths for chars in itertools.product(alphabet, repeat=n)]

@@ -5,11 +5,14 @@ from pathlib import Path
 
 import click
 
+from wildfilter.checking import check_translation
 from wildfilter.cli.filters import FilterOptions, only_filter, takes_filter
+from wildfilter.cli.inputs import protect
 from wildfilter.cli.terminal import say
 from wildfilter.files import replacing
 from wildfilter.formats.base import WriteOptions
-from wildfilter.formats.registry import FORMATS, WRITERS, writer
+from wildfilter.formats.registry import FORMATS, READERS, WRITERS, writer
+from wildfilter.loading import named_format
 from wildfilter.model import described
 from wildfilter.translation import translate
 
@@ -45,8 +48,12 @@ def command(
       wildfilter convert conf/regex-urlfilter.txt --to wildfilter -o scope.wf
     """
     writer(target)
-    node = only_filter(options, arguments)._node
-    writing = translate(node, target, WriteOptions(optimize, url_column))
+    scope = only_filter(options, arguments)
+    if arguments and target != (options.formats or [named_format(Path(arguments[0]))])[0]:
+        protect(arguments, Path(output))  # a file may only be rewritten in its own format
+    writing = translate(scope._node, target, WriteOptions(optimize, url_column))
+    if target in READERS:
+        say(check_translation(scope, writing, target))
     text = writing.text
     if writing.forms:
         say(f"note: exact on {described(writing.forms)}")

@@ -1,5 +1,6 @@
 """`wildfilter explain`."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -17,7 +18,7 @@ from wildfilter.filter import Filter
 from wildfilter.model import Const
 from wildfilter.seeds.basic import Malformed
 from wildfilter.seeds.normaliser import Normaliser
-from wildfilter.source import Source, implied
+from wildfilter.source import Source, implied, printable
 
 
 @click.command("explain")
@@ -47,6 +48,7 @@ def command(
         raise click.UsageError("give at least one URL to explain")
     normaliser = the_normaliser(options, arguments) if normalize else None
     status = Exit.YES
+    said: set[str] = set()  # notes on the filter itself are shown once
     for url in _urls(urls):
         if isinstance(url, Problem):
             status = max(status, say_problems([url]))
@@ -61,10 +63,15 @@ def command(
         if as_json:
             show_json(explanation.to_dict() | ({"original_url": url} if normalize else {}))
         else:
-            show([*report_lines(explanation, everything), []])
+            show([*report_lines(_without(explanation, said), everything), []])
+            said.update(each.message for each in scope._findings)
     if not as_json:
         show([line_of(LEGEND, "dim")])
     return status
+
+
+def _without(explanation: Explanation, notes: set[str]) -> Explanation:
+    return replace(explanation, notes=tuple(n for n in explanation.notes if n not in notes))
 
 
 def _normalised(scope: Filter, normaliser: Normaliser, url: str) -> Explanation:
@@ -81,6 +88,8 @@ def _normalised(scope: Filter, normaliser: Normaliser, url: str) -> Explanation:
 def _urls(arguments: Sequence[str]) -> Iterator[str | Problem]:
     for argument in arguments:
         if argument != "-":
+            if os.path.isfile(argument):
+                say(printable(f"warning: {argument} is taken as a URL; to read it, give: - < FILE"))
             yield argument
             continue
         for batch in read_batches(["-"], Layout(), progress=False):

@@ -12,7 +12,7 @@ from wildfilter.bulk.entries import Layout
 from wildfilter.bulk.jobs import in_order
 from wildfilter.bulk.sifting import LineWriter, Sieve, sift
 from wildfilter.cli.filters import FilterOptions, takes_filter, the_filter
-from wildfilter.cli.inputs import jobs_option, read_batches, say_problems, takes_layout
+from wildfilter.cli.inputs import jobs_option, protect, read_batches, say_problems, takes_layout
 from wildfilter.cli.terminal import Exit
 from wildfilter.files import replacing
 
@@ -52,6 +52,8 @@ def command(
     """
     if sign and (invert or count):
         raise click.UsageError("--sign prints every line, so it goes with neither -v nor -c")
+    if rejected:
+        protect(arguments, rejected)
     scope, names = the_filter(options, arguments)
     batches = read_batches(names, layout, progress=count or not sys.stdout.isatty())
     sieve = Sieve(scope.matches, not invert, sign, keeps_rejected=rejected is not None)

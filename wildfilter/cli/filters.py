@@ -13,6 +13,7 @@ from wildfilter.cli.terminal import say
 from wildfilter.files import read_stream
 from wildfilter.filter import Filter
 from wildfilter.formats.base import ReadOptions
+from wildfilter.formats.registry import format_of
 from wildfilter.loading import from_source, from_text, load
 from wildfilter.seeds.normaliser import Normaliser, load_normaliser
 
@@ -98,6 +99,30 @@ def only_filter(options: FilterOptions, arguments: Sequence[str], warn: bool = T
     if len(arguments) + len(options.expressions) > 1:
         raise click.UsageError("give one filter: a FILTER file, or -e EXPRESSION in quotes")
     return the_filter(options, arguments, warn)[0]
+
+
+def two_filters(
+    options: FilterOptions, paths: Sequence[str], expression_first: bool
+) -> list[Filter]:
+    """One --from is for the files whose names do not tell. Two are for the left and the right."""
+    given = [(False, name) for name in paths] + [(True, text) for text in options.expressions]
+    if len(given) != 2 or len(options.formats) > 2:
+        raise click.UsageError("give two filters, each a FILTER file or -e EXPRESSION")
+    if paths and options.expressions and expression_first:
+        given.reverse()
+    formats: list[str | None] = [*options.formats] or [None]
+    if len(formats) == 1:
+        telling = [is_text or format_of(Path(name)) is not None for is_text, name in given]
+        if all(telling):  # then it can only be meant to override the names
+            telling = [is_text and bool(paths) for is_text, _ in given]
+        formats = [None if tells else formats[0] for tells in telling]
+    pair = [
+        (from_expression if is_text else from_path)(text, format, options)
+        for (is_text, text), format in zip(given, formats, strict=True)
+    ]
+    for each in pair:
+        say_warnings(each)
+    return pair
 
 
 def the_normaliser(options: FilterOptions, arguments: Sequence[str]) -> Normaliser:

@@ -14,6 +14,7 @@ from wildfilter.bulk.blocks import Problem
 from wildfilter.bulk.entries import Batch, Layout, batches_of
 from wildfilter.cli.terminal import Exit, say
 from wildfilter.files import opened
+from wildfilter.source import printable
 
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Use N processes."
@@ -42,6 +43,10 @@ def read_batches(names: Sequence[str], layout: Layout, progress: bool = True) ->
     for name in names:
         if name != "-":
             os.stat(name)  # fail before anything is written
+        if layout == Layout() and {".csv", ".jsonl", ".cdxj"} & {*Path(name.lower()).suffixes}:
+            say(
+                printable(f"warning: {name} is read as a plain list: --column names the URL's cell")
+            )
     return _batches(names, layout, progress and sys.stderr.isatty())
 
 
@@ -88,3 +93,10 @@ def say_problems(problems: Iterable[Problem]) -> Exit:
         say(problem)
         status = Exit.UNUSABLE if problem.is_error else status
     return status
+
+
+def protect(inputs: Iterable[str], output: Path) -> None:
+    """Refuse to replace a file that the command reads."""
+    for name in inputs:
+        if output.is_file() and Path(name).is_file() and output.samefile(name):
+            raise click.UsageError(f"{output} is also an input, and would be lost")

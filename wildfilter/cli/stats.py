@@ -12,7 +12,7 @@ from wildfilter.bulk.tally import Counter, Row, Tally, rows_of, seconds_per_url
 from wildfilter.cli.filters import FilterOptions, takes_filter, the_filter
 from wildfilter.cli.inputs import jobs_option, read_batches, say_problems, takes_layout
 from wildfilter.cli.terminal import Exit, show, show_json
-from wildfilter.explaining.report import Line, Style, line_of
+from wildfilter.explaining.report import Line, Style, heading, line_of
 from wildfilter.source import excerpt, plural
 
 _BAR_WIDTH = 20
@@ -142,7 +142,7 @@ class _Results:
 
 
 def _heading(text: str, items: list[int]) -> list[Line]:
-    return [[], [(text, "plain", True)]] if items else []
+    return heading(text) if items else []
 
 
 def _more(items: list[int], most: int | None) -> list[Line]:

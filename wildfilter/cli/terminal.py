@@ -3,8 +3,9 @@
 import json
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
+from typing import Any
 
 import click
 
@@ -19,6 +20,18 @@ class Exit(IntEnum):
     UNUSABLE = 2
     UNDECIDED = 3
     INTERRUPTED = 130
+
+
+def steps_option(default: int) -> Callable[..., Any]:
+    text = "How much work the proofs may take."
+    return click.option(
+        "--steps",
+        type=click.IntRange(1),
+        default=default,
+        metavar="N",
+        show_default=True,
+        help=text,
+    )
 
 
 def say(message: object) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
+from itertools import islice
 from typing import Any
 
 from wildfilter.errors import MatchTimeout
@@ -9,7 +10,8 @@ from wildfilter.explaining.outcome import Outcome, decisive, leaves, outcome_of
 from wildfilter.explaining.reason import near_misses, reason_for
 from wildfilter.explaining.report import Line, line_of, plain_text, tree_lines
 from wildfilter.matching.plain import evaluate
-from wildfilter.model import Node
+from wildfilter.model import Node, Operand
+from wildfilter.slips import likely_fix
 from wildfilter.source import excerpt, printable
 
 
@@ -75,7 +77,7 @@ def explain(node: Node, url: str, notes: Iterable[str] = ()) -> Explanation:
         for leaf in leaves(outcome)
         if (span := leaf.span)
     )
-    notes = list(notes)
+    notes = [*_hints(outcome), *notes]
     try:
         misses = {} if outcome.value else dict(near_misses(url, lambda near: evaluate(node, near)))
     except MatchTimeout as error:
@@ -83,6 +85,13 @@ def explain(node: Node, url: str, notes: Iterable[str] = ()) -> Explanation:
         notes.append(f"near misses were not checked: {error}")
     reason = reason_for(outcome, url)
     return Explanation(url, outcome.value, reason, operands, misses, tuple(notes), outcome)
+
+
+def _hints(outcome: Outcome) -> list[str]:
+    """For the first few decisive patterns that seem to have been written in another language."""
+    unmatched = (e.node for e in decisive(outcome) if isinstance(e.node, Operand) and not e.value)
+    hinted = ((each, hint) for each in unmatched if (hint := likely_fix(each)))
+    return [f"{excerpt(each.span.text, 60)}: {hint}" for each, hint in islice(hinted, 2)]
 
 
 def report_lines(explanation: Explanation, everything: bool = False) -> list[Line]:

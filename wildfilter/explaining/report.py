@@ -76,7 +76,7 @@ class _Rows:
 
     def _children(self, parent: Outcome, indent: str) -> Iterator[_Row]:
         children = [child for child in parent.children if is_shown(child)]
-        chosen = self._chosen(children)
+        chosen = self._chosen(children, parent.value or not isinstance(parent.node, And))
         hidden = len(children) - len(chosen)
         decided_at = next((id(child) for child in children if child.value), None)
         closing = [f"... {hidden:,} more, of which {_matching(children, chosen)}"] * bool(hidden)
@@ -106,21 +106,21 @@ class _Rows:
             said = f"matches, but {said}"
         return [("· ", "dim", False), (node[1][0], "dim", False)], [(said, "dim", False)]
 
-    def _chosen(self, children: list[Outcome]) -> list[Outcome]:
-        """Decisive children first, then those that match, in their own order."""
+    def _chosen(self, children: list[Outcome], telling: bool) -> list[Outcome]:
+        """Decisive children first, then those with the telling value, in their own order."""
         if self.room is None or len(children) <= self.room + 1:
             return children
         self.has_hidden = True
         ranked = sorted(
             range(len(children)),
-            key=lambda at: (id(children[at]) not in self.stressed, not children[at].value),
+            key=lambda at: (id(children[at]) not in self.stressed, children[at].value != telling),
         )
         return [children[at] for at in sorted(ranked[: min(self.room, 6)])]
 
 
 def _matching(children: list[Outcome], chosen: list[Outcome]) -> str:
     count = sum(child.value for child in children) - sum(child.value for child in chosen)
-    return f"{count:,} {'holds' if count == 1 else 'hold'}" if count else "none holds"
+    return f"{count:,} {'matches' if count == 1 else 'match'}" if count else "none matches"
 
 
 def _heading(outcome: Outcome) -> str:
@@ -154,3 +154,7 @@ def plain_text(lines: Iterable[Line]) -> str:
 
 def line_of(text: str, style: Style = "plain") -> Line:
     return [(text, style, False)]
+
+
+def heading(text: str) -> list[Line]:
+    return [[], [(text, "plain", True)]]

@@ -57,6 +57,7 @@ def format_of(path: Path) -> Format | None:
 def _unusable(name: str, verb: str, usable: list[str]) -> WildfilterError:
     problem = f"the format {name} cannot be {verb}"
     if name not in FORMATS:
-        guesses = get_close_matches(name, usable, 1)
+        guesses = [each for each in usable if each.startswith(name)][:1]
+        guesses = guesses or get_close_matches(name, usable, 1)
         problem = f"unknown format '{name}'" + "".join(f" (did you mean {g}?)" for g in guesses)
     return WildfilterError(f"{problem}; these can be {verb}: {', '.join(usable)}")

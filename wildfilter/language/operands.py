@@ -20,7 +20,7 @@ _ESCAPE = re.compile(r"\\(.)")
 _WILDCARDS = {"?": Wild.ONE, "*": Wild.RUN}
 _LABEL = r"[^\s\x00-,./:-@\[-^`{-\x9f\ud800-\udfff]{1,255}"
 is_site_name = re.compile(rf"{_LABEL}(?:\.{_LABEL})*|\[[0-9a-f:.]+\]").fullmatch
-is_extension = re.compile(r"(?!\.)[^\s\x00-\x1f\x7f-\x9f\ud800-\udfff,*?#/\\()\"]+").fullmatch
+is_extension = re.compile(r"(?!\.)[^\s\x00-\x1f\x7f-\x9f\ud800-\udfff,;|*?#/\\()\"]+").fullmatch
 
 
 def read_operand(span: Span, ignore_case: bool, folder: Path | None) -> Operand:

@@ -143,6 +143,8 @@ def _fix(previous: Token, token: Token) -> str:
         for symbol, keyword in _FOREIGN_OPERATORS.items():
             if word == symbol or (len(symbol) == 2 and symbol in word):
                 return f"write '{keyword}' in place of '{symbol}'"
+    if previous.endswith(".") and token.type == "_OPEN":
+        return "for a choice of extensions, write ext:gif,jpg; for any other, use 'or'"
     if previous.end_pos == token.start_pos and "QUOTED" not in (previous.type, token.type):
         return _LITERAL_PARENTHESIS
     if token.type == "_NOT":

@@ -4,9 +4,10 @@ A state is a set of threads. Each waits at a node for a character, and owes the 
 has passed, which are states in turn. Each lookbehind runs alongside as a state of its own.
 """
 
+import heapq
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from wildfilter.errors import Inexpressible
 from wildfilter.regexes.charset import NOTHING, CharSet, chars, from_ranges, unicode_class
@@ -84,6 +85,7 @@ class Automaton:
         self._behind: dict[Tree, tuple[int, int, int]] = {}  # place, first node, last node
         self._steps: dict[tuple[State, str], State] = {}
         self._sets: dict[_Threads, frozenset[CharSet]] = {}
+        self._distances: dict[_Threads, int] = {}
         entries = [self._build(anchored(tree), _MATCH), *(n for _, n, _ in self._behind.values())]
         self.start = self._state([frozenset({(entry, _NO_DEBTS)}) for entry in entries], None)
 
@@ -94,6 +96,37 @@ class Automaton:
 
     def accepts(self, state: State) -> bool:
         return _holds_at_end(state[0])
+
+    def distance(self, state: State) -> int:
+        """Roughly how many more characters it takes to accept."""
+        return self._distance_of(state[0])
+
+    def _distance_of(self, threads: _Threads) -> int:
+        if threads not in self._distances:
+            ways = (
+                [self._to_match[node], *(self._distance_of(debt) for holds, debt in debts if holds)]
+                for node, debts in threads
+            )
+            self._distances[threads] = min(map(max, ways), default=0)
+        return self._distances[threads]
+
+    @cached_property
+    def _to_match(self) -> list[int]:
+        """For each node, the fewest characters on a way from it to the match."""
+        leading_to: list[list[int]] = [[] for _ in self._nodes]
+        for at, node in enumerate(self._nodes):
+            for following in node.next:
+                leading_to[following].append(at)
+        distances = [len(self._nodes)] * len(self._nodes)
+        pending = [(0, _MATCH)]
+        while pending:
+            distance, at = heapq.heappop(pending)
+            if distance < distances[at]:
+                distances[at] = distance
+                for earlier in leading_to[at]:
+                    takes_one = self._nodes[earlier].members is not None
+                    heapq.heappush(pending, (distance + takes_one, earlier))
+        return distances
 
     def sets(self, state: State) -> frozenset[CharSet]:
         """Characters that are in the same ones of these lead to the same state."""

@@ -122,11 +122,11 @@ def _flat(rules: Sequence[Rule]) -> Node | None:
     terms = []
     for accept, tests in runs:
         if not accept:
-            earlier += [(_start(test), test) for test in tests]
+            earlier += [(start_of(test), test) for test in tests]
             continue
         accepted = either(tests)
-        start = _start(accepted) if earlier else ""
-        overlapping = [test for s, test in earlier if s.startswith(start) or start.startswith(s)]
+        start = start_of(accepted) if earlier else ""
+        overlapping = [test for s, test in earlier if not starts_clash(s, start)]
         room, comparisons = room - len(overlapping), comparisons - len(earlier)
         if min(room, comparisons) < 0:
             return None
@@ -136,7 +136,7 @@ def _flat(rules: Sequence[Rule]) -> Node | None:
     return both([*required, either(terms), negation(either(excluded))])
 
 
-def _start(node: Node) -> str:
+def start_of(node: Node) -> str:
     """What every URL that the node matches starts with."""
     match node:
         case Operand(Glob([str(start), *_], False), view) if view == URL:
@@ -144,7 +144,11 @@ def _start(node: Node) -> str:
         case Operand(Regex(tree), view) if view == URL:
             return literal_start(tree)
         case Or(children):
-            return commonprefix([_start(child) for child in children])  # noqa: RUF071
+            return commonprefix([start_of(child) for child in children])  # noqa: RUF071
         case And(children):
-            return max([_start(child) for child in children], key=len)
+            return max([start_of(child) for child in children], key=len)
     return ""
+
+
+def starts_clash(start: str, other: str) -> bool:
+    return not (start.startswith(other) or other.startswith(start))

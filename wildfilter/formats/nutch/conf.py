@@ -1,5 +1,6 @@
 """A conf folder as one filter: the chain of its active plugins."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -88,6 +89,11 @@ _LENGTH_LIMITS = (
 def read(source: Source, options: ReadOptions) -> Reading:
     if options.folder is None:
         raise WildfilterError("nutch-conf is a folder: it can be loaded only from a path")
+    if not options.properties and not _is_conf(options.folder):
+        inner = options.folder / "conf"
+        hint = f"did you mean {inner}?" if inner.is_dir() else ""
+        message = "this is no Nutch conf folder: it has no nutch-site.xml and no filter file"
+        raise ParseError(message, implied(source), hint)
     properties = read_properties(options.folder, options.properties)
     active = [plugin for plugin in _PLUGINS if properties.is_active(plugin.id)]
     findings = list(_naming_findings(properties, active))
@@ -108,6 +114,10 @@ def read(source: Source, options: ReadOptions) -> Reading:
         message = "a public suffix list of the folder's own is not supported"
         raise ParseError(message, implied(Source(str(own_list))))
     return Reading(chain, tuple(findings))
+
+
+def _is_conf(folder: Path) -> bool:
+    return any(re.search(r"^nutch-|urlfilter", path.name) for path in folder.iterdir())
 
 
 def _stage(plugin: _Plugin, properties: Properties) -> Reading:

@@ -34,7 +34,7 @@ from wildfilter.source import Source, Span, implied
 from wildfilter.urls import parent_names
 
 NORMALISED = Form(
-    "http, https and ftp URLs with a lower-case ASCII host and no trailing dot",
+    "http, https and ftp URLs with a valid lower-case ASCII host and no trailing dot",
     read_java(
         r"^(?:https?|ftp)://(?:[\w.:%~-]*@)?"
         r"(?:(?:[a-z0-9_-]+\.)*[0-9]*[a-z_-][a-z0-9_-]*|[0-9]+(?:\.[0-9]+){3})"

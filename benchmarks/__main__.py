@@ -1,0 +1,160 @@
+"""Prints the tables of docs/speed.md. Run `python -m benchmarks [PART...]` in a checkout."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import wildfilter
+from benchmarks.workloads import names, pattern_list, site_rules, stock_rules, urls, workloads
+from tests.support.java import Java
+
+Row = list[str]
+
+_ROUNDS = 5
+_SECONDS_A_ROUND = 0.4
+
+
+def rates(*checks: Callable[[str], bool]) -> list[float]:
+    """URLs a CPU second: the best of some rounds, in which the checks take turns."""
+    sizes = [_sample_size(check) for check in checks]
+    best = [0.0] * len(checks)
+    for _ in range(_ROUNDS):
+        for at, (check, size) in enumerate(zip(checks, sizes, strict=True)):
+            best[at] = max(best[at], size / _seconds(check, urls()[:size]))
+    return best
+
+
+def _seconds(check: Callable[[str], bool], sample: list[str]) -> float:
+    start = time.process_time()
+    deque(map(check, sample), maxlen=0)
+    return time.process_time() - start
+
+
+def _sample_size(check: Callable[[str], bool]) -> int:
+    _seconds(check, urls()[:50])
+    return max(50, min(len(urls()), int(_SECONDS_A_ROUND * 50 / _seconds(check, urls()[:50]))))
+
+
+def _java_rate(java: Java, rules: str, size: int) -> float:
+    return size / float(java.ask("time", rules, urls()[:size])[0])
+
+
+def matching() -> Iterator[Row]:
+    yield ["Filter", "URLs/s", "Against the Python loop", "Floor", "Aim", "Against Java"]
+    java = Java() if shutil.which("javac") else None
+    for work in workloads():
+        size = _sample_size(work.loop)
+        assert [*map(work.scope.matches, urls()[:size])] == [*map(work.loop, urls()[:size])]
+        _seconds(work.scope.matches, urls())  # patterns compile when they are first needed
+        ours, loop = rates(work.scope.matches, work.loop)
+        against_java = f"{ours / _java_rate(java, work.rules, size):,.1f}x" if java else "no JDK"
+        targets = [f"{ratio:,.0f}x" for ratio in (ours / loop, work.floor, work.aim)]
+        yield [work.name, f"{round(ours, -4):,.0f}", *targets, against_java]
+
+
+def exports() -> Iterator[Row]:
+    yield ["File, in java.util.regex", "`--optimize` against the original", "Floor"]
+    if not shutil.which("javac"):
+        return
+    java = Java()
+    for name, rules, floor in [("Stock", stock_rules(), 10), ("1,000 rules", site_rules(1000), 50)]:
+        optimised = wildfilter.loads(rules, "nutch-regex").dumps("nutch-regex", optimize=True)
+        before, after = (java.verdicts("regex-file", text, urls()) for text in (rules, optimised))
+        assert before == after
+        gain = _java_rate(java, optimised, 5000) / _java_rate(java, rules, 5000)
+        yield [name, f"{gain:,.0f}x", f"{floor}x"]
+
+
+def _command(*arguments: object) -> tuple[float, float]:
+    """Its wall-clock seconds, and its peak memory in MB."""
+    # A small parent reports the peak: a child of this process would start from this one's size.
+    measure = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)"
+    )
+    command = [
+        sys.executable,
+        "-c",
+        measure,
+        sys.executable,
+        "-m",
+        "wildfilter",
+        *map(str, arguments),
+    ]
+    start = time.perf_counter()
+    ran = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    return time.perf_counter() - start, int(ran.stderr) / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def _load_seconds(text: str) -> float:
+    start = time.process_time()
+    wildfilter.parse(text).matches("https://example.com/")
+    return time.process_time() - start
+
+
+def scale() -> Iterator[Row]:
+    yield ["Measure", "Result", "Limit"]
+    few, many = (wildfilter.parse(f"site:{','.join(names(n))}").matches for n in (1000, 100_000))
+    fast, slow = rates(few, many)
+    yield ["Cost of a URL, 100,000 `site:` names against 1,000", f"{fast / slow:.1f}x", "2x"]
+    texts = pattern_list(10_000), pattern_list(100_000)
+    small, large = (min(_load_seconds(text) for _ in range(2)) for text in texts)
+    result = f"{large / small:.1f}x ({large:.1f} s)"
+    yield ["Time to load 100,000 patterns against 10,000", result, "15x"]
+    with tempfile.TemporaryDirectory() as folder:
+        scope, rules, lines = (Path(folder, name) for name in ("a.wf", "regex-urlfilter.txt", "u"))
+        scope.write_text(texts[1])
+        rules.write_text(stock_rules())
+        lines.write_text("\n".join(urls() * 10) + "\n")
+        yield [
+            "Memory for 100,000 patterns",
+            f"{_command('filter', scope, lines)[1]:.0f} MB",
+            "300 MB",
+        ]
+        _, memory = _command("filter", rules, lines)
+        with lines.open("a") as stream:
+            stream.writelines(f"{url}\n" for _ in range(90) for url in urls())
+        (one, most), (two, _) = (_command("filter", rules, lines, "--jobs", n) for n in (1, 2))
+    yield ["Memory for 1 and for 10 million lines", f"{memory:.0f} MB, {most:.0f} MB", "100 MB"]
+    yield ["`--jobs 2` against one job, 10 million lines", f"{one / two:.1f}x ({two:.0f} s)", ""]
+
+
+def proofs() -> Iterator[Row]:
+    yield ["Question", "Seconds, with loading", "Limit"]
+    stock, sites = stock_rules(), site_rules(1001)
+    fewer = sites.partition("\n")[2]
+    for name, texts, limit in [
+        (
+            "The stock file against one with `svg` added",
+            [stock, stock.replace("gif|", "gif|svg|")],
+            1,
+        ),
+        ("1,000 site rules against the same plus one", [sites, fewer], 5),
+        ("Linting 1,000 site rules", [fewer], 5),
+    ]:
+        start = time.process_time()
+        scopes = [wildfilter.loads(text, "nutch-regex") for text in texts]
+        if len(scopes) == 2:
+            assert wildfilter.compare(*scopes).relation == "wider"
+        else:
+            assert "not-checked" not in [each.code for each in wildfilter.lint(*scopes)]
+        yield [name, f"{time.process_time() - start:.2f}", str(limit)]
+
+
+PARTS = {part.__name__: part for part in (proofs, matching, exports, scale)}
+
+if __name__ == "__main__":
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    for chosen in sys.argv[1:] or PARTS:
+        if chosen not in PARTS:
+            sys.exit(f"The parts are: {', '.join(PARTS)}")
+        heading, *rows = PARTS[chosen]()
+        lines = [heading, ["---", *["--:"] * (len(heading) - 1)], *rows]
+        print("", *(f"| {' | '.join(row)} |" for row in lines), sep="\n", flush=True)

@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import pytest
+
+from wildfilter.formats import registry
+from wildfilter.formats.base import Writing
+
+
+@pytest.mark.parametrize(
+    ("expression", "target"),
+    [
+        ("site:a.org and not (ext:gif,css or path:/x/* or query:*id=*)", "nutch-regex"),
+        ("site:a.org and not (ext:gif or */x/*)", "nutch-automaton"),
+        ("not (site:a.org or site:b.org and path:/x*)", "nutch-fast"),
+        ("site:a.org,b.co.uk", "nutch-domain"),
+        ("not ext:gif,css", "nutch-suffix"),
+        ("http://a.org/* or ftp:*", "nutch-prefix"),
+        ("site:" + ",".join(f"n{number}.org" for number in range(300)), "nutch-regex"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_convert_proves_its_output(run, expression, target):
+    result = run("convert", "-e", expression, "--to", target, "--optimize")
+    assert result.stderr.startswith("proved equivalent\n")
+
+
+def test_a_faulty_writer_writes_nothing(run, monkeypatch):
+    monkeypatch.setitem(registry.WRITERS, "nutch-regex", lambda *_: Writing("+.gif$\n"))
+    result = run("convert", "-e", "*.gif", "--to", "nutch-regex", "-o", "out")
+    assert (result.exit_code, Path("out").exists()) == (1, False)
+    assert "another verdict on http://example.com/" in result.stderr
+
+
+def test_a_large_filter_is_written_without_a_proof(run):
+    names = ",".join(f"n{number}.org" for number in range(4000))
+    result = run("convert", "-e", f"site:{names}", "--to", "nutch-regex")
+    assert (result.exit_code, result.stderr[:11]) == (0, "not proved:")

@@ -1,0 +1,29 @@
+import pytest
+
+import wildfilter
+
+
+@pytest.mark.parametrize(
+    ("expression", "words"),
+    [
+        ("example.com", "write site:NAME"),
+        ("Site:example.com", "lower case"),
+        ("domain:example.com", "the terms are"),
+        ("*.gif|*.jpg", "join patterns with 'or'"),
+        ("*.{gif,jpg}", "join patterns with 'or'"),
+        ("!*.gif", "write 'not'"),
+        (r".*\.gif$", "looks like a regex"),
+        ("'*.gif'", "straight double quotes"),
+        ("http//example.com/*", "://"),
+        ("path:a.gif", "starts with /"),
+        ("host:example.com:443", "no scheme, port or path"),
+    ],
+)
+def test_an_explanation_says_what_was_probably_meant(expression, words):
+    (note,) = wildfilter.parse(expression).explain("https://example.com/a.gif").notes
+    assert words in note
+
+
+@pytest.mark.parametrize("expression", ["*.pdf", "http*://a/*", "s3://a/*", "mailto:*", "path:/b*"])
+def test_a_sound_pattern_gets_no_hint(expression):
+    assert wildfilter.parse(expression).explain("https://example.com/a.gif").notes == ()

@@ -1,0 +1,30 @@
+"""A translation, read back and compared with its source."""
+
+from wildfilter.comparison import compare_within
+from wildfilter.errors import ParseError, TranslationError
+from wildfilter.filter import Filter
+from wildfilter.formats.base import ReadOptions, Writing
+from wildfilter.loading import from_source
+from wildfilter.model import Site, operands_in
+from wildfilter.source import Source, printable
+
+_STEPS = 1_500_000
+_MOST_PATTERNS = 3000  # past this, reading back would take longer than translating
+
+
+def check_translation(original: Filter, writing: Writing, target: str) -> str:
+    """What is known, in one line. Raises TranslationError if the two differ."""
+    tests = (operand.test for operand in operands_in(original._node))
+    if sum(len(test.names) if isinstance(test, Site) else 1 for test in tests) > _MOST_PATTERNS:
+        return f"not proved: over {_MOST_PATTERNS:,} patterns; `wildfilter diff` takes the time"
+    try:
+        copy = from_source(Source("<translation>", writing.text), target, ReadOptions())
+    except ParseError as error:
+        raise TranslationError(f"the translation cannot be read back: {error}") from error
+    comparison = compare_within(original, copy, _STEPS, writing.forms)
+    if url := comparison.only_left or comparison.only_right:
+        message = f"the translation would give another verdict on {printable(url)}"
+        raise TranslationError(message, hint="nothing was written; this is a fault in wildfilter")
+    if comparison.relation == "equivalent":
+        return "proved equivalent"
+    return f"not proved: {comparison.reason}"

@@ -1,0 +1,60 @@
+"""`wildfilter lint`."""
+
+from collections import Counter
+from dataclasses import asdict
+
+import click
+
+from wildfilter.cli.filters import FilterOptions, only_filter, takes_filter
+from wildfilter.cli.terminal import Exit, say, show, show_json, steps_option
+from wildfilter.explaining.report import Style, line_of
+from wildfilter.findings import Severity
+from wildfilter.linting.codes import CODES
+from wildfilter.linting.inquiry import STEPS_IN_ALL
+from wildfilter.linting.linter import lint
+from wildfilter.source import plural
+
+_STYLES: dict[Severity, Style] = {"error": "bad", "warning": "plain", "note": "dim"}
+
+
+@click.command("lint")
+@click.argument("arguments", nargs=-1, metavar="FILTER")
+@takes_filter
+@click.option(
+    "--ignore",
+    "ignored",
+    type=click.Choice(CODES),
+    metavar="CODE",
+    multiple=True,
+    help="Leave out the findings with this code.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each finding.")
+@steps_option(STEPS_IN_ALL)
+def command(
+    options: FilterOptions,
+    arguments: tuple[str, ...],
+    ignored: tuple[str, ...],
+    as_json: bool,
+    steps: int,
+) -> Exit:
+    """Find mistakes, each with a URL that shows it.
+
+    Exits 1 if there is an error or a warning. Notes do not count.
+
+    \b
+    Examples:
+      wildfilter lint conf/regex-urlfilter.txt
+      wildfilter lint scope.wf --ignore prefer-ext
+    """
+    scope = only_filter(options, arguments, warn=False)
+    findings = [each for each in lint(scope, steps=steps) if each.code not in ignored]
+    for each in findings:
+        if as_json:
+            show_json(asdict(each))
+        else:
+            first, *rest = str(each).split("\n")
+            show([[(first, _STYLES[each.severity], True)], *map(line_of, rest)])
+    counts = Counter(each.severity for each in findings)
+    if not as_json:
+        say(", ".join(plural(counts[s], s) for s in _STYLES if counts[s]) or "no findings")
+    return Exit.NO if counts["error"] or counts["warning"] else Exit.YES

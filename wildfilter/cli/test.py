@@ -1,0 +1,64 @@
+"""`wildfilter test`."""
+
+from collections import Counter
+
+import click
+
+from wildfilter.bulk.blocks import Problem
+from wildfilter.bulk.entries import Layout
+from wildfilter.cli.filters import FilterOptions, takes_filter, the_filter
+from wildfilter.cli.inputs import read_batches, say_problems
+from wildfilter.cli.terminal import Exit, say, show
+from wildfilter.errors import MatchTimeout, WildfilterError
+from wildfilter.explaining.report import Line, line_of
+from wildfilter.filter import Filter
+from wildfilter.source import excerpt, printable
+
+
+@click.command("test")
+@click.argument("arguments", nargs=-1, metavar="FILTER FILE...")
+@takes_filter
+def command(options: FilterOptions, arguments: tuple[str, ...]) -> Exit:
+    """Check lines of +URL (must be accepted) and -URL (must be rejected).
+
+    Exits 1 if any fails. `wildfilter filter --sign` writes such lines.
+
+    \b
+    Example:
+      wildfilter test conf/regex-urlfilter.txt expected.txt
+    """
+    scope, names = the_filter(options, arguments)
+    if not names:
+        raise click.UsageError("give a FILE of +URL and -URL lines, or - for standard input")
+    status, counts = Exit.YES, Counter[bool]()
+    for batch in read_batches(names, Layout(), progress=False):
+        for entry in batch.entries():
+            result = (
+                entry if isinstance(entry, Problem) else _failure(scope, batch.source, *entry[::2])
+            )
+            if isinstance(result, Problem):
+                status = max(status, say_problems([result]))
+                continue
+            counts[not result] += 1
+            if result:
+                show(result)
+    if not counts and status == Exit.YES:
+        raise WildfilterError(f"nothing to check: no +URL or -URL line in {', '.join(names)}")
+    say(f"{counts[True]:,} passed, {counts[False]:,} failed")
+    return max(status, Exit.NO if counts[False] else Exit.YES)
+
+
+def _failure(scope: Filter, source: str, number: int, text: str) -> list[Line] | Problem:
+    """Nothing if the expectation holds."""
+    sign, url = text[0], text[1:].strip()
+    if sign not in "+-" or not url:
+        return Problem(source, number, f"expected +URL or -URL, but found '{excerpt(text)}'")
+    try:
+        if scope.matches(url) == (sign == "+"):
+            return []
+        reason = scope.explain(url).reason
+    except MatchTimeout as error:
+        return Problem(source, number, str(error))
+    expected = "accepted" if sign == "+" else "rejected"
+    heading = f"{printable(source)}:{number}: should be {expected}: {excerpt(url, 200)}"
+    return [line_of(heading, "bad"), line_of(f"  {reason}")]

@@ -1,0 +1,45 @@
+"""Every code that a finding can have. Users name them in `--ignore`, so none may ever go."""
+
+CODES = (
+    # proved
+    "dead-rule",
+    "nothing-to-reject",
+    "pointless-accept",
+    "no-effect",
+    "matches-everything",
+    "matches-nothing",
+    "matches-no-url",
+    # slips in a pattern
+    "literal-choice",
+    "subdomain-hyphen",
+    "wildcard-in-regex",
+    "unescaped-question-mark",
+    "slow-regex",
+    # notes
+    "unescaped-dot",
+    "http-only",
+    "open-host",
+    "prefer-site",
+    "prefer-ext",
+    "not-checked",
+    # what a crawler misreads
+    "automaton-operator",
+    "byte-order-mark",
+    "dropped-rule",
+    "empty-list",
+    "ignored-line",
+    "ignored-text",
+    "inline-comment",
+    "java-syntax",
+    "leading-space",
+    "literal-entry",
+    "missing-file",
+    "mode-line",
+    "no-filter",
+    "not-a-host",
+    "not-utf8",
+    "switched-off",
+    "trailing-space",
+    "unclosed-scope",
+    "unknown-filter",
+)

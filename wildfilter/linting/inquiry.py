@@ -1,0 +1,67 @@
+"""The linter's many small questions to the prover, within one allowance of steps."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from wildfilter.errors import MatchTimeout
+from wildfilter.model import Node, Not, Operand, any_of
+from wildfilter.proving.prover import Prover, Undecided
+from wildfilter.rewriting.portable import forms_of
+from wildfilter.source import Span
+
+STEPS_IN_ALL = 8_000_000
+_LARGEST_SHARE = 20  # one question may take a twentieth of the steps
+
+
+@dataclass(slots=True)
+class Inquiry:
+    prover: Prover
+    steps: int
+    unanswered: list[tuple[Span, str]] = field(default_factory=list)
+
+    @contextmanager
+    def about(self, span: Span) -> Iterator[None]:
+        """A question that stays open is recorded, and leads to no finding."""
+        try:
+            yield
+        except (Undecided, MatchTimeout) as reason:
+            self.unanswered.append((span, str(reason)))
+
+    def find(self, *nodes: Node, shape: Operand | None = None) -> str | None:
+        if self.prover.spent > self.steps:
+            raise Undecided(f"the filter needs more than {self.steps:,} steps")
+        return self.prover.find(*nodes, shape=shape)
+
+    def example(self, *nodes: Node) -> str | None:
+        """Examples give way to findings once the steps run short."""
+        if self.prover.spent > self.steps / 2:
+            return self.find(*nodes)
+        return self.prover.example(*nodes)
+
+    def cover(
+        self, wanted: Sequence[Node], tests: Sequence[Node], objecting: Callable[[str], int | None]
+    ) -> list[int] | None:
+        """The fewest tests that match all that is wanted. None if a URL escapes them.
+
+        `objecting` names a test that matches a URL. Only the tests that it names enter the proof.
+        """
+        chosen: list[int] = []
+
+        def escapee(indexes: list[int]) -> str | None:
+            return self.find(*wanted, Not(any_of(tests[at] for at in indexes)))
+
+        while (url := escapee(chosen)) is not None:
+            if (at := objecting(url)) is None:
+                return None
+            if at in chosen:
+                raise Undecided(f"the matcher and the prover disagree on {url!r}")
+            chosen.append(at)
+        for at in chosen[:-1]:
+            if escapee(rest := [other for other in chosen if other != at]) is None:
+                chosen = rest
+        return sorted(chosen)
+
+
+def new_inquiry(node: Node, steps: int) -> Inquiry:
+    return Inquiry(Prover(steps // _LARGEST_SHARE, forms_of(node)), steps)

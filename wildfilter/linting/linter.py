@@ -1,0 +1,94 @@
+"""Every check on a filter, with each mistake reported once."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from wildfilter.filter import Filter
+from wildfilter.findings import Finding, finding
+from wildfilter.linting.habits import scope_notes, term_notes
+from wildfilter.linting.inquiry import STEPS_IN_ALL, Inquiry, new_inquiry
+from wildfilter.linting.operands import constant_filter, constant_operand, logic_findings
+from wildfilter.linting.regexes import regex_findings
+from wildfilter.linting.rules import rule_findings
+from wildfilter.model import FirstMatch, Node, Not, Operand, Regex, children_of, nodes_in
+from wildfilter.source import plural
+
+_GROUPED = ("unescaped-dot", "http-only", "open-host", "prefer-site", "prefer-ext", "not-checked")
+
+
+def lint(scope: Filter, *, steps: int = STEPS_IN_ALL) -> list[Finding]:
+    """The likely mistakes, in source order. Proofs stop, with a note, after about `steps` steps."""
+    inquiry = new_inquiry(scope._node, steps)
+    findings = [*scope._findings, *_operand_findings(inquiry, scope)]
+    structural = list(logic_findings(inquiry, scope._node))
+    for node in nodes_in(scope._node):
+        if isinstance(node, FirstMatch):
+            structural += _list_findings(inquiry, node, findings)
+    # A line that is misread, or an operand that is constant, explains whatever follows from it.
+    lines = {(each.source, each.line) for each in scope.warnings}
+    places = {_place(each) for each in findings if each.code.startswith("matches-")}
+    findings += (each for each in structural if _place(each) not in places)
+    findings = [
+        each for each in findings if each in scope._findings or _place(each)[:2] not in lines
+    ]
+    for span, reason in inquiry.unanswered:
+        fix = "allow more with --steps, or check it by hand"
+        findings.append(finding("not-checked", span, f"not checked: {reason}", fix, None, "note"))
+    return _grouped(sorted(dict.fromkeys(findings), key=_place))
+
+
+def _place(found: Finding) -> tuple[str, int, int]:
+    return found.source, found.line, found.column
+
+
+def _operand_findings(inquiry: Inquiry, scope: Filter) -> Iterator[Finding]:
+    for operand, favours, is_in_rule in _operands(scope._node):
+        with inquiry.about(operand.span):
+            if constant := constant_operand(inquiry, operand):
+                yield constant
+            if isinstance(operand.test, Regex) and operand.test.java is not None:
+                yield from regex_findings(operand, operand.test.tree)
+            if favours:
+                yield from scope_notes(operand, scope.matches)
+            if not is_in_rule:
+                yield from term_notes(operand)
+
+
+def _operands(
+    node: Node, favours: bool = True, is_in_rule: bool = False
+) -> Iterator[tuple[Operand, bool, bool]]:
+    """Each written operand, whether a match counts for the URL, and whether it is in a rule."""
+    if isinstance(node, Operand) and node.span.line:
+        yield node, favours, is_in_rule
+    elif isinstance(node, FirstMatch):
+        for rule in node.rules:
+            yield from _operands(rule.when, favours == rule.accept, True)
+    else:
+        for child in children_of(node):
+            yield from _operands(child, favours != isinstance(node, Not), is_in_rule)
+
+
+def _list_findings(inquiry: Inquiry, listing: FirstMatch, known: list[Finding]) -> list[Finding]:
+    findings = list(rule_findings(inquiry, listing))
+    name = listing.span.source.name
+    if not any(each.source == name and each.severity == "error" for each in known + findings):
+        with inquiry.about(listing.span):
+            constant = constant_filter(inquiry, listing, listing.span)
+            if constant and (constant.code == "matches-nothing" or not findings):
+                findings.append(constant)
+    return findings
+
+
+def _grouped(findings: list[Finding]) -> list[Finding]:
+    """Notes of one kind become their first, which counts the others."""
+    groups: dict[object, list[Finding]] = {}
+    for at, each in enumerate(findings):
+        groups.setdefault((each.code, each.source) if each.code in _GROUPED else at, []).append(
+            each
+        )
+    return [
+        replace(first, message=f"{first.message} (and {plural(len(others), 'other')} like it)")
+        if others
+        else first
+        for first, *others in groups.values()
+    ]

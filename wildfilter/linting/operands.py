@@ -1,0 +1,133 @@
+"""Operands and groups that match everything, match nothing or make no difference."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from wildfilter.explaining.reason import listed
+from wildfilter.findings import Finding, finding
+from wildfilter.linting.inquiry import Inquiry
+from wildfilter.linting.rules import is_catch_all
+from wildfilter.matching.compiler import compile_all
+from wildfilter.model import (
+    HOST,
+    PATH,
+    And,
+    FirstMatch,
+    Glob,
+    Named,
+    Node,
+    Not,
+    Operand,
+    Or,
+    Wild,
+    any_of,
+    negation,
+    operands_in,
+)
+from wildfilter.proving.shapes import shape
+from wildfilter.slips import likely_fix
+from wildfilter.source import Span, excerpt
+
+_SCHEMES = (
+    "^(?i:(?:https?|s?ftps?|wss?|smb|hdfs|s3|gopher|ssh|git|rtsp|irc|telnet|webcal{})://"
+    "|(?:file|mailto|javascript|data|tel|sms|urn|about|blob|dns|news|magnet):)"
+)
+_OWN_SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9-]*):(?![0-9])")
+
+
+def constant_operand(inquiry: Inquiry, operand: Operand) -> Finding | None:
+    span = operand.span
+    if is_catch_all(operand):
+        return None
+    if (text := inquiry.find(operand, shape=shape(_SCHEMES.format("")))) is None:
+        if (text := inquiry.find(operand)) is None:
+            if operand.view.restate:  # its reader has said why, and it may match outside the form
+                return None
+            fix = likely_fix(operand) or "look for an anchor or a character out of place"
+            return finding("matches-nothing", span, "this can never match", fix, None, "error")
+        if not _OWN_SCHEME.match(text):
+            return _no_url(operand)
+    if operand.view == PATH and not inquiry.find(operand, shape=shape(r"^\w+://[^\\]*\z")):
+        return _no_url(operand)
+    if operand.view != HOST and inquiry.find(Not(operand)) is None:
+        is_mark = isinstance(operand.test, Glob) and Wild.ONE in operand.test.pieces
+        fix = r"? is any character: write \? for a question mark"
+        fix = fix if is_mark else "look for a stray |, or a * or ? that makes all of it optional"
+        example = "https://example.com/"
+        return finding("matches-everything", span, "this matches every URL", fix, example, "error")
+    return None
+
+
+def _no_url(operand: Operand) -> Finding:
+    fix = likely_fix(operand) or "a URL starts with its scheme, such as https://"
+    message = "no absolute URL can match this"
+    return finding("matches-no-url", operand.span, message, fix, None, "error")
+
+
+def constant_filter(inquiry: Inquiry, node: Node, span: Span) -> Finding | None:
+    """For a whole filter, or a group in one."""
+    operands = list(operands_in(node))
+    if operands and all(map(is_catch_all, operands)):
+        return None
+    if inquiry.find(node) is None:
+        if isinstance(node, FirstMatch):
+            fix = "add an accept rule: a URL that matches no rule is rejected"
+            return finding("matches-nothing", span, "no URL is accepted", fix, None, "error")
+        message = f"no URL can pass {_named(node)}"
+        fix = "'and' needs both sides to hold for one URL: did you mean 'or'?"
+        return finding("matches-nothing", span, message, fix, None, "error")
+    if operands and inquiry.find(Not(node)) is None:
+        message, fix = "every URL is accepted", "add a rule that rejects, or end with one"
+        if not isinstance(node, FirstMatch):
+            message = f"every URL passes {_named(node)}"
+            fix = "'not a or not b' rejects only what matches both: did you mean 'and'?"
+        return finding("matches-everything", span, message, fix, "https://example.com/", "error")
+    return None
+
+
+def _named(node: Node) -> str:
+    texts = [excerpt(operand.span.text, 60) for operand in operands_in(node)]
+    return f"the test of {listed(texts, 'and')}" if texts else "this filter"
+
+
+def logic_findings(
+    inquiry: Inquiry, node: Node, context: tuple[Node, ...] = ()
+) -> Iterator[Finding]:
+    """The node matters only for URLs that pass all of `context`."""
+    if isinstance(node, Not):
+        yield from logic_findings(inquiry, node.child, context)
+    if isinstance(node, Named):  # stages and tasks overlap by design
+        yield from logic_findings(inquiry, node.child)
+    if not isinstance(node, And | Or) or not (first := next(operands_in(node), None)):
+        return
+    with inquiry.about(first.span):
+        if constant := constant_filter(inquiry, node, first.span):
+            yield constant
+            return
+    deciding = [negation(child) if isinstance(node, And) else child for child in node.children]
+    matching = compile_all(deciding)
+    removed: set[int] = set()  # of two operands that repeat each other, only one is idle
+
+    def rival(at: int, url: str) -> int | None:
+        return next((n for n in matching(url) if n != at and n not in removed), None)
+
+    for at, child in reversed(list(enumerate(node.children))):
+        operand = child.child if isinstance(child, Not) else child
+        if not isinstance(operand, Operand):
+            others = any_of(test for n, test in enumerate(deciding) if n != at and n not in removed)
+            yield from logic_findings(inquiry, child, (*context, Not(others)))
+        elif operand.span.line and not is_catch_all(operand):
+            with inquiry.about(operand.span):
+                cover = inquiry.cover([deciding[at], *context], deciding, partial(rival, at))
+                if cover is not None:
+                    removed.add(at)
+                    yield _no_effect(inquiry, operand, [node.children[n] for n in cover])
+
+
+def _no_effect(inquiry: Inquiry, operand: Operand, rivals: list[Node]) -> Finding:
+    texts = [excerpt(each.span.text, 60) for rival in rivals for each in operands_in(rival)]
+    cause = listed(texts, "and") if texts else "the rest of the filter"
+    message = f"{excerpt(operand.span.text, 60)} has no effect, given {cause}"
+    fix = "remove it, or check the operators and parentheses around it"
+    return finding("no-effect", operand.span, message, fix, inquiry.example(operand))

@@ -1,0 +1,161 @@
+"""Slips that people make in regexes. Each example is confirmed by the matcher."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations
+
+from wildfilter.findings import Finding, finding
+from wildfilter.matching.plain import evaluate
+from wildfilter.model import Operand, Regex
+from wildfilter.proving.shapes import HOST_NAME, as_url
+from wildfilter.regexes.charset import between
+from wildfilter.regexes.samples import sample
+from wildfilter.regexes.simplify import for_plain_text
+from wildfilter.regexes.tree import (
+    ANY,
+    ANY_RUN,
+    EMPTY,
+    Alt,
+    Anchor,
+    Atomic,
+    Backref,
+    Chars,
+    Group,
+    Repeat,
+    Seq,
+    Text,
+    Tree,
+    children,
+    contains,
+    items_of,
+    members_of,
+    seq,
+    transform,
+    walk,
+)
+
+_MOST_RUNS = 4  # of .* in a row: each multiplies the work by the length of the URL
+_LOWER_CASE = between("a", "z")
+_MARK = "\0"
+_RUNS = (ANY_RUN, Repeat(ANY, 1, None))
+
+
+def regex_findings(operand: Operand, tree: Tree) -> Iterator[Finding]:
+    plain = transform(tree, lambda node: node.body if isinstance(node, Group) else node)
+    if not contains(tree, Backref):
+        checks = (_subdomain_hyphen, _wildcard_habit, _question_mark, _unescaped_dot)
+        yield from filter(None, (check(operand, plain) for check in checks))
+    if slow := _slow(operand, for_plain_text(tree)):
+        yield slow
+
+
+def _with(tree: Tree, old: Tree, new: str) -> str:
+    """A URL made from the tree, with `new` in the place of one node."""
+    return as_url(sample(transform(tree, lambda node: Text(new) if node == old else node), "."))
+
+
+def _neighbours(tree: Tree) -> Iterator[tuple[Tree, Tree, Tree]]:
+    for node in walk(tree):
+        if isinstance(node, Seq):
+            yield from zip((EMPTY, *node.items), node.items, (*node.items[1:], EMPTY), strict=False)
+
+
+def _subdomain_hyphen(operand: Operand, tree: Tree) -> Finding | None:
+    for before, node, _ in _neighbours(tree):
+        match before, node:
+            case Text(start), Repeat(Seq([Repeat(Chars(members), _, None), Text(".")])):
+                example = _with(tree, node, "my-shop.")
+                is_label = start.endswith("//") and members >= _LOWER_CASE and "-" not in members
+                if is_label and not evaluate(operand, example):
+                    message = "the class for subdomains has no hyphen, so it misses some"
+                    fix = r"write ([a-z0-9-]+\.)*"
+                    return finding("subdomain-hyphen", operand.span, message, fix, example)
+    return None
+
+
+def _wildcard_habit(operand: Operand, tree: Tree) -> Finding | None:
+    for before, node, after in _neighbours(tree):
+        match before, node:
+            case Text(start), Repeat(Text(char), 0, None) if after != Anchor.LINE_END:
+                ends_word = char.isalpha() and start[-1].isalpha() and not start.endswith("http")
+                if char != "/" and not ends_word:
+                    continue
+                missed = _with(tree, node, f"{char}anything")
+                extra = _with(tree, node, "" if char != "/" or after != EMPTY else ".other.net")
+                example = extra if evaluate(operand, missed) else missed
+                message = f"{char}* means any number of '{char}', even none, and not any text"
+                fix = f"write {char}" + ".*" * (after != EMPTY)
+                is_shown = evaluate(operand, example) == (example == extra)
+                shown = example if is_shown else None
+                return finding("wildcard-in-regex", operand.span, message, fix, shown)
+    return None
+
+
+def _question_mark(operand: Operand, tree: Tree) -> Finding | None:
+    for before, node, after in _neighbours(tree):
+        match node:
+            case Repeat(Text(char), 0, 1) if len(char) == 1 and char not in "?&;":
+                is_script = (sample(before) + char).endswith(("php", "jsp", "cgi"))
+                opens_query = isinstance(after, Text) and re.match(r"\w+=", after.text)
+                example = _with(tree, node, f"{char}?")
+                if (is_script or opens_query) and not evaluate(operand, example):
+                    message = f"this ? makes the '{char}' optional, and matches no question mark"
+                    fix = rf"write {char}\?"
+                    return finding("unescaped-question-mark", operand.span, message, fix, example)
+    return None
+
+
+def _unescaped_dot(operand: Operand, tree: Tree) -> Finding | None:
+    marked = sample(tree, wildcard=_MARK)
+    start = marked.find("//") + 2 if "//" in marked else 0
+    host = HOST_NAME.match(marked.replace(_MARK, "."), start)
+    if not host or _MARK not in marked[start : host.end()]:
+        return None
+    example = as_url(marked.replace(_MARK, "-", 1).replace(_MARK, "."))
+    message = f"an unescaped dot in {host[0]} matches any character"
+    shown = example if evaluate(operand, example) else None
+    return finding("unescaped-dot", operand.span, message, r"write \.", shown, "note")
+
+
+def _slow(operand: Operand, tree: Tree) -> Finding | None:
+    fix = "make the repeats unable to match the same text, as in (?:[^/]+/)*"
+    for repeat in _open_repeats(tree):
+        takes_the_rest = repeat.body in _RUNS and items_of(tree)[-2:] == (repeat, Anchor.END)
+        if not takes_the_rest and (pumped := _pumped(repeat.body, operand)):
+            message = "a repeat inside a repeat can backtrack exponentially on a URL that fails"
+            example = _with(tree, repeat, _MARK).partition(_MARK)[0] + pumped * 12 + "!"
+            return finding("slow-regex", operand.span, message, fix, example)
+    if (runs := items_of(tree).count(ANY_RUN)) > _MOST_RUNS:
+        message = f"{runs} runs of .* in a row can backtrack for minutes on a long URL that fails"
+        return finding("slow-regex", operand.span, message, "use [^/]* where no slash can occur")
+    return None
+
+
+def _open_repeats(tree: Tree) -> Iterator[Repeat]:
+    """Those that an engine can backtrack into."""
+    if isinstance(tree, Repeat) and tree.most is None and members_of(tree.body) is None:
+        yield tree
+    if not isinstance(tree, Atomic):
+        for child in children(tree):
+            yield from _open_repeats(child)
+
+
+def _pumped(body: Tree, operand: Operand) -> str:
+    """A text that rounds of the body can match in two ways, so that n copies have 2**n."""
+    if contains(body, Backref, Atomic):
+        return ""
+
+    def covers(tree: Tree, text: str) -> bool:
+        whole = Regex(seq(Anchor.START, tree, Anchor.END))
+        return bool(text) and evaluate(Operand(whole, span=operand.span), text)
+
+    texts = (sample(body), sample(body, rounds=1))
+    doubling = [text for text in texts if covers(body, text) and covers(body, 2 * text)]
+    branches = body.branches[:20] if isinstance(body, Alt) else ()
+    shared = [
+        text
+        for pair in combinations(branches, 2)
+        for text in map(sample, pair)
+        if all(covers(branch, text) for branch in pair)
+    ]
+    return next(iter(doubling + shared), "")

@@ -1,0 +1,111 @@
+"""Rules that never fire, or whose firing changes nothing."""
+
+import re
+from collections.abc import Iterator
+
+from wildfilter.explaining.reason import describe, listed
+from wildfilter.findings import Finding, finding
+from wildfilter.linting.inquiry import Inquiry
+from wildfilter.matching.compiler import compile_all
+from wildfilter.model import ANYTHING, Const, FirstMatch, Node, Not, Operand, children_of
+from wildfilter.rewriting.logic import start_of, starts_clash
+
+_CATCH_ALL = re.compile(r"[+-]\^?\(?(?:\.[*+]?|@)?\)?\$?")
+
+
+def is_catch_all(node: Node) -> bool:
+    """Whether it matches everything, and was plainly meant to."""
+    if isinstance(node, Operand):
+        return node.test == ANYTHING or bool(_CATCH_ALL.fullmatch(node.span.text))
+    return node == Const(True)
+
+
+def rule_findings(inquiry: Inquiry, listing: FirstMatch) -> Iterator[Finding]:
+    checker = _Checker(inquiry, listing)
+    for at, rule in enumerate(listing.rules):
+        if rule.span.line:
+            with inquiry.about(rule.span):
+                if found := checker.dead(at) or checker.idle(at):
+                    yield found
+
+
+class _Checker:
+    def __init__(self, inquiry: Inquiry, listing: FirstMatch) -> None:
+        self.inquiry = inquiry
+        self.listing = listing
+        self.rules = listing.rules
+        self.tests = children_of(listing)
+        self.starts = [start_of(test) for test in self.tests]
+        self.matching = compile_all(self.tests)
+
+    def dead(self, at: int) -> Finding | None:
+        rule = self.rules[at]
+
+        def earlier(url: str) -> int | None:
+            return next((other for other in self.matching(url) if other < at), None)
+
+        if not (cover := self.inquiry.cover([rule.when], self.tests, earlier)):
+            return None  # an empty cover means that it matches nothing, which is another finding
+        names = listed([describe(self.rules[other].span) for other in cover], "and")
+        verb = "matches" if len(cover) == 1 else "together match"
+        message = f"this rule can never fire: {names} {verb} all of its URLs first"
+        example = self.inquiry.example(rule.when)
+        if all(self.rules[other].accept == rule.accept for other in cover):
+            return finding("dead-rule", rule.span, message, "remove it", example)
+        fix = f"move it above line {self.rules[cover[0]].span.line}, or remove it"
+        return finding("dead-rule", rule.span, message, fix, example, "error")
+
+    def idle(self, at: int) -> Finding | None:
+        rule, later = self.rules[at], self.rules[at + 1 :]
+        if is_catch_all(rule.when):
+            return None
+        end = next((each for each in later if is_catch_all(each.when)), None)
+        default = end.accept if end else self.listing.default
+        if default != rule.accept or self._has_effect(at):
+            return None
+        if not rule.accept:
+            return self._nothing_to_reject(at)
+        if end is None or not self.inquiry.find(rule.when):
+            return None
+        message = f"this rule is pointless: {describe(end.span)} accepts its URLs, and all others"
+        fix = f"to accept only what is listed, make line {end.span.line} reject"
+        example = self.inquiry.example(self.listing, Not(rule.when))
+        return finding("pointless-accept", rule.span, message, fix, example)
+
+    def _has_effect(self, at: int) -> bool:
+        """Whether some URL that it decides would get the other verdict from a later rule."""
+        rules, accept = self.rules, self.rules[at].accept
+        turn = next((n for n in range(at, len(rules)) if rules[n].accept != accept), None)
+        if turn is None:
+            return False
+        match self.matching(self.inquiry.find(self.tests[at]) or ""):
+            case [first, second, *_] if first == at and rules[second].accept != accept:
+                return True
+
+        def rival(url: str) -> int | None:
+            return next((n for n in self.matching(url) if n < turn and n != at), None)
+
+        rest = FirstMatch(rules[turn:], self.listing.default)
+        wanted = [self.tests[at], Not(rest) if accept else rest]
+        return self.inquiry.cover(wanted, self.tests, rival) is None
+
+    def _nothing_to_reject(self, at: int) -> Finding | None:
+        """Accept rules that lie wholly inside it are exceptions to it, and meant to be."""
+        test, find = self.tests[at], self.inquiry.find
+        for other, rule in enumerate(self.rules[:at]):
+            if not rule.accept or starts_clash(self.starts[other], self.starts[at]):
+                continue
+            first = FirstMatch(self.rules[: other + 1], False)
+            if (
+                find(rule.when, test)
+                and find(rule.when, Not(test))
+                and find(rule.when, test, first)
+            ):
+                message = (
+                    f"this rule has nothing to reject: {describe(rule.span)} accepts first, "
+                    "and what gets past the rules above is rejected anyway"
+                )
+                fix = f"move it above line {rule.span.line}"
+                example = self.inquiry.example(rule.when, test, first)
+                return finding("nothing-to-reject", self.rules[at].span, message, fix, example)
+        return None

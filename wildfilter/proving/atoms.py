@@ -1,0 +1,104 @@
+"""The smallest patterns in a filter, in one spelling each, so that equal ones cancel out."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from wildfilter.errors import Inexpressible
+from wildfilter.matching.index import required_in_url
+from wildfilter.matching.plain import evaluate
+from wildfilter.model import (
+    HOST,
+    URL,
+    Ext,
+    Node,
+    Operand,
+    Regex,
+    Site,
+    Wild,
+    any_of,
+    glob,
+    map_operands,
+)
+from wildfilter.regexes.automaton import Automaton, Budget
+from wildfilter.regexes.bounds import narrowed, widened
+from wildfilter.regexes.expand import expand
+from wildfilter.regexes.samples import sample
+from wildfilter.regexes.simplify import for_plain_text
+from wildfilter.regexes.tree import EMPTY, NEVER, Anchor, Backref, Tree, contains, items_of
+from wildfilter.rewriting.logic import start_of
+from wildfilter.rewriting.portable import portable
+from wildfilter.rewriting.recover import as_glob, recover
+from wildfilter.terms import url_tree
+
+
+def atomised(operand: Operand) -> Node:
+    """The operand as a formula over atoms. They agree on plain text in the operand's forms."""
+    return map_operands(recover(portable(operand)), _split)
+
+
+def _split(operand: Operand) -> Node:
+    match operand.test:
+        case Site(names):
+            return any_of(replace(operand, test=Site((name,))) for name in names)
+        case Ext(extensions):
+            patterns = (glob([Wild.RUN, f".{each}"], ignore_case=True) for each in extensions)
+            return any_of(replace(operand, test=pattern) for pattern in patterns)
+        case Regex(tree):
+            tree = for_plain_text(tree)
+            ways = [tree] if contains(tree, Backref) else expand(tree)
+            trees = [tree] if ways is None else map(for_plain_text, ways)
+            return any_of(replace(operand, test=as_glob(way) or Regex(way)) for way in trees)
+    return operand
+
+
+@dataclass(frozen=True)
+class Atom:
+    operand: Operand
+    budget: Budget
+
+    def holds(self, url: str) -> bool:
+        """By the matcher, so it is the truth even where no automaton can follow."""
+        return self._needed in url.casefold() and evaluate(self.operand, url)
+
+    @cached_property
+    def _needed(self) -> str:
+        texts = [group[0].text for group in required_in_url(self.operand) if len(group) == 1]
+        return max(texts, key=len, default="").casefold()
+
+    @cached_property
+    def tree(self) -> Tree | None:
+        try:
+            tree = url_tree(self.operand)
+        except Inexpressible:
+            return None
+        return tree if self.operand.view == URL else for_plain_text(tree)
+
+    @cached_property
+    def start(self) -> str:
+        """What every URL that it matches starts with."""
+        return start_of(self.operand)
+
+    @cached_property
+    def sample(self) -> str:
+        text = sample(self.tree or EMPTY, wildcard=".")
+        return re.sub("^a://", "http://", text) if self.operand.view == HOST else text
+
+    @cached_property
+    def place(self) -> int:
+        """Where in a URL it matches: 0 at the start, 1 anywhere, and 2 at the end."""
+        items = items_of(self.tree or EMPTY)
+        return 0 if items[:1] == (Anchor.START,) else 2 if items[-1:] == (Anchor.END,) else 1
+
+    @cached_property
+    def bounds(self) -> tuple[Automaton, Automaton]:
+        """One that accepts at most what it matches, and one at least. Mostly they are the same."""
+        if self.tree is not None and not contains(self.tree, Backref):
+            trees = [self.tree]
+        else:
+            trees = [narrowed(self.tree), widened(self.tree)] if self.tree else [NEVER, EMPTY]
+        try:
+            automata = [Automaton(tree, self.budget) for tree in trees]
+        except Inexpressible:
+            automata = [Automaton(tree, self.budget) for tree in (NEVER, EMPTY)]
+        return automata[0], automata[-1]
