@@ -35,7 +35,7 @@ def corpus(name: str) -> Path:
 def _shuffled(name: str) -> list[str]:
     lines = gzip.decompress(corpus(name).read_bytes()).decode().split("\n")[:-1]
     random.Random(0).shuffle(lines)
-    return lines
+    return "\n".join(lines).split("\n")  # in memory in the order of reading, as a stream's are
 
 
 @cache

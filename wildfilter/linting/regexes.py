@@ -64,9 +64,9 @@ def _subdomain_hyphen(operand: Operand, tree: Tree) -> Finding | None:
     for before, node, _ in _neighbours(tree):
         match before, node:
             case Text(start), Repeat(Seq([Repeat(Chars(members), _, None), Text(".")])):
-                example = _with(tree, node, "my-shop.")
-                is_label = start.endswith("//") and members >= _LOWER_CASE and "-" not in members
-                if is_label and not evaluate(operand, example):
+                if "-" in members or not start.endswith("//") or not members >= _LOWER_CASE:
+                    continue
+                if not evaluate(operand, example := _with(tree, node, "my-shop.")):
                     message = "the class for subdomains has no hyphen, so it misses some"
                     fix = r"write ([a-z0-9-]+\.)*"
                     return finding("subdomain-hyphen", operand.span, message, fix, example)
@@ -97,8 +97,8 @@ def _question_mark(operand: Operand, tree: Tree) -> Finding | None:
             case Repeat(Text(char), 0, 1) if len(char) == 1 and char not in "?&;":
                 is_script = (sample(before) + char).endswith(("php", "jsp", "cgi"))
                 opens_query = isinstance(after, Text) and re.match(r"\w+=", after.text)
-                example = _with(tree, node, f"{char}?")
-                if (is_script or opens_query) and not evaluate(operand, example):
+                example = _with(tree, node, f"{char}?") if is_script or opens_query else ""
+                if example and not evaluate(operand, example):
                     message = f"this ? makes the '{char}' optional, and matches no question mark"
                     fix = rf"write {char}\?"
                     return finding("unescaped-question-mark", operand.span, message, fix, example)

@@ -16,7 +16,7 @@ from wildfilter.matching.index import (
     required_by_test,
     required_in_url,
 )
-from wildfilter.matching.search import glob_search, regex_search
+from wildfilter.matching.search import glob_search, regex_search, trie_search
 from wildfilter.model import (
     URL,
     And,
@@ -186,12 +186,19 @@ class _Code:
             else:
                 tests.append(self._affix_test(method, ignore_case, group))
         if len(others) > _INDEX_FROM:
-            requirements = [required_by_test(operand.test) for operand in others]
-            first = first_passing(requirements, lambda at: self._single_check(others[at]))
-            tests.append(f"{self.bind(first)}(url)")
+            tests.append(self._long_list(others))
         else:
             tests += map(self._single_test, others)
         return " or ".join(tests) or "False"
+
+    def _long_list(self, operands: list[Operand]) -> str:
+        requirements = [required_by_test(operand.test) for operand in operands]
+        first = first_passing(requirements, lambda at: self._single_check(operands[at]))
+        trees = [each.test.tree for each in operands if isinstance(each.test, Regex)]
+        if self.plain and len(trees) == len(operands) and (merged := trie_search(trees)):
+            length, search = merged
+            return f"({self.bind(search)} if len(url) <= {length} else {self.bind(first)})(url)"
+        return f"{self.bind(first)}(url)"
 
     def _simplified(self, operand: Operand) -> Iterator[Operand]:
         """Operands of the cheapest kinds, of which any may match."""

@@ -13,7 +13,8 @@ from wildfilter.limits import MAX_REGEX_SECONDS
 from wildfilter.model import Glob
 from wildfilter.regexes.cost import safe_length
 from wildfilter.regexes.simplify import harden
-from wildfilter.regexes.tree import Tree
+from wildfilter.regexes.tree import Anchor, Group, Repeat, Tree, items_of, members_of, walk
+from wildfilter.regexes.trie import trie
 from wildfilter.regexes.writer import PYTHON, STDLIB, write
 from wildfilter.source import Span, excerpt
 from wildfilter.terms import subject_tree
@@ -21,11 +22,32 @@ from wildfilter.terms import subject_tree
 #: Takes a subject, and optionally where to start. Gives a match object, or None.
 Search = Callable[..., Any]
 
+_MOST_IN_A_TRIE = 2500  # past this, compiling it takes seconds
+
 
 @lru_cache(maxsize=4096)
 def glob_search(pattern: Glob) -> Search:
     """Hardened wildcards never backtrack far, so they need no time limit."""
     return re.compile(write(harden(subject_tree(pattern)), STDLIB)).search
+
+
+def trie_search(trees: list[Tree]) -> tuple[int, Search] | None:
+    """One search for all the trees, and up to what length of subject it is quick.
+
+    It beats an index where the trees are anchored and their repeats stop at a slash: then it reads
+    only the start of a URL. None where they are not.
+    """
+    nodes = [node for tree in trees for node in walk(tree)]
+    repeated = {node.body for node in nodes if isinstance(node, Repeat) and node.most is None}
+    if (
+        len(trees) > _MOST_IN_A_TRIE
+        or any(items_of(tree)[:1] != (Anchor.START,) for tree in trees)
+        or any(isinstance(node, Group) for node in nodes)
+        or any("/" in (members_of(body) or "") for body in repeated)
+    ):
+        return None
+    length, quick, _ = _engines(trie(trees))
+    return (length, quick) if quick else None
 
 
 def regex_search(tree: Tree, span: Span) -> Search:

@@ -120,6 +120,8 @@ class _Estimate:
                 return ways, work
             case Alt(branches):
                 costs = [self.cost(branch, follow) for branch in branches]
+                if _start_differently(branches):  # then all but one fail at once
+                    return max(ways for ways, _ in costs), len(costs) + max(w for _, w in costs)
                 return sum(ways for ways, _ in costs), sum(work for _, work in costs)
             case Group(body):
                 return self.cost(body, follow)
@@ -139,3 +141,9 @@ class _Estimate:
         ways, work = self.cost(tree.body, EVERYTHING)
         paths = math.inf if rounds * math.log(ways) > 100 else ways**rounds
         return stops * paths, (rounds + 1) * paths * work
+
+
+def _start_differently(branches: tuple[Tree, ...]) -> bool:
+    firsts = [next(iter(items_of(branch)), None) for branch in branches]
+    letters = {first.text[0].lower() for first in firsts if isinstance(first, Text)}
+    return len(letters) == len(branches)

@@ -1,6 +1,7 @@
 """Rewrites that keep the answer to "is it found in this string?", though not the text found."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from wildfilter.regexes.charset import EVERYTHING, PLAIN, CharSet
 from wildfilter.regexes.tree import (
@@ -57,6 +58,7 @@ def _trim(tree: Tree, edge: int) -> Tree:
     return seq(*items)
 
 
+@lru_cache(maxsize=4096)
 def for_plain_text(tree: Tree) -> Tree:
     """One form for many spellings, equal to the tree on text without controls or line breaks."""
 

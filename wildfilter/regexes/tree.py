@@ -83,6 +83,7 @@ class Anchor(Enum):
 
 
 Tree = Text | Chars | Seq | Alt | Repeat | Group | Atomic | Look | Backref | Anchor
+_WRAPPERS = (Repeat, Group, Atomic, Look)
 
 EMPTY = Seq(())
 NEVER = Chars(NOTHING)
@@ -165,11 +166,11 @@ def members_of(tree: Tree) -> CharSet | None:
 
 
 def children(tree: Tree) -> Iterable[Tree]:
+    if isinstance(tree, _WRAPPERS):
+        return (tree.body,)
     if isinstance(tree, Seq):
         return tree.items
-    if isinstance(tree, Alt):
-        return tree.branches
-    return (tree.body,) if isinstance(tree, Repeat | Group | Atomic | Look) else ()
+    return tree.branches if isinstance(tree, Alt) else ()
 
 
 def walk(tree: Tree) -> Iterator[Tree]:
@@ -189,7 +190,7 @@ def map_children(tree: Tree, change: Callable[[Tree], Tree]) -> Tree:
         return seq(*[change(item) for item in tree.items])
     if isinstance(tree, Alt):
         return alt(*[change(branch) for branch in tree.branches])
-    if isinstance(tree, Repeat | Group | Atomic | Look):
+    if isinstance(tree, _WRAPPERS):
         body = change(tree.body)
         return tree if body is tree.body else replace(tree, body=body)
     return tree
