@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from tests.support.java import BRICS_JAR, Java
+from tests.support.site import served
 from wildfilter.cli import main
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
@@ -95,3 +96,15 @@ def spark():
 @pytest.fixture(scope="session")
 def corpus_domains(corpus):
     return gzip.decompress((corpus / "corpus/domains.txt.gz").read_bytes()).decode().split()
+
+
+@pytest.fixture
+def site():
+    with served() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Gives the path of a program, or skips the test."""
+    return lambda name: shutil.which(name) or pytest.skip(f"needs the program {name}")

@@ -131,7 +131,7 @@ def test_examples_equal_their_export(example):
 def test_real_files_equal_their_conversions(corpus):
     for case in records(corpus / "nutch/real/verdicts.jsonl"):
         if case["loads"] and case["format"] in ("nutch-regex", "stormcrawler"):
-            scope = wildfilter.load(corpus / "nutch/real" / case["file"], "nutch-regex")
+            scope = wildfilter.load(corpus / "nutch/real" / case["file"], case["format"])
             optimised = loads(scope.dumps("nutch-regex", optimize=True), "nutch-regex")
             for copy in (parse(str(scope)), optimised):
                 assert compare(scope, copy).relation == "equivalent", case["file"]

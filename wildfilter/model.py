@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from typing import Literal
 
 from wildfilter import urls
 from wildfilter.regexes.charset import ascii_lower
@@ -122,11 +123,15 @@ class Rule:
 
 @dataclass(frozen=True, slots=True)
 class FirstMatch:
-    """The first rule that matches gives the verdict. `span` says why the default is what it is."""
+    """The first rule that matches gives the verdict. `span` says why the default is what it is.
+
+    Where a format lets the last or the longest rule win, its reader has put them in that order.
+    """
 
     rules: tuple[Rule, ...]
     default: bool
     span: Span = field(default=NOWHERE, compare=False)
+    winner: Literal["first", "last", "longest"] = field(default="first", compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from wildfilter import __version__
-from wildfilter.cli import convert, diff, explain, filter, lint, seeds, stats, test
+from wildfilter.cli import convert, diff, explain, filter, formats, lint, seeds, stats, test
 from wildfilter.cli.terminal import Exit, say
 from wildfilter.errors import TranslationError, WildfilterError
 from wildfilter.source import printable
@@ -50,7 +50,9 @@ def _abandon_output() -> None:
 
 @click.group(
     cls=_Commands,
-    commands=[each.command for each in (convert, diff, explain, filter, lint, seeds, stats, test)],
+    commands=[
+        each.command for each in (convert, diff, explain, filter, formats, lint, seeds, stats, test)
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="wildfilter", message="%(prog)s %(version)s")

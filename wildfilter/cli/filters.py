@@ -26,6 +26,7 @@ class FilterOptions:
     formats: tuple[str, ...]
     ignore_case: bool
     properties: dict[str, str]
+    agent: str
 
 
 def _properties(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -> dict[str, str]:
@@ -58,6 +59,9 @@ _OPTIONS = (
         multiple=True,
         callback=_properties,
         help="Set a property of a Nutch conf folder.",
+    ),
+    click.option(
+        "--agent", default="*", metavar="NAME", help="For robots.txt: the crawler's name."
     ),
 )
 
@@ -139,7 +143,12 @@ def _folder(options: FilterOptions, arguments: Sequence[str]) -> Path | None:
 
 
 def from_expression(text: str, format: str | None, options: FilterOptions) -> Filter:
-    return from_text(text, "<expression>", format or "wildfilter", ReadOptions(options.ignore_case))
+    return from_text(
+        text,
+        "<expression>",
+        format or "wildfilter",
+        ReadOptions(options.ignore_case, agent=options.agent),
+    )
 
 
 def from_path(name: str, format: str | None, options: FilterOptions) -> Filter:
@@ -148,12 +157,18 @@ def from_path(name: str, format: str | None, options: FilterOptions) -> Filter:
             raise click.UsageError("a filter on standard input needs --from FORMAT")
         click.get_current_context().meta["stdin is taken"] = True
         source = read_stream(sys.stdin.buffer, "<stdin>")
-        return from_source(source, format, ReadOptions(options.ignore_case))
+        return from_source(source, format, ReadOptions(options.ignore_case, agent=options.agent))
     if not Path(name).exists() and any(mark in name for mark in ("*", "://", "site:", " or ")):
         raise click.UsageError(
             f"there is no file {name!r}; to give an expression, put -e before it"
         )
-    return load(name, format, ignore_case=options.ignore_case, properties=options.properties)
+    return load(
+        name,
+        format,
+        ignore_case=options.ignore_case,
+        agent=options.agent,
+        properties=options.properties,
+    )
 
 
 def say_warnings(found: Filter) -> None:

@@ -85,7 +85,14 @@ def leaves(outcome: Outcome) -> Iterator[Outcome]:
         outcome = pending.pop()
         if outcome.span and is_shown(outcome):
             yield outcome
-        pending += reversed(outcome.children)
+        is_reordered = isinstance(outcome.node, FirstMatch) and outcome.node.winner != "first"
+        pending += reversed(
+            sorted(outcome.children, key=_place) if is_reordered else outcome.children
+        )
+
+
+def _place(outcome: Outcome) -> tuple[int, int]:
+    return (outcome.span.line, outcome.span.column) if outcome.span else (0, 0)
 
 
 def is_shown(outcome: Outcome) -> bool:

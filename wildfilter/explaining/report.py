@@ -125,7 +125,7 @@ def _matching(children: list[Outcome], chosen: list[Outcome]) -> str:
 
 def _heading(outcome: Outcome) -> str:
     if isinstance(outcome.node, FirstMatch):
-        return f"the first match in {printable(outcome.node.span.source.name)}"
+        return f"the {outcome.node.winner} match in {printable(outcome.node.span.source.name)}"
     return {And: "all of", Or: "any of"}.get(type(outcome.node), "")
 
 

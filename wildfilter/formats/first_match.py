@@ -12,7 +12,6 @@ from wildfilter.model import (
     URL,
     And,
     Const,
-    Ext,
     FirstMatch,
     Node,
     Not,
@@ -20,15 +19,13 @@ from wildfilter.model import (
     Or,
     Regex,
     Rule,
-    Site,
     operands_in,
 )
-from wildfilter.regexes.tree import Anchor, Backref, contains, items_of
 from wildfilter.regexes.trie import LONG_LIST
 from wildfilter.regexes.writer import JAVA, write
-from wildfilter.rewriting.combined import combined, merge_trees, search_tree
+from wildfilter.rewriting.combined import combined, merged_by_kind
 from wildfilter.rewriting.portable import check_operands
-from wildfilter.rewriting.rules import as_rules, merge_lists
+from wildfilter.rewriting.rules import as_rules
 from wildfilter.source import Source, Span, excerpt, implied, printable
 from wildfilter.terms import url_tree
 
@@ -126,24 +123,7 @@ def _patterns(tests: list[Node], optimize: bool) -> Iterator[tuple[list[Node], s
         for test in tests:
             yield [test], _as_written(test) or write(combined(test), JAVA)
         return
-    by_kind: dict[object, list[Node]] = {}
-    for at, test in enumerate(tests):
-        by_kind.setdefault(_kind(test) or at, []).append(test)
-    for group in by_kind.values():
-        for tree in merge_trees([combined(test) for test in merge_lists(group)]):
-            yield group, write(tree, JAVA)
-
-
-def _kind(test: Node) -> str | None:
-    """Tests of one kind merge well: an engine tries an anchored pattern at one position only."""
-    if not isinstance(test, Operand):
-        return None
-    if isinstance(test.test, Site | Ext):
-        return type(test.test).__name__
-    tree = search_tree(test)
-    if contains(tree, Backref):
-        return None
-    return "anchored" if items_of(tree)[:1] == (Anchor.START,) else "floating"
+    yield from ((group, write(tree, JAVA)) for group, tree in merged_by_kind(tests))
 
 
 def _as_written(test: Node) -> str | None:

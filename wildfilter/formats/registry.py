@@ -5,7 +5,18 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from wildfilter.errors import WildfilterError
-from wildfilter.formats import expression, regex, sql
+from wildfilter.formats import (
+    browsertrix,
+    expression,
+    heritrix,
+    httrack,
+    regex,
+    robots,
+    scrapy,
+    sql,
+    stormcrawler,
+    wget,
+)
 from wildfilter.formats.base import Format, Reader, Writer
 from wildfilter.formats.nutch import automaton, conf, domain, fast, prefix, suffix
 from wildfilter.formats.nutch import regex as nutch_regex
@@ -22,7 +33,14 @@ FORMATS = {
         domain.DENYING,
         fast.FORMAT,
         conf.FORMAT,
+        stormcrawler.FORMAT,
+        httrack.FORMAT,
+        robots.FORMAT,
         regex.FORMAT,
+        scrapy.FORMAT,
+        wget.FORMAT,
+        browsertrix.FORMAT,
+        heritrix.FORMAT,
         sql.SPARK_FORMAT,
         sql.DUCKDB_FORMAT,
     )

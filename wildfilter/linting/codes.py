@@ -35,6 +35,7 @@ CODES = (
     "literal-entry",
     "missing-file",
     "mode-line",
+    "no-default",
     "no-filter",
     "not-a-host",
     "not-utf8",

@@ -52,7 +52,7 @@ class _Checker:
         example = self.inquiry.example(rule.when)
         if all(self.rules[other].accept == rule.accept for other in cover):
             return finding("dead-rule", rule.span, message, "remove it", example)
-        fix = f"move it above line {self.rules[cover[0]].span.line}, or remove it"
+        fix = f"{self._promotion(cover[0])}, or remove it"
         return finding("dead-rule", rule.span, message, fix, example, "error")
 
     def idle(self, at: int) -> Finding | None:
@@ -61,6 +61,8 @@ class _Checker:
             return None
         end = next((each for each in later if is_catch_all(each.when)), None)
         default = end.accept if end else self.listing.default
+        if self.listing.winner == "longest":  # there, to spell a case out is the custom
+            return None
         if default != rule.accept or self._has_effect(at):
             return None
         if not rule.accept:
@@ -105,7 +107,11 @@ class _Checker:
                     f"this rule has nothing to reject: {describe(rule.span)} accepts first, "
                     "and what gets past the rules above is rejected anyway"
                 )
-                fix = f"move it above line {rule.span.line}"
+                fix = self._promotion(other)
                 example = self.inquiry.example(rule.when, test, first)
                 return finding("nothing-to-reject", self.rules[at].span, message, fix, example)
         return None
+
+    def _promotion(self, rival: int) -> str:
+        ways = {"first": "move it above", "last": "move it below", "longest": "make it longer than"}
+        return f"{ways[self.listing.winner]} line {self.rules[rival].span.line}"

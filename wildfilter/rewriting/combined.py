@@ -1,8 +1,10 @@
 """A whole filter as one regex tree, of a size linear in the filter."""
 
-from wildfilter.model import And, Const, Node, Not, Operand, Regex, negation
+from collections.abc import Iterator
+
+from wildfilter.model import And, Const, Ext, Node, Not, Operand, Regex, Site, negation
 from wildfilter.regexes.simplify import anchored, for_plain_text, for_search, harden
-from wildfilter.regexes.tree import EMPTY, Anchor, Backref, Look, Tree, alt, contains, seq
+from wildfilter.regexes.tree import EMPTY, Anchor, Backref, Look, Tree, alt, contains, items_of, seq
 from wildfilter.regexes.trie import LONG_LIST, trie
 from wildfilter.regexes.writer import Dialect, write
 from wildfilter.rewriting.logic import as_boolean, disjuncts, push_not
@@ -80,3 +82,25 @@ def merge_trees(trees: list[Tree]) -> list[Tree]:
     free = [tree for tree, refers in zip(trees, referring, strict=True) if not refers]
     apart = [tree for tree, refers in zip(trees, referring, strict=True) if refers]
     return [trie(free), *apart] if free else apart
+
+
+def merged_by_kind(tests: list[Node]) -> Iterator[tuple[list[Node], Tree]]:
+    """Few trees, of which one is found where any test passes, each with the tests behind it."""
+    by_kind: dict[object, list[Node]] = {}
+    for at, test in enumerate(tests):
+        by_kind.setdefault(_kind(test) or at, []).append(test)
+    for group in by_kind.values():
+        for tree in merge_trees([combined(test) for test in merge_lists(group)]):
+            yield group, tree
+
+
+def _kind(test: Node) -> str | None:
+    """Tests of one kind merge well: an engine tries an anchored pattern at one position only."""
+    if not isinstance(test, Operand):
+        return None
+    if isinstance(test.test, Site | Ext):
+        return type(test.test).__name__
+    tree = search_tree(test)
+    if contains(tree, Backref):
+        return None
+    return "anchored" if items_of(tree)[:1] == (Anchor.START,) else "floating"

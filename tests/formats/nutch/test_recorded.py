@@ -6,7 +6,6 @@ import pytest
 
 import wildfilter
 from tests.support.data import NUTCH_CASES, records
-from wildfilter.formats.registry import READERS
 
 NORMAL = re.compile(r"https?://[a-z0-9.-]*[a-z](:\d+)?/[!-~]*$")
 
@@ -44,8 +43,6 @@ def test_few_cases_are_unsupported():
 def test_real_files(corpus):
     for case in records(corpus / "nutch/real/verdicts.jsonl"):
         path = corpus / "nutch/real" / case["file"]
-        if case["format"] not in READERS:
-            continue
         if not case["loads"]:
             with pytest.raises(wildfilter.ParseError):
                 wildfilter.load(path, case["format"])

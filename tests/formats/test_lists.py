@@ -1,0 +1,153 @@
+"""The writers of include and exclude lists, each read by a real parser and run by its engine."""
+
+import json
+import re
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import assume, given
+
+import wildfilter
+from tests.support import reference
+from tests.support.filters import AWKWARD_URLS, awkward_filters
+from tests.support.site import SCOPES
+from tests.support.strategies import expressions, java_regexes, plain_urls, regex_subjects
+
+_NODE = """
+require("readline").createInterface({input: process.stdin}).on("line", line => {
+  const [{include, exclude = []}, urls] = JSON.parse(line);
+  const found = (patterns, url) => patterns.some(pattern => new RegExp(pattern).test(url));
+  console.log(JSON.stringify(urls.map(url => found(include, url) && !found(exclude, url))));
+});
+"""
+
+
+@pytest.fixture(scope="module")
+def browsertrix(program):
+    yaml = pytest.importorskip("yaml", reason="needs pyyaml")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([program("node"), "-e", _NODE], text=True, **pipes) as node:
+
+        def verdicts(text, urls):
+            print(json.dumps([yaml.safe_load(text), urls]), file=node.stdin, flush=True)
+            return json.loads(node.stdout.readline())
+
+        yield verdicts
+
+
+@pytest.fixture(scope="module")
+def heritrix(java):
+    def verdicts(text, urls):
+        assert not re.search(r"[#$]\{", text)
+        kept = [True] * len(urls)
+        for bean in ElementTree.fromstring(text).iter("bean"):
+            if bean.find("property[@name='decision'][@value='REJECT']") is not None:
+                rows = [java.verdicts("full", value.text, urls) for value in bean.iter("value")]
+                wanted = ".NotMatchesList" in bean.get("class")
+                kept = [keep and any(r[at] for r in rows) == wanted for at, keep in enumerate(kept)]
+        return kept
+
+    return verdicts
+
+
+@pytest.fixture(scope="module")
+def stormcrawler(java):
+    return lambda text, urls: java.verdicts("regex-file", text, urls)
+
+
+@pytest.fixture(scope="module")
+def scrapy():
+    def verdicts(text, urls):
+        lists = eval(text, {"LinkExtractor": dict})
+        allow, deny = lists.get("allow", [""]), lists.get("deny", [])
+        return [
+            any(re.search(p, url) for p in allow) and not any(re.search(p, url) for p in deny)
+            for url in urls
+        ]
+
+    return verdicts
+
+
+@pytest.fixture(scope="module")
+def wget(program):
+    """GNU grep runs the same PCRE library, on bytes in the C locale."""
+
+    def found(pattern, urls):
+        command = [program("grep"), "-anP", "--", pattern]
+        lines = "\n".join(urls).encode()
+        result = subprocess.run(command, input=lines, capture_output=True, env={"LC_ALL": "C"})
+        assert not result.stderr
+        return {int(line.partition(b":")[0]) - 1 for line in result.stdout.splitlines()}
+
+    def verdicts(text, urls):
+        settings = dict(line.split(" = ") for line in text.split("\n") if line)
+        kept = found(settings.get("accept_regex", ""), urls)
+        kept -= found(settings.get("reject_regex", "(?!)"), urls)
+        return [at in kept for at in range(len(urls))]
+
+    return verdicts
+
+
+@pytest.fixture(
+    scope="module", params=["browsertrix", "heritrix", "stormcrawler", "scrapy", "wget"]
+)
+def in_target(request):
+    verdicts = request.getfixturevalue(request.param)
+    return lambda scope, urls: verdicts(scope.dumps(request.param), urls)
+
+
+@given(expressions(), plain_urls)
+def test_random_filters(in_target, expression, urls):
+    scope = wildfilter.parse(reference.written(expression))
+    assert in_target(scope, urls) == [reference.accepts(expression, url) for url in urls]
+
+
+@given(java_regexes, regex_subjects)
+def test_random_regexes(in_target, pattern, subjects):
+    subjects = [subject for subject in subjects if subject.isprintable() and subject]
+    try:
+        scope = wildfilter.loads(f"-{pattern}\n+.", "nutch-regex")
+        verdicts = in_target(scope, subjects)
+    except (wildfilter.ParseError, wildfilter.TranslationError):
+        assume(False)
+    assert verdicts == list(map(scope.matches, subjects))
+
+
+def test_awkward_text(in_target):
+    for scope in awkward_filters():
+        assert in_target(scope, AWKWARD_URLS) == list(map(scope.matches, AWKWARD_URLS))
+
+
+def test_long_lists(in_target):
+    sites = " or ".join(f"*://*.n{number}.org/*" for number in range(300))
+    scope = wildfilter.parse(f"({sites} or site:a.com) and not ext:gif")
+    urls = ["http://w.n299.org/", "http://w.n300.org/", "http://a.com/", "http://a.com/x.GIF"]
+    assert in_target(scope, urls) == [True, False, True, False]
+
+
+def test_many_stars_do_not_backtrack(in_target):
+    scope = wildfilter.parse("*a*a*a*a*a*a*a*a*b")
+    assert in_target(scope, ["a" * 5000, "a" * 5000 + "b"]) == [False, True]
+
+
+def test_a_filter_of_that_shape_gives_plain_lists():
+    assert "(?" not in wildfilter.parse("(*a* or *b*) and not (*c* or *d)").dumps("browsertrix")
+
+
+@pytest.mark.parametrize("expression", SCOPES)
+def test_real_wget_fetches_what_matches_accepts(program, site, write, expression):
+    scope = wildfilter.parse(expression)
+    config = write("wgetrc", scope.dumps("wget"))
+    command = [program("wget"), f"--config={config}", "-qr", "--no-proxy", site.url + "/"]
+    subprocess.run(command, check=True, timeout=60)
+    assert site.fetched == site.accepted_by(scope)
+
+
+def test_the_largest_filter_that_wget_is_given_still_compiles(wget):
+    def sites(count):
+        return wildfilter.parse("site:" + ",".join(f"{n * 7919:x}name.org" for n in range(count)))
+
+    assert wget(sites(1500).dumps("wget"), ["http://0name.org/"]) == [True]
+    with pytest.raises(wildfilter.TranslationError, match="too large"):
+        sites(10_000).dumps("wget")

@@ -1,0 +1,19 @@
+"""`wildfilter formats`."""
+
+import click
+
+from wildfilter.cli.terminal import show
+from wildfilter.explaining.report import line_of
+from wildfilter.formats.registry import FORMATS
+
+
+@click.command("formats")
+def command() -> None:
+    """List the formats that can be read and written."""
+    width = max(map(len, FORMATS))
+    lines = [line_of(f"{'Name':{width}}  Read  Write  What it is", "dim")]
+    for each in FORMATS.values():
+        read, write = ("yes" if function else "-" for function in (each.read, each.write))
+        names = f" ({', '.join(each.file_names)})" if each.file_names else ""
+        lines.append(line_of(f"{each.name:{width}}  {read:4}  {write:5}  {each.summary}{names}"))
+    show(lines)

@@ -1,0 +1,56 @@
+"""A decide-rule bean for Heritrix 3, whose regexes must match the whole URL."""
+
+from dataclasses import replace
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from wildfilter.formats.base import Format, WriteOptions, Writing
+from wildfilter.formats.lists import as_lists
+from wildfilter.model import Node
+from wildfilter.regexes import writer
+from wildfilter.regexes.simplify import anchored
+from wildfilter.regexes.tree import ANY_RUN, Anchor, Tree, items_of, seq
+from wildfilter.rewriting.combined import check_dialect
+
+_DIALECT = replace(writer.JAVA, escaped="#$")  # Spring evaluates #{...} and may fill in ${...}
+_PACKAGE = "org.archive.modules.deciderules"
+_PLACE = """\
+<!-- In crawler-beans.cxml, put this in the list of rules of the bean "scope", just before
+     PrerequisiteAcceptDecideRule. It rejects what the filter rejects, and accepts nothing. -->
+"""
+
+
+def write(node: Node, options: WriteOptions) -> Writing:
+    check_dialect(node, _DIALECT)
+    lists = as_lists(node)
+    beans = [_rejecting("NotMatchesList", lists.include)] if lists.include else []
+    if lists.exclude or not beans:
+        beans.append(_rejecting("MatchesList", lists.exclude))
+    root = beans[0]
+    if len(beans) > 1:
+        root = Element("bean", {"class": f"{_PACKAGE}.DecideRuleSequence"})
+        _list(root, "rules").extend(beans)
+    indent(root)
+    return Writing(f"{_PLACE}{tostring(root, encoding='unicode')}\n")
+
+
+def _rejecting(kind: str, trees: list[Tree]) -> Element:
+    bean = Element("bean", {"class": f"{_PACKAGE}.{kind}RegexDecideRule"})
+    SubElement(bean, "property", name="decision", value="REJECT")
+    values = _list(bean, "regexList")
+    for tree in map(anchored, trees):
+        items = items_of(tree)
+        whole = seq(*items[:-1]) if items[-1:] == (Anchor.END,) else seq(tree, ANY_RUN)
+        SubElement(values, "value").text = writer.write(whole, _DIALECT) or "^$"
+    return bean
+
+
+def _list(bean: Element, name: str) -> Element:
+    return SubElement(SubElement(bean, "property", name=name), "list")
+
+
+FORMAT = Format(
+    "heritrix",
+    "a decide-rule bean for Heritrix 3",
+    write=write,
+    caveat="Heritrix normalises URLs first, and its other decide rules still apply",
+)

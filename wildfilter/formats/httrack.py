@@ -1,0 +1,159 @@
+"""HTTrack's scan rules: the last that matches decides, on the URL with or without its scheme."""
+
+import re
+from urllib.parse import quote, unquote
+
+from wildfilter.errors import ParseError
+from wildfilter.files import as_text
+from wildfilter.findings import finding
+from wildfilter.formats.base import Format, Reading, ReadOptions
+from wildfilter.limits import MAX_OPERANDS, TOO_MANY_OPERANDS
+from wildfilter.model import ANYTHING, URL, FirstMatch, Form, Node, Operand, Regex, Rule, View
+from wildfilter.regexes.charset import NOTHING, CharSet, between, chars
+from wildfilter.regexes.java_reader import read_java
+from wildfilter.regexes.simplify import for_plain_text
+from wildfilter.regexes.tree import (
+    ANY_RUN,
+    Anchor,
+    Chars,
+    Text,
+    Tree,
+    alt,
+    items_of,
+    optional,
+    seq,
+    star,
+    text,
+)
+from wildfilter.rewriting.logic import starts_clash
+from wildfilter.source import Source, Span, excerpt, implied
+
+_PIECE = re.compile(r"(?P<text>[^*]+)|\*\[(?!\[)(?P<run>[^\]]*)\]|\*\((?!\()(?P<one>[^)]*)\)|\*")
+_MEMBER = re.compile(r"(.)(?:-(.?))?[,;]?")
+_KEYWORDS = {
+    "file": star(Chars(~chars("?/"))),
+    "name": star(Chars(~chars("?/"))),
+    "path": star(Chars(~chars("?"))),
+    "param": optional(seq(Text("?"), ANY_RUN)),
+}
+_PARTS = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*://)([^/?#]*@)?([^/?#]*)([^?#]*)([^#]*)")
+_DECODED = "2[089BDE]|3[0-9]|[46][1-9A-F]|[57][0-9A]|5F|7E"  # in a path; so is valid UTF-8
+_AS_HTTRACK_LEAVES_THEM = Form(
+    "http and https URLs as HTTrack leaves them: no user, port 80, fragment or needless escape",
+    read_java(
+        r"^https?://[a-z0-9.-]+(?::(?!0*80/)[0-9]+)?(?![^?]*/\.\.?(?:[/?]|\z))"
+        rf"/(?:[!$&-/0-9:->@-\[\]-~]|%(?!(?i:{_DECODED})|[89A-Fa-f]))*(?:\?[!$-~]*)?\z"
+    ),
+)
+
+
+def _subjects(url: str) -> tuple[str, ...]:
+    if not (found := _PARTS.match(url)):
+        return (url,)
+    scheme, user, host, path, query = found.groups("")
+    path = re.sub(f"(?i)%(?:{_DECODED})", lambda escape: unquote(escape[0]), path)
+    path = re.sub("(?i)(?:%[89a-f][0-9a-f])+", _as_utf8, path).replace("\\", "/")
+    query = re.sub("[^!#-~]", lambda char: quote(char[0], errors="surrogatepass").lower(), query)
+    rest = re.sub(r":0*80\Z", "", host.lower()) + _resolved(path) + query
+    return scheme.lower() + user + rest, rest
+
+
+def _as_utf8(escapes: re.Match[str]) -> str:
+    decoded = unquote(escapes[0])
+    return escapes[0] if "\ufffd" in decoded else decoded
+
+
+def _resolved(path: str) -> str:
+    kept: list[str] = []
+    segments = path.split("/")[1:]
+    for segment in segments:
+        kept = kept[:-1] if segment == ".." else kept if segment == "." else [*kept, segment]
+    return "/" + "/".join(kept + [""] * (segments[-1:] in (["."], [".."])))
+
+
+def _restated(operand: Operand) -> Node:
+    assert isinstance(operand.test, Regex)
+    tree = operand.test.tree
+    _, first, *rest = items_of(tree)
+    if first != ANY_RUN:
+        scheme = alt(Text("http://"), Text("https://"))
+        start = first.text if isinstance(first, Text) else ""
+        has_scheme = not all(starts_clash(start, each) for each in ("http://", "https://"))
+        tree = seq(Anchor.START, optional(scheme) if has_scheme else scheme, first, *rest)
+    return Operand(Regex(for_plain_text(tree)), URL, operand.span)
+
+
+_SEEN = View("URL as HTTrack sees it", _subjects, False, _restated, (_AS_HTTRACK_LEAVES_THEM,))
+
+
+def read(source: Source, options: ReadOptions) -> Reading:
+    as_text(source)  # refuses what is not UTF-8; a byte-order mark stays, as it does for HTTrack
+    rules: list[Rule] = []
+    findings = []
+    for line in source.spans():
+        for found in re.finditer(r"[^ \t-\r]+", line.text):
+            word = line.part(*found.span())
+            if len(rules) == MAX_OPERANDS:
+                raise ParseError(TOO_MANY_OPERANDS, word)
+            if word.text[0] in "+-":
+                rules.append(Rule(word.text[0] == "+", _test(word), word))
+            else:
+                message = f"'{excerpt(word.text)}' has no sign, so HTTrack takes it for a start URL"
+                fix = "keep only +rules and -rules here: the file has no comments"
+                findings.append(finding("ignored-text", word, message, fix))
+    if not any(rule.when == Operand(ANYTHING) for rule in rules):
+        message = "where no rule matches, HTTrack stays below the start URL; here that is accepted"
+        fix = "begin with -* or +*, so that the rules alone decide"
+        findings.append(finding("no-default", implied(source), message, fix))
+    default = implied(source, "no rule matched, which leaves it to the start URL")
+    return Reading(FirstMatch(tuple(reversed(rules)), True, default, "last"), tuple(findings))
+
+
+def _test(word: Span) -> Operand:
+    if word.text[1:] == "*":
+        return Operand(ANYTHING, URL, word)
+    if word.text[1:].startswith("mime:"):
+        raise _refused(word, "a MIME type cannot be decided from a URL")
+    items: list[Tree] = []
+    for piece in _PIECE.finditer(word.text, 1):
+        inside = piece["run"] if piece["one"] is None else piece["one"]
+        if piece["text"]:
+            items.append(text(piece["text"], ignore_case=True))
+        elif inside == "":
+            return Operand(Regex(seq(Anchor.START, *items, Anchor.END)), _SEEN, word)
+        elif inside is not None:
+            items.append(_set(inside, piece["one"] is not None, word))
+        elif re.match(r"\[(?!\[)|\((?!\()", word.text[piece.end() :]):
+            raise _refused(word, "a set is never closed")
+        else:
+            items.append(ANY_RUN)
+    ending = [] if items[-1:] == [ANY_RUN] else [alt(Anchor.END, Text("?"))]
+    return Operand(Regex(seq(Anchor.START, *items, *ending)), _SEEN, word)
+
+
+def _set(inside: str, is_single: bool, word: Span) -> Tree:
+    keyword = next(
+        (tree for name, tree in _KEYWORDS.items() if inside.lower().startswith(name)), None
+    )
+    if keyword and not is_single:
+        return keyword
+    if keyword or not inside.isascii() or "\\" in inside:
+        raise _refused(word, "what this set matches depends on HTTrack's version, or on bytes")
+    members: CharSet = NOTHING
+    for found in _MEMBER.finditer(inside):
+        first, last = found.groups()
+        if first in "<>":
+            raise _refused(word, "a size cannot be decided from a URL")
+        if last == "":
+            raise _refused(word, "a range in a set has no end")
+        members |= (
+            chars(first) if last is None else between(first, last) if last > first else NOTHING
+        )
+    return Chars(members) if is_single else star(Chars(members))
+
+
+def _refused(word: Span, reason: str) -> ParseError:
+    return ParseError(f"the rule {excerpt(word.text)} is unsupported: {reason}", word)
+
+
+FORMAT = Format("httrack", "HTTrack's scan rules", read)

@@ -1,0 +1,42 @@
+"""For crawlers that keep a URL if an include is found in it and no exclude is."""
+
+from dataclasses import dataclass
+
+from wildfilter.model import Const, Node, Not, Operand, map_operands
+from wildfilter.regexes.tree import ANY, Tree
+from wildfilter.regexes.trie import LONG_LIST
+from wildfilter.rewriting.combined import combined, merged_by_kind
+from wildfilter.rewriting.logic import as_boolean, both, conjuncts, disjuncts, push_not
+from wildfilter.rewriting.recover import recover
+
+
+@dataclass(frozen=True, slots=True)
+class Lists:
+    """Without includes, whatever is not excluded is kept."""
+
+    include: list[Tree]
+    exclude: list[Tree]
+
+
+def as_lists(node: Node) -> Lists:
+    """What does not have the shape of the lists becomes one include, with lookahead."""
+    node = push_not(as_boolean(map_operands(node, _folded)))
+    if node == Const(False):
+        return Lists([], [ANY])
+    excluded = [part.child for part in conjuncts(node) if isinstance(part, Not)]
+    required = both(part for part in conjuncts(node) if not isinstance(part, Not))
+    included = list(disjuncts(required))
+    if not all(isinstance(part, Operand) for part in included):
+        included = [] if required == Const(True) else [required]
+    return Lists(_trees(included), _trees(excluded))
+
+
+def _folded(operand: Operand) -> Node:
+    recovered = recover(operand)
+    return recovered if isinstance(recovered, Const) else operand
+
+
+def _trees(tests: list[Node]) -> list[Tree]:
+    if len(tests) > LONG_LIST:
+        return [tree for _, tree in merged_by_kind(tests)]
+    return [combined(test) for test in tests]

@@ -1,0 +1,30 @@
+"""The arguments of Scrapy's LinkExtractor."""
+
+from dataclasses import replace
+
+from wildfilter.formats.base import Format, WriteOptions, Writing
+from wildfilter.formats.lists import as_lists
+from wildfilter.model import Node
+from wildfilter.regexes import writer
+from wildfilter.rewriting.combined import check_dialect
+
+_DIALECT = replace(writer.STDLIB, any_char=".", dot=".", end="$", line_end="$", escaped='"')
+
+
+def write(node: Node, options: WriteOptions) -> Writing:
+    check_dialect(node, _DIALECT)
+    lists = as_lists(node)
+    lines = ["LinkExtractor("]
+    for name, trees in (("allow", lists.include), ("deny", lists.exclude)):
+        patterns = [f'        r"{writer.write(tree, _DIALECT) or "."}",' for tree in trees]
+        lines += [f"    {name}=[", *patterns, "    ],"] if patterns else []
+    lines += ["    deny_extensions=[],  # or Scrapy drops its own list of file types", ")", ""]
+    return Writing("\n".join(lines))
+
+
+FORMAT = Format(
+    "scrapy",
+    "arguments for Scrapy's LinkExtractor",
+    write=write,
+    caveat="Scrapy percent-encodes links first, and a LinkExtractor sees no start URL or redirect",
+)

@@ -1,0 +1,67 @@
+"""JavaScript's RegExp without flags, which reads UTF-16 units and has no atomic groups."""
+
+from dataclasses import replace
+
+from wildfilter.errors import Inexpressible
+from wildfilter.regexes.charset import ASTRAL, SURROGATES, CharSet, between, from_ranges
+from wildfilter.regexes.tree import (
+    Backref,
+    Chars,
+    Group,
+    Repeat,
+    Text,
+    Tree,
+    alt,
+    items_of,
+    map_children,
+    seq,
+    walk,
+)
+from wildfilter.regexes.writer import Dialect, write
+
+_DIALECT = Dialect(
+    "JavaScript",
+    boundary=None,
+    code_point=r"\u{:04x}",
+    has_case_flag=False,
+    ascii_flag=None,
+    has_atomic=False,
+)
+_HIGH, _LOW = between("\ud800", "\udbff"), between("\udc00", "\udfff")
+
+
+def write_javascript(tree: Tree) -> str:
+    return write(_in_units(tree), _DIALECT)
+
+
+def check_references(tree: Tree) -> None:
+    """A reference to a group that took no part in the match fails in Java, and holds here."""
+    certain = {item.number for item in items_of(tree) if isinstance(item, Group)}
+    if any(isinstance(node, Backref) and node.number not in certain for node in walk(tree)):
+        raise Inexpressible("JavaScript differs on a backreference to a group that may be unset")
+
+
+def _in_units(tree: Tree) -> Tree:
+    match tree:
+        case Text(value):
+            return replace(tree, text="".join(map(_units, value)))
+        case Repeat(Chars(members) as body, least, None) if members >= ASTRAL:
+            run = replace(tree, body=Chars(members | SURROGATES), least=0)
+            return seq(Repeat(_in_units(body), least, least), run) if least else run
+        case Chars(members) if members >= ASTRAL:
+            return alt(Chars(members - SURROGATES), seq(Chars(_HIGH), Chars(_LOW)))
+        case Chars(members) if members & ASTRAL:
+            return alt(Chars(members - SURROGATES - ASTRAL), *_pairs(members & ASTRAL))
+    return map_children(tree, _in_units)
+
+
+def _units(char: str) -> str:
+    high, low = divmod(ord(char) - 0x10000, 0x400)
+    return char if high < 0 else chr(0xD800 + high) + chr(0xDC00 + low)
+
+
+def _pairs(members: CharSet) -> list[Tree]:
+    lows: dict[str, list[tuple[int, int]]] = {}
+    for high, low in map(tuple, map(_units, members)):
+        lows.setdefault(high, []).append((ord(low), ord(low)))
+    return [seq(Text(high), Chars(from_ranges(ranges))) for high, ranges in lows.items()]
