@@ -13,6 +13,8 @@ from wildfilter.filter import Filter
 from wildfilter.findings import Finding
 from wildfilter.linting.linter import lint
 from wildfilter.loading import load, loads, parse
+from wildfilter.projects.project import Project
+from wildfilter.projects.reader import load_project
 
 __version__ = "0.1.0"
 
@@ -24,11 +26,13 @@ __all__ = [
     "MatchTimeout",
     "OperandResult",
     "ParseError",
+    "Project",
     "TranslationError",
     "WildfilterError",
     "compare",
     "lint",
     "load",
+    "load_project",
     "loads",
     "parse",
 ]

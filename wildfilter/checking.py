@@ -3,17 +3,29 @@
 from wildfilter.comparison import compare_within
 from wildfilter.errors import ParseError, TranslationError
 from wildfilter.filter import Filter
-from wildfilter.formats.base import ReadOptions, Writing
+from wildfilter.formats.base import ReadOptions, WriteOptions, Writing
+from wildfilter.formats.registry import FORMATS, READERS
 from wildfilter.loading import from_source
-from wildfilter.model import Site, operands_in
+from wildfilter.model import Site, described, operands_in
 from wildfilter.source import Source, printable
+from wildfilter.translation import translate
 
 _STEPS = 1_500_000
 _MOST_PATTERNS = 3000  # past this, reading back would take longer than translating
 
 
-def check_translation(original: Filter, writing: Writing, target: str) -> str:
-    """What is known, in one line. Raises TranslationError if the two differ."""
+def checked_translation(scope: Filter, target: str, options: WriteOptions) -> tuple[str, list[str]]:
+    """The text, and what its user should be told. Raises TranslationError if it differs."""
+    writing = translate(scope._node, target, options)
+    lines = [_proof(scope, writing, target)] if target in READERS else []
+    if writing.forms:
+        lines.append(f"note: exact on {described(writing.forms)}")
+    if caveat := FORMATS[target].caveat:
+        lines.append(f"note: {caveat}")
+    return writing.text, lines
+
+
+def _proof(original: Filter, writing: Writing, target: str) -> str:
     tests = (operand.test for operand in operands_in(original._node))
     if sum(len(test.names) if isinstance(test, Site) else 1 for test in tests) > _MOST_PATTERNS:
         return f"not proved: over {_MOST_PATTERNS:,} patterns; `wildfilter diff` takes the time"

@@ -23,7 +23,7 @@ class ParseError(WildfilterError):
         self.line = max(span.line, 1)
         self.column = max(span.column, 1)
 
-    def within(self, context: str) -> "ParseError":
+    def _within(self, context: str) -> "ParseError":
         """The same error, saying which part of a larger whole it is in."""
         return ParseError(f"{context}: {self.args[0]}", self._span, self._hint)
 

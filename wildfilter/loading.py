@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from wildfilter.errors import WildfilterError
 from wildfilter.files import check_size, read_source
 from wildfilter.filter import Filter
 from wildfilter.formats.base import ReadOptions
-from wildfilter.formats.registry import FORMATS, READERS, format_of, reader
+from wildfilter.formats.registry import FORMATS, PROJECT, READERS, format_of, reader
 from wildfilter.source import Source
 
 
@@ -36,19 +37,26 @@ def load(
 
     `properties` override those of a conf folder, as `-D` does for Nutch.
     """
-    path = Path(path)
+    return load_path(Path(path), format, ReadOptions(ignore_case, agent, properties or {}))
+
+
+def load_path(path: Path, format: str | None, options: ReadOptions) -> Filter:
     format = format or named_format(path)
+    if format == PROJECT:
+        raise WildfilterError(f"{path} is a project, not one filter: load_project() reads it")
     reader(format)
     if FORMATS[format].is_folder:
-        source, folder = Source(str(path)), path
-    else:
-        source, folder = read_source(path), path.parent
-    return from_source(source, format, ReadOptions(ignore_case, folder, agent, properties or {}))
+        return from_source(Source(str(path)), format, replace(options, folder=path))
+    return from_source(read_source(path), format, options_beside(path, options))
+
+
+def options_beside(path: Path, options: ReadOptions) -> ReadOptions:
+    return replace(options, read_list=lambda name: read_source(path.parent / name))
 
 
 def named_format(path: Path) -> str:
     if found := format_of(path):
-        return found.name
+        return found
     path.stat()  # a missing file is the likelier mistake
     raise WildfilterError(
         f"{path}: the name does not tell the format; "

@@ -8,9 +8,10 @@ from typing import Any
 import click
 
 from wildfilter import __version__
-from wildfilter.cli import convert, diff, explain, filter, formats, lint, seeds, stats, test
+from wildfilter.cli import convert, diff, explain, filter, formats, lint, seeds, serve, stats, test
 from wildfilter.cli.terminal import Exit, say
 from wildfilter.errors import TranslationError, WildfilterError
+from wildfilter.extras import MissingExtra
 from wildfilter.source import printable
 
 
@@ -29,7 +30,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             _abandon_output()
             status = Exit.YES
-        except WildfilterError as error:
+        except (WildfilterError, MissingExtra) as error:
             say(f"error: {error}")
             status = Exit.NO if isinstance(error, TranslationError) else Exit.UNUSABLE
         except OSError as error:
@@ -51,7 +52,8 @@ def _abandon_output() -> None:
 @click.group(
     cls=_Commands,
     commands=[
-        each.command for each in (convert, diff, explain, filter, formats, lint, seeds, stats, test)
+        each.command
+        for each in (convert, diff, explain, filter, formats, lint, seeds, serve, stats, test)
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -5,16 +5,14 @@ from pathlib import Path
 
 import click
 
-from wildfilter.checking import check_translation
-from wildfilter.cli.filters import FilterOptions, only_filter, takes_filter
+from wildfilter.checking import checked_translation
+from wildfilter.cli.filters import FilterOptions, format_for, only_filter, takes_filter, the_project
 from wildfilter.cli.inputs import protect
 from wildfilter.cli.terminal import say
 from wildfilter.files import replacing
 from wildfilter.formats.base import WriteOptions
-from wildfilter.formats.registry import FORMATS, READERS, WRITERS, writer
-from wildfilter.loading import named_format
-from wildfilter.model import described
-from wildfilter.translation import translate
+from wildfilter.formats.registry import WRITERS, writer
+from wildfilter.projects.project import limits_of, without_sizes
 
 
 @click.command("convert", epilog="\b\nFormats to write:\n  " + "\n  ".join(WRITERS))
@@ -30,6 +28,7 @@ from wildfilter.translation import translate
 )
 @click.option("--optimize", is_flag=True, help="Merge rules so that the crawler runs them faster.")
 @click.option("--url-column", default="url", metavar="NAME", help="For SQL: the URL's column.")
+@click.option("--ignore-sizes", is_flag=True, help="For a project: leave size limits out.")
 def command(
     options: FilterOptions,
     arguments: tuple[str, ...],
@@ -37,6 +36,7 @@ def command(
     output: str,
     optimize: bool,
     url_column: str,
+    ignore_sizes: bool,
 ) -> None:
     """Translate a filter, exactly or not at all.
 
@@ -49,16 +49,16 @@ def command(
     """
     writer(target)
     scope = only_filter(options, arguments)
-    if arguments and target != (options.formats or [named_format(Path(arguments[0]))])[0]:
+    if arguments and target != format_for(arguments[0], options.format):
         protect(arguments, Path(output))  # a file may only be rewritten in its own format
-    writing = translate(scope._node, target, WriteOptions(optimize, url_column))
-    if target in READERS:
-        say(check_translation(scope, writing, target))
-    text = writing.text
-    if writing.forms:
-        say(f"note: exact on {described(writing.forms)}")
-    if caveat := FORMATS[target].caveat:
-        say(f"note: {caveat}")
+    notes = []
+    if project := the_project(options, arguments):
+        limits = limits_of(project, options.task, options.chosen_kind)
+        notes = without_sizes(limits, ignore_sizes, "--ignore-sizes leaves size limits out")
+        scope = project.url_filter(options.task, options.chosen_kind)
+    text, remarks = checked_translation(scope, target, WriteOptions(optimize, url_column))
+    for line in [*remarks, *(f"note: {note}" for note in notes)]:
+        say(line)
     if output == "-":
         sys.stdout.buffer.write(text.encode())
     else:

@@ -3,17 +3,20 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import click
 
 from wildfilter.bulk.blocks import Problem
 from wildfilter.bulk.entries import Layout
 from wildfilter.cli.filters import FilterOptions, takes_filter, the_filter, the_normaliser
-from wildfilter.cli.inputs import read_batches, say_problems
+from wildfilter.cli.inputs import protect, read_batches, say_problems
 from wildfilter.cli.terminal import Exit, say, show, show_json
 from wildfilter.errors import MatchTimeout
-from wildfilter.explaining.explanation import Explanation, explain, report_lines
+from wildfilter.explaining.explanation import Explanation, as_html, explain, report_lines
+from wildfilter.explaining.painting import document
 from wildfilter.explaining.report import LEGEND, line_of
+from wildfilter.files import replacing
 from wildfilter.filter import Filter
 from wildfilter.model import Const
 from wildfilter.seeds.basic import Malformed
@@ -27,12 +30,18 @@ from wildfilter.source import Source, implied, printable
 @click.option("--all", "everything", is_flag=True, help="Show every operand, however many.")
 @click.option("--normalize", is_flag=True, help="Normalise each URL first, as Nutch does.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each URL.")
+@click.option(
+    "--html",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write the painted explanations to this file.",
+)
 def command(
     options: FilterOptions,
     arguments: tuple[str, ...],
     everything: bool,
     normalize: bool,
     as_json: bool,
+    html: Path | None,
 ) -> Exit:
     """Show why each URL passes or fails.
 
@@ -46,6 +55,9 @@ def command(
     scope, urls = the_filter(options, arguments)
     if not urls:
         raise click.UsageError("give at least one URL to explain")
+    if html:
+        protect(arguments, html)
+    articles = []
     normaliser = the_normaliser(options, arguments) if normalize else None
     status = Exit.YES
     said: set[str] = set()  # notes on the filter itself are shown once
@@ -60,11 +72,16 @@ def command(
             status = Exit.UNUSABLE
             continue
         status = max(status, Exit.YES if explanation.accepted else Exit.NO)
+        if html:
+            articles.append(as_html(explanation))
         if as_json:
             show_json(explanation.to_dict() | ({"original_url": url} if normalize else {}))
         else:
             show([*report_lines(_without(explanation, said), everything), []])
             said.update(each.message for each in scope._findings)
+    if html:
+        with replacing(html) as stream:
+            stream.write(document(articles).encode())
     if not as_json:
         show([line_of(LEGEND, "dim")])
     return status

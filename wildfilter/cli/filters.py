@@ -10,11 +10,15 @@ from typing import Any
 import click
 
 from wildfilter.cli.terminal import say
+from wildfilter.errors import WildfilterError
 from wildfilter.files import read_stream
 from wildfilter.filter import Filter
 from wildfilter.formats.base import ReadOptions
-from wildfilter.formats.registry import format_of
-from wildfilter.loading import from_source, from_text, load
+from wildfilter.formats.registry import PROJECT, format_of, reader
+from wildfilter.loading import from_source, from_text, load_path, named_format
+from wildfilter.projects.project import KINDS, Project, filter_with_sizes, limits_of
+from wildfilter.projects.reader import project_at
+from wildfilter.projects.sizes import read_size
 from wildfilter.seeds.normaliser import Normaliser, load_normaliser
 
 _MOST_WARNINGS = 10
@@ -27,12 +31,34 @@ class FilterOptions:
     ignore_case: bool
     properties: dict[str, str]
     agent: str
+    task: str | None
+    kind: str | None
+    size: int | None
+
+    @property
+    def format(self) -> str | None:
+        return self.formats[0] if self.formats else None
+
+    @property
+    def chosen_kind(self) -> str:
+        return self.kind or KINDS[0]
+
+    @property
+    def reading(self) -> ReadOptions:
+        return ReadOptions(self.ignore_case, self.agent, self.properties)
 
 
 def _properties(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -> dict[str, str]:
     if not all("=" in setting for setting in given):
         raise click.BadParameter("write NAME=VALUE")
     return dict(setting.split("=", 1) for setting in given)
+
+
+def _size(ctx: click.Context, param: click.Parameter, given: str | None) -> int | None:
+    try:
+        return None if given is None else round(read_size(given))
+    except WildfilterError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 _OPTIONS = (
@@ -58,11 +84,12 @@ _OPTIONS = (
         metavar="NAME=VALUE",
         multiple=True,
         callback=_properties,
-        help="Set a property of a Nutch conf folder.",
+        help="For a Nutch conf folder: set a property.",
     ),
-    click.option(
-        "--agent", default="*", metavar="NAME", help="For robots.txt: the crawler's name."
-    ),
+    click.option("--agent", default="*", metavar="NAME", help="For robots.txt: the crawler."),
+    click.option("--task", metavar="NAME", help="For a project: add this task's filter."),
+    click.option("--kind", type=click.Choice(KINDS), help="For a project; link by default."),
+    click.option("--size", metavar="SIZE", callback=_size, help="For a project: such as 20kB."),
 )
 
 
@@ -85,17 +112,17 @@ def the_filter(
     """The command's one filter, and the arguments that follow it."""
     if len(options.expressions) > 1 or len(options.formats) > 1:
         raise click.UsageError("give one filter; join expressions with 'and' or 'or'")
-    format = options.formats[0] if options.formats else None
-    if options.properties and not _folder(options, arguments):
-        raise click.UsageError("-D sets a property of a Nutch conf folder, and FILTER is none")
     if options.expressions:
-        found = from_expression(options.expressions[0], format, options)
+        _check_fit(options, [options.format or "wildfilter"])
+        found = _from_expression(options.expressions[0], options.format, options)
     elif arguments:
-        found, arguments = from_path(arguments[0], format, options), arguments[1:]
+        format = format_for(arguments[0], options.format)
+        _check_fit(options, [format])
+        found, arguments = _from_path(arguments[0], format, options), arguments[1:]
     else:
         raise click.UsageError("give a FILTER file, or -e EXPRESSION")
     if warn:
-        say_warnings(found)
+        _say_warnings(found)
     return found, arguments
 
 
@@ -114,64 +141,83 @@ def two_filters(
         raise click.UsageError("give two filters, each a FILTER file or -e EXPRESSION")
     if paths and options.expressions and expression_first:
         given.reverse()
-    formats: list[str | None] = [*options.formats] or [None]
-    if len(formats) == 1:
+    chosen: Sequence[str | None] = options.formats
+    if len(chosen) < 2:
         telling = [is_text or format_of(Path(name)) is not None for is_text, name in given]
         if all(telling):  # then it can only be meant to override the names
             telling = [is_text and bool(paths) for is_text, _ in given]
-        formats = [None if tells else formats[0] for tells in telling]
-    pair = [
-        (from_expression if is_text else from_path)(text, format, options)
-        for (is_text, text), format in zip(given, formats, strict=True)
+        chosen = [None if tells else options.format for tells in telling]
+    sides = [
+        (is_text, text, format or "wildfilter" if is_text else format_for(text, format))
+        for (is_text, text), format in zip(given, chosen, strict=True)
     ]
-    for each in pair:
-        say_warnings(each)
+    _check_fit(options, [format for _, _, format in sides])
+    pair = []
+    for is_text, text, format in sides:
+        pair.append((_from_expression if is_text else _from_path)(text, format, options))
+        _say_warnings(pair[-1])
+        if format == PROJECT and options.size is None:
+            project = project_at(Path(text), options.reading)
+            if limits_of(project, options.task, options.chosen_kind):
+                say(f"note: the size limits in {text} are not compared; --size applies them")
     return pair
+
+
+def the_project(options: FilterOptions, arguments: Sequence[str]) -> Project | None:
+    """If FILTER is one."""
+    if options.expressions or format_for(arguments[0], options.format) != PROJECT:
+        return None
+    return project_at(Path(arguments[0]), options.reading)
 
 
 def the_normaliser(options: FilterOptions, arguments: Sequence[str]) -> Normaliser:
     """The conf folder's, if FILTER is one, and else Nutch's default."""
-    normaliser = load_normaliser(_folder(options, arguments), options.properties)
+    is_folder = not options.expressions and Path(arguments[0]).is_dir()
+    normaliser = load_normaliser(Path(arguments[0]) if is_folder else None, options.properties)
     for warning in normaliser.warnings:
         say(warning)
     return normaliser
 
 
-def _folder(options: FilterOptions, arguments: Sequence[str]) -> Path | None:
-    is_folder = not options.expressions and arguments and Path(arguments[0]).is_dir()
-    return Path(arguments[0]) if is_folder else None
-
-
-def from_expression(text: str, format: str | None, options: FilterOptions) -> Filter:
-    return from_text(
-        text,
-        "<expression>",
-        format or "wildfilter",
-        ReadOptions(options.ignore_case, agent=options.agent),
-    )
-
-
-def from_path(name: str, format: str | None, options: FilterOptions) -> Filter:
-    if name == "-":
-        if format is None:
-            raise click.UsageError("a filter on standard input needs --from FORMAT")
-        click.get_current_context().meta["stdin is taken"] = True
-        source = read_stream(sys.stdin.buffer, "<stdin>")
-        return from_source(source, format, ReadOptions(options.ignore_case, agent=options.agent))
+def format_for(name: str, given: str | None) -> str:
+    if name == "-" and given in (None, PROJECT):
+        raise click.UsageError("a filter on standard input needs --from FORMAT, and is no project")
     if not Path(name).exists() and any(mark in name for mark in ("*", "://", "site:", " or ")):
         raise click.UsageError(
             f"there is no file {name!r}; to give an expression, put -e before it"
         )
-    return load(
-        name,
-        format,
-        ignore_case=options.ignore_case,
-        agent=options.agent,
-        properties=options.properties,
-    )
+    if given not in (None, PROJECT):
+        reader(given)
+    return given or named_format(Path(name))
 
 
-def say_warnings(found: Filter) -> None:
+def _check_fit(options: FilterOptions, formats: list[str]) -> None:
+    """An option that would do nothing is a mistake."""
+    if PROJECT in formats:
+        return
+    if (options.task, options.kind, options.size) != (None, None, None):
+        raise click.UsageError("--task, --kind and --size are for a project, and FILTER is none")
+    if options.properties and "nutch-conf" not in formats:
+        raise click.UsageError("-D sets a property of a Nutch conf folder, and FILTER is none")
+    if options.agent != "*" and "robots" not in formats:
+        raise click.UsageError("--agent is for a robots.txt, and FILTER is none")
+
+
+def _from_expression(text: str, format: str | None, options: FilterOptions) -> Filter:
+    return from_text(text, "<expression>", format or "wildfilter", options.reading)
+
+
+def _from_path(name: str, format: str, options: FilterOptions) -> Filter:
+    if name == "-":
+        click.get_current_context().meta["stdin is taken"] = True
+        return from_source(read_stream(sys.stdin.buffer, "<stdin>"), format, options.reading)
+    if format == PROJECT:
+        project = project_at(Path(name), options.reading)
+        return filter_with_sizes(project, options.task, options.chosen_kind, options.size)
+    return load_path(Path(name), format, options.reading)
+
+
+def _say_warnings(found: Filter) -> None:
     for warning in found.warnings[:_MOST_WARNINGS]:
         say(warning)
     if (more := len(found.warnings) - _MOST_WARNINGS) > 0:

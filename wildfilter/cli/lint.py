@@ -5,13 +5,14 @@ from dataclasses import asdict
 
 import click
 
-from wildfilter.cli.filters import FilterOptions, only_filter, takes_filter
+from wildfilter.cli.filters import FilterOptions, only_filter, takes_filter, the_project
 from wildfilter.cli.terminal import Exit, say, show, show_json, steps_option
 from wildfilter.explaining.report import Style, line_of
 from wildfilter.findings import Severity
 from wildfilter.linting.codes import CODES
 from wildfilter.linting.inquiry import STEPS_IN_ALL
 from wildfilter.linting.linter import lint
+from wildfilter.projects.project import KINDS
 from wildfilter.source import plural
 
 _STYLES: dict[Severity, Style] = {"error": "bad", "warning": "plain", "note": "dim"}
@@ -46,8 +47,13 @@ def command(
       wildfilter lint conf/regex-urlfilter.txt
       wildfilter lint scope.wf --ignore prefer-ext
     """
-    scope = only_filter(options, arguments, warn=False)
-    findings = [each for each in lint(scope, steps=steps) if each.code not in ignored]
+    scopes = [only_filter(options, arguments, warn=False)]
+    if project := the_project(options, arguments):  # all of it, unless a part is chosen
+        tasks = [options.task] if options.task else [None, *project.tasks]
+        kinds = [options.kind] if options.kind else KINDS
+        scopes = [project.url_filter(task, kind) for task in tasks for kind in kinds]
+    found = dict.fromkeys(each for scope in scopes for each in lint(scope, steps=steps))
+    findings = [each for each in found if each.code not in ignored]
     for each in findings:
         if as_json:
             show_json(asdict(each))

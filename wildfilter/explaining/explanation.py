@@ -7,6 +7,7 @@ from typing import Any
 
 from wildfilter.errors import MatchTimeout
 from wildfilter.explaining.outcome import Outcome, decisive, leaves, outcome_of
+from wildfilter.explaining.painting import painted, stylesheet
 from wildfilter.explaining.reason import near_misses, reason_for
 from wildfilter.explaining.report import Line, line_of, plain_text, tree_lines
 from wildfilter.matching.plain import evaluate
@@ -60,6 +61,10 @@ class Explanation:
     def __str__(self) -> str:
         return self.report()
 
+    def _repr_html_(self) -> str:
+        """Jupyter calls this."""
+        return f"<style>{stylesheet()}</style>{as_html(self)}"
+
 
 def explain(node: Node, url: str, notes: Iterable[str] = ()) -> Explanation:
     outcome = outcome_of(node, url)
@@ -99,13 +104,18 @@ def report_lines(explanation: Explanation, everything: bool = False) -> list[Lin
     verdict: Line = [
         ("ACCEPTED", "good", True) if explanation.accepted else ("REJECTED", "bad", True)
     ]
-    remarks = [
-        f"It {change}: {excerpt(near, 120)}" for change, near in explanation.near_misses.items()
-    ]
-    remarks += [f"Note: {printable(note)}" for note in explanation.notes]
     return [
         [*verdict, (f"  {url}", "plain", True)],
         line_of(explanation.reason),
         *(line_of("  ") + line for line in tree_lines(explanation._outcome, everything)),
-        *map(line_of, remarks),
+        *map(line_of, _remarks(explanation)),
     ]
+
+
+def as_html(explanation: Explanation) -> str:
+    return painted(explanation._outcome, explanation.url, explanation.reason, _remarks(explanation))
+
+
+def _remarks(explanation: Explanation) -> list[str]:
+    misses = [f"It {how}: {excerpt(near, 120)}" for how, near in explanation.near_misses.items()]
+    return misses + [f"Note: {printable(note)}" for note in explanation.notes]

@@ -16,9 +16,11 @@ class ReadOptions:
     """Each reader takes the options that mean something to it."""
 
     ignore_case: bool = False
-    folder: Path | None = None  # where a filter may look for other files; None forbids it
     agent: str = "*"
     properties: Mapping[str, str] = field(default_factory=dict)
+    # Without these two, no reader opens a file.
+    folder: Path | None = None  # that is the filter
+    read_list: Callable[[str], Source] | None = None  # for site:@FILE
 
 
 @dataclass(frozen=True, slots=True)

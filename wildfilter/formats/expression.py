@@ -24,7 +24,7 @@ from wildfilter.terms import url_tree
 
 
 def read(source: Source, options: ReadOptions) -> Reading:
-    return Reading(parse_expression(source, options.ignore_case, options.folder))
+    return Reading(parse_expression(source, options.ignore_case, options.read_list))
 
 
 def write(node: Node, options: WriteOptions) -> Writing:

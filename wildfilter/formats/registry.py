@@ -17,7 +17,7 @@ from wildfilter.formats import (
     stormcrawler,
     wget,
 )
-from wildfilter.formats.base import Format, Reader, Writer
+from wildfilter.formats.base import Reader, Writer
 from wildfilter.formats.nutch import automaton, conf, domain, fast, prefix, suffix
 from wildfilter.formats.nutch import regex as nutch_regex
 
@@ -45,6 +45,7 @@ FORMATS = {
         sql.DUCKDB_FORMAT,
     )
 }
+PROJECT = "project"  # stands where a format does, but holds several filters
 READERS = {name: each.read for name, each in FORMATS.items() if each.read}
 WRITERS = {name: each.write for name, each in FORMATS.items() if each.write}
 
@@ -61,15 +62,15 @@ def writer(name: str) -> Writer:
     return WRITERS[name]
 
 
-def format_of(path: Path) -> Format | None:
+def format_of(path: Path) -> str | None:
     """The format that the name tells. The content is never looked at."""
     if path.is_dir():
-        return next((each for each in FORMATS.values() if each.is_folder), None)
+        return next(each.name for each in FORMATS.values() if each.is_folder)
     name = path.name.lower().removesuffix(".template")
     for each in FORMATS.values():
         if any(fnmatchcase(name, pattern) for pattern in each.file_names):
-            return each
-    return None
+            return each.name
+    return PROJECT if name.endswith(".toml") else None
 
 
 def _unusable(name: str, verb: str, usable: list[str]) -> WildfilterError:

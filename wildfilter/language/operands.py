@@ -1,17 +1,18 @@
 """One pattern or term, read from its text."""
 
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
 from wildfilter import urls
 from wildfilter.errors import ParseError, RegexError, UnsupportedRegex
-from wildfilter.files import as_text, read_source
+from wildfilter.files import as_text
 from wildfilter.limits import MAX_OPERANDS, TOO_MANY_OPERANDS
 from wildfilter.model import HOST, PATH, QUERY, URL, Ext, Operand, Piece, Regex, Site, Wild, glob
 from wildfilter.regexes.charset import ascii_lower
 from wildfilter.regexes.java_reader import read_java
-from wildfilter.source import Span
+from wildfilter.source import Source, Span
+
+ListReader = Callable[[str], Source]
 
 #: How an operand may begin, and so how a bare pattern may not.
 OPENING = re.compile(r'(?:(site|ext|host|path|query|re):)?(i?")?')
@@ -23,7 +24,7 @@ is_site_name = re.compile(rf"{_LABEL}(?:\.{_LABEL})*|\[[0-9a-f:.]+\]").fullmatch
 is_extension = re.compile(r"(?!\.)[^\s\x00-\x1f\x7f-\x9f\ud800-\udfff,;|*?#/\\()\"]+").fullmatch
 
 
-def read_operand(span: Span, ignore_case: bool, folder: Path | None) -> Operand:
+def read_operand(span: Span, ignore_case: bool, read_list: ListReader | None) -> Operand:
     opening = OPENING.match(span.text)
     term, quote = opening.groups() if opening else (None, None)
     body = span.part(opening.end() if opening else 0, -1 if quote else None)
@@ -32,7 +33,7 @@ def read_operand(span: Span, ignore_case: bool, folder: Path | None) -> Operand:
         raise ParseError(f"expected a value after '{term}:'", span, "write it without a space")
     match term:
         case "site":
-            return Operand(site(_site_names(body, folder)), HOST, span)
+            return Operand(site(_site_names(body, read_list)), HOST, span)
         case "ext":
             return Operand(Ext(tuple(dict.fromkeys(map(_extension, _items(body))))), PATH, span)
         case "re":
@@ -85,10 +86,10 @@ def _extension(item: Span) -> str:
     return ascii_lower(extension)
 
 
-def _site_names(body: Span, folder: Path | None) -> list[str]:
+def _site_names(body: Span, read_list: ListReader | None) -> list[str]:
     names: list[str] = []
     for item in _items(body):
-        names += _listed_names(item, folder) if item.text.startswith("@") else [_site_name(item)]
+        names += _listed_names(item, read_list) if item.text.startswith("@") else [_site_name(item)]
     return names
 
 
@@ -103,11 +104,11 @@ def _site_name(item: Span) -> str:
     raise ParseError(f"'{item.text.strip()}' is not a host name", item, hint)
 
 
-def _listed_names(item: Span, folder: Path | None) -> list[str]:
-    if folder is None:
+def _listed_names(item: Span, read_list: ListReader | None) -> list[str]:
+    if read_list is None:
         hint = "save the filter as a .wf file, or list the names: site:a.example,b.example"
         raise ParseError("site:@FILE works only in a filter that is loaded from a file", item, hint)
-    source = as_text(read_source(folder / _ESCAPE.sub(r"\1", item.text[1:])))
+    source = as_text(read_list(_ESCAPE.sub(r"\1", item.text[1:])))
     lines = (line.part(0, len(line.text.partition("#")[0])) for line in source.spans())
     entries = [line for line in lines if line.text.strip()]
     if len(entries) > MAX_OPERANDS:

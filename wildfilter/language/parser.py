@@ -11,7 +11,7 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from wildfilter.errors import ParseError
 from wildfilter.files import as_text
-from wildfilter.language.operands import read_operand
+from wildfilter.language.operands import ListReader, read_operand
 from wildfilter.limits import MAX_NESTING, MAX_OPERANDS, TOO_MANY_OPERANDS, reserve_stack
 from wildfilter.model import Node, Not, all_of, any_of
 from wildfilter.source import Source, Span
@@ -26,8 +26,10 @@ _EACH_OPERAND = re.compile(
 )
 
 
-def parse_expression(source: Source, ignore_case: bool = False, folder: Path | None = None) -> Node:
-    """`site:@FILE` is looked up in `folder`, and is an error without one."""
+def parse_expression(
+    source: Source, ignore_case: bool = False, read_list: ListReader | None = None
+) -> Node:
+    """`site:@FILE` is read by `read_list`, and is an error without it."""
     source = as_text(source)
     _check_operand_count(source)
     parser = _parser().parse_interactive(source.text)
@@ -36,7 +38,7 @@ def parse_expression(source: Source, ignore_case: bool = False, folder: Path | N
         for token in parser.iter_parse():
             history.add(token)
             if token.type in _OPERANDS and history.expects_operand:
-                token.value = read_operand(history.span(token), ignore_case, folder)
+                token.value = read_operand(history.span(token), ignore_case, read_list)
         node: Node = parser.feed_eof()  # type: ignore[no-untyped-call]
     except UnexpectedCharacters as error:
         raise _unfinished_token(source, error.pos_in_stream or 0) from None

@@ -128,7 +128,7 @@ def _stage(plugin: _Plugin, properties: Properties) -> Reading:
         reading = plugin.read(source, ReadOptions())
         node = _with_limits(reading.node, properties) if plugin.kind == "fast" else reading.node
     except ParseError as error:
-        raise error.within(plugin.id) from error
+        raise error._within(plugin.id) from error
     return Reading(node, findings or reading.findings)
 
 

@@ -1,0 +1,1 @@
+"""The Test Filters page. Needs the extra `web`."""
