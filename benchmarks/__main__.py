@@ -12,7 +12,15 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import wildfilter
-from benchmarks.workloads import names, pattern_list, site_rules, stock_rules, urls, workloads
+from benchmarks.workloads import (
+    CORPUS,
+    names,
+    pattern_list,
+    site_rules,
+    stock_rules,
+    urls,
+    workloads,
+)
 from tests.support.java import Java
 
 Row = list[str]
@@ -152,6 +160,7 @@ PARTS = {part.__name__: part for part in (proofs, matching, exports, scale)}
 
 if __name__ == "__main__":
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    print("Real URLs" if CORPUS else "Generated URLs and stock file: WILDFILTER_CORPUS is not set")
     for chosen in sys.argv[1:] or PARTS:
         if chosen not in PARTS:
             sys.exit(f"The parts are: {', '.join(PARTS)}")

@@ -5,7 +5,7 @@ import gzip
 import os
 import random
 import re
-import sys
+import string
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -13,6 +13,7 @@ from pathlib import Path
 
 import wildfilter
 
+CORPUS = os.environ.get("WILDFILTER_CORPUS")
 _SUFFIXES = ["gif", "jpg", "png", "css", "js", "ico", "zip", "exe", "mov", "pdf"]
 
 
@@ -26,31 +27,48 @@ class Workload:
     aim: int
 
 
-def corpus(name: str) -> Path:
-    if not os.environ.get("WILDFILTER_CORPUS"):
-        sys.exit("Set WILDFILTER_CORPUS to the folder that docs/contributing.md describes.")
-    return Path(os.environ["WILDFILTER_CORPUS"], name)
-
-
-def _shuffled(name: str) -> list[str]:
-    lines = gzip.decompress(corpus(name).read_bytes()).decode().split("\n")[:-1]
-    random.Random(0).shuffle(lines)
+def _lines(name: str, generate: Callable[[random.Random], str], count: int) -> list[str]:
+    """From the corpus, shuffled. Without one, they are made up."""
+    chance = random.Random(0)
+    if CORPUS:
+        lines = gzip.decompress(Path(CORPUS, name).read_bytes()).decode().split("\n")[:-1]
+    else:
+        lines = [generate(chance) for _ in range(count)]
+    chance.shuffle(lines)
     return "\n".join(lines).split("\n")  # in memory in the order of reading, as a stream's are
+
+
+def _word(chance: random.Random) -> str:
+    return "".join(chance.choices(string.ascii_lowercase, k=chance.randint(4, 12)))
+
+
+@cache
+def _domains() -> list[str]:
+    return _lines("corpus/domains.txt.gz", lambda c: _word(c) + c.choice([".com", ".org"]), 36_000)
+
+
+def _url(chance: random.Random) -> str:
+    path = "/".join(_word(chance) for _ in range(chance.randint(1, 5)))
+    ending = chance.choice(["", "", "/", ".html", ".html", ".png", "?page=2"])
+    return f"https://www.{chance.choice(_domains())}/{path}{ending}"
 
 
 @cache
 def urls() -> list[str]:
-    return _shuffled("corpus/urls.txt.gz")
+    return _lines("corpus/urls.txt.gz", _url, 100_000)
 
 
 def names(count: int) -> list[str]:
-    """Real domains, and when those run out, the same with a number in front."""
-    real = _shuffled("corpus/domains.txt.gz")
-    return [f"{at // len(real) or ''}{real[at % len(real)]}" for at in range(count)]
+    """The domains, and when those run out, the same with a number in front."""
+    known = _domains()
+    return [f"{at // len(known) or ''}{known[at % len(known)]}" for at in range(count)]
 
 
 def stock_rules() -> str:
-    return corpus("nutch/upstream/conf/regex-urlfilter.txt.template").read_text()
+    if CORPUS:
+        return Path(CORPUS, "nutch/upstream/conf/regex-urlfilter.txt.template").read_text()
+    endings, loop = "|".join(_SUFFIXES), r".*(/[^/]+)(?:/[^/]+\1){2}/"  # rules of the same kinds
+    return f"-^(?:ftp|mailto):\n-(?i)\\.(?:{endings})$\n-[?=@]\n-{loop}\n+.\n"
 
 
 def site_rules(count: int) -> str:

@@ -1,9 +1,12 @@
 """Where a piece of a filter was written."""
 
 import re
+from array import array
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 # Not str.splitlines(): crawlers do not end a line at a form feed or at U+2028.
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
@@ -28,8 +31,13 @@ class Source:
         return (Span(self, number, 1, line) for number, line in enumerate(self.lines, 1) if line)
 
     def span_at(self, offset: int, length: int = 1) -> "Span":
-        before = _LINE_BREAK.split(self.text[:offset])
-        return Span(self, len(before), len(before[-1]) + 1, self.text[offset : offset + length])
+        line = bisect_right(self._line_starts, offset)
+        column = offset - self._line_starts[line - 1] + 1
+        return Span(self, line, column, self.text[offset : offset + length])
+
+    @cached_property
+    def _line_starts(self) -> "array[int]":
+        return array("L", chain([0], (found.end() for found in _LINE_BREAK.finditer(self.text))))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """HTTrack's scan rules: the last that matches decides, on the URL with or without its scheme."""
 
 import re
+from itertools import islice
 from urllib.parse import quote, unquote
 
 from wildfilter.errors import ParseError
@@ -28,6 +29,7 @@ from wildfilter.regexes.tree import (
 from wildfilter.rewriting.logic import starts_clash
 from wildfilter.source import Source, Span, excerpt, implied
 
+_WORD = re.compile(r"[^ \t-\r]+")
 _PIECE = re.compile(r"(?P<text>[^*]+)|\*\[(?!\[)(?P<run>[^\]]*)\]|\*\((?!\()(?P<one>[^)]*)\)|\*")
 _MEMBER = re.compile(r"(.)(?:-(.?))?[,;]?")
 _KEYWORDS = {
@@ -88,13 +90,12 @@ _SEEN = View("URL as HTTrack sees it", _subjects, False, _restated, (_AS_HTTRACK
 
 def read(source: Source, options: ReadOptions) -> Reading:
     as_text(source)  # refuses what is not UTF-8; a byte-order mark stays, as it does for HTTrack
-    rules: list[Rule] = []
-    findings = []
+    if extra := next(islice(_WORD.finditer(source.text), MAX_OPERANDS, None), None):
+        raise ParseError(TOO_MANY_OPERANDS, source.span_at(extra.start()))
+    rules, findings = [], []
     for line in source.spans():
-        for found in re.finditer(r"[^ \t-\r]+", line.text):
+        for found in _WORD.finditer(line.text):
             word = line.part(*found.span())
-            if len(rules) == MAX_OPERANDS:
-                raise ParseError(TOO_MANY_OPERANDS, word)
             if word.text[0] in "+-":
                 rules.append(Rule(word.text[0] == "+", _test(word), word))
             else:

@@ -9,6 +9,8 @@ from wildfilter.errors import ParseError
 from wildfilter.source import Source, Span, implied
 
 Key = tuple[str, ...]
+#: Where a key starts and stops, and where the next begins.
+_Offsets = tuple[int, int, int]
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+\'"""
 _PART = rf"[ \t]*+(?:[\w-]++|{_STRING})[ \t]*+"
@@ -24,24 +26,22 @@ _MOST_KEY_PARTS = 100
 class Document:
     source: Source
     values: dict[str, Any]
-    offsets: dict[Key, tuple[int, int]]
+    offsets: dict[Key, _Offsets]
 
     def place(self, key: Key) -> Span:
         """Of the key, or else of the nearest table that holds it."""
-        start, stop = self._offsets(key)
+        start, stop, _ = self._offsets(key)
         return self.source.span_at(start, stop - start)
 
     def embedded(self, key: Key, text: str) -> Source:
         """A key's text, moved to where it stands in the file, so that positions are the file's."""
-        start, stop = self._offsets(key)
-        verbatim = self.source.text.find(text, stop)
-        later = min((at for at, _ in self.offsets.values() if at > start), default=verbatim + 1)
-        place = self.source.span_at(verbatim if 0 <= verbatim < later else start)
+        start, stop, end = self._offsets(key)
+        place = self.source.span_at(max(start, self.source.text.find(text, stop, end)))
         return Source(self.source.name, "\n" * (place.line - 1) + " " * (place.column - 1) + text)
 
-    def _offsets(self, key: Key) -> tuple[int, int]:
+    def _offsets(self, key: Key) -> _Offsets:
         known = (key[:length] for length in range(len(key), 0, -1) if key[:length] in self.offsets)
-        return self.offsets.get(next(known, ()), (0, 0))
+        return self.offsets.get(next(known, ()), (0, 0, 0))
 
 
 def read_toml(source: Source) -> Document:
@@ -55,15 +55,16 @@ def read_toml(source: Source) -> Document:
         raise ParseError("the values are nested too deeply", implied(source)) from None
     except ValueError as error:
         raise _syntax_error(str(error), source) from None
-    offsets: dict[Key, tuple[int, int]] = {}
+    offsets: dict[Key, _Offsets] = {}
     table: Key = ()
-    for found in tokens:
+    ends = [*(found.start() for found in tokens[1:]), len(source.text)]
+    for found, end in zip(tokens, ends, strict=False):
         written = found["table"] or found["key"]
         key = tuple(part.strip(" \t\"'") for part in re.findall(_PART, written))
         table, key = (key, key) if found["table"] else (table, table + key)
         start = source.text.index(written.strip(), found.start())
         for length in range(1, len(key) + 1):
-            offsets.setdefault(key[:length], (start, start + len(written.strip())))
+            offsets.setdefault(key[:length], (start, start + len(written.strip()), end))
     return Document(source, values, offsets)
 
 

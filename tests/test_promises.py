@@ -1,0 +1,105 @@
+"""What programs and stored files rely on. A line here may be added to, but never changed."""
+
+import inspect
+import subprocess
+import sys
+from dataclasses import fields
+
+import click
+import pytest
+
+import wildfilter
+from tests.support.data import DATA
+from wildfilter.cli import main
+
+_FILTER = "-e --expression --from -i --ignore-case -D --agent --task --kind --size"
+FLAGS = {
+    "convert": f"{_FILTER} --to -o --output --optimize --url-column --ignore-sizes",
+    "diff": f"{_FILTER} --column --field --urls --json --steps",
+    "explain": f"{_FILTER} --all --normalize --json --html",
+    "filter": f"{_FILTER} --column --field -v --invert -c --count --sign --rejected --jobs",
+    "formats": "",
+    "lint": f"{_FILTER} --ignore --json --steps",
+    "seeds": f"{_FILTER} --all --into --no-filter -noFilter --no-normalize -noNormalize --update "
+    "-update --overwrite -overwrite --filter-normalize-all -filterNormalizeAll",
+    "serve": f"{_FILTER} --port",
+    "stats": f"{_FILTER} --column --field --all --json --jobs",
+    "test": _FILTER,
+}
+#: A function's parameters, or a class's members.
+NAMES = {
+    "Comparison": "relation only_left only_right reason",
+    "Explanation": "url accepted reason operands near_misses notes report to_dict",
+    "Filter": "matches filter explain to_regex dumps warnings",
+    "Finding": "code severity message source line column fix example",
+    "MatchTimeout": "",
+    "OperandResult": "text source line column matched favours decisive",
+    "ParseError": "",
+    "Project": "tasks matches explain url_filter",
+    "TranslationError": "",
+    "WildfilterError": "",
+    "compare": "left right steps",
+    "lint": "scope steps",
+    "load": "path format ignore_case agent properties",
+    "load_project": "path",
+    "loads": "text format ignore_case agent",
+    "parse": "expression ignore_case",
+}
+
+
+def test_public_names():
+    assert sorted(wildfilter.__all__) == sorted(NAMES)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_members_and_parameters(name):
+    public = getattr(wildfilter, name)
+    if inspect.isfunction(public):
+        assert list(inspect.signature(public).parameters) == NAMES[name].split()
+    else:
+        declared = [] if issubclass(public, ValueError) else [each.name for each in fields(public)]
+        members = {each for each in [*vars(public), *declared] if not each.startswith("_")}
+        assert members == set(NAMES[name].split())
+
+
+def test_commands_and_flags():
+    flags = {
+        name: {flag for p in command.params if isinstance(p, click.Option) for flag in p.opts}
+        for name, command in main.commands.items()
+    }
+    assert flags == {name: set(text.split()) for name, text in FLAGS.items()}
+
+
+def test_a_stored_expression_opens():
+    scope = wildfilter.load(DATA / "formats/scope.wf")
+    kept = ["http://example.com/", "http://xn--bcher-kva.example/", "http://w.example.net/a"]
+    tails = ["a.CSS?v", "a (b)", "a.bmp", "?x=", "tmp/", "?a&sid=", "2026/"]
+    dropped = ["http://cdn1.example.com/", *(f"http://example.com/{tail}" for tail in tails)]
+    assert list(scope.filter(kept + dropped)) == kept
+
+
+def test_a_stored_project_opens():
+    assert wildfilter.load_project(DATA / "formats/wildfilter.toml").tasks == ("docs", "text")
+
+
+def test_a_stored_seed_list_opens_whole(run, write):
+    stored = (DATA / "formats/seeds.txt").read_bytes()
+    run(
+        "seeds", "-e", "*", write("new.txt", "http://c.org/\n"), "--into", write("list.txt", stored)
+    )
+    with open("list.txt", "rb") as merged:
+        assert merged.read() == stored + b"http://c.org/\n"
+
+
+@pytest.mark.parametrize(
+    ("package", "extra", "code"),
+    [
+        ("scrapy", "scrapy", "import wildfilter.scrapy"),
+        ("pyspark", "spark", "import wildfilter.spark"),
+        ("flask", "web", "import wildfilter.cli; wildfilter.cli.main(['serve'])"),
+    ],
+)
+def test_a_missing_extra_gives_its_remedy(package, extra, code):
+    command = [sys.executable, "-c", f"import sys; sys.modules['{package}'] = None; {code}"]
+    printed = subprocess.run(command, capture_output=True, text=True).stderr
+    assert printed.endswith(f"pip install 'wildfilter[{extra}]'\n")
