@@ -23,7 +23,7 @@ SAMPLES = {
     "httrack": "-* +*.a.com/*[a-z,0]*(x)*[file]*[param]*[] -*[<5] -mime:a",
     "robots": "User-agent: *\nDisallow: /a*b$ # c\nAllow: /%7Eé\nDisalow /x\n",
     "seeds": "# c\nHTTP://a.com:80/a/../%7e?sid=1#f\tnutch.score=1.5\tk=v\nb.org\n",
-    "project": '[filters.link]\nmatch = """\n*a*"""\nmax_size = "1 MB"\n[tasks."t".image]\nmin_size=1',
+    "project": '[filters.link]\nmatch = """\n*a*"""\nmax_size = "1 MB"\n[tasks."t".file]',
     "table": 'title\nid;"URL"\n1;"http://a/\n"\n{"url": "a"}\n',
 }
 _URL = "http://www.a.com/a/b.gif?b=1"

@@ -20,8 +20,8 @@ FLAGS = {
     "filter": f"{_FILTER} --column --field -v --invert -c --count --sign --rejected --jobs",
     "formats": "",
     "lint": f"{_FILTER} --ignore --json --steps",
-    "seeds": f"{_FILTER} --all --into --no-filter -noFilter --no-normalize -noNormalize --update "
-    "-update --overwrite -overwrite --filter-normalize-all -filterNormalizeAll",
+    "seeds": f"{_FILTER} --all --into --no-filter -nofilter --no-normalize -nonormalize --update "
+    "-update --overwrite -overwrite --filter-normalize-all -filternormalizeall",
     "serve": f"{_FILTER} --port",
     "stats": f"{_FILTER} --column --field --all --json --jobs",
     "test": _FILTER,

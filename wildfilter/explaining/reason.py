@@ -97,9 +97,12 @@ def _found(rule: Rule, url: str) -> str:
 
 
 def _never_reached(outcome: Outcome) -> str:
-    later = [str(rule.span.line) for rule in overruled(outcome) if rule.span.line]
+    later = [rule.span for rule in overruled(outcome) if rule.span.line]
     if not later:
         return ""
     other = "rejected" if outcome.value else "accepted"
-    lines, verb = ("lines", "were") if len(later) > 1 else ("line", "was")
-    return f"; {lines} {listed(later, 'and')} would have {other} it but {verb} never reached"
+    noun, verb = ("lines", "were") if len(later) > 1 else ("line", "was")
+    names = f"{noun} {listed([str(span.line) for span in later], 'and')}"
+    if isinstance(outcome.node, FirstMatch) and outcome.node.winner == "last":
+        names = listed([excerpt(span.text, 60) for span in later], "and")  # they may share a line
+    return f"; {names} would have {other} it but {verb} never reached"
