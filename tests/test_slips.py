@@ -27,3 +27,9 @@ def test_an_explanation_says_what_was_probably_meant(expression, words):
 @pytest.mark.parametrize("expression", ["*.pdf", "http*://a/*", "s3://a/*", "mailto:*", "path:/b*"])
 def test_a_sound_pattern_gets_no_hint(expression):
     assert wildfilter.parse(expression).explain("https://example.com/a.gif").notes == ()
+
+
+def test_an_empty_list_of_sites_is_pointed_out(write):
+    write("hosts.txt", "# none yet\n")
+    scope = wildfilter.load(write("scope.wf", "site:@hosts.txt"))
+    assert scope.explain("https://a.org/").notes == ("site:@hosts.txt: the file lists no names",)

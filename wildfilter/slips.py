@@ -2,7 +2,7 @@
 
 import re
 
-from wildfilter.model import HOST, PATH, URL, Glob, Operand
+from wildfilter.model import HOST, PATH, URL, Glob, Operand, Site
 
 _SCHEME = r"[A-Za-z][A-Za-z0-9+-]*://|(?i:https?|ftp|h):?$|(?:file|mailto|javascript|tel|data):"
 #: The first that is found in the operand's text gives the hint.
@@ -21,6 +21,8 @@ _HINTS = (
 
 def likely_fix(operand: Operand) -> str:
     """Empty if nothing about its text stands out."""
+    if operand.test == Site(()):
+        return "the file lists no names"
     if not isinstance(operand.test, Glob):
         return ""
     if has_foreign_choice(operand):

@@ -151,3 +151,8 @@ def test_the_largest_filter_that_wget_is_given_still_compiles(wget):
     assert wget(sites(1500).dumps("wget"), ["http://0name.org/"]) == [True]
     with pytest.raises(wildfilter.TranslationError, match="too large"):
         sites(10_000).dumps("wget")
+
+
+def test_a_lookbehind_that_pcre_cannot_measure_is_refused():
+    with pytest.raises(wildfilter.TranslationError, match="varying length"):
+        wildfilter.parse('re:"(?<=^?)a"').dumps("wget")

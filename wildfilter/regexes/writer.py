@@ -207,7 +207,7 @@ class _Writer:
     def _look(self, tree: Look) -> str:
         if not self.dialect.has_backtracking:
             self._lacks("lookbehind" if tree.behind else "lookahead")
-        if tree.behind and not self.dialect.has_varying_lookbehind and len({*width(tree.body)}) > 1:
+        if tree.behind and not self.dialect.has_varying_lookbehind and _varies(tree.body):
             self._lacks("lookbehind of varying length")
         return f"(?{'<' * tree.behind}{'!' if tree.negated else '='}{self.write(tree.body)})"
 
@@ -223,6 +223,12 @@ class _Writer:
             return self._lacks("backreference that ignores case")
         self.flags = self.dialect.ascii_flag
         return f"(?i:\\{number})"
+
+
+def _varies(tree: Tree) -> bool:
+    """To PCRE, even an optional anchor does."""
+    is_open = any(isinstance(node, Repeat) and node.least != node.most for node in walk(tree))
+    return is_open or len({*width(tree)}) > 1
 
 
 def quantifier(least: int, most: int | None) -> str:
