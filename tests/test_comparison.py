@@ -135,3 +135,25 @@ def test_real_files_equal_their_conversions(corpus):
             optimised = loads(scope.dumps("nutch-regex", optimize=True), "nutch-regex")
             for copy in (parse(str(scope)), optimised):
                 assert compare(scope, copy).relation == "equivalent", case["file"]
+
+
+@pytest.mark.parametrize("members", ["[^a-z]", r"\W"])
+def test_a_group_is_narrowed_to_a_text_that_it_matches(members):
+    doubled = f're:"({members})\\1"'
+    assert compare(parse(doubled), parse(f'{doubled} or re:"/aa[0-9]{{2}}"')).relation == "narrower"
+
+
+_BODIES = st.sampled_from(["a", "[^a]", ".", "a|b", "[ab]+", r"\W?", "(?i)b", "a*b"])
+_TAILS = st.sampled_from([r"\1", r"b\1$", r"(?!\1).", r"(?i)\1", r"\1+/", r"(?:\1|A)b"])
+
+
+@given(st.sampled_from(["", "^"]), _BODIES, _TAILS, small_expressions)
+def test_sound_on_backreferences(start, body, tail, other):
+    left = parse(f're:"{start}({body}){tail}"')
+    right = parse(reference.written(other))
+    for pair in ((left, right), (left, left | right), (left & right, right)):
+        assert_sound(compare(*pair), pair[0].matches, pair[1].matches, texts_over("abA/", 4))
+
+
+def test_a_difference_outside_the_form_is_still_one():
+    assert compare(loads("+* -*/café/*", "httrack"), loads("+*", "httrack")).relation == "narrower"

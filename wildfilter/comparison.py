@@ -26,15 +26,21 @@ class Comparison:
 
 def compare(left: Filter, right: Filter, *, steps: int = STEPS) -> Comparison:
     """A proof, not a test on samples. Each direction may take `steps` steps."""
-    return compare_within(left, right, steps, ())
+    return compare_within(left, right, steps, None)
 
 
-def compare_within(left: Filter, right: Filter, steps: int, forms: tuple[Form, ...]) -> Comparison:
-    forms = tuple(dict.fromkeys([*forms, *forms_of(left._node), *forms_of(right._node)]))
-    prover = Prover(steps, forms)
-    only_left, left_doubt = _only_in(prover, left, right)
-    only_right, right_doubt = _only_in(prover, right, left)
-    doubt = left_doubt or right_doubt
+def compare_within(
+    left: Filter, right: Filter, steps: int, limit: tuple[Form, ...] | None
+) -> Comparison:
+    """With a `limit`, URLs outside it and outside the filters' own forms are of no interest."""
+    forms = tuple(dict.fromkeys([*(limit or ()), *forms_of(left._node), *forms_of(right._node)]))
+    prover = Prover(steps)
+    only_left, left_doubt = _only_in(prover, left, right, forms)
+    only_right, right_doubt = _only_in(prover, right, left, forms)
+    if forms and limit is None:  # nothing can be proved there, but a confirmed difference is one
+        only_left = only_left or _only_in(prover, left, right, ())[0]
+        only_right = only_right or _only_in(prover, right, left, ())[0]
+    doubt = ("" if only_left else left_doubt) or ("" if only_right else right_doubt)
     relation: Relation
     if only_left and only_right:
         relation, reason = "different", "each accepts URLs that the other rejects"
@@ -55,10 +61,12 @@ def compare_within(left: Filter, right: Filter, steps: int, forms: tuple[Form, .
     return Comparison(relation, only_left, only_right, reason)
 
 
-def _only_in(prover: Prover, one: Filter, other: Filter) -> tuple[str | None, str]:
+def _only_in(
+    prover: Prover, one: Filter, other: Filter, forms: tuple[Form, ...]
+) -> tuple[str | None, str]:
     """A URL that only `one` accepts, or else why it is open whether there is one."""
     try:
-        url = prover.example(one._node, Not(other._node))
+        url = prover.example(one._node, Not(other._node), forms=forms)
         if url is not None and (not one.matches(url) or other.matches(url)):
             return None, f"the matcher does not confirm the difference that was found, {url!r}"
     except (Undecided, MatchTimeout) as reason:

@@ -18,7 +18,7 @@ with from_extra("scrapy", "scrapy"):
     from scrapy.settings import BaseSettings
     from scrapy.statscollectors import StatsCollector
 
-__all__ = ["Addon", "Middleware"]
+__all__ = ["Addon"]
 
 _logger = logging.getLogger(__name__)
 _PRIORITY = 60  # after the offsite filter, and before a rejected host is asked for its robots.txt

@@ -7,7 +7,7 @@ from itertools import islice
 from wildfilter.errors import Inexpressible, Refusal, TranslationError
 from wildfilter.extras import from_extra
 from wildfilter.filter import Filter
-from wildfilter.formats.sql import SPARK, condition
+from wildfilter.formats.sql import SPARK, condition, quoted
 from wildfilter.model import Node, described, height, operands_in
 from wildfilter.rewriting.portable import forms_of, portable
 
@@ -60,8 +60,7 @@ def _shipped(scope: Filter, column: str) -> Column:
     def accepts(url: str | None) -> bool:
         return url is not None and _unpickled(pickled).matches(url)
 
-    quoted = "`" + column.replace("`", "``") + "`"
-    return functions.udf(accepts, "boolean", useArrow=True)(functions.col(quoted))
+    return functions.udf(accepts, "boolean", useArrow=True)(functions.col(quoted("`", column)))
 
 
 @lru_cache(maxsize=4)

@@ -13,6 +13,7 @@ import pytest
         (["-e", "*ab*", "-e", "*b*"], "narrower", 1),
         (["old.txt", "a.wf", "--from", "nutch-regex"], "equivalent", 0),
         (["old.txt", "old.txt", "--from", "nutch-regex", "--from", "wildfilter"], "wider", 1),
+        (["-i", "old.txt", "a.wf", "--from", "nutch-regex"], "narrower", 1),
         (["a.wf", "-e", "*b*", "--steps", "1"], "undecided", 3),
     ],
 )

@@ -156,3 +156,8 @@ def test_the_largest_filter_that_wget_is_given_still_compiles(wget):
 def test_a_lookbehind_that_pcre_cannot_measure_is_refused():
     with pytest.raises(wildfilter.TranslationError, match="varying length"):
         wildfilter.parse('re:"(?<=^?)a"').dumps("wget")
+
+
+def test_an_empty_round_that_javascript_would_skip_is_refused():
+    with pytest.raises(wildfilter.TranslationError, match="can be empty"):
+        wildfilter.parse('re:"^(?:|a)?+a$"').dumps("browsertrix")

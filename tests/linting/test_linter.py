@@ -40,7 +40,9 @@ def serious(scope):
         ([rf"+{HOST}(\w+-?)+\.html"], [("slow-regex", 1)]),
         ([rf"+{HOST}(\w|\d)+\.html"], [("slow-regex", 1)]),
         ([f"+{HOST} "], [("trailing-space", 1)]),
+        (["-@"], [("matches-nothing", 1)]),
         # and what is fine
+        ([f"+{HOST}", "+@"], []),
         ([f"+{HOST}docs/", f"-{HOST}", "-."], []),
         ([f"+{HOST}docs/", f"-{HOST}", "+."], []),
         (["-^(file|ftp):", f"+{HOST}", "-."], []),
@@ -160,3 +162,12 @@ def test_every_code_is_listed_and_in_the_manual():
     assert set(re.findall(r'finding\(\s*"([\w-]+)"', source)) - set(CODES) == {"other-normalisers"}
     manual = (ROOT / "docs/lint.md").read_text("utf-8")
     assert set(re.findall(r"^\| `([\w-]+)` \|", manual, re.MULTILINE)) == set(CODES)
+
+
+def test_one_stage_s_form_does_not_limit_the_others():
+    assert serious(rules("-^file:", "+.") & loads("a.org", "nutch-domaindenylist")) == []
+
+
+@pytest.mark.parametrize("text", ["-* +ftp://a.com/*", "+* -*/café/*"])
+def test_urls_outside_a_form_count(text):
+    assert serious(loads(text, "httrack")) == []

@@ -106,3 +106,8 @@ def test_converting_refuses_size_limits_unless_told(run):
 def test_lint_covers_every_task(run, write):
     text = "[filters.link]\nmatch = 'site:a.org'\n[tasks.t.link]\nmatch = 'site:b.org'"
     assert "matches-nothing" in run("lint", write("p.toml", text)).stdout
+
+
+def test_diff_says_that_it_leaves_size_limits_out(run):
+    result = run("diff", PATH, "-e", "*", "--kind", "file")
+    assert (result.exit_code, "are not compared" in result.stderr) == (0, True)

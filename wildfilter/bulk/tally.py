@@ -42,7 +42,7 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Counter:
+class Tallier:
     """It pickles until it is first used, so each job compiles its own."""
 
     node: Node

@@ -5,14 +5,19 @@ from pathlib import Path
 
 import click
 
-from wildfilter.checking import checked_translation
-from wildfilter.cli.filters import FilterOptions, format_for, only_filter, takes_filter, the_project
+from wildfilter.cli.filters import (
+    chosen,
+    loaded,
+    only_given,
+)
 from wildfilter.cli.inputs import protect
+from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import say
 from wildfilter.files import replacing
 from wildfilter.formats.base import WriteOptions
 from wildfilter.formats.registry import WRITERS, writer
-from wildfilter.projects.project import limits_of, without_sizes
+from wildfilter.projects.project import Project, for_translation
+from wildfilter.read_back import checked_translation
 
 
 @click.command("convert", epilog="\b\nFormats to write:\n  " + "\n  ".join(WRITERS))
@@ -48,16 +53,16 @@ def command(
       wildfilter convert conf/regex-urlfilter.txt --to wildfilter -o scope.wf
     """
     writer(target)
-    scope = only_filter(options, arguments)
-    if arguments and target != format_for(arguments[0], options.format):
-        protect(arguments, Path(output))  # a file may only be rewritten in its own format
-    notes = []
-    if project := the_project(options, arguments):
-        limits = limits_of(project, options.task, options.chosen_kind)
-        notes = without_sizes(limits, ignore_sizes, "--ignore-sizes leaves size limits out")
-        scope = project.url_filter(options.task, options.chosen_kind)
-    text, remarks = checked_translation(scope, target, WriteOptions(optimize, url_column))
-    for line in [*remarks, *(f"note: {note}" for note in notes)]:
+    given = only_given(options, arguments)
+    if given.is_path and given.format != target:
+        protect([given.text], Path(output))  # a file may only be rewritten in its own format
+    scope, notes = loaded(given, options), list[str]()
+    if isinstance(scope, Project):
+        kind, remedy = options.chosen_kind, "--ignore-sizes leaves size limits out"
+        scope, notes = for_translation(scope, options.task, kind, ignore_sizes, remedy)
+    writing = WriteOptions(optimize, url_column)
+    text, remarks = checked_translation(chosen(scope, options), target, writing)
+    for line in [*remarks, *notes]:
         say(line)
     if output == "-":
         sys.stdout.buffer.write(text.encode())

@@ -1,25 +1,33 @@
 """`wildfilter diff`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, astuple, dataclass
+from pathlib import Path
 from typing import Any
 
 import click
 
-from wildfilter.bulk.blocks import Problem
+from wildfilter.bulk.changes import Changes
 from wildfilter.bulk.entries import Layout
-from wildfilter.bulk.groups import Groups
-from wildfilter.cli.filters import FilterOptions, takes_filter, two_filters
+from wildfilter.cli.filters import (
+    Given,
+    check_fit,
+    chosen,
+    expression,
+    loaded,
+    path,
+)
 from wildfilter.cli.inputs import read_batches, say_problems, takes_layout
-from wildfilter.cli.terminal import Exit, show, show_json, steps_option
-from wildfilter.comparison import STEPS, compare
-from wildfilter.errors import MatchTimeout
-from wildfilter.explaining.decider import compile_decider
+from wildfilter.cli.options import FilterOptions, takes_filter
+from wildfilter.cli.terminal import Exit, say, show, show_json, steps_option
+from wildfilter.comparison import STEPS, Comparison, compare
 from wildfilter.explaining.report import Line, heading, line_of
 from wildfilter.filter import Filter
+from wildfilter.formats.registry import format_of
+from wildfilter.projects.project import Project, limits_of
 from wildfilter.source import excerpt, plural, printable
 
-_SIDES = ("left", "right")
+_STATUSES = {"equivalent": Exit.YES, "undecided": Exit.UNDECIDED}
 _MOST_GROUPS = 20
 
 
@@ -59,71 +67,91 @@ def command(
       wildfilter diff old/regex-urlfilter.txt conf/regex-urlfilter.txt --urls crawled.txt
       wildfilter diff conf/regex-urlfilter.txt -e 'site:example.com and not ext:gif'
     """
-    pair = two_filters(options, arguments, click.get_current_context().meta["expression first"])
-    comparison = compare(*pair, steps=steps)
-    report: dict[str, Any] = asdict(comparison)
-    for side in _SIDES:
-        url = report[f"only_{side}"]
-        reasons = url and {
-            name: f.explain(url).reason for name, f in zip(_SIDES, pair, strict=True)
-        }
-        report[f"only_{side}_reasons"] = reasons
-    status = {"equivalent": Exit.YES, "undecided": Exit.UNDECIDED}.get(comparison.relation, Exit.NO)
-    if urls is not None:
-        report["urls"], trouble = _changes(pair, urls, layout)
-        status = trouble or (Exit.NO if report["urls"]["groups"] else status)
+    is_expression_first = click.get_current_context().meta["expression first"]
+    sides = _sides(options, arguments, is_expression_first)
+    check_fit(options, {side.format for side in sides})
+    left, right = (_filter(side, options) for side in sides)
+    report = _Report(left, right, compare(left, right, steps=steps), Changes() if urls else None)
+    status = _STATUSES.get(report.comparison.relation, Exit.NO)
+    if urls and report.changes:
+        trouble = say_problems(report.changes.count(left, right, read_batches([urls], layout)))
+        status = trouble or (Exit.NO if report.changes.groups.counts else status)
     if as_json:
-        show_json(report)
+        show_json(report.to_dict())
     else:
-        show(_lines(report))
+        show(report.lines())
     return status
 
 
-def _changes(pair: Sequence[Filter], name: str, layout: Layout) -> tuple[dict[str, Any], Exit]:
-    """The URLs whose verdict changes, grouped by what decides them on each side."""
-    matches_left, matches_right = (each.matches for each in pair)
-    left, right = (compile_decider(each._node) for each in pair)
-    status, total, groups = Exit.YES, 0, Groups[tuple[bool, str, str]]()
-    for batch in read_batches([name], layout):
-        for entry in batch.entries():
-            if isinstance(entry, Problem):
-                status = max(status, say_problems([entry]))
-                continue
-            number, _, url = entry
-            try:
-                if matches_left(url) != matches_right(url):
-                    groups.add((*left(url), right(url).cause), url)
-                total += 1
-            except MatchTimeout as error:
-                status = say_problems([Problem(batch.source, number, str(error))])
-    listed = [
-        {"only": _SIDES[not in_left], "left": a, "right": b, "count": count, "examples": examples}
-        for (in_left, a, b), count, examples in groups.largest_first()
-    ]
-    counts = {
-        f"only_{side}": sum(n for (in_left, _, _), n in groups.counts.items() if in_left == is_left)
-        for side, is_left in zip(_SIDES, (True, False), strict=True)
-    }
-    return {"total": total, **counts, "groups": listed}, status
+def _sides(options: FilterOptions, names: Sequence[str], is_expression_first: bool) -> list[Given]:
+    """One --from is for the files whose names do not tell. Two are for the left and the right."""
+    texts, formats = options.expressions, options.formats
+    if len(names) + len(texts) != 2 or len(formats) > 2:
+        raise click.UsageError("give two filters, each a FILTER file or -e EXPRESSION")
+    files, typed = [(path, name) for name in names], [(expression, text) for text in texts]
+    pair = [*typed, *files] if is_expression_first else [*files, *typed]
+    if len(formats) == 2:
+        return [make(text, format) for (make, text), format in zip(pair, formats, strict=True)]
+    meant = [(path, name) for name in names if not format_of(Path(name))] or files or typed
+    return [make(text, options.format if (make, text) in meant else None) for make, text in pair]
 
 
-def _lines(report: dict[str, Any]) -> Iterator[Line]:
-    relation = report["relation"]
-    yield [
-        (relation.upper(), "good" if relation == "equivalent" else "bad", True),
-        (f"  {printable(report['reason'])}", "plain", False),
-    ]
-    for side in _SIDES:
-        if url := report[f"only_{side}"]:
-            yield from heading(f"Only the {side} accepts  {printable(url)}")
-            reasons = report[f"only_{side}_reasons"]
-            yield from (line_of(f"  {name + ':':6} {reasons[name]}") for name in _SIDES)
-    if changes := report.get("urls"):
-        sides = ", ".join(f"{changes[f'only_{side}']:,} only by the {side}" for side in _SIDES)
-        yield from heading(f"Of {plural(changes['total'], 'URL')}, accepted: {sides}")
-        for group in changes["groups"][:_MOST_GROUPS]:
-            causes = "; ".join(f"{side}: {group[side]}" for side in _SIDES)
-            yield line_of(f"  {group['count']:,} only by the {group['only']} ({causes})")
-            yield from (line_of(f"    {excerpt(url, 120)}", "dim") for url in group["examples"])
-        if hidden := changes["groups"][_MOST_GROUPS:]:
-            yield line_of(f"  ... and {plural(len(hidden), 'smaller group')}, which --json lists")
+def _filter(side: Given, options: FilterOptions) -> Filter:
+    scope = loaded(side, options)
+    limits = isinstance(scope, Project) and limits_of(scope, options.task, options.chosen_kind)
+    if limits and options.size is None:
+        say(f"note: the size limits in {side.text} are not compared; --size applies them")
+    return chosen(scope, options)
+
+
+@dataclass(frozen=True, slots=True)
+class _Report:
+    left: Filter
+    right: Filter
+    comparison: Comparison
+    changes: Changes | None
+
+    def _reasons(self, url: str | None) -> dict[str, str] | None:
+        if url is None:
+            return None
+        return {"left": self.left.explain(url).reason, "right": self.right.explain(url).reason}
+
+    def to_dict(self) -> dict[str, Any]:
+        report = asdict(self.comparison)
+        report["only_left_reasons"] = self._reasons(self.comparison.only_left)
+        report["only_right_reasons"] = self._reasons(self.comparison.only_right)
+        if changes := self.changes:
+            report["urls"] = {
+                "total": changes.total,
+                "only_left": changes.only("left"),
+                "only_right": changes.only("right"),
+                "groups": [
+                    {**change._asdict(), "count": count, "examples": examples}
+                    for change, count, examples in changes.groups.largest_first()
+                ],
+            }
+        return report
+
+    def lines(self) -> Iterator[Line]:
+        relation, only_left, only_right, reason = astuple(self.comparison)
+        yield [
+            (relation.upper(), "good" if relation == "equivalent" else "bad", True),
+            (f"  {printable(reason)}", "plain", False),
+        ]
+        for side, url in (("left", only_left), ("right", only_right)):
+            if reasons := self._reasons(url):
+                yield from heading(f"Only the {side} accepts  {printable(url)}")
+                yield from (line_of(f"  {name + ':':6} {text}") for name, text in reasons.items())
+        if self.changes:
+            yield from _change_lines(self.changes)
+
+
+def _change_lines(changes: Changes) -> Iterator[Line]:
+    sides = ", ".join(f"{changes.only(side):,} only by the {side}" for side in ("left", "right"))
+    yield from heading(f"Of {plural(changes.total, 'URL')}, accepted: {sides}")
+    groups = list(changes.groups.largest_first())
+    for (only, left, right), count, examples in groups[:_MOST_GROUPS]:
+        yield line_of(f"  {count:,} only by the {only} (left: {left}; right: {right})")
+        yield from (line_of(f"    {excerpt(url, 120)}", "dim") for url in examples)
+    if hidden := groups[_MOST_GROUPS:]:
+        yield line_of(f"  ... and {plural(len(hidden), 'smaller group')}, which --json lists")

@@ -9,8 +9,12 @@ import click
 
 from wildfilter.bulk.blocks import Problem
 from wildfilter.bulk.entries import Layout
-from wildfilter.cli.filters import FilterOptions, takes_filter, the_filter, the_normaliser
+from wildfilter.cli.filters import (
+    the_filter,
+    the_normaliser,
+)
 from wildfilter.cli.inputs import protect, read_batches, say_problems
+from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, say, show, show_json
 from wildfilter.errors import MatchTimeout
 from wildfilter.explaining.explanation import Explanation, as_html, explain, report_lines

@@ -5,14 +5,19 @@ from dataclasses import asdict
 
 import click
 
-from wildfilter.cli.filters import FilterOptions, only_filter, takes_filter, the_project
+from wildfilter.cli.filters import (
+    loaded,
+    only_given,
+)
+from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, say, show, show_json, steps_option
 from wildfilter.explaining.report import Style, line_of
+from wildfilter.filter import Filter
 from wildfilter.findings import Severity
 from wildfilter.linting.codes import CODES
 from wildfilter.linting.inquiry import STEPS_IN_ALL
 from wildfilter.linting.linter import lint
-from wildfilter.projects.project import KINDS
+from wildfilter.projects.project import KINDS, Project
 from wildfilter.source import plural
 
 _STYLES: dict[Severity, Style] = {"error": "bad", "warning": "plain", "note": "dim"}
@@ -47,11 +52,7 @@ def command(
       wildfilter lint conf/regex-urlfilter.txt
       wildfilter lint scope.wf --ignore prefer-ext
     """
-    scopes = [only_filter(options, arguments, warn=False)]
-    if project := the_project(options, arguments):  # all of it, unless a part is chosen
-        tasks = [options.task] if options.task else [None, *project.tasks]
-        kinds = [options.kind] if options.kind else KINDS
-        scopes = [project.url_filter(task, kind) for task in tasks for kind in kinds]
+    scopes = _parts(loaded(only_given(options, arguments), options), options)
     found = dict.fromkeys(each for scope in scopes for each in lint(scope, steps=steps))
     findings = [each for each in found if each.code not in ignored]
     for each in findings:
@@ -64,3 +65,12 @@ def command(
     if not as_json:
         say(", ".join(plural(counts[s], s) for s in _STYLES if counts[s]) or "no findings")
     return Exit.NO if counts["error"] or counts["warning"] else Exit.YES
+
+
+def _parts(scope: Filter | Project, options: FilterOptions) -> list[Filter]:
+    """Of a project, every task and kind that the options leave open."""
+    if isinstance(scope, Filter):
+        return [scope]
+    tasks = [options.task] if options.task else [None, *scope.tasks]
+    kinds = [options.kind] if options.kind else KINDS
+    return [scope.url_filter(task, kind) for task in tasks for kind in kinds]

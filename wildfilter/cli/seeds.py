@@ -8,8 +8,12 @@ import click
 
 from wildfilter.bulk.blocks import Problem, blocks_of, encoded
 from wildfilter.bulk.groups import Groups
-from wildfilter.cli.filters import FilterOptions, takes_filter, the_filter, the_normaliser
+from wildfilter.cli.filters import (
+    the_filter,
+    the_normaliser,
+)
 from wildfilter.cli.inputs import open_input, say_problems
+from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, say
 from wildfilter.errors import MatchTimeout, WildfilterError
 from wildfilter.explaining.decider import compile_decider

@@ -5,18 +5,23 @@ from pathlib import Path
 
 import click
 
-from wildfilter.cli.filters import FilterOptions, format_for, takes_filter, the_project
+from wildfilter.cli.filters import (
+    chosen,
+    loaded,
+    only_given,
+)
+from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import say
-from wildfilter.web.workbench import Form, open_workbench
+from wildfilter.web.workbench import Fields, open_workbench
 
-_EXAMPLE = Form(
+_EXAMPLE = Fields(
     text="site:example.com and not ext:gif,css\n  and not (*/archive/* and not */archive/2026/*)",
     urls="https://www.example.com/archive/2026/news\nhttps://example.com/logo.gif?v=2",
 )
 
 
 @click.command("serve")
-@click.argument("path", required=False, metavar="[FILTER]")
+@click.argument("arguments", nargs=-1, metavar="[FILTER]")
 @takes_filter
 @click.option(
     "--port",
@@ -26,7 +31,7 @@ _EXAMPLE = Form(
     show_default=True,
     help="0 takes any free port.",
 )
-def command(options: FilterOptions, path: str | None, port: int) -> None:
+def command(options: FilterOptions, arguments: tuple[str, ...], port: int) -> None:
     """Serve the Test Filters page on this machine. Needs the extra `web`.
 
     \b
@@ -35,18 +40,16 @@ def command(options: FilterOptions, path: str | None, port: int) -> None:
     """
     from wildfilter.web.app import listen
 
-    if bool(path) + len(options.expressions) > 1:
-        raise click.UsageError("give one filter: a FILTER file, or -e EXPRESSION in quotes")
-    form = _EXAMPLE
-    if path:
-        form = Form(format=format_for(path, options.format))
-    elif options.expressions:
-        form = Form(options.expressions[0], options.format or "wildfilter")
-    if options.task is not None and path and (project := the_project(options, [path])):
-        project.url_filter(options.task)  # an unknown task is an error
+    fields, file = _EXAMPLE, None
+    if arguments or options.expressions:
+        given = only_given(options, arguments)
+        file = Path(given.text) if given.is_path else None
+        fields = Fields("" if file else given.text, given.format)
+        if options.task is not None:
+            chosen(loaded(given, options), options)  # an unknown task is an error
     size = "" if options.size is None else str(options.size)
-    form = replace(form, task=options.task or "", kind=options.chosen_kind, size=size)
-    form = replace(form, agent=options.agent)
-    server = listen(open_workbench(form, Path(path) if path else None, options.reading), port)
+    kind, task = options.chosen_kind, options.task or ""
+    fields = replace(fields, task=task, kind=kind, size=size, agent=options.agent)
+    server = listen(open_workbench(fields, file, options.reading), port)
     say(f"Test Filters is at http://127.0.0.1:{server.port}/ (Ctrl-C stops it)")
     server.serve_forever()

@@ -8,9 +8,12 @@ import click
 
 from wildfilter.bulk.entries import Layout
 from wildfilter.bulk.jobs import in_order
-from wildfilter.bulk.tally import Counter, Row, Tally, rows_of, seconds_per_url
-from wildfilter.cli.filters import FilterOptions, takes_filter, the_filter
+from wildfilter.bulk.tally import Row, Tallier, Tally, rows_of, seconds_per_url
+from wildfilter.cli.filters import (
+    the_filter,
+)
 from wildfilter.cli.inputs import jobs_option, read_batches, say_problems, takes_layout
+from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, show, show_json
 from wildfilter.explaining.report import Line, Style, heading, line_of
 from wildfilter.source import excerpt, plural
@@ -46,7 +49,7 @@ def command(
     """
     scope, names = the_filter(options, arguments)
     status, tally = Exit.YES, Tally()
-    for part, problems in in_order(Counter(scope._node), read_batches(names, layout), jobs):
+    for part, problems in in_order(Tallier(scope._node), read_batches(names, layout), jobs):
         tally.merge(part)
         status = max(status, say_problems(problems))
     rows = rows_of(scope._node)

@@ -6,8 +6,12 @@ import click
 
 from wildfilter.bulk.blocks import Problem
 from wildfilter.bulk.entries import Layout
-from wildfilter.cli.filters import FilterOptions, takes_filter, the_filter
+from wildfilter.bulk.tables import Entry
+from wildfilter.cli.filters import (
+    the_filter,
+)
 from wildfilter.cli.inputs import read_batches, say_problems
+from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.errors import MatchTimeout, WildfilterError
 from wildfilter.explaining.report import Line, line_of
@@ -33,9 +37,7 @@ def command(options: FilterOptions, arguments: tuple[str, ...]) -> Exit:
     status, counts = Exit.YES, Counter[bool]()
     for batch in read_batches(names, Layout(), progress=False):
         for entry in batch.entries():
-            result = (
-                entry if isinstance(entry, Problem) else _failure(scope, batch.source, *entry[::2])
-            )
+            result = _failure(scope, batch.source, entry)
             if isinstance(result, Problem):
                 status = max(status, say_problems([result]))
                 continue
@@ -48,8 +50,11 @@ def command(options: FilterOptions, arguments: tuple[str, ...]) -> Exit:
     return max(status, Exit.NO if counts[False] else Exit.YES)
 
 
-def _failure(scope: Filter, source: str, number: int, text: str) -> list[Line] | Problem:
+def _failure(scope: Filter, source: str, entry: Entry | Problem) -> list[Line] | Problem:
     """Nothing if the expectation holds."""
+    if isinstance(entry, Problem):
+        return entry
+    number, _, text = entry
     sign, url = text[0], text[1:].strip()
     if sign not in "+-" or not url:
         return Problem(source, number, f"expected +URL or -URL, but found '{excerpt(text)}'")

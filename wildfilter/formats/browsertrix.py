@@ -3,7 +3,7 @@
 from wildfilter.formats.base import Format, WriteOptions, Writing
 from wildfilter.formats.lists import as_lists
 from wildfilter.model import Node, Operand, Regex
-from wildfilter.regexes.javascript import check_references, write_javascript
+from wildfilter.regexes.javascript import check_javascript, write_javascript
 from wildfilter.regexes.tree import EMPTY
 from wildfilter.rewriting.combined import search_tree
 from wildfilter.rewriting.portable import check_operands
@@ -21,7 +21,7 @@ def write(node: Node, options: WriteOptions) -> Writing:
 
 def _check(operand: Operand) -> None:
     if isinstance(operand.test, Regex):
-        check_references(operand.test.tree)
+        check_javascript(operand.test.tree)
         write_javascript(search_tree(operand))
 
 

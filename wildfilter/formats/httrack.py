@@ -38,12 +38,13 @@ _KEYWORDS = {
     "path": star(Chars(~chars("?"))),
     "param": optional(seq(Text("?"), ANY_RUN)),
 }
+_SCHEMES = ("http://", "https://", "ftp://")
 _PARTS = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*://)([^/?#]*@)?([^/?#]*)([^?#]*)([^#]*)")
 _DECODED = "2[089BDE]|3[0-9]|[46][1-9A-F]|[57][0-9A]|5F|7E"  # in a path; so is valid UTF-8
 _AS_HTTRACK_LEAVES_THEM = Form(
-    "http and https URLs as HTTrack leaves them: no user, port 80, fragment or needless escape",
+    "ASCII URLs as HTTrack leaves them: no user, port 80, fragment or needless escape",
     read_java(
-        r"^https?://[a-z0-9.-]+(?::(?!0*80/)[0-9]+)?(?![^?]*/\.\.?(?:[/?]|\z))"
+        r"^(?:https?|ftp)://[a-z0-9.-]+(?::(?!0*80/)[0-9]+)?(?![^?]*/\.\.?(?:[/?]|\z))"
         rf"/(?:[!$&-/0-9:->@-\[\]-~]|%(?!(?i:{_DECODED})|[89A-Fa-f]))*(?:\?[!$-~]*)?\z"
     ),
 )
@@ -78,9 +79,9 @@ def _restated(operand: Operand) -> Node:
     tree = operand.test.tree
     _, first, *rest = items_of(tree)
     if first != ANY_RUN:
-        scheme = alt(Text("http://"), Text("https://"))
+        scheme = alt(*map(Text, _SCHEMES))
         start = first.text if isinstance(first, Text) else ""
-        has_scheme = not all(starts_clash(start, each) for each in ("http://", "https://"))
+        has_scheme = not all(starts_clash(start, each) for each in _SCHEMES)
         tree = seq(Anchor.START, optional(scheme) if has_scheme else scheme, first, *rest)
     return Operand(Regex(for_plain_text(tree)), URL, operand.span)
 

@@ -68,10 +68,10 @@ def _spark_literal(text: str) -> str:
 def _spark_identifier(name: str) -> str:
     if "${" in name:
         raise Inexpressible("Spark would take the ${ in the column's name for a variable")
-    return _quoted("`", name)
+    return quoted("`", name)
 
 
-def _quoted(quote: str, text: str) -> str:
+def quoted(quote: str, text: str) -> str:
     return quote + text.replace(quote, 2 * quote) + quote
 
 
@@ -92,8 +92,8 @@ DUCKDB = Engine(
         has_backtracking=False,
         largest_count=1000,
     ),
-    partial(_quoted, "'"),
-    partial(_quoted, '"'),
+    partial(quoted, "'"),
+    partial(quoted, '"'),
     "starts_with",
     "ends_with",
     "regexp_matches",

@@ -62,5 +62,6 @@ FORMAT = Format(
     "wget",
     "lines for a wgetrc file",
     write=write,
-    caveat="wget drops fragments first, and fetches start URLs and redirect targets regardless",
+    caveat="wget percent-encodes links and drops fragments first, "
+    "and fetches start URLs and redirect targets regardless",
 )

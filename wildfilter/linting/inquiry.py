@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from wildfilter.errors import MatchTimeout
-from wildfilter.model import Node, Not, Operand, any_of
+from wildfilter.matching.plain import evaluate
+from wildfilter.model import And, Form, Node, Not, any_of, described
 from wildfilter.proving.prover import Prover, Undecided
 from wildfilter.rewriting.portable import forms_of
 from wildfilter.source import Span
@@ -28,16 +29,24 @@ class Inquiry:
         except (Undecided, MatchTimeout) as reason:
             self.unanswered.append((span, str(reason)))
 
-    def find(self, *nodes: Node, shape: Operand | None = None) -> str | None:
+    def find(self, *nodes: Node, shape: Form | None = None) -> str | None:
+        """Among the URLs on which the nodes are known: see `among`."""
         if self.prover.spent > self.steps:
             raise Undecided(f"the filter needs more than {self.steps:,} steps")
-        return self.prover.find(*nodes, shape=shape)
+        return self.prover.find(*nodes, forms=[*forms_of(And(nodes)), *filter(None, [shape])])
 
     def example(self, *nodes: Node) -> str | None:
         """Examples give way to findings once the steps run short."""
         if self.prover.spent > self.steps / 2:
             return self.find(*nodes)
-        return self.prover.example(*nodes)
+        return self.prover.example(*nodes, forms=forms_of(And(nodes)))
+
+    def accepts_any(self, node: Node) -> bool:
+        """A URL outside the node's forms counts too, if the matcher confirms it."""
+        if self.find(node) is not None:
+            return True
+        guess = self.prover.example(node) if forms_of(node) else None
+        return guess is not None and evaluate(node, guess)
 
     def cover(
         self, wanted: Sequence[Node], tests: Sequence[Node], objecting: Callable[[str], int | None]
@@ -63,5 +72,11 @@ class Inquiry:
         return sorted(chosen)
 
 
-def new_inquiry(node: Node, steps: int) -> Inquiry:
-    return Inquiry(Prover(steps // _LARGEST_SHARE, forms_of(node)), steps)
+def new_inquiry(steps: int) -> Inquiry:
+    return Inquiry(Prover(steps // _LARGEST_SHARE), steps)
+
+
+def among(node: Node) -> str:
+    """What a claim about all URLs must add, where a program parses them its own way."""
+    forms = forms_of(node)
+    return f" (checked on {described(forms)})" if forms else ""

@@ -18,7 +18,7 @@ _GROUPED = ("unescaped-dot", "http-only", "open-host", "prefer-site", "prefer-ex
 
 def lint(scope: Filter, *, steps: int = STEPS_IN_ALL) -> list[Finding]:
     """The likely mistakes, in source order. Proofs stop, with a note, after about `steps` steps."""
-    inquiry = new_inquiry(scope._node, steps)
+    inquiry = new_inquiry(steps)
     findings = [*scope._findings, *_operand_findings(inquiry, scope)]
     structural = list(logic_findings(inquiry, scope._node))
     for node in nodes_in(scope._node):
@@ -83,9 +83,8 @@ def _grouped(findings: list[Finding]) -> list[Finding]:
     """Notes of one kind become their first, which counts the others."""
     groups: dict[object, list[Finding]] = {}
     for at, each in enumerate(findings):
-        groups.setdefault((each.code, each.source) if each.code in _GROUPED else at, []).append(
-            each
-        )
+        key = (each.code, each.source) if each.code in _GROUPED else at
+        groups.setdefault(key, []).append(each)
     return [
         replace(first, message=f"{first.message} (and {plural(len(others), 'other')} like it)")
         if others

@@ -6,7 +6,7 @@ from functools import partial
 
 from wildfilter.explaining.reason import listed
 from wildfilter.findings import Finding, finding
-from wildfilter.linting.inquiry import Inquiry
+from wildfilter.linting.inquiry import Inquiry, among
 from wildfilter.linting.rules import is_catch_all
 from wildfilter.matching.compiler import compile_all
 from wildfilter.model import (
@@ -33,6 +33,7 @@ _SCHEMES = (
     "^(?i:(?:https?|s?ftps?|wss?|smb|hdfs|s3|gopher|ssh|git|rtsp|irc|telnet|webcal{})://"
     "|(?:file|mailto|javascript|data|tel|sms|urn|about|blob|dns|news|magnet):)"
 )
+_ANY_URL = "https://example.com/"
 _OWN_SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9-]*):(?![0-9])")
 
 
@@ -50,12 +51,11 @@ def constant_operand(inquiry: Inquiry, operand: Operand) -> Finding | None:
             return _no_url(operand)
     if operand.view == PATH and not inquiry.find(operand, shape=shape(r"^\w+://[^\\]*\z")):
         return _no_url(operand)
-    if operand.view != HOST and inquiry.find(Not(operand)) is None:
+    if operand.view != HOST and not inquiry.accepts_any(Not(operand)):
         is_mark = isinstance(operand.test, Glob) and Wild.ONE in operand.test.pieces
         fix = r"? is any character: write \? for a question mark"
         fix = fix if is_mark else "look for a stray |, or a * or ? that makes all of it optional"
-        example = "https://example.com/"
-        return finding("matches-everything", span, "this matches every URL", fix, example, "error")
+        return finding("matches-everything", span, "this matches every URL", fix, _ANY_URL, "error")
     return None
 
 
@@ -70,19 +70,19 @@ def constant_filter(inquiry: Inquiry, node: Node, span: Span) -> Finding | None:
     operands = list(operands_in(node))
     if operands and all(map(is_catch_all, operands)):
         return None
-    if inquiry.find(node) is None:
-        if isinstance(node, FirstMatch):
-            fix = "add an accept rule: a URL that matches no rule is rejected"
-            return finding("matches-nothing", span, "no URL is accepted", fix, None, "error")
+    is_list = isinstance(node, FirstMatch)
+    if not inquiry.accepts_any(node):
         message = f"no URL can pass {_named(node)}"
         fix = "'and' needs both sides to hold for one URL: did you mean 'or'?"
-        return finding("matches-nothing", span, message, fix, None, "error")
-    if operands and inquiry.find(Not(node)) is None:
-        message, fix = "every URL is accepted", "add a rule that rejects, or end with one"
-        if not isinstance(node, FirstMatch):
-            message = f"every URL passes {_named(node)}"
-            fix = "'not a or not b' rejects only what matches both: did you mean 'and'?"
-        return finding("matches-everything", span, message, fix, "https://example.com/", "error")
+        if is_list:
+            message, fix = "no URL is accepted", "add a rule that accepts"
+        return finding("matches-nothing", span, message + among(node), fix, None, "error")
+    if operands and not inquiry.accepts_any(Not(node)):
+        message = f"every URL passes {_named(node)}"
+        fix = "'not a or not b' rejects only what matches both: did you mean 'and'?"
+        if is_list:
+            message, fix = "every URL is accepted", "add a rule that rejects"
+        return finding("matches-everything", span, message + among(node), fix, _ANY_URL, "error")
     return None
 
 

@@ -80,14 +80,14 @@ def _wildcard_habit(operand: Operand, tree: Tree) -> Finding | None:
                 ends_word = char.isalpha() and start[-1].isalpha() and not start.endswith("http")
                 if char != "/" and not ends_word:
                     continue
-                missed = _with(tree, node, f"{char}anything")
-                extra = _with(tree, node, "" if char != "/" or after != EMPTY else ".other.net")
-                example = extra if evaluate(operand, missed) else missed
                 message = f"{char}* means any number of '{char}', even none, and not any text"
                 fix = f"write {char}" + ".*" * (after != EMPTY)
-                is_shown = evaluate(operand, example) == (example == extra)
-                shown = example if is_shown else None
-                return finding("wildcard-in-regex", operand.span, message, fix, shown)
+                missed = _with(tree, node, f"{char}anything")
+                extra = _with(tree, node, ".other.net" if (char, after) == ("/", EMPTY) else "")
+                example = extra if evaluate(operand, extra) else None
+                if not evaluate(operand, missed):
+                    example = missed
+                return finding("wildcard-in-regex", operand.span, message, fix, example)
     return None
 
 

@@ -9,15 +9,17 @@ from wildfilter.linting.inquiry import Inquiry
 from wildfilter.matching.compiler import compile_all
 from wildfilter.model import ANYTHING, Const, FirstMatch, Node, Not, Operand, children_of
 from wildfilter.rewriting.logic import start_of, starts_clash
+from wildfilter.rewriting.portable import portable
+from wildfilter.rewriting.recover import recover
 
 _CATCH_ALL = re.compile(r"[+-]\^?\(?(?:\.[*+]?|@)?\)?\$?")
 
 
 def is_catch_all(node: Node) -> bool:
     """Whether it matches everything, and was plainly meant to."""
-    if isinstance(node, Operand):
-        return node.test == ANYTHING or bool(_CATCH_ALL.fullmatch(node.span.text))
-    return node == Const(True)
+    if isinstance(node, Operand) and _CATCH_ALL.fullmatch(node.span.text):
+        node = recover(portable(node))
+    return node == Const(True) or (isinstance(node, Operand) and node.test == ANYTHING)
 
 
 def rule_findings(inquiry: Inquiry, listing: FirstMatch) -> Iterator[Finding]:

@@ -18,7 +18,7 @@ from wildfilter.model import (
     Site,
     Test,
 )
-from wildfilter.regexes.cost import either, required_texts
+from wildfilter.regexes.cost import required_by_any, required_texts
 from wildfilter.regexes.tree import Text
 
 #: Groups of texts. A test can pass only if a text from each group is in the subject.
@@ -52,7 +52,7 @@ def required_in_url(node: Node) -> Requirements:
         case And(children):
             return [group for child in children for group in required_in_url(child)]
         case Or(children):
-            return either([required_in_url(child) for child in children])
+            return required_by_any([required_in_url(child) for child in children])
     return []
 
 

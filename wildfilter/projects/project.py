@@ -87,12 +87,16 @@ def filter_with_sizes(project: Project, task: str | None, kind: str, size: int |
     return _joined(project._applying(task, kind), kind, checks)
 
 
-def without_sizes(limits: list[Limit], may_leave_out: bool, remedy: str) -> list[str]:
-    """For a translation: the note that the limits are left out, or else the refusal."""
-    if limits and not may_leave_out:
+def for_translation(
+    project: Project, task: str | None, kind: str, ignore_sizes: bool, remedy: str
+) -> tuple[Filter, list[str]]:
+    """The filter, and a note for each size limit that it leaves out. Or else the refusal."""
+    limits = limits_of(project, task, kind)
+    if limits and not ignore_sizes:
         obstacles = (Obstacle(each.span, f"{each.key} is no test of the URL") for each in limits)
         raise TranslationError("no format can express a size limit", obstacles, remedy)
-    return [f"left out the size limit {printable(each.key)} ({each.span.text})" for each in limits]
+    notes = [f"note: left out the size limit {each.key} ({each.span.text})" for each in limits]
+    return project.url_filter(task, kind), list(map(printable, notes))
 
 
 def _joined(sections: list[Section], kind: str, checks: list[Node]) -> Filter:

@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
 from wildfilter.errors import Inexpressible
 from wildfilter.matching.index import required_in_url
@@ -52,6 +54,21 @@ def _split(operand: Operand) -> Node:
     return operand
 
 
+class Place(IntEnum):
+    """Where in a URL an atom matches."""
+
+    START = 0
+    ANYWHERE = 1
+    END = 2
+
+
+class Bounds(NamedTuple):
+    """Automata for no more and for no less than an atom matches. Mostly they are the same."""
+
+    narrow: Automaton
+    wide: Automaton
+
+
 @dataclass(frozen=True)
 class Atom:
     operand: Operand
@@ -85,14 +102,14 @@ class Atom:
         return re.sub("^a://", "http://", text) if self.operand.view == HOST else text
 
     @cached_property
-    def place(self) -> int:
-        """Where in a URL it matches: 0 at the start, 1 anywhere, and 2 at the end."""
+    def place(self) -> Place:
         items = items_of(self.tree or EMPTY)
-        return 0 if items[:1] == (Anchor.START,) else 2 if items[-1:] == (Anchor.END,) else 1
+        if items[:1] == (Anchor.START,):
+            return Place.START
+        return Place.END if items[-1:] == (Anchor.END,) else Place.ANYWHERE
 
     @cached_property
-    def bounds(self) -> tuple[Automaton, Automaton]:
-        """One that accepts at most what it matches, and one at least. Mostly they are the same."""
+    def bounds(self) -> Bounds:
         if self.tree is not None and not contains(self.tree, Backref):
             trees = [self.tree]
         else:
@@ -101,4 +118,4 @@ class Atom:
             automata = [Automaton(tree, self.budget) for tree in trees]
         except Inexpressible:
             automata = [Automaton(tree, self.budget) for tree in (NEVER, EMPTY)]
-        return automata[0], automata[-1]
+        return Bounds(automata[0], automata[-1])

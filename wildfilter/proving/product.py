@@ -18,7 +18,7 @@ class NotYet(Exception):
     """The search has visited as many states as it was allowed to."""
 
 
-def find_text(goals: Sequence[Goal], budget: Budget, most_states: int = 2**62) -> str | None:
+def find_text(goals: Sequence[Goal], budget: Budget, most_states: int) -> str | None:
     """None is a proof that there is no such text, among those that are plain and not empty."""
     hopeless = [DEAD if wanted else ACCEPTED for _, wanted in goals]
     seen: set[tuple[State, ...]] = set()

@@ -34,12 +34,13 @@ class Undecided(Exception):
 
 
 class Prover:
-    """Its questions are about plain text that is not empty and has all of the forms.
+    """Its questions are about plain text that is not empty and has the forms that are given.
 
-    Each question may take `steps` steps. What it learns from one speeds up the next.
+    A node with another program's views is known only on their forms: outside them, an answer
+    is a guess. Each question may take `steps` steps. What it learns from one speeds up the next.
     """
 
-    def __init__(self, steps: int, forms: Iterable[Form] = ()) -> None:
+    def __init__(self, steps: int) -> None:
         self.spent = 0
         self._steps = steps
         self._budget = Budget(steps)
@@ -48,22 +49,21 @@ class Prover:
         self._solver = Solver(self._atoms, self._budget)
         self._variables: dict[Operand, int] = {}
         self._formulas: dict[Operand, Formula] = {}
-        self._forms = [Operand(Regex(form.tree)) for form in forms]
 
-    def find(self, *nodes: Node, shape: Operand | None = None) -> str | None:
+    def find(self, *nodes: Node, forms: Iterable[Form] = ()) -> str | None:
         """A text that all the nodes accept. None is a proof that there is none."""
         with self._question(self._steps):
-            return self._find(self._all_of(nodes), shape)
+            return self._find(self._all_of(nodes), forms)
 
-    def example(self, *nodes: Node) -> str | None:
+    def example(self, *nodes: Node, forms: Iterable[Form] = ()) -> str | None:
         """Like `find`, and it goes on to look for a text that is short and looks like a URL."""
         with self._question(self._steps):
             formula = self._all_of(nodes)
-            if (text := self._find(formula, None)) is None:
+            if (text := self._find(formula, forms)) is None:
                 return None
         for shape in shapes_for(text):
             with suppress(Undecided), self._question(_STEPS_A_SHAPE):  # then `text` will do
-                if shaped := self._find(formula, shape, may_guess=False):
+                if shaped := self._find(formula, [*forms, shape], may_guess=False):
                     return shaped
         return text
 
@@ -79,8 +79,8 @@ class Prover:
         finally:
             self.spent += steps - self._budget.steps
 
-    def _find(self, formula: Formula, shape: Operand | None, may_guess: bool = True) -> str | None:
-        given = [(self._variable(each), True) for each in (*self._forms, shape) if each]
+    def _find(self, formula: Formula, forms: Iterable[Form], may_guess: bool = True) -> str | None:
+        given = [(self._variable(Operand(Regex(form.tree))), True) for form in forms]
         diagrams, doubt = self._diagrams, None
         while formula != FALSE:
             case = diagrams.simplest_case(formula)
@@ -90,7 +90,7 @@ class Prover:
                 if not isinstance(result, Conflict):
                     return result
                 doubt = doubt or result.in_doubt
-                literals = [each for each in result.literals if each not in given or each in case]
+                literals = [each for each in result.literals if each not in given]  # those hold
                 excluded = diagrams.all_of(diagrams.literal(*each) for each in literals)
             formula = diagrams.choose(excluded, FALSE, formula)
         if doubt:

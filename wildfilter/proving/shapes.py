@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from wildfilter.model import Operand, Regex
+from wildfilter.model import Form
 from wildfilter.regexes.java_reader import read_java
 
 #: A guess, which keeps file names such as index.html and app.js out.
@@ -20,8 +20,8 @@ _MOST_HOSTS = 2
 
 
 @lru_cache(maxsize=256)
-def shape(pattern: str) -> Operand:
-    return Operand(Regex(read_java(pattern)))
+def shape(pattern: str) -> Form:
+    return Form(pattern, read_java(pattern))
 
 
 def as_url(text: str) -> str:
@@ -33,7 +33,7 @@ def as_url(text: str) -> str:
     return "https://example.com/" + text.removeprefix("/")
 
 
-def shapes_for(text: str) -> Iterator[Operand]:
+def shapes_for(text: str) -> Iterator[Form]:
     """From the most natural to the least. Hosts that the text names come first."""
     named = dict.fromkeys(name for name in HOST_NAME.findall(text) if name != "example.com")
     hosts = [name.replace(".", r"\.") for name in [*list(named)[:_MOST_HOSTS], "example.com"]]

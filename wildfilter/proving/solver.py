@@ -1,11 +1,12 @@
 """A text in which some atoms match and others do not, or the few of them that rule it out."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from wildfilter.proving.atoms import Atom
+from wildfilter.proving.atoms import Atom, Place
 from wildfilter.proving.bdd import Literal
-from wildfilter.proving.product import NotYet, find_text
+from wildfilter.proving.product import Goal, NotYet, find_text
 from wildfilter.regexes.automaton import Budget
 from wildfilter.regexes.charset import PLAIN
 
@@ -30,7 +31,7 @@ class Solver:
         """Samples of the atoms that must match, joined. Most questions need no more."""
         required = [self._atoms[variable] for variable, value in literals if value]
         required.sort(key=lambda atom: atom.place)
-        text = "" if required and required[0].place == 0 else "http://example.com/"
+        text = "" if required and required[0].place is Place.START else "http://example.com/"
         for atom in required:
             if not text or not atom.holds(text):
                 text += atom.sample
@@ -49,7 +50,7 @@ class Solver:
             found = self._text(active, strict=True) if strict else self._text_or_conflict(active)
             if found is None or (strict and not fresh and found == text):
                 atoms = (self._atoms[variable] for variable, _ in (*violated, *active))
-                inexact = (atom for atom in atoms if atom.bounds[0] is not atom.bounds[1])
+                inexact = (atom for atom in atoms if atom.bounds.narrow is not atom.bounds.wide)
                 return Conflict(active, in_doubt=next(inexact, self._atoms[violated[0][0]]))
             if isinstance(found, Conflict):
                 return found
@@ -78,13 +79,22 @@ class Solver:
                 conflict = rest
         return Conflict(conflict)
 
-    def _text(self, literals: list[Literal], strict: bool = False, **limits: int) -> str | None:
+    def _text(
+        self, literals: list[Literal], strict: bool = False, most_states: int = sys.maxsize
+    ) -> str | None:
         """With `strict` a text surely has the literals. Without, None surely means no text has."""
         key = frozenset(literals), strict
         if key not in self._texts:
-            goals = [(self._atoms[at].bounds[value != strict], value) for at, value in literals]
-            self._texts[key] = find_text(goals, self._budget, **limits)
+            goals = [self._goal(literal, strict) for literal in literals]
+            self._texts[key] = find_text(goals, self._budget, most_states)
         return self._texts[key]
+
+    def _goal(self, literal: Literal, strict: bool) -> Goal:
+        variable, must_match = literal
+        narrow, wide = self._atoms[variable].bounds
+        if must_match:
+            return (narrow if strict else wide), True
+        return (wide if strict else narrow), False
 
 
 def _small_parts(active: list[Literal]) -> Iterator[list[Literal]]:

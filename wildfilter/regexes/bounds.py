@@ -1,7 +1,7 @@
 """For a regex with backreferences: one without that is found in more, and one found in less."""
 
 from wildfilter.regexes.charset import PLAIN
-from wildfilter.regexes.samples import sample
+from wildfilter.regexes.samples import LONGEST_SAMPLE, sample
 from wildfilter.regexes.tree import (
     ANY_RUN,
     EMPTY,
@@ -44,6 +44,7 @@ def narrowed(tree: Tree) -> Tree:
         for item in items_of(tree)  # only these are sure to have been set, and once
         if isinstance(item, Group) and _is_context_free(item.body)
     }
+    texts = {number: each for number, each in texts.items() if len(each) < LONGEST_SAMPLE}
     if any(isinstance(node, Backref) and node.number not in texts for node in walk(tree)):
         return NEVER
     fixed = [

@@ -37,11 +37,11 @@ def required_texts(tree: Tree) -> list[tuple[Text, ...]]:
         case Repeat(body, least) if least:
             return required_texts(body)
         case Alt(branches):
-            return either([required_texts(branch) for branch in branches])
+            return required_by_any([required_texts(branch) for branch in branches])
     return []
 
 
-def either(requirements: list[list[tuple[Text, ...]]]) -> list[tuple[Text, ...]]:
+def required_by_any(requirements: list[list[tuple[Text, ...]]]) -> list[tuple[Text, ...]]:
     """What is required when any one of several alternatives will do."""
     if not all(requirements):
         return []

@@ -5,6 +5,7 @@ from dataclasses import replace
 from wildfilter.errors import Inexpressible
 from wildfilter.regexes.charset import ASTRAL, SURROGATES, CharSet, between, from_ranges
 from wildfilter.regexes.tree import (
+    Atomic,
     Backref,
     Chars,
     Group,
@@ -16,6 +17,7 @@ from wildfilter.regexes.tree import (
     map_children,
     seq,
     walk,
+    width,
 )
 from wildfilter.regexes.writer import Dialect, write
 
@@ -34,8 +36,11 @@ def write_javascript(tree: Tree) -> str:
     return write(_in_units(tree), _DIALECT)
 
 
-def check_references(tree: Tree) -> None:
-    """A reference to a group that took no part in the match fails in Java, and holds here."""
+def check_javascript(tree: Tree) -> None:
+    """Raise Inexpressible where JavaScript would take the same pattern, and mean something else."""
+    inside = (each for node in walk(tree) if isinstance(node, Atomic) for each in walk(node))
+    if any(isinstance(node, Repeat) and width(node.body)[0] == 0 for node in inside):
+        raise Inexpressible("JavaScript differs on an atomic repeat of what can be empty")
     certain = {item.number for item in items_of(tree) if isinstance(item, Group)}
     if any(isinstance(node, Backref) and node.number not in certain for node in walk(tree)):
         raise Inexpressible("JavaScript differs on a backreference to a group that may be unset")

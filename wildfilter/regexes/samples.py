@@ -1,13 +1,25 @@
-"""Short texts that a regex probably matches. Whoever relies on one checks it."""
+"""Short texts that a regex matches, unless it has anchors, lookaround or atomic groups."""
 
 import string
 from functools import lru_cache
 
 from wildfilter.regexes.charset import PLAIN, CharSet
-from wildfilter.regexes.tree import Alt, Atomic, Backref, Chars, Group, Repeat, Seq, Text, Tree
+from wildfilter.regexes.tree import (
+    ANY,
+    DOT,
+    Alt,
+    Atomic,
+    Backref,
+    Chars,
+    Group,
+    Repeat,
+    Seq,
+    Text,
+    Tree,
+)
 
 _USUAL = f"{string.ascii_lowercase}1234567890/-._?=&{string.ascii_uppercase}{string.punctuation}é"
-_LONGEST = 100_000
+LONGEST_SAMPLE = 100_000  # a repeat is cut off here, and then matches no more
 
 
 @lru_cache(maxsize=4096)
@@ -30,14 +42,15 @@ def sample(tree: Tree, wildcard: str = "a", rounds: int = 0) -> str:
             case Text(value):
                 return value
             case Chars(members):
-                return wildcard if len(members) >= len(PLAIN) else usual_member(members)
+                is_dot = members in (ANY.members, DOT.members)
+                return wildcard if is_dot else usual_member(members)
             case Seq(items):
                 return "".join([visit(item, wildcard) for item in items])
             case Alt([body, *_]) | Atomic(body):
                 return visit(body, wildcard)
             case Repeat(body, least, most):
                 count = max(least, rounds) if most is None else least
-                return (visit(body, "a") * count)[:_LONGEST] if count else ""
+                return (visit(body, "a") * count)[:LONGEST_SAMPLE] if count else ""
             case Group(body, number):
                 groups[number] = visit(body, wildcard)
                 return groups[number]

@@ -10,7 +10,7 @@ from wildfilter.explaining.painting import painted_error, stylesheet
 from wildfilter.extras import from_extra
 from wildfilter.formats.registry import FORMATS, PROJECT, READERS, WRITERS
 from wildfilter.projects.project import KINDS
-from wildfilter.web.workbench import Form, Workbench
+from wildfilter.web.workbench import Fields, Workbench
 
 with from_extra("web", "flask"):
     from flask import Flask, Response, abort, request
@@ -72,23 +72,22 @@ def create_app(workbench: Workbench) -> Flask:
     return app
 
 
-def _form() -> Form:
+def _form() -> Fields:
     """Only JSON is taken, which another site's page cannot send without asking first."""
     try:
         values = request.get_json()
     except RecursionError:
         values = None
-    usual = asdict(Form())
+    usual = asdict(Fields())
     if not isinstance(values, dict) or any(
         name not in usual or type(value) is not type(usual[name]) for name, value in values.items()
     ):
         abort(400, "these are not the page's fields")
-    return Form(**values)
+    return Fields(**values)
 
 
 def listen(workbench: Workbench, port: int) -> BaseWSGIServer:
     logging.getLogger("werkzeug").setLevel(logging.WARNING)  # or it logs every keystroke
-    with socket.create_server(
-        (_HOST, port)
-    ) as listener:  # Werkzeug would exit if the port is taken
+    # Given a port that is taken, Werkzeug would end the process.
+    with socket.create_server((_HOST, port)) as listener:
         return make_server(_HOST, port, create_app(workbench), threaded=True, fd=listener.fileno())

@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from wildfilter.checking import checked_translation
 from wildfilter.errors import MatchTimeout, ParseError, WildfilterError
 from wildfilter.explaining.explanation import as_html
 from wildfilter.files import read_source
@@ -16,9 +15,10 @@ from wildfilter.formats.base import ReadOptions, WriteOptions
 from wildfilter.formats.registry import FORMATS, PROJECT
 from wildfilter.linting.linter import lint
 from wildfilter.loading import from_source, load_path, options_beside
-from wildfilter.projects.project import Project, filter_with_sizes, limits_of, without_sizes
+from wildfilter.projects.project import Project, filter_with_sizes, for_translation
 from wildfilter.projects.reader import loader_beside, read_project
 from wildfilter.projects.sizes import read_size
+from wildfilter.read_back import checked_translation
 from wildfilter.source import Source, excerpt
 
 Result = TypeVar("Result")
@@ -30,7 +30,7 @@ _LINT_STEPS = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Form:
+class Fields:
     """The page's fields."""
 
     text: str = ""
@@ -65,12 +65,12 @@ class _Remembered(Generic[Result]):
 
 @dataclass(frozen=True, slots=True)
 class Workbench:
-    opening: Form
+    opening: Fields
     options: ReadOptions
     files: _Remembered[Filter] = field(default_factory=_Remembered)
     folder: Filter | None = None  # a conf folder cannot be typed
 
-    def check(self, form: Form) -> dict[str, Any]:
+    def check(self, form: Fields) -> dict[str, Any]:
         loaded = self._loaded(form)
         tasks = loaded.tasks if isinstance(loaded, Project) else ()
         scope = _chosen(loaded, form)
@@ -85,22 +85,20 @@ class Workbench:
         listed = [rows[at] for at in sorted(rows)]
         return {"tasks": tasks, "rows": listed, "unchecked": len(urls) - len(rows)}
 
-    def lint(self, form: Form) -> dict[str, Any]:
+    def lint(self, form: Fields) -> dict[str, Any]:
         findings = lint(_chosen(self._loaded(form), replace(form, size="")), steps=_LINT_STEPS)
         shown = [asdict(each) for each in findings[:_MOST_FINDINGS]]
         return {"findings": shown, "more": len(findings) - len(shown)}
 
-    def translate(self, form: Form) -> dict[str, Any]:
-        scope, notes = self._loaded(form), []
+    def translate(self, form: Fields) -> dict[str, Any]:
+        scope, notes = self._loaded(form), list[str]()
         if isinstance(scope, Project):
-            task = _task(scope, form)
-            limits = limits_of(scope, task, form.kind)
-            notes = without_sizes(limits, form.ignore_sizes, "tick 'Leave out size limits'")
-            scope = scope.url_filter(task, form.kind)
+            task, remedy = _task(scope, form), "tick 'Leave out size limits'"
+            scope, notes = for_translation(scope, task, form.kind, form.ignore_sizes, remedy)
         text, remarks = checked_translation(scope, form.target, WriteOptions())
         return {"text": text, "notes": remarks + notes}
 
-    def _loaded(self, form: Form) -> Filter | Project:
+    def _loaded(self, form: Fields) -> Filter | Project:
         if self.folder and form.format == self.opening.format:
             return self.folder
         ignore_case = self.options.ignore_case and form.format in ("wildfilter", PROJECT)
@@ -111,7 +109,7 @@ class Workbench:
         return from_source(source, form.format, options)
 
 
-def open_workbench(form: Form, path: Path | None, options: ReadOptions) -> Workbench:
+def open_workbench(form: Fields, path: Path | None, options: ReadOptions) -> Workbench:
     """Whatever the file at `path` names is read now. No request makes the server read a file."""
     if path is None:
         return Workbench(form, replace(options, read_list=_Remembered()))
@@ -128,12 +126,12 @@ def open_workbench(form: Form, path: Path | None, options: ReadOptions) -> Workb
     return workbench
 
 
-def _task(project: Project, form: Form) -> str | None:
+def _task(project: Project, form: Fields) -> str | None:
     """A task may vanish as the user types. The page then falls back to none, and so does this."""
     return form.task if form.task in project.tasks else None
 
 
-def _chosen(loaded: Filter | Project, form: Form) -> Filter:
+def _chosen(loaded: Filter | Project, form: Fields) -> Filter:
     if isinstance(loaded, Filter):
         return loaded
     size = round(read_size(form.size)) if form.size.strip() else None

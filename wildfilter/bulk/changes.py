@@ -1,0 +1,46 @@
+"""What a change of filter does to real URLs."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from wildfilter.bulk.blocks import Problem
+from wildfilter.bulk.entries import Batch
+from wildfilter.bulk.groups import Groups
+from wildfilter.errors import MatchTimeout
+from wildfilter.explaining.decider import compile_decider
+from wildfilter.filter import Filter
+
+
+class Change(NamedTuple):
+    """The side that accepts, and what decides on each."""
+
+    only: str
+    left: str
+    right: str
+
+
+@dataclass(slots=True)
+class Changes:
+    total: int = 0
+    groups: Groups[Change] = field(default_factory=Groups)
+
+    def only(self, side: str) -> int:
+        return sum(count for change, count in self.groups.counts.items() if change.only == side)
+
+    def count(self, left: Filter, right: Filter, batches: Iterable[Batch]) -> Iterator[Problem]:
+        """Count the URLs, and give the lines that have no verdict as they come."""
+        decide_left, decide_right = compile_decider(left._node), compile_decider(right._node)
+        for batch in batches:
+            for entry in batch.entries():
+                if isinstance(entry, Problem):
+                    yield entry
+                    continue
+                number, _, url = entry
+                try:
+                    if (in_left := left.matches(url)) != right.matches(url):
+                        causes = decide_left(url).cause, decide_right(url).cause
+                        self.groups.add(Change("left" if in_left else "right", *causes), url)
+                    self.total += 1
+                except MatchTimeout as error:
+                    yield Problem(batch.source, number, str(error))
