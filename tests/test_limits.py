@@ -35,6 +35,8 @@ _TOO_MUCH = {
     "bytes": ("wildfilter", lambda: "a" * 70_000_000, "limit of 64 MiB"),
     "re groups": ("wildfilter", lambda: f're:"{GROUPS}"', "limit of 100"),
     "regex counts": ("nutch-regex", lambda: f"+{COUNTS}", "limit of 100,000"),
+    "nested pluses": ("nutch-regex", lambda: f"+{'(b' * 40}a{')+' * 40}c", "limit of 100,000"),
+    "stacked pluses": ("nutch-automaton", lambda: "-" + "+" * 40, "limit of 100,000"),
     "automaton groups": ("nutch-automaton", lambda: f"+{GROUPS}", "limit of 100"),
     "automaton counts": ("nutch-automaton", lambda: f"+{COUNTS}", "limit of 100,000"),
     "fast groups": ("nutch-fast", lambda: f"Host a\nDenyPath {GROUPS}", "limit of 100"),

@@ -19,7 +19,7 @@ FLAGS = {
     "explain": f"{_FILTER} --all --normalize --json --html",
     "filter": f"{_FILTER} --column --field -v --invert -c --count --sign --rejected --jobs",
     "formats": "",
-    "lint": f"{_FILTER} --ignore --json --steps",
+    "lint": f"{_FILTER} --ignore --all --json --steps",
     "seeds": f"{_FILTER} --all --into --no-filter -nofilter --no-normalize -nonormalize --update "
     "-update --overwrite -overwrite --filter-normalize-all -filternormalizeall",
     "serve": f"{_FILTER} --port",

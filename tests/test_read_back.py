@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+import wildfilter
+from tests.support.strategies import texts_over
 from wildfilter.formats import registry
 from wildfilter.formats.base import Writing
 
@@ -35,3 +37,22 @@ def test_a_large_filter_is_written_without_a_proof(run):
     names = ",".join(f"n{number}.org" for number in range(4000))
     result = run("convert", "-e", f"site:{names}", "--to", "nutch-regex")
     assert (result.exit_code, result.stderr[:11]) == (0, "not proved:")
+
+
+def test_a_backreference_inside_a_lookahead_reads_back(run, java):
+    expression = r're:"(a)?b\1" and *c* or re:"(x)?y\1" and *z*'
+    rules, urls = (
+        run("convert", "-e", expression, "--to", "nutch-regex").stdout,
+        texts_over("abc", 5),
+    )
+    expected = list(map(wildfilter.parse(expression).matches, urls))
+    assert java.verdicts("regex-file", rules, urls) == expected
+    assert list(map(wildfilter.loads(rules, "nutch-regex").matches, urls)) == expected
+
+
+def test_a_long_robots_file_is_proved(run, write):
+    rules = "".join(
+        f"Disallow: /d{n}/*?q=\nAllow: /d{n}/*.css$\nDisallow: /p{n}/\n" for n in range(30)
+    )
+    result = run("convert", write("robots.txt", f"User-agent: *\n{rules}"), "--to", "nutch-regex")
+    assert result.stderr.startswith("proved equivalent")

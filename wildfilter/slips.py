@@ -27,6 +27,8 @@ def likely_fix(operand: Operand) -> str:
         return ""
     if has_foreign_choice(operand):
         return "| and { } are ordinary characters: join patterns with 'or', or use ext:gif,jpg"
+    if has_regex_syntax(operand):
+        return 'this looks like a regex: write it as re:"..."'
     if operand.view == HOST:
         has_more = any(re.search("[:/@]", p) for p in operand.test.pieces if isinstance(p, str))
         return "a host has no scheme, port or path" if has_more else ""
@@ -45,3 +47,9 @@ def has_foreign_choice(operand: Operand) -> bool:
     """`*.gif|*.jpg`, `*.gif,*.jpg` or `*.{gif,jpg}`, as other tools write a choice."""
     choice = r"\w[|,;]\*\.|(?<!\\)\{[\w.]+(?:,[\w.]+)+\}"
     return isinstance(operand.test, Glob) and re.search(choice, operand.span.text) is not None
+
+
+def has_regex_syntax(operand: Operand) -> bool:
+    syntax = r"\\\.\w+\$$|\[(?:0-9|a-z|A-Z)+\]|\\[dw][+{]"
+    is_typed = isinstance(operand.test, Glob) and not operand.view.restate
+    return is_typed and re.search(syntax, operand.span.text.rstrip('"')) is not None

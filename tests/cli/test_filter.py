@@ -108,3 +108,8 @@ def test_a_failed_run_leaves_the_rejected_file_as_it_was(run, write):
     assert run("filter", "-e", "a", *names, "--rejected", write("rest", "old")).exit_code == 2
     assert {path.name for path in Path().iterdir()} == {*names, "rest"}
     assert Path("rest").read_text() == "old"
+
+
+def test_many_blank_lines_above_a_header(run):
+    result = run("filter", "-e", "a", "--column", "url", input="\n" * 40 + "url\na\nb\n")
+    assert result.stdout == "url\na\n"

@@ -41,6 +41,10 @@ def serious(scope):
         ([rf"+{HOST}(\w|\d)+\.html"], [("slow-regex", 1)]),
         ([f"+{HOST} "], [("trailing-space", 1)]),
         (["-@"], [("matches-nothing", 1)]),
+        (["-.*.*.*.*.*.*x$", "+."], [("slow-regex", 1)]),
+        (["-(a|aa)+$", r"-(.*/)*x\.html", "+."], [("slow-regex", 1), ("slow-regex", 2)]),
+        (["-[gif|jpg]$", "+."], [("literal-choice", 1)]),
+        ([r"+^https?://[a-z0-9]+\.a\.com/"], [("subdomain-hyphen", 1)]),
         # and what is fine
         ([f"+{HOST}", "+@"], []),
         ([f"+{HOST}docs/", f"-{HOST}", "-."], []),
@@ -75,6 +79,8 @@ def test_rule_files(lines, expected):
         ("http//a.com/*", "matches-no-url", 1),
         ("\u201c*a*\u201d", "matches-no-url", 1),
         ("path:docs/*", "matches-no-url", 1),
+        ("http:/a.com/*", "matches-no-url", 1),
+        (r"*\.gif$", "regex-in-pattern", 1),
         ("*.gif|*.jpg", "literal-choice", 1),
     ],
 )
@@ -171,3 +177,12 @@ def test_one_stage_s_form_does_not_limit_the_others():
 @pytest.mark.parametrize("text", ["-* +ftp://a.com/*", "+* -*/café/*"])
 def test_urls_outside_a_form_count(text):
     assert serious(loads(text, "httrack")) == []
+
+
+@pytest.mark.parametrize("text", ["User-agent: *\nDisallow:", "User-agent: *\nAllow: /a", ""])
+def test_a_robots_file_may_allow_everything(text):
+    assert lint(loads(text, "robots")) == []
+
+
+def test_what_follows_from_a_constant_operand_is_not_reported_again():
+    assert serious(parse("site:a.com and not *?*")) == [("matches-everything", 1)]

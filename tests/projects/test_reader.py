@@ -64,6 +64,7 @@ def test_an_unknown_choice_lists_the_known_ones(choices, words):
     [
         ("[filters.link]\n\nmatch = '''\n*a*\n  *b*'''", 5, "filters.link.match: expected 'and'"),
         ('[tasks."a b"]\nlink = {match = "(\\u0061"}', 2, "tasks.a b.link.match: this '('"),
+        ('[filters.link]\nmatch = """\n*a*\n and and *\\\\?*"""', 4, "found 'and'"),
         ("[filters.link]\nmatch = 'a'\n[filters.links]", 3, "the kinds are: link"),
         ("[filters.link]\nmatches = 'a'", 2, "the keys are: match, file"),
         ("# c\n[filter.link]", 2, "the keys are: filters, tasks"),

@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 
 from wildfilter.bulk.blocks import Block, Problem
 from wildfilter.errors import ParseError
@@ -34,7 +34,7 @@ def read_table(
     csv.field_size_limit(MAX_LINE_BYTES)
     pending: list[Entry | Problem] = []
     lines = _lines(blocks, pending)
-    opening = list(islice(lines, _TITLE_LINES))
+    opening = list(islice(dropwhile(lambda line: not line.text.strip(), lines), _TITLE_LINES))
     header, at = _header(opening, column)
     below = (line for line in chain(opening, lines) if line.line > header.line)
     size = 0

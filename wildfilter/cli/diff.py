@@ -144,6 +144,11 @@ class _Report:
                 yield from (line_of(f"  {name + ':':6} {text}") for name, text in reasons.items())
         if self.changes:
             yield from _change_lines(self.changes)
+            unproved = [
+                side for side, url in (("left", only_left), ("right", only_right)) if not url
+            ]
+            if any(map(self.changes.only, unproved)):
+                yield line_of("Some of these differ where the proof does not reach.")
 
 
 def _change_lines(changes: Changes) -> Iterator[Line]:

@@ -69,11 +69,11 @@ def check_fit(options: FilterOptions, formats: set[str]) -> None:
     if PROJECT in formats:
         return
     if (options.task, options.kind, options.size) != (None, None, None):
-        raise click.UsageError("--task, --kind and --size are for a project, and FILTER is none")
+        raise click.UsageError("--task, --kind and --size apply only to a project")
     if options.properties and "nutch-conf" not in formats:
-        raise click.UsageError("-D sets a property of a Nutch conf folder, and FILTER is none")
+        raise click.UsageError("-D applies only to a Nutch conf folder")
     if options.agent != "*" and "robots" not in formats:
-        raise click.UsageError("--agent is for a robots.txt, and FILTER is none")
+        raise click.UsageError("--agent applies only to a robots.txt")
     if options.ignore_case and "wildfilter" not in formats:
         raise click.UsageError(
             "only expressions can ignore case: a crawler's file is read as it is"

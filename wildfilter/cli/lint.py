@@ -20,6 +20,7 @@ from wildfilter.linting.linter import lint
 from wildfilter.projects.project import KINDS, Project
 from wildfilter.source import plural
 
+_MOST_OF_A_CODE = 10
 _STYLES: dict[Severity, Style] = {"error": "bad", "warning": "plain", "note": "dim"}
 
 
@@ -34,12 +35,14 @@ _STYLES: dict[Severity, Style] = {"error": "bad", "warning": "plain", "note": "d
     multiple=True,
     help="Leave out the findings with this code.",
 )
+@click.option("--all", "everything", is_flag=True, help="Show every finding, however many.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each finding.")
 @steps_option(STEPS_IN_ALL)
 def command(
     options: FilterOptions,
     arguments: tuple[str, ...],
     ignored: tuple[str, ...],
+    everything: bool,
     as_json: bool,
     steps: int,
 ) -> Exit:
@@ -55,12 +58,17 @@ def command(
     scopes = _parts(loaded(only_given(options, arguments), options), options)
     found = dict.fromkeys(each for scope in scopes for each in lint(scope, steps=steps))
     findings = [each for each in found if each.code not in ignored]
+    seen = Counter[str]()
     for each in findings:
+        seen[each.code] += 1
         if as_json:
             show_json(asdict(each))
-        else:
+        elif everything or seen[each.code] <= _MOST_OF_A_CODE:
             first, *rest = str(each).split("\n")
             show([[(first, _STYLES[each.severity], True)], *map(line_of, rest)])
+    for code, count in seen.items():
+        if count > _MOST_OF_A_CODE and not (everything or as_json):
+            show([line_of(f"... and {count - _MOST_OF_A_CODE:,} more [{code}], which --all lists")])
     counts = Counter(each.severity for each in findings)
     if not as_json:
         say(", ".join(plural(counts[s], s) for s in _STYLES if counts[s]) or "no findings")

@@ -34,7 +34,7 @@ def compile_decider(node: Node, positive: bool = True, stage: str = "") -> Decid
         case Const(value, span):
             return lambda _: decision(value, span.text or "no filter applies")
         case Operand():
-            matches, text = compile_matcher(node), _named(node)
+            matches, text = compile_matcher(node), short_name(node)
             unmatched, matched = decision(False, f"not {text}"), decision(True, text)
             return lambda url: matched if matches(url) else unmatched
         case FirstMatch(rules, default, span):
@@ -45,21 +45,21 @@ def compile_decider(node: Node, positive: bool = True, stage: str = "") -> Decid
         case And(children) | Or(children):
             is_and = isinstance(node, And)
             first = compile_first([negation(c) for c in children] if is_and else children)
-            names = listed([_named(child) for child in children], "and")
+            names = listed([short_name(child) for child in children], "and")
             together = decision(is_and, f"{'all' if is_and else 'none'} of {names}")
             deciders = cache(lambda at: compile_decider(children[at], positive, stage))
             return lambda url: deciders(number - 1)(url) if (number := first(url)) else together
 
 
-def _named(node: Node) -> str:
+def short_name(node: Node) -> str:
     match node:
         case Operand(span=span) | Const(span=span):
             return excerpt(span.text, 60)
         case Not(child):
-            return f"not {_named(child)}"
+            return f"not {short_name(child)}"
         case Named(label):
             return label
         case FirstMatch(span=span):
             return span.source.name
         case And(children) | Or(children):
-            return f"({_named(children[0])} {'and' if isinstance(node, And) else 'or'} ...)"
+            return f"({short_name(children[0])} {'and' if isinstance(node, And) else 'or'} ...)"

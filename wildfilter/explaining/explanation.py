@@ -11,9 +11,10 @@ from wildfilter.explaining.painting import painted, stylesheet
 from wildfilter.explaining.reason import near_misses, reason_for
 from wildfilter.explaining.report import Line, line_of, plain_text, tree_lines
 from wildfilter.matching.plain import evaluate
-from wildfilter.model import Node, Operand
+from wildfilter.model import URL, Node, Operand, operands_in
 from wildfilter.slips import likely_fix
 from wildfilter.source import excerpt, printable
+from wildfilter.urls import has_scheme
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +84,8 @@ def explain(node: Node, url: str, notes: Iterable[str] = ()) -> Explanation:
         if (span := leaf.span)
     )
     notes = [*_hints(outcome), *notes]
+    if not has_scheme(url) and any(operand.view != URL for operand in operands_in(node)):
+        notes.append("without a scheme such as https://, it has no host, and all of it is the path")
     try:
         misses = {} if outcome.value else dict(near_misses(url, lambda near: evaluate(node, near)))
     except MatchTimeout as error:

@@ -16,6 +16,7 @@ from wildfilter.source import Source, Span, excerpt, plural, printable
 
 _MOST_LINES = 300  # of a longer text, only the lines around those that matter are shown
 _CONTEXT = 2
+_LONGEST_PREAMBLE = 10
 LEGEND = (
     '<p class="wf-legend"><span class="wf-good">counts for the URL</span> '
     '<span class="wf-bad">counts against it</span> '
@@ -144,7 +145,10 @@ def _text(source: Source, marks: list[_Mark], most_lines: int) -> str:
         by_line.setdefault(mark.span.line, {}).setdefault(mark.span.column - 1, mark)
     written = [n for n, line in enumerate(source.lines, 1) if line.strip() or n in by_line] or [1]
     first, last = written[0], written[-1]
-    numbers = list(range(first, last + 1))
+    preamble = min(by_line) - first  # often a licence
+    numbers = list(
+        range(min(by_line) - _CONTEXT if preamble > _LONGEST_PREAMBLE else first, last + 1)
+    )
     if len(numbers) > most_lines:
         ranked = sorted(marks, key=lambda mark: ("decisive" not in mark.said, not mark.matters))
         centres = [mark.span.line for mark in ranked[:20] if mark.matters] or [first]

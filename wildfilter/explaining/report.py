@@ -67,9 +67,10 @@ class _Rows:
 
     def _leaf(self, outcome: Outcome, words: str, text: str) -> tuple[Line, Line]:
         is_decisive = id(outcome) in self.stressed
-        text = printable(text) if self.room is None else excerpt(text, _TEXT_WIDTH)
+        is_written = bool(outcome.span and outcome.span.line)
+        text = excerpt(text, _TEXT_WIDTH) if is_written and self.room else printable(text)
         said = "matches" if outcome.value else "no match"
-        remarks: Line = [(said if outcome.span and outcome.span.line else "", "dim", False)]
+        remarks: Line = [(said if is_written else "", "dim", False)]
         if is_decisive:
             remarks.append(("  ◀ decisive", _style(outcome), True))
         return [_mark(outcome), (words + text, _style(outcome), is_decisive)], remarks

@@ -11,6 +11,7 @@ CODES = (
     "matches-no-url",
     # slips in a pattern
     "literal-choice",
+    "regex-in-pattern",
     "subdomain-hyphen",
     "wildcard-in-regex",
     "unescaped-question-mark",

@@ -8,7 +8,7 @@ from wildfilter.matching.plain import evaluate
 from wildfilter.model import URL, Glob, Operand, Wild
 from wildfilter.proving.shapes import HOST_NAME
 from wildfilter.regexes.samples import sample
-from wildfilter.slips import has_foreign_choice, likely_fix
+from wildfilter.slips import has_foreign_choice, has_regex_syntax, likely_fix
 from wildfilter.terms import subject_tree
 
 _TOP_LEVEL = re.compile(r"\.(?:com|org|net|edu|gov)")
@@ -36,6 +36,9 @@ def term_notes(operand: Operand) -> Iterator[Finding]:
     if has_foreign_choice(operand):
         message = "this is one pattern, not a choice"
         yield finding("literal-choice", operand.span, message, likely_fix(operand))
+    if has_regex_syntax(operand):
+        message = "in a pattern, only * and ? are special"
+        yield finding("regex-in-pattern", operand.span, message, likely_fix(operand))
     match operand.test.pieces if isinstance(operand.test, Glob) and operand.view == URL else ():
         case [Wild.RUN, str(end)] if re.fullmatch(r"\.\w{2,5}", end) and not _TOP_LEVEL.match(end):
             message = f"*{end} misses a URL that goes on with a query or a fragment"

@@ -20,7 +20,8 @@ def lint(scope: Filter, *, steps: int = STEPS_IN_ALL) -> list[Finding]:
     """The likely mistakes, in source order. Proofs stop, with a note, after about `steps` steps."""
     inquiry = new_inquiry(steps)
     findings = [*scope._findings, *_operand_findings(inquiry, scope)]
-    structural = list(logic_findings(inquiry, scope._node))
+    has_constant = any(each.code in ("matches-everything", "matches-nothing") for each in findings)
+    structural = [] if has_constant else list(logic_findings(inquiry, scope._node))
     for node in nodes_in(scope._node):
         if isinstance(node, FirstMatch):
             structural += _list_findings(inquiry, node, findings)
@@ -70,6 +71,8 @@ def _operands(
 
 def _list_findings(inquiry: Inquiry, listing: FirstMatch, known: list[Finding]) -> list[Finding]:
     findings = list(rule_findings(inquiry, listing))
+    if listing.winner == "longest":  # a robots.txt may well allow everything
+        return findings
     name = listing.span.source.name
     if not any(each.source == name and each.severity == "error" for each in known + findings):
         with inquiry.about(listing.span):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from wildfilter.explaining.decider import short_name
 from wildfilter.explaining.reason import listed
 from wildfilter.findings import Finding, finding
 from wildfilter.linting.inquiry import Inquiry, among
@@ -22,6 +23,7 @@ from wildfilter.model import (
     Or,
     Wild,
     any_of,
+    children_of,
     negation,
     operands_in,
 )
@@ -30,18 +32,18 @@ from wildfilter.slips import likely_fix
 from wildfilter.source import Span, excerpt
 
 _SCHEMES = (
-    "^(?i:(?:https?|s?ftps?|wss?|smb|hdfs|s3|gopher|ssh|git|rtsp|irc|telnet|webcal{})://"
+    "^(?i:(?:https?|s?ftps?|wss?|smb|hdfs|s3|gopher|ssh|git|rtsp|irc|telnet|webcal)://"
     "|(?:file|mailto|javascript|data|tel|sms|urn|about|blob|dns|news|magnet):)"
 )
 _ANY_URL = "https://example.com/"
-_OWN_SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9-]*):(?![0-9])")
+_OWN_SCHEME = re.compile(r"(?!https?:|ftp:)[A-Za-z][A-Za-z0-9-]*:(?![0-9])")
 
 
 def constant_operand(inquiry: Inquiry, operand: Operand) -> Finding | None:
     span = operand.span
     if is_catch_all(operand):
         return None
-    if (text := inquiry.find(operand, shape=shape(_SCHEMES.format("")))) is None:
+    if (text := inquiry.find(operand, shape=shape(_SCHEMES))) is None:
         if (text := inquiry.find(operand)) is None:
             if operand.view.restate:  # its reader has said why, and it may match outside the form
                 return None
@@ -66,29 +68,24 @@ def _no_url(operand: Operand) -> Finding:
 
 
 def constant_filter(inquiry: Inquiry, node: Node, span: Span) -> Finding | None:
-    """For a whole filter, or a group in one."""
-    operands = list(operands_in(node))
-    if operands and all(map(is_catch_all, operands)):
+    """For a rule list, or an `and` or `or`."""
+    written = [operand for operand in operands_in(node) if operand.span.line]
+    if written and all(map(is_catch_all, written)):
         return None
-    is_list = isinstance(node, FirstMatch)
+    names = listed([short_name(child) for child in children_of(node)] or [""], "and")
     if not inquiry.accepts_any(node):
-        message = f"no URL can pass {_named(node)}"
-        fix = "'and' needs both sides to hold for one URL: did you mean 'or'?"
-        if is_list:
-            message, fix = "no URL is accepted", "add a rule that accepts"
+        message, fix = f"no URL passes all of {names}", "did you mean 'or' between them?"
+        if isinstance(node, FirstMatch):
+            message, fix = "no URL is accepted", "list something to accept"
+        elif any(isinstance(child, Named) for child in children_of(node)):
+            fix = "a URL must pass every one, so they have to overlap"
         return finding("matches-nothing", span, message + among(node), fix, None, "error")
-    if operands and not inquiry.accepts_any(Not(node)):
-        message = f"every URL passes {_named(node)}"
-        fix = "'not a or not b' rejects only what matches both: did you mean 'and'?"
-        if is_list:
-            message, fix = "every URL is accepted", "add a rule that rejects"
+    if written and not inquiry.accepts_any(Not(node)):
+        message, fix = f"every URL passes one of {names}", "did you mean 'and' between them?"
+        if not isinstance(node, Or):
+            message, fix = "every URL is accepted", "list something to reject"
         return finding("matches-everything", span, message + among(node), fix, _ANY_URL, "error")
     return None
-
-
-def _named(node: Node) -> str:
-    texts = [excerpt(operand.span.text, 60) for operand in operands_in(node)]
-    return f"the test of {listed(texts, 'and')}" if texts else "this filter"
 
 
 def logic_findings(

@@ -10,10 +10,10 @@ from wildfilter.model import Operand, Regex
 from wildfilter.proving.shapes import HOST_NAME, as_url
 from wildfilter.regexes.charset import between
 from wildfilter.regexes.samples import sample
-from wildfilter.regexes.simplify import for_plain_text
 from wildfilter.regexes.tree import (
     ANY,
     ANY_RUN,
+    DOT,
     EMPTY,
     Alt,
     Anchor,
@@ -36,6 +36,7 @@ from wildfilter.regexes.tree import (
 
 _MOST_RUNS = 4  # of .* in a row: each multiplies the work by the length of the URL
 _LOWER_CASE = between("a", "z")
+_CHOICE = re.compile(r"(?<!\\)\[\w{2,}(?:\|\w{2,})+\]")
 _MARK = "\0"
 _RUNS = (ANY_RUN, Repeat(ANY, 1, None))
 
@@ -45,8 +46,11 @@ def regex_findings(operand: Operand, tree: Tree) -> Iterator[Finding]:
     if not contains(tree, Backref):
         checks = (_subdomain_hyphen, _wildcard_habit, _question_mark, _unescaped_dot)
         yield from filter(None, (check(operand, plain) for check in checks))
-    if slow := _slow(operand, for_plain_text(tree)):
+    if slow := _slow(operand, _what_can_fail(plain)):
         yield slow
+    if isinstance(operand.test, Regex) and (found := _CHOICE.search(operand.test.java or "")):
+        message = f"{found[0]} matches any one of its characters"
+        yield finding("literal-choice", operand.span, message, f"write ({found[0][1:-1]})")
 
 
 def _with(tree: Tree, old: Tree, new: str) -> str:
@@ -61,15 +65,20 @@ def _neighbours(tree: Tree) -> Iterator[tuple[Tree, Tree, Tree]]:
 
 
 def _subdomain_hyphen(operand: Operand, tree: Tree) -> Finding | None:
-    for before, node, _ in _neighbours(tree):
-        match before, node:
-            case Text(start), Repeat(Seq([Repeat(Chars(members), _, None), Text(".")])):
-                if "-" in members or not start.endswith("//") or not members >= _LOWER_CASE:
-                    continue
-                if not evaluate(operand, example := _with(tree, node, "my-shop.")):
-                    message = "the class for subdomains has no hyphen, so it misses some"
-                    fix = r"write ([a-z0-9-]+\.)*"
-                    return finding("subdomain-hyphen", operand.span, message, fix, example)
+    for neighbours in _neighbours(tree):
+        match neighbours:
+            case Text(start), Repeat(Seq([Repeat(Chars(members), _, None), Text(".")])), _:
+                label = "my-shop."
+            case Text(start), Repeat(Chars(members), _, None), Text(rest) if rest[0] == ".":
+                label = "my-shop"
+            case _:
+                continue
+        if "-" in members or not start.endswith("//") or not members >= _LOWER_CASE:
+            continue
+        if not evaluate(operand, example := _with(tree, neighbours[1], label)):
+            message = "the class for subdomains has no hyphen, so it misses some"
+            fix = "put - last in the class, as in [a-z0-9-]"
+            return finding("subdomain-hyphen", operand.span, message, fix, example)
     return None
 
 
@@ -81,9 +90,11 @@ def _wildcard_habit(operand: Operand, tree: Tree) -> Finding | None:
                 if char != "/" and not ends_word:
                     continue
                 message = f"{char}* means any number of '{char}', even none, and not any text"
-                fix = f"write {char}" + ".*" * (after != EMPTY)
+                run = "" if after == EMPTY else "[^/]*" if start.endswith(":/") else ".*"
+                fix = f"write {char}{run}"
+                ends_host = after == EMPTY and "/" not in sample(tree).rpartition("//")[2]
                 missed = _with(tree, node, f"{char}anything")
-                extra = _with(tree, node, ".other.net" if (char, after) == ("/", EMPTY) else "")
+                extra = _with(tree, node, ".other.net" if ends_host else "")
                 example = extra if evaluate(operand, extra) else None
                 if not evaluate(operand, missed):
                     example = missed
@@ -115,6 +126,15 @@ def _unescaped_dot(operand: Operand, tree: Tree) -> Finding | None:
     message = f"an unescaped dot in {host[0]} matches any character"
     shown = example if evaluate(operand, example) else None
     return finding("unescaped-dot", operand.span, message, r"write \.", shown, "note")
+
+
+def _what_can_fail(tree: Tree) -> Tree:
+    """As the crawler runs it, less the repeats at its end: nothing after them can force a retry."""
+    plain: dict[Tree, Tree] = {DOT: ANY, Anchor.LINE_END: Anchor.END}
+    items = list(items_of(transform(tree, lambda node: plain.get(node, node))))
+    while items and isinstance(items[-1], Repeat) and items[-1].least < 2:
+        items.pop()
+    return seq(*items)
 
 
 def _slow(operand: Operand, tree: Tree) -> Finding | None:

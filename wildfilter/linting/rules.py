@@ -115,5 +115,6 @@ class _Checker:
         return None
 
     def _promotion(self, rival: int) -> str:
-        ways = {"first": "move it above", "last": "move it below", "longest": "make it longer than"}
-        return f"{ways[self.listing.winner]} line {self.rules[rival].span.line}"
+        ways = {"first": "move it above", "last": "move it after", "longest": "make it longer than"}
+        span, winner = self.rules[rival].span, self.listing.winner
+        return f"{ways[winner]} {f'line {span.line}' if winner == 'first' else describe(span)}"

@@ -19,6 +19,7 @@ _TOKEN = re.compile(
     rf"""|\"\"\"(?:[^\\]|\\[\s\S])*?\"{{3,5}}|'''[\s\S]*?'{{3,5}}|{_STRING}|#.*""",
     re.MULTILINE,
 )
+_OPENING = re.compile(r"""[ \t]*=[ \t]*(?:"{3}\n?|'{3}\n?|["'])""")
 _MOST_KEY_PARTS = 100
 
 
@@ -36,7 +37,9 @@ class Document:
     def embedded(self, key: Key, text: str) -> Source:
         """A key's text, moved to where it stands in the file, so that positions are the file's."""
         start, stop, end = self._offsets(key)
-        place = self.source.span_at(max(start, self.source.text.find(text, stop, end)))
+        opening = _OPENING.match(self.source.text, stop)  # else it is in an inline table
+        offset = opening.end() if opening else max(start, self.source.text.find(text, stop, end))
+        place = self.source.span_at(offset)
         return Source(self.source.name, "\n" * (place.line - 1) + " " * (place.column - 1) + text)
 
     def _offsets(self, key: Key) -> _Offsets:

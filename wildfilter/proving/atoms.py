@@ -1,6 +1,7 @@
 """The smallest patterns in a filter, in one spelling each, so that equal ones cancel out."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -11,6 +12,7 @@ from wildfilter.matching.index import required_in_url
 from wildfilter.matching.plain import evaluate
 from wildfilter.model import (
     HOST,
+    PATH_AND_QUERY,
     URL,
     Ext,
     Node,
@@ -27,7 +29,7 @@ from wildfilter.regexes.bounds import narrowed, widened
 from wildfilter.regexes.expand import expand
 from wildfilter.regexes.samples import sample
 from wildfilter.regexes.simplify import for_plain_text
-from wildfilter.regexes.tree import EMPTY, NEVER, Anchor, Backref, Tree, contains, items_of
+from wildfilter.regexes.tree import EMPTY, NEVER, Anchor, Atomic, Backref, Tree, contains, items_of
 from wildfilter.rewriting.logic import start_of
 from wildfilter.rewriting.portable import portable
 from wildfilter.rewriting.recover import as_glob, recover
@@ -36,7 +38,15 @@ from wildfilter.terms import url_tree
 
 def atomised(operand: Operand) -> Node:
     """The operand as a formula over atoms. They agree on plain text in the operand's forms."""
-    return map_operands(recover(portable(operand)), _split)
+    return map_operands(recover(map_operands(portable(operand), _in_a_term)), _split)
+
+
+def _in_a_term(operand: Operand) -> Operand:
+    """The language has no term for path and query together, so they are written as a regex."""
+    if operand.view == PATH_AND_QUERY:
+        with suppress(Inexpressible):  # then it stays as it is, and only the matcher knows it
+            return Operand(Regex(url_tree(operand)), URL, operand.span)
+    return operand
 
 
 def _split(operand: Operand) -> Node:
@@ -50,8 +60,13 @@ def _split(operand: Operand) -> Node:
             tree = for_plain_text(tree)
             ways = [tree] if contains(tree, Backref) else expand(tree)
             trees = [tree] if ways is None else map(for_plain_text, ways)
-            return any_of(replace(operand, test=as_glob(way) or Regex(way)) for way in trees)
+            return any_of(_way(operand, way) for way in trees)
     return operand
+
+
+def _way(operand: Operand, tree: Tree) -> Node:
+    way = replace(operand, test=as_glob(tree) or Regex(tree))
+    return recover(way) if contains(tree, Atomic) else way  # a trie can hide path: terms
 
 
 class Place(IntEnum):

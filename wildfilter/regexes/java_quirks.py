@@ -1,6 +1,8 @@
 """Where java.util.regex departs from what its syntax suggests: follow it, or refuse."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 
 from wildfilter.errors import RegexError, UnsupportedRegex
 from wildfilter.regexes.charset import ASTRAL, SURROGATES
@@ -81,13 +83,33 @@ def _groups_in(tree: Tree) -> set[int]:
 
 def _unsteady_groups(tree: Tree) -> set[int]:
     """The groups whose text Java may keep from an attempt that it has given up."""
+    items = items_of(tree)
+    once = _run_once(seq(*items[1:])) if items[:1] == (Anchor.START,) else []
+    references = Counter(node.number for node in walk(tree) if isinstance(node, Backref))
+    harmless = {id(look) for look in once if _holds_its_references(look, references)}
     return {
         number
         for node in walk(tree)
-        if isinstance(node, Look | Atomic)
+        if (isinstance(node, Look | Atomic) and id(node) not in harmless)
         or (isinstance(node, Repeat) and (node.most != 1 or node.least))
         for number in _groups_in(node)
     }
+
+
+def _run_once(tree: Tree) -> Iterator[Look]:
+    """The lookaheads that no choice precedes, so that they run no more often than the tree."""
+    for item in items_of(tree):
+        if isinstance(item, Alt):
+            yield from (look for branch in item.branches for look in _run_once(branch))
+        if not isinstance(item, Look) or item.behind:
+            return
+        yield item
+        yield from _run_once(item.body)
+
+
+def _holds_its_references(look: Look, references: Counter[int]) -> bool:
+    inside = Counter(node.number for node in walk(look) if isinstance(node, Backref))
+    return all(inside[number] == references[number] for number in _groups_in(look))
 
 
 def _check_references(

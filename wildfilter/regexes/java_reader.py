@@ -58,7 +58,9 @@ def check_copies(tree: Tree) -> None:
 
     def size(node: Tree) -> int:
         inner = 1 + sum([size(child) for child in children(node)])
-        return (inner - 1) * max(node.least, 1) if isinstance(node, Repeat) else inner
+        if isinstance(node, Repeat) and node.most != 1:
+            return (inner - 1) * (node.least + 1)  # x+ becomes xx*, so nested ones double
+        return inner
 
     if size(tree) - sum(1 for _ in walk(tree)) > MAX_REGEX_COPIES:
         raise UnsupportedRegex(f"repeat counts past the limit of {MAX_REGEX_COPIES:,} copies")
