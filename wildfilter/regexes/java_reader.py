@@ -46,7 +46,7 @@ def read_java(pattern: str, ignore_case: bool = False) -> Tree:
     tree = reader.alternatives()
     if reader.take():
         reader.fail("this ) closes nothing")
-    if "{" in pattern:
+    if "{" in pattern or ("+" in pattern and "(" in pattern):
         check_copies(tree)
     if "(" in pattern or reader.refers:
         tree = as_java_behaves(tree, reader.groups)
