@@ -39,6 +39,7 @@ class _Checker:
         self.tests = children_of(listing)
         self.starts = [start_of(test) for test in self.tests]
         self.matching = compile_all(self.tests)
+        self.catch_alls = [at for at, test in enumerate(self.tests) if is_catch_all(test)]
 
     def dead(self, at: int) -> Finding | None:
         rule = self.rules[at]
@@ -58,10 +59,10 @@ class _Checker:
         return finding("dead-rule", rule.span, message, fix, example, "error")
 
     def idle(self, at: int) -> Finding | None:
-        rule, later = self.rules[at], self.rules[at + 1 :]
-        if is_catch_all(rule.when):
+        if at in self.catch_alls:
             return None
-        end = next((each for each in later if is_catch_all(each.when)), None)
+        rule = self.rules[at]
+        end = next((self.rules[later] for later in self.catch_alls if later > at), None)
         default = end.accept if end else self.listing.default
         if self.listing.winner == "longest":  # there, to spell a case out is the custom
             return None
