@@ -24,19 +24,25 @@ from benchmarks.workloads import (
 from tests.support.java import Java
 
 Row = list[str]
+Meter = Callable[[], float]  # takes one reading, in URLs a second
 
 _ROUNDS = 5
 _SECONDS_A_ROUND = 0.4
 
 
-def rates(*checks: Callable[[str], bool]) -> list[float]:
-    """URLs a CPU second: the best of some rounds, in which the checks take turns."""
-    sizes = [_sample_size(check) for check in checks]
-    best = [0.0] * len(checks)
-    for _ in range(_ROUNDS):
-        for at, (check, size) in enumerate(zip(checks, sizes, strict=True)):
-            best[at] = max(best[at], size / _seconds(check, urls()[:size]))
-    return best
+def rates(*meters: Meter) -> list[float]:
+    """The best of some rounds, in which the meters take turns: a machine's speed drifts."""
+    rounds = [[meter() for meter in meters] for _ in range(_ROUNDS)]
+    return [max(readings) for readings in zip(*rounds, strict=True)]
+
+
+def _in_python(check: Callable[[str], bool]) -> Meter:
+    sample = urls()[: _sample_size(check)]
+    return lambda: len(sample) / _seconds(check, sample)
+
+
+def _in_java(java: Java, rules: str, size: int) -> Meter:
+    return lambda: size / float(java.ask("time", rules, urls()[:size])[0])
 
 
 def _seconds(check: Callable[[str], bool], sample: list[str]) -> float:
@@ -50,10 +56,6 @@ def _sample_size(check: Callable[[str], bool]) -> int:
     return max(50, min(len(urls()), int(_SECONDS_A_ROUND * 50 / _seconds(check, urls()[:50]))))
 
 
-def _java_rate(java: Java, rules: str, size: int) -> float:
-    return size / float(java.ask("time", rules, urls()[:size])[0])
-
-
 def matching() -> Iterator[Row]:
     yield ["Filter", "URLs/s", "Against the Python loop", "Floor", "Aim", "Against Java"]
     java = Java() if shutil.which("javac") else None
@@ -61,8 +63,9 @@ def matching() -> Iterator[Row]:
         size = _sample_size(work.loop)
         assert [*map(work.scope.matches, urls()[:size])] == [*map(work.loop, urls()[:size])]
         _seconds(work.scope.matches, urls())  # patterns compile when they are first needed
-        ours, loop = rates(work.scope.matches, work.loop)
-        against_java = f"{ours / _java_rate(java, work.rules, size):,.1f}x" if java else "no JDK"
+        meters = [_in_java(java, work.rules, size)] if java else []
+        ours, loop, *theirs = rates(_in_python(work.scope.matches), _in_python(work.loop), *meters)
+        against_java = f"{ours / theirs[0]:,.1f}x" if theirs else "no JDK"
         targets = [f"{ratio:,.0f}x" for ratio in (ours / loop, work.floor, work.aim)]
         yield [work.name, f"{round(ours, -4):,.0f}", *targets, against_java]
 
@@ -76,8 +79,8 @@ def exports() -> Iterator[Row]:
         optimised = wildfilter.loads(rules, "nutch-regex").dumps("nutch-regex", optimize=True)
         before, after = (java.verdicts("regex-file", text, urls()) for text in (rules, optimised))
         assert before == after
-        gain = _java_rate(java, optimised, 5000) / _java_rate(java, rules, 5000)
-        yield [name, f"{gain:,.0f}x", f"{floor}x"]
+        fast, slow = rates(_in_java(java, optimised, 5000), _in_java(java, rules, 5000))
+        yield [name, f"{fast / slow:,.0f}x", f"{floor}x"]
 
 
 def _command(*arguments: object) -> tuple[float, float]:
@@ -110,7 +113,7 @@ def _load_seconds(text: str) -> float:
 def scale() -> Iterator[Row]:
     yield ["Measure", "Result", "Limit"]
     few, many = (wildfilter.parse(f"site:{','.join(names(n))}").matches for n in (1000, 100_000))
-    fast, slow = rates(few, many)
+    fast, slow = rates(_in_python(few), _in_python(many))
     yield ["Cost of a URL, 100,000 `site:` names against 1,000", f"{fast / slow:.1f}x", "2x"]
     texts = pattern_list(10_000), pattern_list(100_000)
     small, large = (min(_load_seconds(text) for _ in range(2)) for text in texts)

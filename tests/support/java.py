@@ -14,7 +14,9 @@ class JavaError(Exception):
 
 class Java:
     def __init__(self):
-        command = ["java", "-cp", BRICS_JAR, Path(__file__).with_name("Runner.java")]
+        # A growing heap touches fresh pages, which slows some timings several times over.
+        steady = ["-Xmn32m", "-XX:+UseSerialGC"]
+        command = ["java", *steady, "-cp", BRICS_JAR, Path(__file__).with_name("Runner.java")]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         self._process = subprocess.Popen(command, text=True, **pipes)
         self.version = int(self.ask("version", "", [])[0])
