@@ -20,6 +20,8 @@ jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Use N processes."
 )
 
+_SECONDS_A_FRAME = 0.1
+
 
 def takes_layout(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add --column and --field. The command gets them as `layout`."""
@@ -81,10 +83,24 @@ def _bar(stream: IO[bytes], name: str) -> Iterator[Callable[[], None]]:
     from rich.progress import Progress
 
     size = os.fstat(stream.fileno()).st_size if Path(name).is_file() else 0
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, redirect_stdout=False, disable=not size) as bar:
+    # No thread draws the bar: `--jobs` may fork, and a child would inherit that thread's locks.
+    with Progress(
+        console=Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        disable=not size,
+    ) as bar:
         task = bar.add_task(escape(name), total=size)
-        yield lambda: bar.update(task, completed=size and os.lseek(stream.fileno(), 0, os.SEEK_CUR))
+        drawn = 0.0
+
+        def advance() -> None:
+            nonlocal drawn
+            if size and bar.get_time() - drawn > _SECONDS_A_FRAME:
+                bar.update(task, completed=os.lseek(stream.fileno(), 0, os.SEEK_CUR), refresh=True)
+                drawn = bar.get_time()
+
+        yield advance
 
 
 def say_problems(problems: Iterable[Problem]) -> Exit:
