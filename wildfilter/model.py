@@ -164,6 +164,12 @@ def glob(pieces: Iterable[Piece], ignore_case: bool = False) -> Glob:
 ANYTHING = glob([Wild.RUN])
 
 
+def endings(operand: Operand, test: Ext) -> list[Operand]:
+    """An `ext:` operand as one wildcard pattern for each extension."""
+    patterns = (glob([Wild.RUN, f".{each}"], ignore_case=True) for each in test.extensions)
+    return [replace(operand, test=pattern) for pattern in patterns]
+
+
 def all_of(nodes: Iterable[Node]) -> Node:
     return _join(And, nodes)
 

@@ -5,11 +5,7 @@ from pathlib import Path
 
 import click
 
-from wildfilter.cli.filters import (
-    chosen,
-    loaded,
-    only_given,
-)
+from wildfilter.cli.filters import chosen, loaded, only_given
 from wildfilter.cli.inputs import protect
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import say

@@ -9,14 +9,7 @@ import click
 
 from wildfilter.bulk.changes import Changes
 from wildfilter.bulk.entries import Layout
-from wildfilter.cli.filters import (
-    Given,
-    check_fit,
-    chosen,
-    expression,
-    loaded,
-    path,
-)
+from wildfilter.cli.filters import Given, check_fit, chosen, expression, loaded, path
 from wildfilter.cli.inputs import read_batches, say_problems, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, say, show, show_json, steps_option

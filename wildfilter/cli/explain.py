@@ -9,10 +9,7 @@ import click
 
 from wildfilter.bulk.blocks import Problem
 from wildfilter.bulk.entries import Layout
-from wildfilter.cli.filters import (
-    the_filter,
-    the_normaliser,
-)
+from wildfilter.cli.filters import the_filter, the_normaliser
 from wildfilter.cli.inputs import protect, read_batches, say_problems
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, say, show, show_json

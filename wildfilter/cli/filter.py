@@ -11,9 +11,7 @@ from wildfilter.bulk.blocks import encoded
 from wildfilter.bulk.entries import Layout
 from wildfilter.bulk.jobs import in_order
 from wildfilter.bulk.sifting import LineWriter, Sieve, sift
-from wildfilter.cli.filters import (
-    the_filter,
-)
+from wildfilter.cli.filters import the_filter
 from wildfilter.cli.inputs import jobs_option, protect, read_batches, say_problems, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit

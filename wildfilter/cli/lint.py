@@ -5,10 +5,7 @@ from dataclasses import asdict
 
 import click
 
-from wildfilter.cli.filters import (
-    loaded,
-    only_given,
-)
+from wildfilter.cli.filters import loaded, only_given
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, say, show, show_json, steps_option
 from wildfilter.explaining.report import Style, line_of

@@ -8,10 +8,7 @@ import click
 
 from wildfilter.bulk.blocks import Problem, blocks_of, encoded
 from wildfilter.bulk.groups import Groups
-from wildfilter.cli.filters import (
-    the_filter,
-    the_normaliser,
-)
+from wildfilter.cli.filters import the_filter, the_normaliser
 from wildfilter.cli.inputs import open_input, say_problems
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, say

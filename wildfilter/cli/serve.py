@@ -5,11 +5,7 @@ from pathlib import Path
 
 import click
 
-from wildfilter.cli.filters import (
-    chosen,
-    loaded,
-    only_given,
-)
+from wildfilter.cli.filters import chosen, loaded, only_given
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import say
 from wildfilter.web.workbench import Fields, open_workbench

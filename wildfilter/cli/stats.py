@@ -9,9 +9,7 @@ import click
 from wildfilter.bulk.entries import Layout
 from wildfilter.bulk.jobs import in_order
 from wildfilter.bulk.tally import Row, Tallier, Tally, rows_of, seconds_per_url
-from wildfilter.cli.filters import (
-    the_filter,
-)
+from wildfilter.cli.filters import the_filter
 from wildfilter.cli.inputs import jobs_option, read_batches, say_problems, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, show, show_json

@@ -7,9 +7,7 @@ import click
 from wildfilter.bulk.blocks import Problem
 from wildfilter.bulk.entries import Layout
 from wildfilter.bulk.tables import Entry
-from wildfilter.cli.filters import (
-    the_filter,
-)
+from wildfilter.cli.filters import the_filter
 from wildfilter.cli.inputs import read_batches, say_problems
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, say, show

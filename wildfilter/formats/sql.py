@@ -27,7 +27,7 @@ from wildfilter.model import (
     Wild,
 )
 from wildfilter.regexes.simplify import for_plain_text, for_search, harden
-from wildfilter.regexes.tree import Anchor, Tree, items_of
+from wildfilter.regexes.tree import Tree, is_anchored
 from wildfilter.regexes.trie import LONG_LIST
 from wildfilter.regexes.writer import JAVA, Dialect, write
 from wildfilter.rewriting.combined import merge_trees
@@ -147,7 +147,7 @@ class _Writer:
     def _tries(self, view: View, operands: list[Operand]) -> Iterator[str]:
         trees = [self._tree(operand) for operand in operands]
         for anchored in (True, False):
-            group = [tree for tree in trees if (items_of(tree)[:1] == (Anchor.START,)) == anchored]
+            group = [tree for tree in trees if is_anchored(tree) == anchored]
             for at in range(0, len(group), _MOST_IN_A_TRIE):
                 for tree in merge_trees(group[at : at + _MOST_IN_A_TRIE]):
                     yield self._search(self._part(view), tree)

@@ -25,7 +25,7 @@ from wildfilter.model import (
     Wild,
     height,
 )
-from wildfilter.regexes.charset import PLAIN
+from wildfilter.regexes.charset import is_plain
 from wildfilter.regexes.simplify import harden
 from wildfilter.regexes.writer import JAVA, write
 from wildfilter.terms import url_tree
@@ -115,7 +115,7 @@ def _listed(prefix: str, items: list[str]) -> list[str]:
 
 def _is_plain(pattern: Glob) -> bool:
     literal = "".join(piece for piece in pattern.pieces if isinstance(piece, str))
-    return literal.isprintable() or all(char in PLAIN for char in literal)
+    return is_plain(literal)
 
 
 def _pattern(pattern: Glob, prefix: str) -> str:

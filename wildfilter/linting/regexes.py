@@ -20,7 +20,6 @@ from wildfilter.regexes.tree import (
     Atomic,
     Backref,
     Chars,
-    Group,
     Repeat,
     Seq,
     Text,
@@ -31,6 +30,7 @@ from wildfilter.regexes.tree import (
     members_of,
     seq,
     transform,
+    ungrouped,
     walk,
 )
 
@@ -42,7 +42,7 @@ _RUNS = (ANY_RUN, Repeat(ANY, 1, None))
 
 
 def regex_findings(operand: Operand, tree: Tree) -> Iterator[Finding]:
-    plain = transform(tree, lambda node: node.body if isinstance(node, Group) else node)
+    plain = ungrouped(tree)
     if not contains(tree, Backref):
         checks = (_subdomain_hyphen, _wildcard_habit, _question_mark, _unescaped_dot)
         yield from filter(None, (check(operand, plain) for check in checks))

@@ -34,6 +34,7 @@ from wildfilter.model import (
     Site,
     View,
     Wild,
+    endings,
     operands_in,
 )
 from wildfilter.regexes.charset import ascii_lower
@@ -204,7 +205,7 @@ class _Code:
         """Operands of the cheapest kinds, of which any may match."""
         test, view, span = operand.test, operand.view, operand.span
         if isinstance(test, Ext):
-            return (Operand(Glob((Wild.RUN, f".{e}"), True), view, span) for e in test.extensions)
+            return iter(endings(operand, test))
         if not isinstance(test, Regex):
             return iter([operand])
         if not self.plain:

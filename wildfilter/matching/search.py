@@ -13,7 +13,14 @@ from wildfilter.limits import MAX_REGEX_SECONDS
 from wildfilter.model import Glob
 from wildfilter.regexes.cost import safe_length
 from wildfilter.regexes.simplify import harden
-from wildfilter.regexes.tree import Anchor, Group, Repeat, Tree, items_of, members_of, walk
+from wildfilter.regexes.tree import (
+    Group,
+    Repeat,
+    Tree,
+    is_anchored,
+    members_of,
+    walk,
+)
 from wildfilter.regexes.trie import trie
 from wildfilter.regexes.writer import PYTHON, STDLIB, write
 from wildfilter.source import Span, excerpt
@@ -41,7 +48,7 @@ def trie_search(trees: list[Tree]) -> tuple[int, Search] | None:
     repeated = {node.body for node in nodes if isinstance(node, Repeat) and node.most is None}
     if (
         len(trees) > _MOST_IN_A_TRIE
-        or any(items_of(tree)[:1] != (Anchor.START,) for tree in trees)
+        or not all(map(is_anchored, trees))
         or any(isinstance(node, Group) for node in nodes)
         or any("/" in (members_of(body) or "") for body in repeated)
     ):

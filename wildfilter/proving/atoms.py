@@ -19,9 +19,8 @@ from wildfilter.model import (
     Operand,
     Regex,
     Site,
-    Wild,
     any_of,
-    glob,
+    endings,
     map_operands,
 )
 from wildfilter.regexes.automaton import Automaton, Budget
@@ -29,7 +28,17 @@ from wildfilter.regexes.bounds import narrowed, widened
 from wildfilter.regexes.expand import expand
 from wildfilter.regexes.samples import sample
 from wildfilter.regexes.simplify import for_plain_text
-from wildfilter.regexes.tree import EMPTY, NEVER, Anchor, Atomic, Backref, Tree, contains, items_of
+from wildfilter.regexes.tree import (
+    EMPTY,
+    NEVER,
+    Anchor,
+    Atomic,
+    Backref,
+    Tree,
+    contains,
+    is_anchored,
+    items_of,
+)
 from wildfilter.rewriting.logic import start_of
 from wildfilter.rewriting.portable import portable
 from wildfilter.rewriting.recover import as_glob, recover
@@ -53,9 +62,8 @@ def _split(operand: Operand) -> Node:
     match operand.test:
         case Site(names):
             return any_of(replace(operand, test=Site((name,))) for name in names)
-        case Ext(extensions):
-            patterns = (glob([Wild.RUN, f".{each}"], ignore_case=True) for each in extensions)
-            return any_of(replace(operand, test=pattern) for pattern in patterns)
+        case Ext() as test:
+            return any_of(endings(operand, test))
         case Regex(tree):
             tree = for_plain_text(tree)
             ways = [tree] if contains(tree, Backref) else expand(tree)
@@ -118,10 +126,10 @@ class Atom:
 
     @cached_property
     def place(self) -> Place:
-        items = items_of(self.tree or EMPTY)
-        if items[:1] == (Anchor.START,):
+        tree = self.tree or EMPTY
+        if is_anchored(tree):
             return Place.START
-        return Place.END if items[-1:] == (Anchor.END,) else Place.ANYWHERE
+        return Place.END if items_of(tree)[-1:] == (Anchor.END,) else Place.ANYWHERE
 
     @cached_property
     def bounds(self) -> Bounds:

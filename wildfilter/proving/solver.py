@@ -8,7 +8,7 @@ from wildfilter.proving.atoms import Atom, Place
 from wildfilter.proving.bdd import Literal
 from wildfilter.proving.product import Goal, NotYet, find_text
 from wildfilter.regexes.automaton import Budget
-from wildfilter.regexes.charset import PLAIN
+from wildfilter.regexes.charset import is_plain
 
 _QUICK_STATES = 300
 
@@ -35,8 +35,7 @@ class Solver:
         for atom in required:
             if not text or not atom.holds(text):
                 text += atom.sample
-        is_plain = text and (text.isprintable() or all(char in PLAIN for char in text))
-        return text if is_plain and not self._violated(literals, text) else None
+        return text if text and is_plain(text) and not self._violated(literals, text) else None
 
     def solve(self, literals: Sequence[Literal]) -> str | Conflict:
         """A literal joins the search only once a candidate has violated it. Few ever do."""

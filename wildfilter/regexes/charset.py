@@ -1,5 +1,6 @@
 """Sets of code points."""
 
+import re
 import string
 import sys
 from array import array
@@ -74,6 +75,23 @@ def both_cases(members: CharSet) -> CharSet:
 
 def ascii_lower(text: str) -> str:
     return text.lower() if text.isascii() else text.translate(_ASCII_LOWER)
+
+
+def is_plain(text: str) -> bool:
+    """Whether every character is in PLAIN. All printable ones are, and that is quicker to ask."""
+    return text.isprintable() or all(char in PLAIN for char in text)
+
+
+def utf16_units(text: str) -> str:
+    """The text as Java and JavaScript count it, with each character beyond U+FFFF as two."""
+    if text.isascii():
+        return text
+    return re.sub("[\U00010000-\U0010ffff]", lambda found: _surrogates(ord(found[0])), text)
+
+
+def _surrogates(code: int) -> str:
+    high, low = divmod(code - 0x10000, 0x400)
+    return chr(0xD800 + high) + chr(0xDC00 + low)
 
 
 @cache

@@ -6,7 +6,6 @@ from collections import Counter
 from wildfilter.regexes.charset import EVERYTHING, NOTHING, CharSet, both_cases
 from wildfilter.regexes.tree import (
     Alt,
-    Anchor,
     Atomic,
     Backref,
     Chars,
@@ -16,6 +15,7 @@ from wildfilter.regexes.tree import (
     Seq,
     Text,
     Tree,
+    is_anchored,
     items_of,
     members_of,
     walk,
@@ -106,7 +106,7 @@ class _Estimate:
         self.groups = {node.number: node.body for node in walk(tree) if isinstance(node, Group)}
 
     def steps(self) -> float:
-        starts = 1 if items_of(self.tree)[:1] == (Anchor.START,) else self.length
+        starts = 1 if is_anchored(self.tree) else self.length
         return starts * sum(self.cost(self.tree, EVERYTHING))
 
     def cost(self, tree: Tree, follow: CharSet) -> tuple[float, float]:

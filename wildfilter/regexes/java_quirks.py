@@ -22,10 +22,12 @@ from wildfilter.regexes.tree import (
     alt,
     children,
     contains,
+    is_anchored,
     items_of,
     members_of,
     seq,
     transform,
+    ungrouped,
     walk,
     width,
 )
@@ -83,8 +85,7 @@ def _groups_in(tree: Tree) -> set[int]:
 
 def _unsteady_groups(tree: Tree) -> set[int]:
     """The groups whose text Java may keep from an attempt that it has given up."""
-    items = items_of(tree)
-    once = _run_once(seq(*items[1:])) if items[:1] == (Anchor.START,) else []
+    once = _run_once(seq(*items_of(tree)[1:])) if is_anchored(tree) else []
     references = Counter(node.number for node in walk(tree) if isinstance(node, Backref))
     harmless = {id(look) for look in once if _holds_its_references(look, references)}
     return {
@@ -143,8 +144,8 @@ def as_java_looks_behind(body: Tree, pattern: str) -> Tree:
             raise RegexError("Java needs a lookbehind to have an obvious maximum length")
         if isinstance(node, Atomic):
             raise UnsupportedRegex("an atomic group or possessive repeat in a lookbehind")
-    ungrouped = transform(body, lambda node: node.body if isinstance(node, Group) else node)
-    low, high = width(ungrouped)
+    bare = ungrouped(body)
+    low, high = width(bare)
     wide = [node for node in walk(body) if _can_be_astral(node)]
     if high is None or high > 2**30:
         if not _is_one_run(body):
@@ -156,7 +157,7 @@ def as_java_looks_behind(body: Tree, pattern: str) -> Tree:
         return body
     if max(pattern) in ASTRAL or any(isinstance(node, Text) for node in wide):
         raise UnsupportedRegex("a lookbehind in a pattern with characters beyond U+FFFF")
-    first, *rest = items_of(ungrouped)
+    first, *rest = items_of(bare)
     if high > 1 and (low != high or (members_of(first) is None and _holds_astral(first))):
         raise UnsupportedRegex("a lookbehind of varying length with . or a negated class")
     # Of a surrogate pair, only the second half is in reach, and only as the first character.

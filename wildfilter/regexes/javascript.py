@@ -3,7 +3,14 @@
 from dataclasses import replace
 
 from wildfilter.errors import Inexpressible
-from wildfilter.regexes.charset import ASTRAL, SURROGATES, CharSet, between, from_ranges
+from wildfilter.regexes.charset import (
+    ASTRAL,
+    SURROGATES,
+    CharSet,
+    between,
+    from_ranges,
+    utf16_units,
+)
 from wildfilter.regexes.tree import (
     Atomic,
     Backref,
@@ -49,7 +56,7 @@ def check_javascript(tree: Tree) -> None:
 def _in_units(tree: Tree) -> Tree:
     match tree:
         case Text(value):
-            return replace(tree, text="".join(map(_units, value)))
+            return replace(tree, text=utf16_units(value))
         case Repeat(Chars(members) as body, least, None) if members >= ASTRAL:
             run = replace(tree, body=Chars(members | SURROGATES), least=0)
             return seq(Repeat(_in_units(body), least, least), run) if least else run
@@ -60,13 +67,8 @@ def _in_units(tree: Tree) -> Tree:
     return map_children(tree, _in_units)
 
 
-def _units(char: str) -> str:
-    high, low = divmod(ord(char) - 0x10000, 0x400)
-    return char if high < 0 else chr(0xD800 + high) + chr(0xDC00 + low)
-
-
 def _pairs(members: CharSet) -> list[Tree]:
     lows: dict[str, list[tuple[int, int]]] = {}
-    for high, low in map(tuple, map(_units, members)):
+    for high, low in map(tuple, map(utf16_units, members)):
         lows.setdefault(high, []).append((ord(low), ord(low)))
     return [seq(Text(high), Chars(from_ranges(ranges))) for high, ranges in lows.items()]

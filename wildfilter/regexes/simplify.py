@@ -22,12 +22,14 @@ from wildfilter.regexes.tree import (
     alt,
     branches_of,
     contains,
+    is_anchored,
     items_of,
     letters_of,
     map_children,
     members_of,
     seq,
     transform,
+    ungrouped,
     walk,
 )
 
@@ -36,12 +38,8 @@ def for_search(tree: Tree) -> Tree:
     """Without unused groups, and without repeats at either end that a search makes needless."""
     used = {node.number for node in walk(tree) if isinstance(node, Backref)}
     if contains(tree, Group):
-        tree = transform(tree, lambda node: _ungroup(node, used))
+        tree = ungrouped(tree, kept=used)
     return _trim(_trim(tree, 0), -1)
-
-
-def _ungroup(tree: Tree, used: set[int]) -> Tree:
-    return tree.body if isinstance(tree, Group) and tree.number not in used else tree
 
 
 def _trim(tree: Tree, edge: int) -> Tree:
@@ -83,7 +81,7 @@ def _unanchor(tree: Tree) -> Tree:
 def anchored(tree: Tree) -> Tree:
     """What must match at the start of a string for the tree to be found somewhere in it."""
     branches = branches_of(tree)
-    if all(items_of(branch)[:1] == (Anchor.START,) for branch in branches):
+    if all(map(is_anchored, branches)):
         return alt(*[seq(*items_of(branch)[1:]) for branch in branches])
     return seq(ANY_RUN, tree)
 

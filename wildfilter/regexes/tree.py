@@ -1,7 +1,7 @@
 """The regex tree. Flags are resolved on reading, so a node means the same wherever it stands."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -143,6 +143,10 @@ def items_of(tree: Tree) -> tuple[Tree, ...]:
     return tree.items if isinstance(tree, Seq) else (tree,)
 
 
+def is_anchored(tree: Tree) -> bool:
+    return items_of(tree)[:1] == (Anchor.START,)
+
+
 def branches_of(tree: Tree) -> tuple[Tree, ...]:
     return tree.branches if isinstance(tree, Alt) else (tree,)
 
@@ -203,6 +207,14 @@ def transform(tree: Tree, change: Callable[[Tree], Tree]) -> Tree:
         return change(map_children(node, visit))
 
     return visit(tree)
+
+
+def ungrouped(tree: Tree, kept: Container[int] = ()) -> Tree:
+    """With each group's body in its place, except for the groups with these numbers."""
+    return transform(
+        tree,
+        lambda node: node.body if isinstance(node, Group) and node.number not in kept else node,
+    )
 
 
 def width(tree: Tree) -> tuple[int, int | None]:

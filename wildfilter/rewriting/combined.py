@@ -4,7 +4,17 @@ from collections.abc import Iterator
 
 from wildfilter.model import And, Const, Ext, Node, Not, Operand, Regex, Site, negation
 from wildfilter.regexes.simplify import anchored, for_plain_text, for_search, harden
-from wildfilter.regexes.tree import EMPTY, Anchor, Backref, Look, Tree, alt, contains, items_of, seq
+from wildfilter.regexes.tree import (
+    EMPTY,
+    Anchor,
+    Backref,
+    Look,
+    Tree,
+    alt,
+    contains,
+    is_anchored,
+    seq,
+)
 from wildfilter.regexes.trie import LONG_LIST, trie
 from wildfilter.regexes.writer import Dialect, write
 from wildfilter.rewriting.logic import as_boolean, disjuncts, push_not
@@ -103,4 +113,4 @@ def _kind(test: Node) -> str | None:
     tree = search_tree(test)
     if contains(tree, Backref):
         return None
-    return "anchored" if items_of(tree)[:1] == (Anchor.START,) else "floating"
+    return "anchored" if is_anchored(tree) else "floating"

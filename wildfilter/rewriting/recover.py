@@ -25,7 +25,7 @@ from wildfilter.model import (
     map_operands,
     negation,
 )
-from wildfilter.regexes.charset import EVERYTHING, PLAIN, CharSet
+from wildfilter.regexes.charset import EVERYTHING, CharSet, is_plain
 from wildfilter.regexes.expand import expand
 from wildfilter.regexes.simplify import for_plain_text
 from wildfilter.regexes.tree import (
@@ -144,9 +144,7 @@ def as_glob(tree: Tree) -> Glob | None:
     }
     pieces: list[Piece] = []
     for item in items:
-        if isinstance(item, Text) and (
-            item.text.isprintable() or all(c in PLAIN for c in item.text)
-        ):
+        if isinstance(item, Text) and is_plain(item.text):
             pieces.append(item.text)
         elif item == ANY:
             pieces.append(Wild.ONE)

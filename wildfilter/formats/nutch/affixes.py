@@ -1,7 +1,7 @@
 """What the prefix and suffix writers share: a filter as a list of texts at one end of a subject."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from wildfilter.errors import Obstacle
 from wildfilter.matching.compiler import compile_matcher
@@ -11,6 +11,7 @@ from wildfilter.model import (
     Operand,
     Wild,
     any_of,
+    endings,
     glob,
     map_operands,
     operands_in,
@@ -31,10 +32,7 @@ def as_patterns(node: Node) -> Node:
     """With wildcard patterns in place of `ext:`, and of the regexes that allow it."""
 
     def patterns(operand: Operand) -> Node:
-        if not isinstance(operand.test, Ext):
-            return operand
-        endings = (glob([Wild.RUN, f".{each}"], True) for each in operand.test.extensions)
-        return any_of([replace(operand, test=ending) for ending in endings])
+        return any_of(endings(operand, operand.test)) if isinstance(operand.test, Ext) else operand
 
     return map_operands(recover(node), patterns)
 

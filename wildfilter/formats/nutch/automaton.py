@@ -7,13 +7,13 @@ from wildfilter.errors import RegexError
 from wildfilter.findings import Finding, finding
 from wildfilter.formats.base import Format, Reading, ReadOptions, WriteOptions, Writing, rule_lines
 from wildfilter.formats.first_match import comment_on, reachable_rules, rule_text
-from wildfilter.formats.nutch.java_url import utf16_units
 from wildfilter.formats.nutch.rule_file import read_rule_file
 from wildfilter.formats.nutch.views import URL_IN_UNITS
 from wildfilter.language.operands import regex_error
 from wildfilter.model import URL, And, Node, Not, Operand, Or, Regex
 from wildfilter.regexes.brics_reader import read_brics
 from wildfilter.regexes.brics_writer import SURROGATE, counts_characters, write_brics
+from wildfilter.regexes.charset import utf16_units
 from wildfilter.regexes.simplify import for_plain_text
 from wildfilter.regexes.tree import Anchor, Look, Tree, children, items_of, seq
 from wildfilter.rewriting.portable import check_operands

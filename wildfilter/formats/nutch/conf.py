@@ -40,16 +40,15 @@ from wildfilter.regexes.tree import (
     ANY,
     Anchor,
     Backref,
-    Group,
     Repeat,
     Text,
     branches_of,
     contains,
     items_of,
     seq,
-    transform,
+    ungrouped,
 )
-from wildfilter.source import Source, implied
+from wildfilter.source import Source, Span, implied
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +137,7 @@ def _rules(plugin: _Plugin, properties: Properties) -> tuple[Source, tuple[Findi
         return Source(inline.source.name, "\n" * (inline.line - 1) + inline.text), ()
     if path := _file(plugin, properties):
         return read_source(path), ()
-    name = properties.get(f"urlfilter.{plugin.kind}.file", f"{plugin.kind}-urlfilter.txt")
+    name = _file_name(plugin, properties)
     fix = "put the file in the folder, and name it without a path"
     if properties.resource(f"{name.text}.template"):
         fix = f"copy {name.text}.template to {name.text}"
@@ -148,8 +147,12 @@ def _rules(plugin: _Plugin, properties: Properties) -> tuple[Source, tuple[Findi
     return Source(name.text), (finding("missing-file", name, message, fix),)
 
 
+def _file_name(plugin: _Plugin, properties: Properties) -> Span:
+    return properties.get(f"urlfilter.{plugin.kind}.file", f"{plugin.kind}-urlfilter.txt")
+
+
 def _file(plugin: _Plugin, properties: Properties) -> Path | None:
-    name = properties.get(f"urlfilter.{plugin.kind}.file", f"{plugin.kind}-urlfilter.txt")
+    name = _file_name(plugin, properties)
     path = properties.resource(name.text)
     if plugin.kind.startswith("domain"):
         path = path or Path(name.text)
@@ -177,7 +180,7 @@ def _with_limits(node: Node, properties: Properties) -> Node:
 def _naming_findings(properties: Properties, active: list[_Plugin]) -> Iterator[Finding]:
     """Names that choose no filter. One that may be somebody's own plugin is an error."""
     includes = properties.get("plugin.includes")
-    tree = transform(read_regex(includes).tree, lambda n: n.body if isinstance(n, Group) else n)
+    tree = ungrouped(read_regex(includes).tree)
     branches = [branch for branch in branches_of(tree) if not contains(branch, Backref)]
     for way in (way for branch in branches for way in expand(branch) or [branch]):
         first = next(iter(items_of(way)), None)

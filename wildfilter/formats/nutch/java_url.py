@@ -71,15 +71,3 @@ def _is_address(text: str) -> bool:
     except ValueError:
         return False
     return not _CONTROL.search(text)
-
-
-def utf16_units(text: str) -> str:
-    """The text as Java counts it, with each character beyond U+FFFF as two."""
-    if text.isascii():
-        return text
-    return re.sub("[\U00010000-\U0010ffff]", lambda found: _surrogates(ord(found[0])), text)
-
-
-def _surrogates(code: int) -> str:
-    high, low = divmod(code - 0x10000, 0x400)
-    return chr(0xD800 + high) + chr(0xDC00 + low)

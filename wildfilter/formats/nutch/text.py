@@ -5,7 +5,7 @@ import re
 from wildfilter.files import NOT_UTF8
 from wildfilter.findings import Finding, finding
 from wildfilter.language.operands import is_site_name
-from wildfilter.regexes.charset import PLAIN
+from wildfilter.regexes.charset import is_plain
 from wildfilter.source import Source, Span, excerpt
 from wildfilter.urls import host
 
@@ -30,8 +30,7 @@ def trimmed(span: Span) -> Span:
 
 def fits_a_line(entry: str, markers: str) -> bool:
     """Whether the text can stand alone on a line, where `markers` would start something else."""
-    is_plain = entry.isprintable() or all(char in PLAIN for char in entry)
-    return is_plain and entry == entry.strip(BLANKS) and entry[0] not in markers
+    return is_plain(entry) and entry == entry.strip(BLANKS) and entry[0] not in markers
 
 
 def is_garbled(text: str) -> bool:

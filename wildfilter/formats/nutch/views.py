@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from wildfilter.formats.nutch.java_url import java_url, utf16_units
+from wildfilter.formats.nutch.java_url import java_url
 from wildfilter.formats.nutch.public_suffixes import domain_of, rules_under, suffix_of
 from wildfilter.language.operands import is_site_name
 from wildfilter.model import (
@@ -27,6 +27,7 @@ from wildfilter.model import (
     map_operands,
     negation,
 )
+from wildfilter.regexes.charset import utf16_units
 from wildfilter.regexes.java_reader import read_java
 from wildfilter.regexes.tree import Text, Tree, transform
 from wildfilter.rewriting.logic import both, either
