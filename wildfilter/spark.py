@@ -9,7 +9,7 @@ from wildfilter.extras import from_extra
 from wildfilter.filter import Filter
 from wildfilter.formats.sql import SPARK, condition, quoted
 from wildfilter.model import Node, described, height, operands_in
-from wildfilter.rewriting.portable import forms_of, portable
+from wildfilter.rewriting.portable import forms_of
 
 with from_extra("spark", "pyspark"):
     from pyspark.sql import Column, DataFrame, functions
@@ -49,7 +49,7 @@ def _native(node: Node, column: str) -> Column:
     if forms := forms_of(node):
         raise TranslationError(f"{problem}: it would be exact on {described(forms)}", hint=hint)
     try:
-        return functions.expr(condition(portable(node), SPARK, column))
+        return functions.expr(condition(node, SPARK, column))
     except (Refusal, Inexpressible) as error:
         raise TranslationError(f"{problem}: {error}", hint=hint) from None
 

@@ -29,9 +29,8 @@ def lint(scope: Filter, *, steps: int = STEPS_IN_ALL) -> list[Finding]:
     lines = {(each.source, each.line) for each in scope.warnings}
     places = {_place(each) for each in findings if each.code.startswith("matches-")}
     findings += (each for each in structural if _place(each) not in places)
-    findings = [
-        each for each in findings if each in scope._findings or _place(each)[:2] not in lines
-    ]
+    from_reader = set(scope._findings)
+    findings = [each for each in findings if each in from_reader or _place(each)[:2] not in lines]
     for span, reason in inquiry.unanswered:
         fix = "allow more with --steps, or check it by hand"
         findings.append(finding("not-checked", span, f"not checked: {reason}", fix, None, "note"))

@@ -7,7 +7,6 @@ from xml.sax.handler import ContentHandler
 from xml.sax.xmlreader import AttributesImpl, Locator
 
 from defusedxml import DefusedXmlException
-from defusedxml.sax import parseString
 
 from wildfilter.errors import ParseError
 from wildfilter.files import read_bytes
@@ -35,6 +34,8 @@ def read_xml(path: Path) -> Element:
 
 
 def parse_xml(data: bytes, name: str) -> Element:
+    from defusedxml.sax import parseString  # it imports urllib.request, which slows every start
+
     builder = _Builder(Source(name))
     try:
         parseString(data, builder)
