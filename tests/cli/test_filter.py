@@ -187,10 +187,23 @@ def test_a_misspelt_property_is_warned_of(run, write):
     assert "write urlfilter.regex.file" in result.stderr
 
 
-def test_an_output_that_is_not_what_it_seems_is_warned_of(run, write):
-    index, urls = write("a.cdxj", 'a)/ 1 {"url": "http://a/"}\n'), write("u.txt", "http://a/\n")
-    assert "mixes cdxj and list" in run("filter", "-e", "*", index, urls).stderr
-    assert "whatever its name says" in run("filter", "-e", "*", urls, "-o", "u.parquet").stderr
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["a.cdxj", "u.txt", "-o", "out"], "cannot share an output"),
+        (["u.txt", "-o", "out.parquet"], "out.parquet would hold text"),
+        (["u.txt", "--sign", "-o", "out.parquet"], "out.parquet would hold text"),
+        (["a.csv", "b.csv", "--column", "url", "-o", "out"], "b.csv has other columns"),
+    ],
+)
+def test_an_output_that_would_be_misread_is_refused(run, write, arguments, words):
+    write("a.cdxj", 'a)/ 1 {"url": "http://a/"}\n')
+    write("u.txt", "http://a/\n")
+    write("a.csv", "id,url\n1,http://a/\n")
+    write("b.csv", "url,id\nhttp://a/,1\n")
+    result = run("filter", "-e", "*", *arguments)
+    assert (result.exit_code, list(Path().glob("*out*"))) == (2, [])
+    assert words in result.stderr
 
 
 def test_json_lines_from_two_files_get_one_header(run, write):

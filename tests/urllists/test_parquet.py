@@ -60,7 +60,7 @@ def test_other_ways_to_read(run, write, table):
         (["--column", "id"], "holds int8, not text"),
         (["cut.parquet"], "cut.parquet: cannot be read as Parquet"),
         (["other.parquet"], "differ in schema"),
-        (["urls.txt"], "urls.txt is not Parquet"),
+        (["urls.txt"], "cannot share an output"),
     ],
 )
 def test_an_error_leaves_the_output_alone(run, write, table, arguments, message):

@@ -6,7 +6,7 @@ from difflib import unified_diff
 from io import StringIO
 
 from wildfilter.base.errors import WildfilterError
-from wildfilter.base.files import opened, replacing
+from wildfilter.base.files import opened, replacing_all
 from wildfilter.base.ledger import will_update
 from wildfilter.base.locking import locked
 from wildfilter.base.source import Source, encoded, printable
@@ -56,5 +56,6 @@ def save(changes: Iterable[Change], warn: Callable[[str], None]) -> None:
                 if stream.read(len(old) + 1) != old:
                     message = f"{path} has changed since it was read, so nothing was written"
                     raise WildfilterError(printable(message))
-        for path, _, new in files:
-            stack.enter_context(replacing(path)).write(new)
+        with replacing_all(path for path, _, _ in files) as streams:
+            for path, _, new in files:
+                streams[path].write(new)

@@ -4,8 +4,8 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
@@ -95,38 +95,50 @@ def check_utf8(text: Span) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A stream whose content takes the file's place once the block ends without an error."""
+    """Give a stream whose content takes the file's place once the block ends without an error."""
+    with replacing_all([path]) as streams:
+        yield streams[path]
+
+
+@contextmanager
+def replacing_all(paths: Iterable[Path]) -> Iterator[dict[Path, IO[bytes]]]:
+    """Give a stream for each file. No file is replaced until all are completely written."""
+    drafts: dict[Path, Path] = {}
+    try:
+        with ExitStack() as stack:
+            yield {path: stack.enter_context(_writing(path, drafts)) for path in paths}
+        for draft, path in drafts.items():
+            draft.replace(path.resolve())
+    except OSError as error:
+        error.filename = drafts.get(Path(error.filename or ""), error.filename)
+        raise
+    finally:
+        for draft in drafts:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(path: Path, drafts: dict[Path, Path]) -> Iterator[IO[bytes]]:
+    """Open a draft beside the file, and record it in `drafts`. A pipe or device has no draft."""
     will_write(path)
     if (descriptor := descriptor_of(path)) is not None:
         # Opened anew, it would have a position of its own, and overwrite what others write there.
         with open(descriptor, "wb", closefd=False) as stream:
             yield stream
-        return
-    try:
-        old = path.stat()
-    except FileNotFoundError:
-        old = None
-    if old and not stat.S_ISREG(old.st_mode):  # a pipe or a device cannot be replaced
+    elif path.exists() and not path.is_file():
         with path.open("ab") as stream:
             yield stream
-        return
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
-    try:
+    else:
+        target = path.resolve()
+        draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+        drafts[draft] = path
         with draft.open("xb") as raw:
-            if old:
-                _keep_access(draft, old)
+            if path.exists():
+                _keep_access(draft, path.stat())
             with _coded(raw, path, "wb") as stream:
                 yield stream
             raw.flush()
             os.fsync(raw.fileno())
-        draft.replace(target)
-    except OSError as error:
-        if error.filename == str(draft):
-            error.filename = str(path)
-        raise
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _keep_access(draft: Path, old: os.stat_result) -> None:

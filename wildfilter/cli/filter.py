@@ -1,30 +1,33 @@
 """`wildfilter filter`."""
 
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Generator, Iterable
+from contextlib import closing
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import IO
 
 import click
 
 from wildfilter.base.errors import WildfilterError
-from wildfilter.base.files import replacing
+from wildfilter.base.files import replacing_all
 from wildfilter.base.ledger import will_write
 from wildfilter.base.source import encoded, printable
 from wildfilter.cli.filters import the_filter
 from wildfilter.cli.inputs import input_files, jobs_option, open_input, read_batches, say_problems
 from wildfilter.cli.layout import takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
-from wildfilter.cli.terminal import Exit, Output, say
+from wildfilter.cli.terminal import Exit, Output
 from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.bulk import in_bulk
-from wildfilter.urllists.filtering import ListWriter, Selection, filter_batches, row_verdicts
+from wildfilter.urllists.filtering import Filtered, ListWriter, Selection, filter_batches
 from wildfilter.urllists.jobs import in_order
 from wildfilter.urllists.kinds import kind_of
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.tables import Header
+
+_TEXT_SUFFIXES = {".txt", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xml"}
 
 
 @click.command("filter")
@@ -78,118 +81,107 @@ def command(
         target = None
     if target and rejected and target.resolve() == rejected.resolve():
         raise click.UsageError("-o and --rejected name the same file")
-    for path in filter(None, (target, rejected)):
+    paths = [path for path in (target, rejected) if path]
+    for path in paths:
         will_write(path)
     scope, names = the_filter(options, arguments)
     files = input_files(names)
     batches = read_batches(files, layout, progress=count or bool(target) or not sys.stdout.isatty())
     shows = bool(target) or not count
     selection = Selection(scope._node, scope.matches, not invert, sign, bool(rejected), shows)
-    kinds = {kind_of(name, layout) for name in files}
-    _warn_of_kinds(kinds, filter(None, (target, rejected)), (shows and not sign) or bool(rejected))
+    kinds = {kind_of(name, layout): name for name in files}
+    copies = (shows and not sign) or bool(rejected)
+    if copies:
+        _check_one_kind(kinds)
     if "parquet" in kinds:
         jobs = 1  # Arrow is loaded to read it, and a process that has its threads must not fork
-        if rejected or (shows and not sign):
-            _check_parquet(files, layout, sign, has_output=bool(target) or count)
-            status, total = _filter_parquet(selection, files, layout, target, rejected)
-            if count:
-                Output().write(f"{total}\n".encode())
-            return status
-    status, total, output = Exit.YES, 0, Output()
-    above: Header | None = None
-    with ExitStack() as stack:
-        shown = None if count else ListWriter(output.write)
-        if target:
-            shown = ListWriter(stack.enter_context(replacing(target)).write)
-        dropped = ListWriter(stack.enter_context(replacing(rejected)).write) if rejected else None
-        results = in_order(partial(filter_batches, selection), in_bulk(batches, files), jobs)
-        for filtered in chain.from_iterable(results):
-            header = b""
-            if (shown or dropped) and filtered.header and _is_new(filtered.header, above):
-                header, above = encoded(filtered.header.text), filtered.header
-            if shown:
-                frame = None if sign else filtered.frame
-                shown.write(header + filtered.shown, filtered.source, frame)
-            if dropped:
-                dropped.write(header + filtered.rejected, filtered.source, filtered.frame)
-            total += filtered.count
-            status = max(status, say_problems(filtered.problems))
-            if output.is_closed and not rejected:
-                break
-        for writer in filter(None, (shown, dropped)):
-            writer.finish()
-    if count:
-        output.write(f"{total}\n".encode())
+    copies_parquet = copies and "parquet" in kinds
+    if copies_parquet and sign:
+        raise click.UsageError("with Parquet, --sign does not go with --rejected")
+    if copies_parquet and not (target or count):
+        raise click.UsageError("Parquet is written to a file: give -o FILE, or -c or --sign")
+    for path in paths:
+        _check_name(path, copies_parquet)
+    with replacing_all(paths) as streams:
+        shown, dropped = (streams[path] if path else None for path in (target, rejected))
+        if copies_parquet:
+            from wildfilter.urllists.parquet import filter_parquet
+
+            steps = filter_parquet(selection, names, files, open_input, layout, shown, dropped)
+        else:
+            results = in_order(partial(filter_batches, selection), in_bulk(batches, files), jobs)
+            steps = _write_lines(selection, chain.from_iterable(results), shown, dropped)
+        status, total, has_result = Exit.YES, 0, False
+        with closing(steps):
+            for wanted, has_lines, problems in steps:
+                total, has_result = total + wanted, has_result or has_lines or wanted > 0
+                status = max(status, say_problems(problems))
+        if status == Exit.UNUSABLE and paths and not has_result:
+            unwritten = " and ".join(map(str, paths))
+            raise WildfilterError(
+                printable(f"the input gave only errors, so nothing went to {unwritten}")
+            )
+        if count:  # before the files are replaced, since this output too may fail
+            for stream in streams.values():
+                stream.flush()
+            Output().write(f"{total}\n".encode())
     return status
 
 
-def _warn_of_kinds(kinds: set[str], outputs: Iterable[Path], copies_lines: bool) -> None:
-    """`filter` writes what it read, and converts nothing."""
-    if not copies_lines:
-        return
-    if len(kinds) > 1 and "parquet" not in kinds:
-        say(f"warning: the output mixes {' and '.join(sorted(kinds))}; --sign gives only the URLs")
-    for path in outputs:
-        if (kind_of(str(path)) == "parquet") != ("parquet" in kinds) and path.suffix:
-            say(printable(f"warning: {path} gets the input's format, whatever its name says"))
-
-
-def _check_parquet(names: Sequence[str], layout: Layout, sign: bool, has_output: bool) -> None:
-    if sign:
-        raise click.UsageError("with Parquet, --sign does not go with --rejected")
-    if not has_output:
-        raise click.UsageError("Parquet is written to a file: give -o FILE, or -c or --sign")
-    if other := next((name for name in names if kind_of(name, layout) != "parquet"), None):
-        raise WildfilterError(printable(f"{other} is not Parquet: filter it by itself"))
-
-
-def _filter_parquet(
+def _write_lines(
     selection: Selection,
-    names: Sequence[str],
-    layout: Layout,
-    target: Path | None,
-    rejected: Path | None,
-) -> tuple[Exit, int]:
-    """Write whole rows. Return the status, and how many rows have the wanted verdict."""
-    from wildfilter.urllists.parquet import RowWriter, open_table
-
-    status, total, schema = Exit.YES, 0, None
-    with ExitStack() as stack:
-        outputs = [(target, selection.wanted), (rejected, False)]
-        writers: list[tuple[RowWriter, bool]] = []
-        for name in names:
-            with open_input(name) as opened, open_table(*opened, layout) as table:
-                if schema is None:
-                    schema = table.file.schema_arrow
-                    for path, verdict in outputs:
-                        if path:
-                            writer = RowWriter(stack.enter_context(replacing(path)), schema)
-                            writers.append((stack.enter_context(closing(writer)), verdict))
-                elif table.file.schema_arrow != schema:
-                    message = f"{name} and {names[0]} differ in schema: filter them one at a time"
-                    raise WildfilterError(printable(message))
-                for batch, records in table.batches(whole_rows=True):
-                    accepted, refused, problems = row_verdicts(selection, batch)
-                    for writer, verdict in writers:
-                        writer.write(records, accepted if verdict else refused)
-                    total += int((accepted if selection.wanted else refused).sum())
-                    status = max(status, say_problems(problems))
-    return status, total
+    results: Iterable[Filtered],
+    target: IO[bytes] | None,
+    rejected: IO[bytes] | None,
+) -> Generator[tuple[int, bool, list[Problem]]]:
+    """Write each batch, and yield its count, whether it had lines to write, and its problems."""
+    output = Output()
+    shown = ListWriter((target or output).write) if selection.keeps_shown else None
+    dropped = ListWriter(rejected.write) if rejected else None
+    above: Header | None = None
+    for filtered in results:
+        header = b""
+        if (shown or dropped) and filtered.header:
+            if above:
+                _check_same_columns(filtered.header, above)
+            else:
+                header, above = encoded(filtered.header.text), filtered.header
+        if shown:
+            frame = None if selection.sign else filtered.frame
+            shown.write(header + filtered.shown, filtered.source, frame)
+        if dropped:
+            dropped.write(header + filtered.rejected, filtered.source, filtered.frame)
+        yield filtered.count, bool(filtered.shown or filtered.rejected), filtered.problems
+        if output.is_closed and not rejected:
+            break
+    for writer in filter(None, (shown, dropped)):
+        writer.finish()
 
 
-def _is_new(header: Header, above: Header | None) -> bool:
-    """Whether a table needs its own header. One output cannot hold two separators."""
-    if above is None:
-        return True
+def _check_one_kind(kinds: dict[str, str]) -> None:
+    """Refuse to copy several kinds of list to one output. `kinds` gives a file of each."""
+    if len(kinds) > 1:
+        found = " and ".join(f"{name} is {kind}" for kind, name in kinds.items())
+        advice = "filter them one at a time, or give --sign for the URLs"
+        raise WildfilterError(printable(f"{found}, so they cannot share an output: {advice}"))
+
+
+def _check_name(path: Path, gets_parquet: bool) -> None:
+    """Refuse an output whose name promises another format: `filter` converts nothing."""
+    kind = kind_of(str(path))
+    says_text = kind != "list" or bool(_TEXT_SUFFIXES.intersection(path.suffixes))
+    if gets_parquet != (kind == "parquet") and says_text:
+        content = "Parquet" if gets_parquet else "text"
+        message = f"{path} would hold {content}, since filter converts nothing: give another name"
+        raise WildfilterError(printable(message))
+
+
+def _check_same_columns(header: Header, above: Header) -> None:
+    """Refuse a table whose rows would be misread under the first table's header."""
     if header.separator != above.separator and min(len(header.names), len(above.names)) > 1:
-        raise WildfilterError(
-            printable(
-                f"{header.source} is separated by {header.separator!r}, but {above.source}"
-                f" by {above.separator!r}: filter them one at a time"
-            )
-        )
-    if [name.casefold() for name in header.names] == [name.casefold() for name in above.names]:
-        return False
-    message = f"its columns differ from those of {above.source}, so its header is written too"
-    say_problems([Problem(header.source, header.line, message, is_error=False)])
-    return True
+        fact = f"is separated by {header.separator!r}, but {above.source} by {above.separator!r}"
+    elif [name.casefold() for name in header.names] != [name.casefold() for name in above.names]:
+        fact = f"has other columns than {above.source}"
+    else:
+        return
+    raise WildfilterError(printable(f"{header.source} {fact}: filter them one at a time"))

@@ -3,8 +3,8 @@
 import io
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -12,7 +12,6 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.extras import from_extra
 from wildfilter.base.source import excerpt, printable
 from wildfilter.engine.matching.arrays import (
-    Flags,
     Urls,
     as_strings,
     booleans,
@@ -27,13 +26,14 @@ from wildfilter.engine.matching.arrays import (
 from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.columns import Column, with_unusual_rows
 from wildfilter.urllists.entries import Batch
+from wildfilter.urllists.filtering import Selection, row_verdicts
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.lines import Entries, batch_of
 
 with from_extra("columns", "pyarrow"):
     import pyarrow.parquet as pq
 
-_MOST_ROWS, _MOST_BYTES = 2**16, 2**24  # in a batch, and in a row group that is written
+_MAX_ROWS, MAX_BYTES = 2**16, 2**24  # in a batch, and in a row group that is written
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +87,7 @@ class Table:
         """Each batch, with its Arrow record batch."""
         about = self.file.metadata
         size = sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
-        rows = max(1, min(_MOST_ROWS, _MOST_BYTES * about.num_rows // max(1, size)))
+        rows = max(1, min(_MAX_ROWS, MAX_BYTES * about.num_rows // max(1, size)))
         columns = None if whole_rows else [".".join(self.path)]
         first_row = 1
         with _reporting(self.source):
@@ -159,6 +159,42 @@ def _paths(fields: list[Any], above: list[str]) -> Iterator[tuple[list[str], Any
             yield from _paths(list(field.type), path)
 
 
+def filter_parquet(
+    selection: Selection,
+    arguments: Sequence[str],
+    names: Sequence[str],
+    open_input: Callable[[str], AbstractContextManager[tuple[IO[bytes], str]]],
+    layout: Layout,
+    target: IO[bytes] | None,
+    rejected: IO[bytes] | None,
+) -> Generator[tuple[int, bool, list[Problem]]]:
+    """Write whole rows. `names` are the files that `arguments`, which may be folders, stand for.
+
+    Yields for each batch how many rows have the wanted verdict, whether any has a verdict, and
+    the problems.
+    """
+    schema = None
+    with ExitStack() as stack:
+        writers: list[tuple[RowWriter, bool]] = []
+        for name in names:
+            with open_input(name) as opened, open_table(*opened, layout) as table:
+                if schema is None:
+                    schema = table.file.schema_arrow
+                    for stream, verdict in ((target, selection.wanted), (rejected, False)):
+                        if stream:
+                            writer = RowWriter(stream, schema)
+                            writers.append((stack.enter_context(closing(writer)), verdict))
+                elif table.file.schema_arrow != schema:
+                    message = f"{name} and {names[0]} differ in schema: filter them one at a time"
+                    raise WildfilterError(printable(message))
+                for batch, records in table.batches(whole_rows=True):
+                    accepted, refused, problems = row_verdicts(selection, batch)
+                    for writer, verdict in writers:
+                        writer.write(records, accepted if verdict else refused)
+                    count = int((accepted if selection.wanted else refused).sum())
+                    yield count, bool((accepted | refused).any()), problems
+
+
 class RowWriter:
     """Writes chosen rows. It gathers them, so that a strict filter leaves no tiny row groups."""
 
@@ -169,7 +205,7 @@ class RowWriter:
     def write(self, records: Any, wanted: Flags) -> None:
         if wanted.any():
             self._pending.append(_chosen(records, wanted))
-        if sum(each.nbytes for each in self._pending) >= _MOST_BYTES:
+        if sum(each.nbytes for each in self._pending) >= MAX_BYTES:
             self._flush()
 
     def close(self) -> None:
