@@ -12,6 +12,7 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.extras import from_extra
 from wildfilter.base.source import excerpt, printable
 from wildfilter.engine.matching.arrays import (
+    Flags,
     Urls,
     as_strings,
     booleans,
