@@ -17,7 +17,7 @@ from wildfilter.base.source import BOM, Source, Span, excerpt, implied, printabl
 from wildfilter.formats.base import TRAILING_COMMENT, rule_lines
 from wildfilter.formats.robots_checks import file_findings
 from wildfilter.model import urls
-from wildfilter.model.document import Document, NamedFilter
+from wildfilter.model.document import Document, NamedFilter, Reach
 from wildfilter.model.nodes import (
     ANYTHING,
     PATH,
@@ -104,6 +104,8 @@ def read(reading: Reading) -> Document:
             node = replace(node, note=_whose([groups[at][0] for at in shared], agent, token))
         label = f"the agent {printable(name)}" if len(applying) > 1 else ""
         reading.filters.append(NamedFilter(node, label, {"agent": name}))
+    reason = "a robots.txt speaks only for the host that serves it"
+    reading.reaches.append(Reach(implied(text.source), reason, "host"))
     return reading.finish(next(f for f in reading.filters if f.options["agent"] == token))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding
@@ -16,6 +16,17 @@ from wildfilter.model.sizes import SizeLimit
 Options = Mapping[str, Any]
 
 
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """A limit that keeps a crawl near its start URL, and that the filter's rules do not state."""
+
+    span: Span  # the setting that causes it, or the file
+    reason: str
+    #: The start URL's page, its folder, its host, or something wider, such as a number of hops.
+    extent: Literal["page", "folder", "host", "wider"]
+    sources: tuple[Source, ...] = ()  # the texts whose rules it limits; `Reading` fills them in
+
+
 @dataclass(frozen=True, eq=False)
 class NamedFilter:
     """One of the filters in a document, such as that of one agent in a robots.txt."""
@@ -24,6 +35,7 @@ class NamedFilter:
     name: str = ""  # reads well after "for"; empty where the document offers no choice
     options: Options = field(default_factory=dict)  # the values that choose it
     size_limits: tuple[SizeLimit, ...] = ()
+    reaches: tuple[Reach, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wildfilter.base.errors import ParseError
@@ -10,7 +10,7 @@ from wildfilter.base.files import read_source
 from wildfilter.base.findings import Finding
 from wildfilter.base.ignoring import without_ignored
 from wildfilter.base.source import Source, Span
-from wildfilter.model.document import Document, NamedFilter, Options
+from wildfilter.model.document import Document, NamedFilter, Options, Reach
 from wildfilter.model.nodes import Const, Node, reserve_stack_for
 from wildfilter.model.normaliser import Normaliser
 
@@ -37,6 +37,7 @@ class Reading:
     settings: list[Span] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     errors: list[ParseError] = field(default_factory=list)
+    reaches: list[Reach] = field(default_factory=list)
     parent: "Reading | None" = None  # the reading that this one is nested in
 
     @property
@@ -105,6 +106,9 @@ class Reading:
     ) -> Document:
         if not isinstance(chosen, NamedFilter):
             chosen = NamedFilter(chosen)
+        if self.reaches:
+            reaches = tuple(replace(each, sources=tuple(self.sources)) for each in self.reaches)
+            chosen = replace(chosen, reaches=reaches)
         reserve_stack_for(chosen.node)
         warnings = without_ignored([*self.findings, *findings], self.sources)
         return Document(

@@ -14,7 +14,7 @@ from wildfilter.engine.rewriting.recover import matches_everything
 from wildfilter.formats.httrack.checks import bare_domains
 from wildfilter.formats.links import LINK_PARTS, without_dot_segments
 from wildfilter.language.typos import invisible_character
-from wildfilter.model.document import Document
+from wildfilter.model.document import Document, Reach
 from wildfilter.model.nodes import (
     ANYTHING,
     URL,
@@ -114,6 +114,8 @@ def read(reading: Reading) -> Document:
         message = "where no rule matches, HTTrack stays below the start URL; here that is accepted"
         fix = "begin with -* or +*, so that the rules alone decide"
         findings.append(finding("no-default", implied(source), message, fix))
+        reason = "where no rule matches, HTTrack stays below the start URL"
+        reading.reaches.append(Reach(implied(source), reason, "folder"))
     default = implied(source, "no rule matched, which leaves it to the start URL")
     return reading.finish(FirstMatch(tuple(rules), True, default, "last"), findings)
 

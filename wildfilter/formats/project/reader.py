@@ -12,7 +12,7 @@ from wildfilter.formats.project.toml import Key, Toml, read_toml
 from wildfilter.formats.reading import named_format
 from wildfilter.formats.reading import read as read_nested
 from wildfilter.formats.registry import EXPRESSION, KINDS, PROJECT, readable
-from wildfilter.model.document import Document, NamedFilter
+from wildfilter.model.document import Document, NamedFilter, Reach
 from wildfilter.model.nodes import Const, Named, all_of
 from wildfilter.model.reading import Reading
 from wildfilter.model.sizes import SizeLimit, read_size
@@ -28,6 +28,7 @@ class _Section:
     task: str | None
     kind: str
     stage: Named | None
+    reaches: tuple[Reach, ...]
     limits: tuple[SizeLimit, ...]
 
 
@@ -81,7 +82,8 @@ def _filter(
     nothing = Const(True, implied(reading.text.source, f"no filter applies to the kind {kind}"))
     limits = tuple(limit for section in applying for limit in section.limits)
     node = all_of(stages) if stages else nothing
-    return NamedFilter(node, name, {"task": task, "kind": kind}, limits)
+    reaches = tuple(reach for section in applying for reach in section.reaches)
+    return NamedFilter(node, name, {"task": task, "kind": kind}, limits, reaches)
 
 
 def _name(task: str | None, kind: str, has_tasks: bool) -> str:
@@ -126,7 +128,7 @@ class _Reader:
                 limits = [self._limit((*inner, name), settings[name]) for name in names]
                 if limits and limits[0].size > limits[-1].size:
                     raise self.error((*inner, "min_size"), "it is larger than max_size")
-                yield _Section(task, kind, self._stage(inner, settings), tuple(limits))
+                yield _Section(task, kind, *self._stage(inner, settings), tuple(limits))
 
     def _limit(self, key: Key, value: Any) -> SizeLimit:
         try:
@@ -139,7 +141,9 @@ class _Reader:
         span = self.toml.place(key).holding(written)
         return SizeLimit(".".join(key), key[-1] == "max_size", size, span)
 
-    def _stage(self, table: Key, settings: dict[str, Any]) -> Named | None:
+    def _stage(
+        self, table: Key, settings: dict[str, Any]
+    ) -> tuple[Named | None, tuple[Reach, ...]]:
         for name in _TEXT_KEYS:
             if not isinstance(settings.get(name, ""), str):
                 raise self.error((*table, name), "expected text in quotes")
@@ -148,7 +152,7 @@ class _Reader:
         if "format" in settings and "file" not in settings:
             raise self.error((*table, "format"), "it tells the format of file, and there is none")
         if "match" not in settings and "file" not in settings:
-            return None
+            return None, ()
         key = (*table, "match" if "match" in settings else "file")
         try:
             part = read_nested(self._nested(key, settings))
@@ -158,7 +162,7 @@ class _Reader:
         if "file" in settings:
             context = f"{self.toml.text.source.name}: {context}"
         self.reading.include(part, context)
-        return Named(".".join(table), part.node, self.toml.place(table))
+        return Named(".".join(table), part.node, self.toml.place(table)), part.chosen.reaches
 
     def _nested(self, key: Key, settings: dict[str, Any]) -> Reading:
         if "match" in settings:

@@ -20,7 +20,7 @@ from wildfilter.formats.stormcrawler.normalisers import (
 )
 from wildfilter.formats.values import Value, parse_json
 from wildfilter.formats.xml_file import parse_xml
-from wildfilter.model.document import Document
+from wildfilter.model.document import Document, Reach
 from wildfilter.model.measures import MEASURES
 from wildfilter.model.nodes import (
     ANYTHING,
@@ -162,8 +162,12 @@ def _filter(stage: _Stage) -> Node | None:
         case "host.HostURLFilter":
             if stage.switch("ignoreOutsideHost", False):
                 stage.undecided("drops links that leave the linking page's host")
+                reason = f"{stage.name} keeps the crawl on its seeds' hosts"
+                stage.reading.reaches.append(Reach(stage.java_class, reason, "host"))
             elif stage.switch("ignoreOutsideDomain", False):
                 stage.undecided("drops links that leave the linking page's domain")
+                reason = f"{stage.name} keeps the crawl in its seeds' domains"
+                stage.reading.reaches.append(Reach(stage.java_class, reason, "wider"))
         case kind if kind in _UNDECIDED:
             stage.undecided(_UNDECIDED[kind])
         case "regex.RegexURLNormalizer":

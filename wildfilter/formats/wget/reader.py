@@ -7,7 +7,7 @@ from wildfilter.base.source import Source, Span, implied
 from wildfilter.formats.wget import entries
 from wildfilter.formats.wget.settings import Settings, read_settings
 from wildfilter.formats.wget.views import FILE_NAME, LINK
-from wildfilter.model.document import Document
+from wildfilter.model.document import Document, Reach
 from wildfilter.model.nodes import (
     FirstMatch,
     Named,
@@ -41,6 +41,7 @@ def read(reading: Reading) -> Document:
     ]
     if settings.lists["accept"] or settings.lists["reject"]:
         tests.append(_file_names(settings, reading))
+    reading.reaches += _reaches(settings, source)
     return reading.finish(all_of(tests), _notes(settings, source))
 
 
@@ -98,6 +99,20 @@ def _exempt_names(settings: Settings, source: Source) -> Iterator[Node]:
     )
     if settings.word("reclevel").lstrip("+0") != "1" or settings.is_on("page_requisites"):
         yield Operand(_PAGE, FILE_NAME, implied(source, "it is a page, fetched for its links"))
+
+
+def _reaches(settings: Settings, source: Source) -> Iterator[Reach]:
+    if settings.is_on("no_parent"):
+        yield Reach(
+            settings.values["no_parent"], "no_parent keeps wget below its start URL", "folder"
+        )
+    if not settings.is_on("span_hosts"):
+        yield Reach(
+            implied(source), "without span_hosts, wget stays on its start URL's host", "host"
+        )
+    elif settings.is_on("relative_only"):
+        reason = "relative_only keeps wget on its start URL's host"
+        yield Reach(settings.values["relative_only"], reason, "host")
 
 
 def _notes(settings: Settings, source: Source) -> Iterator[Finding]:
