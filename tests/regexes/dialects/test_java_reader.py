@@ -1,5 +1,7 @@
 """Java's regex syntax, held to java.util.regex."""
 
+from itertools import product
+
 import pytest
 import regex
 from hypothesis import assume, example, given, settings
@@ -8,6 +10,10 @@ import wildfilter
 from tests.support.java import JavaError
 from tests.support.strategies import java_regexes, regex_soup, regex_subjects
 from wildfilter.base.errors import RegexError, UnsupportedRegex
+from wildfilter.base.source import Source
+from wildfilter.engine.matching.reference import evaluate
+from wildfilter.language.operands import read_regex
+from wildfilter.model.nodes import URL, Operand
 from wildfilter.regexes.dialects.java_reader import read_java
 
 
@@ -36,6 +42,23 @@ def test_agrees_with_java(java, pattern, subjects):
     optimized = scope.dumps("nutch-regex", optimize=True)
     assert java.verdicts("regex-file", optimized, list(plain)) == list(plain.values())
     assert list(map(wildfilter.parse(str(scope)).matches, plain)) == list(plain.values())
+
+
+@pytest.mark.parametrize("group", ["(/[^/]+)", "(/[^/]*)", "(a*)", "(/a|)", "^.*?(.+?)"])
+@pytest.mark.parametrize("loop", [r"\1{2,}", r"(?:\1){3}x", r"(\1){2,3}?$", r"(?:\1|x){2}/"])
+def test_counted_backreferences_agree_with_java(java, group, loop):
+    subjects = ["".join(each) for each in product(["/a", "a", "/", "x"], repeat=4)]
+    scope = wildfilter.loads(f"+{group}{loop}", "nutch-regex")
+    verdicts = java.verdicts("find", group + loop, subjects)
+    assert list(map(scope.matches, subjects)) == verdicts
+    assert java.verdicts("regex-file", scope.dumps("nutch-regex"), subjects) == verdicts
+
+
+@pytest.mark.parametrize("syntax", ["java", "javascript", "python", "pcre"])
+def test_the_loop_rule_is_read_in_each_syntax(syntax):
+    operand = Operand(read_regex(Source("rule", r"(/[^/]+)\1{2,}").whole, syntax=syntax), URL)
+    assert evaluate(operand, "https://example.com/a/a/a/x")
+    assert not evaluate(operand, "https://example.com/a/a/x")
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ from collections.abc import Iterator
 from wildfilter.base.errors import RegexError, UnsupportedRegex
 from wildfilter.regexes.charset import ASTRAL, SURROGATES
 from wildfilter.regexes.tree import (
+    ANY,
     NEVER,
     Alt,
     Anchor,
@@ -54,7 +55,7 @@ def as_java_behaves(tree: Tree, groups: int) -> Tree:
 
     `groups` is its number of capturing groups. A backreference to a higher number never matches.
     """
-    for node in walk(tree):
+    for node in walk(_without_nonempty_references(tree)):
         if isinstance(node, Repeat) and node.least > 1 and _is_sometimes_empty(node.body):
             # Java leaves a loop after an empty round, even short of its count.
             raise UnsupportedRegex("a counted repeat of a group that is empty only in some places")
@@ -108,9 +109,24 @@ def _matches_empty_inside_pair(tree: Tree, with_looks: bool) -> bool:
     return isinstance(tree, Seq | Group | Atomic | Repeat) and all(parts)
 
 
+def _without_nonempty_references(tree: Tree) -> Tree:
+    """Put one character in place of each backreference to a group that is never empty."""
+    if not contains(tree, Backref):
+        return tree
+    nonempty = {node.number for node in walk(tree) if isinstance(node, Group) and width(node)[0]}
+    return transform(tree, lambda n: ANY if isinstance(n, Backref) and n.number in nonempty else n)
+
+
 def _is_sometimes_empty(tree: Tree) -> bool:
+    """Return whether the tree may match no text in one round of a repeat, yet fail to in another.
+
+    A backreference to a group outside the repeat has the same text in every round.
+    """
     low, high = width(tree)
-    return low == 0 and high != 0 and contains(tree, Look, Anchor, Backref, Atomic)
+    if low or high == 0:
+        return False
+    references = {node.number for node in walk(tree) if isinstance(node, Backref)}
+    return contains(tree, Look, Anchor, Atomic) or bool(references & _groups_in(tree))
 
 
 def _repeats_emptiness(tree: Tree) -> bool:
