@@ -59,6 +59,15 @@ def test_long_site_lists_fold_case_as_the_matcher_does(selected):
     assert sorted(selected(scope, urls)) == sorted(scope.filter(urls))
 
 
+@pytest.mark.parametrize("others", [0, 30])
+def test_ranges_and_international_names(selected, others):
+    padding = [entry for n in range(others) for entry in (f"n{n}.org", f"11.{n}.0.0/16")]
+    scope = wildfilter.sites(["10.0.0.0/9", "xn--bcher-kva.de", *padding])
+    listed = ["http://10.127.0.1/", "http://u@10.0.0.0.:81", "http://www.BÜCHER.de/"]
+    unlisted = ["http://10.128.0.1/", "http://10.0.0.1.a.com/", "http://bucher.de/"]
+    assert selected(scope, listed + unlisted) == listed
+
+
 @pytest.mark.parametrize("expression", ["*", "not *", "not *a*", "not site:b.org", "not host:b*"])
 def test_null_is_never_selected(selected, expression):
     assert None not in selected(wildfilter.parse(expression), ["http://x/"])

@@ -36,6 +36,12 @@ def listed(write):
         ("||Bücher.de^", "bücher.de"),
         ("[::1]", "[::1]"),
         ("localhost", "localhost"),
+        *((f"||a.com^{end}", "a.com") for end in ("|", "$important", "$all", "|$all,important")),
+        *((line, "a.com") for line in ("https://*.a.com", "http://*.a.com/", '"a.com"', "a.com;;")),
+        ("https://*.a.com/docs", "a.com/docs"),
+        ("xn--bcher-kva.de", "xn--bcher-kva.de"),
+        *((f"10.0.0.0/{end}", "10.0.0.0/8") for end in ("8", "255.0.0.0", "8 ; why", "8 # why")),
+        ("http://10.0.0.0/8", r"10.0.0.0/\8"),
     ],
 )
 def test_each_form_of_line(listed, line, meaning):
@@ -56,6 +62,7 @@ def test_each_form_of_line(listed, line, meaning):
             "a.com b.com",
         ),
         *("10.0.0.1 a.com", "server=/a.com/10.0.0.1", "server=/a.com/#", "/ads/", "a.com,b.com"),
+        *("||a.com^$important,script", "||a.com^$badfilter", "||*.a.com^", "||10.0.0.0/8^"),
     ],
 )
 def test_other_lines_are_skipped_and_never_widened(listed, line):
@@ -65,6 +72,41 @@ def test_other_lines_are_skipped_and_never_widened(listed, line):
     assert warning.line == 4
     assert "2 lines" in warning.message
     assert line in warning.message
+
+
+@pytest.mark.parametrize("end", ["|", "$important", "$all"])
+def test_each_form_of_exception(end):
+    scope = sites(["||a.com^", f"@@||ok.a.com^{end}"])
+    assert (scope.matches("http://a.com/"), scope.matches("http://ok.a.com/")) == (True, False)
+    assert scope.warnings == ()
+
+
+def test_skipped_exceptions_and_ipv6_ranges_are_named_apart():
+    scope = sites(["a.com", "/ads/", "@@||a.com^$script", "@@/ok/", "2001:db8::/32"])
+    assert [(each.line, each.message.split()[1:3]) for each in scope.warnings] == [
+        (2, ["1", "line"]),
+        (3, ["2", "exceptions"]),
+        (5, ["1", "IPv6"]),
+    ]
+
+
+@pytest.mark.parametrize("line", ["0.0.0.0 a.com bad!name b.org", "address=/a.com/b!d/b.org/#"])
+def test_a_bad_name_is_reported_and_loses_no_other(line):
+    scope = sites([line])
+    assert scope == parse("site:a.com,b.org")
+    assert [each.code for each in scope.warnings] == ["ignored-line"]
+
+
+def test_an_invisible_character_does_not_unblock_a_name():
+    scope = sites(["a.com\u200b", "0.0.0.0 \u202ab.o\u00adrg"])
+    assert scope == parse("site:a.com,b.org")
+    assert all("is ignored" in each.message for each in scope.warnings)
+
+
+def test_an_error_page_is_not_a_list(listed):
+    with pytest.raises(wildfilter.ParseError, match="HTML"):
+        listed("<html>\n<head><title>404 Not Found</title></head>\n<body>\nnginx\n</body></html>")
+    assert listed("<pre>\na.com\nb.com\nc.com\n</pre>") == parse("site:a.com,b.com,c.com")
 
 
 def test_among_bare_names_any_hash_starts_a_comment(listed):

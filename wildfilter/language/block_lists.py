@@ -1,5 +1,6 @@
 """A block list's text as a listing, with warnings about the lines that are not used."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from wildfilter.base.errors import ParseError
@@ -7,12 +8,24 @@ from wildfilter.base.files import check_utf8
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Source, excerpt, plural
 from wildfilter.language.typos import list_warnings
+from wildfilter.model.ip_ranges import is_range
 from wildfilter.model.list_files import check_list_size
 from wildfilter.model.list_lines import Kind, Line, Run, line_at, read_line, runs_and_lines
 from wildfilter.model.packed_names import Packer
-from wildfilter.model.site_list import LONG_LIST, Entry, Listing
+from wildfilter.model.site_list import LONG_LIST, Entry, Listing, spellings
 
 _FORMS = "a line may be example.com, example.com/docs, 0.0.0.0 example.com or ||example.com^"
+#: For each kind of skipped line: what to call it, why it is skipped, and the fix.
+_SKIPPED = {
+    Kind.OTHER: ("line", "that a list of sites cannot express", _FORMS),
+    Kind.OTHER_EXCEPTION: (
+        "exception",
+        "that a list of sites cannot express, so the list may block more than it means to",
+        "write @@||example.com^ to exempt a whole site",
+    ),
+    Kind.IPV6_RANGE: ("IPv6 range", "since only IPv4 ranges are read", "use a host: pattern"),
+    Kind.MARKUP: ("line", "of markup", "save the list as plain text"),
+}
 _MOST_STRAYS = 20  # each warning costs a count of the lines before it
 
 
@@ -30,33 +43,36 @@ def read_block_list(source: Source) -> tuple[Listing, list[Finding]]:
 class _Builder:
     source: Source
     count: int = 0
-    kinds: set[Kind] = field(default_factory=set)
+    kinds: Counter[Kind] = field(default_factory=Counter)  # how many lines are of each
     entries: list[Entry] = field(default_factory=list)
-    paths: list[Entry] = field(default_factory=list)  # the entries that packing left behind
+    unpacked: list[Entry] = field(default_factory=list)  # paths and ranges, which are not packed
     exceptions: list[str] = field(default_factory=list)
     packer: Packer = field(default_factory=Packer)
     hiding: list[tuple[int, Line]] = field(default_factory=list)
-    skipped: int = 0
-    first_skipped: int | None = None
+    first: dict[Kind, int] = field(default_factory=dict)  # the offset of each kind's first line
     findings: list[Finding] = field(default_factory=list)
 
     def add_run(self, run: Run) -> None:
-        self.kinds.add(run.kind)
-        self._count(run.names.count(b"\n"))
+        lines = run.names.count(b"\n")
+        self.kinds[run.kind] += lines
+        self._count(lines)
         if self.count > LONG_LIST:
             self.packer.add(run.names)
         else:
             self.entries += [(name, "") for name in run.names.decode().split()]
 
     def add_line(self, offset: int, text: str) -> None:
-        line = read_line(text)
+        try:
+            line = read_line(text)
+        except ValueError as error:
+            hint = "if a path is meant, write it as a URL, with http://"
+            raise ParseError(str(error), line_at(self.source, offset), hint) from None
         if "\x00" in text or not text.isascii():
             self._check_characters(offset, text, line)
-        self.kinds.add(line.kind)
+        self.kinds[line.kind] += 1
+        self.first.setdefault(line.kind, offset)
         self._count(len(line.entries))
-        if line.kind is Kind.OTHER:
-            self._skip(offset)
-        elif line.kind is Kind.NAME_OR_HIDING:
+        if line.kind is Kind.NAME_OR_HIDING:
             self.hiding.append((offset, line))
         elif line.kind is Kind.EXCEPTION:
             self.exceptions += [name for name, _ in line.entries]
@@ -69,25 +85,34 @@ class _Builder:
         self._settle_hiding()
         if self.count > LONG_LIST:
             self._pack_entries()
-        entries = tuple(dict.fromkeys(self.paths + self.entries))
-        listing = Listing(entries, tuple(dict.fromkeys(self.exceptions)), self.packer.finish())
-        if not listing and self.kinds - {Kind.BLANK, Kind.COMMENT}:
-            place = line_at(self.source, self.first_skipped or 0)
-            raise ParseError("no line of this list names a site to match", place, _FORMS)
-        if self.first_skipped is not None:
-            first = line_at(self.source, self.first_skipped)
-            message = (
-                f"skipped {plural(self.skipped, 'line')} that a list of sites cannot express; "
-                f"the first is: {excerpt(first.text.strip(), 60)}"
-            )
-            self.findings.append(finding("ignored-line", first, message, _FORMS))
+        entries = dict.fromkeys(each for e in self.unpacked + self.entries for each in spellings(e))
+        exceptions = dict.fromkeys(self.exceptions)
+        listing = Listing(tuple(entries), tuple(exceptions), self.packer.finish())
+        self._check_is_a_list(listing)
+        for kind, (noun, reason, fix) in _SKIPPED.items():
+            if count := self.kinds[kind]:
+                first = line_at(self.source, self.first[kind])
+                shown = excerpt(first.text.strip(), 60)
+                message = f"skipped {plural(count, noun)} {reason}; the first is: {shown}"
+                self.findings.append(finding("ignored-line", first, message, fix))
         return listing, self.findings
+
+    def _check_is_a_list(self, listing: Listing) -> None:
+        if self.kinds[Kind.MARKUP] > self.kinds[Kind.NAME] + self.kinds[Kind.SITES]:
+            place = line_at(self.source, self.first[Kind.MARKUP])
+            hint = "a download may have saved an error page: fetch the list again, as plain text"
+            raise ParseError("this is HTML or XML, not a list of sites", place, hint)
+        if not listing and self.kinds.keys() - {Kind.BLANK, Kind.COMMENT}:
+            offset = min((at for kind, at in self.first.items() if kind in _SKIPPED), default=0)
+            place = line_at(self.source, offset)
+            raise ParseError("no line of this list names a site to match", place, _FORMS)
 
     def _settle_hiding(self) -> None:
         """`a.com##x` is a name and a comment among bare names, and elsewhere an adblock rule."""
-        if not self.kinds <= {Kind.BLANK, Kind.NAME, Kind.NAME_OR_HIDING}:
-            for offset, _ in self.hiding:
-                self._skip(offset)
+        if self.hiding and self.kinds.keys() - {Kind.BLANK, Kind.NAME, Kind.NAME_OR_HIDING}:
+            offset = self.hiding[0][0]
+            self.kinds[Kind.OTHER] += len(self.hiding)
+            self.first[Kind.OTHER] = min(offset, self.first.get(Kind.OTHER, offset))
         elif self.hiding:
             self.entries += [entry for _, line in self.hiding for entry in line.entries]
             first = line_at(self.source, self.hiding[0][0])
@@ -99,14 +124,14 @@ class _Builder:
         self.count += more
         check_list_size(self.source.name, 0, self.count)
 
-    def _skip(self, offset: int) -> None:
-        self.skipped += 1
-        if self.first_skipped is None or offset < self.first_skipped:
-            self.first_skipped = offset
-
     def _pack_entries(self) -> None:
-        self.packer.add("".join(f"{name}\n" for name, path in self.entries if not path).encode())
-        self.paths += [(name, path) for name, path in self.entries if path]
+        lines = []
+        for name, path in self.entries:
+            if path or is_range(name):
+                self.unpacked.append((name, path))
+            else:
+                lines.append(f"{name}\n")
+        self.packer.add("".join(lines).encode())
         self.entries = []
 
     def _check_characters(self, offset: int, text: str, line: Line) -> None:

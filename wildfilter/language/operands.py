@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from wildfilter.base.errors import ParseError, RegexError, UnsupportedRegex
 from wildfilter.base.source import Source, Span
 from wildfilter.model import urls
+from wildfilter.model.ip_ranges import is_ipv6_range, looks_like_range, read_range
 from wildfilter.model.measures import MEASURES
 from wildfilter.model.nodes import HOST, PATH, QUERY, URL, Ext, Operand, Piece, Regex, Wild, glob
 from wildfilter.model.reading import Reading
@@ -185,7 +186,13 @@ def _parameter(item: Span) -> list[Piece]:
 
 
 def _site_entry(item: Span) -> "Entry":
-    """A name, and the path on that site, which is empty for the whole of it."""
+    """Read a name or an IPv4 range, and the path, which is empty for the whole site."""
+    if looks_like_range(item.text) or is_ipv6_range(item.text):
+        try:
+            return read_range(item.text), ""
+        except ValueError as error:
+            hint = r"if a path is meant, put a backslash before it, as in 10.0.0.1/\8"
+            raise ParseError(str(error), item, hint) from None
     written_name, slash, rest = item.text.partition("/")
     name = urls.fold_case(written_name).removesuffix(".")
     if not is_site_name(name):

@@ -26,9 +26,12 @@ from wildfilter.model.nodes import (
     Site,
     Term,
     Wild,
+    any_of,
+    glob,
     height,
 )
 from wildfilter.model.site_list import SiteList, written_sites
+from wildfilter.model.urls import name_spellings
 from wildfilter.regexes.charset import has_no_controls
 from wildfilter.regexes.dialects.writer import JAVA, write
 from wildfilter.regexes.simplify import harden
@@ -70,6 +73,9 @@ def _block(node: Node, depth: int, margins: Iterator[Margin]) -> _Block:
         case Operand(SiteList(has_exceptions=True) as listed):
             block = _grouped(listed.without_exceptions(node.span), depth, iter(()), wanted=True)
             return replace(block, margin=next(margins, block.margin))
+        case Operand(Site(names)) if lone := _in_one_spelling(names):
+            block = _grouped(_as_hosts(names, lone), depth, iter(()), wanted=True)
+            return replace(block, margin=next(margins, block.margin))
         case Operand():
             return _Block(_spell(node), next(margins, Margin()))
         case Not(child):
@@ -86,6 +92,21 @@ def _block(node: Node, depth: int, margins: Iterator[Margin]) -> _Block:
                 blocks.append(_after(word, block) if blocks else block)
             return _joined(blocks, _WIDTH - 2 * depth)
     raise TypeError(f"not an expression: {node}")
+
+
+def _in_one_spelling(names: tuple[str, ...]) -> list[str]:
+    """Return the international names to which `site:` would add a spelling that is not listed."""
+    listed = set(names)
+    return [name for name in names if not listed.issuperset(name_spellings(name))]
+
+
+def _as_hosts(names: tuple[str, ...], lone: list[str]) -> Node:
+    """Restate `site:` with `host:` patterns for the names that must match in one spelling only."""
+    patterns = [each for name in lone for each in (glob([name]), glob([Wild.RUN, ".", name]))]
+    hosts = [Operand(pattern, HOST) for pattern in patterns]
+    excluded = set(lone)
+    others = tuple(name for name in names if name not in excluded)
+    return any_of([Operand(Site(others), HOST), *hosts] if others else hosts)
 
 
 def _has_room(node: And, depth: int) -> bool:

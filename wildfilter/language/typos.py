@@ -11,6 +11,7 @@ from functools import lru_cache
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import BOM, Span, excerpt
 from wildfilter.model.nodes import HOST, Ext, Operand, Site
+from wildfilter.model.urls import INVISIBLE_IN_NAMES
 
 #: Each term, and what people write for it. None of these words is a URL scheme.
 _SPELLINGS = {
@@ -65,7 +66,7 @@ def list_warnings(line: Span) -> Iterator[Finding]:
     start = 1 if line.text.startswith(BOM) else 0
     names = re.match(r"(?:[^#/]|(?<=[:=])//?)*", line.text)
     assert names
-    return _stray_character(line.part(start, names.end()).strip(), True)
+    return _stray_character(line.part(start, names.end()).strip(), True, INVISIBLE_IN_NAMES)
 
 
 def invisible_character(rule: Span) -> Iterator[Finding]:
@@ -114,7 +115,7 @@ def _term_meant(word: str) -> str | None:
     return _TERMS[close[0]] if close else None
 
 
-def _stray_character(span: Span, holds_names: bool) -> Iterator[Finding]:
+def _stray_character(span: Span, holds_names: bool, ignored: str = "") -> Iterator[Finding]:
     """The first one only: a pair of quotes is one mistake."""
     for found in _UNUSUAL.finditer(span.text):
         char, at = found[0], found.start()
@@ -124,14 +125,14 @@ def _stray_character(span: Span, holds_names: bool) -> Iterator[Finding]:
             fix = _replacement(char)
         else:
             continue
-        yield _stray(span, at, fix)
+        yield _stray(span, at, fix, "ignored in" if char in ignored else "read as part of")
         return
 
 
-def _stray(span: Span, at: int, fix: str) -> Finding:
+def _stray(span: Span, at: int, fix: str, effect: str = "read as part of") -> Finding:
     char = span.text[at]
     name = f"U+{ord(char):04X} {unicodedata.name(char, '')}".rstrip()
-    message = f"the character {name} is read as part of {excerpt(span.text.strip(), 60)}"
+    message = f"the character {name} is {effect} {excerpt(span.text.strip(), 60)}"
     return finding("stray-character", span.part(at, at + 1), message, fix)
 
 

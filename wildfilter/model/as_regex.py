@@ -120,6 +120,11 @@ def host_tree(operand: Operand) -> Tree:
     raise Inexpressible(f"no regex can test the {HOST.name}")
 
 
+def address_tree(addresses: Tree) -> Tree:
+    """Build a tree that is found in the URLs whose host is one of these IPv4 addresses."""
+    return seq(BEFORE_HOST, addresses, optional(_DOT), AFTER_HOST)
+
+
 def within(folder: str) -> Regex:
     """The test for a path that is the folder, or lies below it."""
     end = EMPTY if folder.endswith("/") else alt(Text("/"), Anchor.END)

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import chain
 from typing import NamedTuple
 
 from wildfilter.base.source import BOM, Source, Span
+from wildfilter.model.ip_ranges import is_ipv6_range, looks_like_range, read_range
 from wildfilter.model.site_list import Entry, spellings
-from wildfilter.model.urls import fold_case, is_site_name
+from wildfilter.model.urls import INVISIBLE_IN_NAMES, fold_case, is_site_name
 
 
 class Kind(Enum):
@@ -17,7 +19,11 @@ class Kind(Enum):
     COMMENT = auto()  # in adblock's syntax
     SITES = auto()
     EXCEPTION = auto()
+    # The kinds below are skipped, except for any entries that the line has besides.
     OTHER = auto()
+    OTHER_EXCEPTION = auto()
+    IPV6_RANGE = auto()
+    MARKUP = auto()
 
 
 class Line(NamedTuple):
@@ -59,68 +65,80 @@ _SHAPES = bytes(
     ord("a" if char in "abcdefghijklmnopqrstuvwxyz0123456789-_" else "." if char in ".\n" else "?")
     for char in map(chr, range(256))
 )
+_ADDRESS_SPAN = re.compile(rb"\n[0-9.]++-[0-9.]++\n")  # it has the shape of a name, but is none
 _STOCK_LINE = rf"\n(?:{'|'.join(map(re.escape, sorted(_STOCK_NAMES)))})\n"
 _HIDING = r"[^#\s]+#@?[?$%]{0,2}#\S"
-_ADBLOCK = r"(@@)?\|\|([^^]+)\^"
+_ADBLOCK = r"(@@)?\|\|([^^]+)\^\|?(?:\$(?:important|all)(?:,(?:important|all))?)?"
 _DNSMASQ = r"(address|server|local)=/(.+)/([^/]*)"
-_URL = r"(?i:https?://)?([^/]+)(/[^?#*^|$\\\s\x00-\x1f]*)?"
+_URL = r"(?i:https?://)?(?:\*?\.)?([^/]+)(/[^?#*^|$\\\s\x00-\x1f]*)?"
+#: One cell of a spreadsheet's row, perhaps in quotes, with only empty cells beside it.
+_CELL = re.compile(r'[,;\s]*+(?:"([^"]*+)"|([^,;"/]*+))[,;\s]*+')
+_WITHOUT_INVISIBLE = str.maketrans("", "", INVISIBLE_IN_NAMES)
 _ADDRESS = r"[0-9A-Fa-f:.]+(?:%\w+)?"
 
 
 def read_line(line: str) -> Line:
+    """Raises ValueError for an address range that is not valid."""
     line = line.removeprefix(BOM).strip()
+    if cell := _CELL.fullmatch(line):
+        line = (cell[1] or cell[2] or "").strip()
     content = line.partition("#")[0].rstrip()
     if not content:
         return Line(Kind.BLANK)
-    if entries := _entries([content]):
+    if looks_like_range(word := content.partition(";")[0].rstrip()):
+        return Line(Kind.SITES, ((read_range(word), ""),))
+    if entries := _entries(content):
         is_hiding = content != line and re.match(_HIDING, line)
         return Line(Kind.NAME_OR_HIDING if is_hiding else Kind.NAME, entries)
     if line.startswith("!") or line.lower().startswith("[adblock"):
         return Line(Kind.COMMENT)
+    if is_ipv6_range(word):
+        return Line(Kind.IPV6_RANGE)
+    found = _read_content(line, content)
+    if found.kind is Kind.OTHER and not found.entries:
+        if line.startswith("@@"):
+            return Line(Kind.OTHER_EXCEPTION)
+        if line.startswith("<") or line.endswith(">"):
+            return Line(Kind.MARKUP)
+    return found
+
+
+def _read_content(line: str, content: str) -> Line:
+    """`content` is the line up to its first `#`."""
     address, *names = content.split(None, _MOST_NAMES_A_LINE)
     if names:
-        return _hosts_line(address, names)
+        names = [name for name in names if name.lower() not in _STOCK_NAMES]
+        is_blocking = address in _NOWHERE or (not names and re.fullmatch(_ADDRESS, address))
+        return _line(Kind.SITES, names) if is_blocking else Line(Kind.OTHER)
     # From here on, a `#` that touches the text is part of it, such as a URL's fragment.
     word, *comment = line.split(None, 1)
     if comment and not comment[0].startswith("#"):
         return Line(Kind.OTHER)
-    kind, entries = _read_word(word)
-    return Line(kind, entries) if entries else Line(Kind.OTHER)
-
-
-def _hosts_line(address: str, names: list[str]) -> Line:
-    names = [name for name in names if name.lower() not in _STOCK_NAMES]
-    if not names and re.fullmatch(_ADDRESS, address):
-        return Line(Kind.SITES)
-    entries = _entries(names) if address in _NOWHERE else ()
-    return Line(Kind.SITES, entries) if entries else Line(Kind.OTHER)
-
-
-def _read_word(word: str) -> Line:
-    """Without entries if the word is in no form that we know."""
     if found := re.fullmatch(_ADBLOCK, word):
-        return Line(Kind.EXCEPTION if found[1] else Kind.SITES, _entries([found[2]]))
+        return _line(Kind.EXCEPTION if found[1] else Kind.SITES, [found[2]])
     if found := re.fullmatch(_DNSMASQ, word.lower() if word.isascii() else word):
-        option, names, target = found.groups()
+        option, listed, target = found.groups()
         if target and not (option == "address" and target in (*_NOWHERE, "#")):
             return Line(Kind.OTHER)
-        parts = names.split("/", _MOST_NAMES_A_LINE)
-        return Line(Kind.SITES, _entries([name.removeprefix(".") for name in parts]))
-    if word.startswith(("*.", ".")):
-        return Line(Kind.SITES, _entries([word.partition(".")[2]]))
+        names = listed.split("/", _MOST_NAMES_A_LINE)
+        return _line(Kind.SITES, [name.removeprefix(".") for name in names])
     if found := re.fullmatch(_URL, word):
-        return Line(Kind.SITES, _entries([found[1]], "" if found[2] == "/" else found[2] or ""))
+        return _line(Kind.SITES, [found[1]], "" if found[2] == "/" else found[2] or "")
     return Line(Kind.OTHER)
 
 
-def _entries(names: list[str], path: str = "") -> tuple[Entry, ...]:
-    """Nothing, unless every one is a host name."""
-    entries: list[Entry] = []
-    for written in names:
-        if not is_site_name(name := fold_case(written).removesuffix(".")):
-            return ()
-        entries += spellings((name, path))
-    return tuple(entries)
+def _line(kind: Kind, names: list[str], path: str = "") -> Line:
+    """A bad name makes the line one to report, and the other names still count."""
+    by_name = [_entries(name, path) for name in names]
+    return Line(kind if all(by_name) else Kind.OTHER, tuple(chain.from_iterable(by_name)))
+
+
+def _entries(written: str, path: str = "") -> tuple[Entry, ...]:
+    """Return the entry in each of its spellings, or nothing if this is not a host name."""
+    if not written.isascii():
+        written = written.translate(_WITHOUT_INVISIBLE)
+    name = fold_case(written).removesuffix(".")
+    return spellings((name, path)) if is_site_name(name) else ()
 
 
 def blocks(text: str, size: int = _BLOCK) -> Iterator[tuple[int, str]]:
@@ -174,6 +192,8 @@ def _as_run(block: str) -> Run | None:
     data = text.encode()
     shape = data.translate(_SHAPES)
     if b"?" in shape or b".." in shape or b"a" * 256 in shape:
+        return None
+    if b"-" in data and _ADDRESS_SPAN.search(data):
         return None
     return Run(kind, data[1:])
 

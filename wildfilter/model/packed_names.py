@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from io import BytesIO
 from zlib import crc32
 
+from wildfilter.model.urls import name_spellings, punycode
+
 _BUCKET_BYTES = 512  # short enough to search in about the time that a function call takes
 _SHARDS = 256
+_LONGEST_NAME = 1024  # encoding a longer one would take long, and DNS allows only 253
 _ALL_BUT_DOTS = bytes(set(range(256)) - set(b".\n"))
 
 
@@ -23,8 +26,13 @@ class PackedNames:
     most_dots: int  # no name has more
 
     def __contains__(self, name: object) -> bool:
+        """A punycode name stands for its Unicode spelling too, so that loading decodes none."""
         if not isinstance(name, str) or "\n" in name:
             return False
+        if not name.isascii() and len(name) <= _LONGEST_NAME:
+            encoded = punycode(name)
+            if encoded in self and name in name_spellings(encoded):
+                return True
         line = f"{name}\n".encode("utf-8", "surrogatepass")
         checksum, width = crc32(line), len(self._buckets) // _SHARDS
         bucket = self._buckets[checksum % _SHARDS * width + checksum % width]

@@ -3,13 +3,15 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
+from typing import NamedTuple
 
 from wildfilter.base.errors import Inexpressible
 from wildfilter.base.limits import MAX_OPERANDS
 from wildfilter.base.source import Source, Span
 from wildfilter.model import urls
-from wildfilter.model.as_regex import within
+from wildfilter.model.as_regex import address_tree, within
+from wildfilter.model.ip_ranges import is_range, looks_like_range, range_tree, ranges_around
 from wildfilter.model.nodes import (
     HOST,
     PATH,
@@ -17,6 +19,7 @@ from wildfilter.model.nodes import (
     Node,
     Not,
     Operand,
+    Regex,
     Site,
     Term,
     Test,
@@ -26,13 +29,22 @@ from wildfilter.model.nodes import (
 from wildfilter.model.packed_names import PackedNames
 from wildfilter.model.terms import escaped
 
-#: A name in lower case, and a path that is empty for the whole site.
+#: A name in lower case or an IPv4 range, and a path that is empty for the whole site.
 Entry = tuple[str, str]
 #: Where entries were written: an item of the term with its entry, or a file's list.
 Origin = tuple[Span, Entry] | Source
 
 #: The names of a longer list are packed, and the prover does not look inside it.
 LONG_LIST = 100_000
+
+
+class _Index(NamedTuple):
+    whole: Container[str]  # the names that are covered on every path
+    folders: dict[str, tuple[set[str], int]]  # each name's paths, and the length of the longest
+    exceptions: frozenset[str]
+    max_dots: int  # in any name
+    ranges: frozenset[str]
+    prefix_lengths: list[int]  # of the ranges, longest first
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,13 +62,14 @@ class Listing:
         return hash((len(self), self.entries[:8]))
 
     def every_entry(self) -> Iterator[Entry]:
-        return chain(((name, "") for name in sorted(set(self.packed or ()))), self.entries)
+        names = {each for name in self.packed or () for each in urls.name_spellings(name)}
+        return chain(((name, "") for name in sorted(names)), self.entries)
 
     def verdict_on_host(self, host: str) -> bool | None:
-        whole, folders, exceptions, most_dots = self._index
-        verdict: bool | None = False
+        whole, folders, exceptions, max_dots, ranges, _ = self._index
+        verdict: bool | None = self._range_around(host) is not None if ranges else False
         # Only as many labels as the longest name has can matter, however long the host is.
-        name = host if host.count(".") <= most_dots else _last_labels(host, most_dots + 1)
+        name = host if host.count(".") <= max_dots else _last_labels(host, max_dots + 1)
         while name:
             if name in exceptions:
                 return False
@@ -71,24 +84,24 @@ class Listing:
 
     def covering(self, host: str, path: str) -> Entry | None:
         """The entry with the longest name that covers this place, whatever the exceptions say."""
-        whole, folders, _, most_dots = self._index
-        for name in urls.parent_names(_last_labels(host, most_dots + 1)):
-            if name in whole:
+        index = self._index
+        for name in urls.parent_names(_last_labels(host, index.max_dots + 1)):
+            if name in index.whole:
                 return name, ""
-            if name in folders and (folder := _folder_of(path, *folders[name])):
+            if name in index.folders and (folder := _folder_of(path, *index.folders[name])):
                 return name, folder
-        return None
+        return (found, "") if (found := self._range_around(host)) else None
 
     def excepting(self, host: str) -> str | None:
-        _, _, exceptions, most_dots = self._index
-        names = urls.parent_names(_last_labels(host, most_dots + 1))
-        return next((name for name in names if name in exceptions), None)
+        names = urls.parent_names(_last_labels(host, self._index.max_dots + 1))
+        return next((name for name in names if name in self._index.exceptions), None)
+
+    def _range_around(self, host: str) -> str | None:
+        around = ranges_around(host, self._index.prefix_lengths)
+        return next((each for each in around if each in self._index.ranges), None)
 
     @cached_property
-    def _index(
-        self,
-    ) -> tuple[Container[str], dict[str, tuple[set[str], int]], frozenset[str], int]:
-        """Whole sites; each name's paths, and the longest's length; exceptions; the most dots."""
+    def _index(self) -> _Index:
         paths: dict[str, set[str]] = {}
         for name, path in self.entries:
             if path:
@@ -96,10 +109,12 @@ class Listing:
         whole = self.packed or frozenset(name for name, path in self.entries if not path)
         folders = {name: (each, max(map(len, each))) for name, each in paths.items()}
         names = chain((name for name, _ in self.entries), self.exceptions)
-        most_dots = max((name.count(".") for name in names), default=0)
+        max_dots = max((name.count(".") for name in names), default=0)
         if self.packed:
-            most_dots = max(most_dots, self.packed.most_dots)
-        return whole, folders, frozenset(self.exceptions), most_dots
+            max_dots = max(max_dots, self.packed.most_dots)
+        ranges = frozenset(name for name, _ in self.entries if is_range(name))
+        lengths = sorted({int(each.partition("/")[2]) for each in ranges}, reverse=True)
+        return _Index(whole, folders, frozenset(self.exceptions), max_dots, ranges, lengths)
 
 
 @dataclass(frozen=True)
@@ -142,7 +157,8 @@ class SiteList(Term):
     def required_texts(self) -> Sequence[str]:
         if size_of(self) > LONG_LIST:
             return ()
-        return list({name: None for each in self.listings for name, _ in each.every_entry()})
+        names = dict.fromkeys(name for each in self.listings for name, _ in each.every_entry())
+        return () if any(map(is_range, names)) else list(names)
 
     @property
     def has_exceptions(self) -> bool:
@@ -172,7 +188,7 @@ def sites(listings: Iterable[Listing], span: Span, origins: tuple[Origin, ...] =
             apart.append(listing)
         else:
             entries.update(dict.fromkeys(listing.entries))
-    if not apart and not any(path for _, path in entries):
+    if not apart and not any(path or is_range(name) for name, path in entries):
         return Operand(Site(tuple(name for name, _ in entries), origins), HOST, span)
     if entries:
         apart.insert(0, Listing(tuple(entries)))
@@ -187,19 +203,21 @@ def size_of(test: Test) -> int:
 
 
 def spellings(entry: Entry) -> tuple[Entry, ...]:
-    """The entry, and its punycode twin if its name is not ASCII."""
+    """Return the entry under each spelling of its name."""
     name, path = entry
-    return (entry,) if name.isascii() else (entry, (urls.punycode(name), path))
+    return tuple((each, path) for each in urls.name_spellings(name))
 
 
-def written_sites(entries: Sequence[Entry]) -> list[str]:
-    """The entries as a filter lists them, without the twins that `spellings` adds."""
-    added = {
-        following
-        for (name, path), following in pairwise(entries)
-        if not name.isascii() and following == (urls.punycode(name), path)
-    }
-    return [name + escaped(path) for name, path in entries if (name, path) not in added]
+def written_sites(entries: Iterable[Entry]) -> list[str]:
+    """Return the entries as a filter lists them, each in only the first of its spellings."""
+    items = []
+    implied: set[Entry] = set()
+    for name, path in entries:
+        if (name, path) not in implied:
+            implied.update(spellings((name, path))[1:])
+            is_ambiguous = path and looks_like_range(name + path)
+            items.append(f"{name}/\\{path[1:]}" if is_ambiguous else name + escaped(path))
+    return items
 
 
 def _last_labels(host: str, count: int) -> str:
@@ -219,10 +237,14 @@ def _folder_of(path: str, folders: set[str], longest: int) -> str | None:
 
 def _expansion(listing: Listing, span: Span) -> Node:
     names_by_path: dict[str, list[str]] = {}
+    ranges = []
     for name, path in listing.every_entry():
-        names_by_path.setdefault(path, []).append(name)
-    covered = any_of(_below(path, names, span) for path, names in names_by_path.items())
-    return _less_exceptions(covered, listing, span)
+        if is_range(name):
+            ranges.append(Operand(Regex(address_tree(range_tree(name))), URL, span, f"site:{name}"))
+        else:
+            names_by_path.setdefault(path, []).append(name)
+    named = [_below(path, names, span) for path, names in names_by_path.items()]
+    return _less_exceptions(any_of(named + ranges), listing, span)
 
 
 def _less_exceptions(covered: Node, listing: Listing, span: Span) -> Node:

@@ -28,6 +28,8 @@ PATH_ENDS = "?" + QUERY_ENDS
 AUTHORITY_ENDS = "/" + PATH_ENDS + "\\"
 NOT_IN_PORT = AUTHORITY_ENDS + "@"
 NOT_IN_HOST = NOT_IN_PORT + ":["
+#: Characters that come with pasted text, and that no registered name holds.
+INVISIBLE_IN_NAMES = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
 
 
 def _in_class(characters: str) -> str:
@@ -115,6 +117,26 @@ def punycode(name: str) -> str:
         label if label.isascii() else "xn--" + label.encode("punycode").decode()
         for label in unicodedata.normalize("NFC", name).split(".")
     )
+
+
+def name_spellings(name: str) -> tuple[str, ...]:
+    """Return the name, then its other spellings if it is international: punycode and Unicode."""
+    if name.isascii() and "xn--" not in name:
+        return (name,)
+    encoded = punycode(name)
+    decoded = ".".join(map(_decoded_label, encoded.split(".")))
+    return tuple(dict.fromkeys((name, encoded, decoded)))
+
+
+def _decoded_label(label: str) -> str:
+    """Decode the label, unless it is not the punycode of any lower-case name."""
+    if not label.startswith("xn--"):
+        return label
+    try:
+        decoded = label[4:].encode().decode("punycode")
+    except UnicodeError:
+        return label
+    return decoded if is_site_name(decoded) and punycode(fold_case(decoded)) == label else label
 
 
 def parent_names(name: str) -> list[str]:

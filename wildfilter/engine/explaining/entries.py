@@ -75,13 +75,11 @@ def _in_file(source: Source, wanted: "Entry", is_exception: bool) -> ListEntry |
     """No line numbers are kept, so the lines that could hold the entry are read again."""
     from wildfilter.model.list_lines import Kind, blocks, line_at, lines_of, read_line
 
-    name, fallback = wanted[0], None
-    has_twin = "xn--" in name
+    name, fallback = wanted[0].partition("/")[0], None  # a range may be written with a netmask
+    encoded = urls.punycode(name)
 
     def may_hold(text: str) -> bool:
-        if name.isascii() and name in text.lower():
-            return True
-        return not text.isascii() and (has_twin or name in urls.fold_case(text))
+        return not text.isascii() or encoded in text.lower()
 
     for start, block in blocks(source.text):
         for offset, text in lines_of(block, start) if may_hold(block) else ():
