@@ -1,11 +1,14 @@
 """The exceptions, and how they are printed."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from wildfilter.base.privacy import elided, masked
 from wildfilter.base.source import BOM, NOWHERE, Span, excerpt, printable
 
 _CONTEXT = 60  # characters shown on either side of the caret
+_WORD = re.compile(r"""[^\s"'<>]*""")
 
 
 class WildfilterError(ValueError):
@@ -16,6 +19,7 @@ class ParseError(WildfilterError):
     """A file or expression cannot be used. `line` and `column` count from 1."""
 
     def __init__(self, message: str, span: Span, hint: str = "") -> None:
+        message = masked(message) if span.source.has_settings else message
         super().__init__(message, span, hint)
         self._span = span
         self.message = message
@@ -26,10 +30,13 @@ class ParseError(WildfilterError):
 
     def _within(self, context: str) -> "ParseError":
         """The same error, saying which part of a larger whole it is in."""
-        return ParseError(f"{context}: {self.message}", self._span, self.hint)
+        error = ParseError(f"{context}: {self.message}", self._span, self.hint)
+        error.__cause__ = self.__cause__
+        return error
 
     def __str__(self) -> str:
-        lines = [printable(f"{self._span}: {self.message}"), *source_lines(self._span)]
+        quoted = source_lines(self._span, is_in_rule=isinstance(self.__cause__, RegexError))
+        lines = [printable(f"{self._span}: {self.message}"), *quoted]
         if self.hint:
             lines.append(f"hint: {printable(self.hint)}")
         return "\n".join(lines)
@@ -111,12 +118,22 @@ class Inexpressible(WildfilterError):
         return self.obstacles or (Obstacle(span, str(self)),)
 
 
-def source_lines(span: Span) -> list[str]:
-    """The line on which the span starts, and below it carets under the span."""
+def source_lines(span: Span, is_in_rule: bool = True) -> list[str]:
+    """The line on which the span starts, and below it carets under the span.
+
+    From a file of settings, only the span's own value is quoted. A syntax error, which marks one
+    character, may lie in any setting, so it is not quoted at all.
+    """
     if not span.is_written or not span.source.text:
         return []
     line, text = span.source.line(span.line), span.source.text
     before, after = text[line.start : span.start].removeprefix(BOM), text[span.start : line.stop]
+    if span.source.has_settings:
+        if not is_in_rule and span.stop - span.start <= 1:
+            return []
+        before, after = _own_value(before, after, span.stop - span.start)
+    elif not is_in_rule and len(after) == span.stop - span.start:
+        after = masked(after)  # a whole line that is not understood may be a mistyped setting
     marked = after[: min(span.stop - span.start, _CONTEXT)]
     if len(before) > _CONTEXT:
         before = f"...{before[-_CONTEXT:]}"
@@ -124,3 +141,14 @@ def source_lines(span: Span) -> list[str]:
         after = f"{after[:_CONTEXT]}..."
     carets = "^" * max(1, len(printable(marked)))
     return [f"  {printable(before + after)}", f"  {' ' * len(printable(before))}{carets}"]
+
+
+def _own_value(before: str, after: str, length: int) -> tuple[str, str]:
+    """The two halves of a line, reduced to the words that `length` marked characters touch."""
+    start = len(before) - len(_WORD.findall(before[::-1][:_CONTEXT])[0])
+    is_key = after[length:].lstrip(" \t\"'").startswith(("=", ":"))
+    stop = length if is_key else length + len(_WORD.findall(after[length:][:_CONTEXT])[0])
+    value, cut = masked(before[start:] + after[:stop]), len(before) - start
+    return elided(before[:start], starts_line=True) + value[:cut], value[cut:] + elided(
+        after[stop:]
+    )

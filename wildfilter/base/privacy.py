@@ -1,47 +1,33 @@
-"""What may be quoted from a file that holds other settings beside the scope, such as a password.
-
-Such a file is told by its text, so that it is also safe when it is broken or in the wrong format.
-A file that is wrongly taken for one is only quoted more briefly.
-"""
+"""What may be quoted from a file that holds other settings beside the scope, such as a password."""
 
 import re
-from functools import lru_cache
 
-from wildfilter.base.source import Source, Span
+from wildfilter.base.source import Span
 
-_SAMPLE_SIZE = 2**18
-_SETTINGS = re.compile(
-    r"""
-    \A\W{0,9}?(?:<[?!a-z]|\{\s*["'])                        # XML or JSON
-    | ^\ufeff?[ \t]*+[A-Za-z][\w.-]*+[ \t]*+=(?!=)          # key = value
-    | ^\ufeff?[ \t-]*+["']?[a-z][\w-]*+["']?:(?!\S)         # key: value
-    | ^(?:[^\#\n]*?[ \t])?--?[A-Za-z%][\w%-]*+[ \t=]\S      # a command's option and its value
-    """,
-    re.VERBOSE | re.MULTILINE,
-)
 _SECRET_NAME = r"passw(?:or)?d|passphrase|secret|token|credential|authori[sz]ation|api[_-]?key"
 _PASSWORD = re.compile(
     r"(?<![^\s/\"'=>,\[])[\w.%+~-]++:(?!//|@)(?P<secret>[^\s/\"'<>]+)@(?=[\w\[])"
 )
-_NAMED_SECRET = re.compile(rf"(?i)\A[\w. \t-]*?(?:{_SECRET_NAME})\w*+[ \t=:]++(?P<secret>.+)")
+_SECRET_KEY = rf"(?i:(?:--)?(?:\w[\w.-]{{0,40}}?)?(?:{_SECRET_NAME}))"
+_NAMED_SECRET = re.compile(
+    rf"(?:\A\s*+{_SECRET_KEY}[ \t=:]++|(?<=[\s']){_SECRET_KEY}=)(?P<secret>[^']+)"
+)
 _DISABLED_SETTING = re.compile(
-    rf"(?i:{_SECRET_NAME})|<\w+[\s>]|^\W*+(?:[\w.-]++[ \t]*=|[a-z][\w-]*+[\"']?:\s)", re.MULTILINE
+    rf"""
+    {_SECRET_NAME} | \b(?:auth|pass|pwd|key|cookies?|login|user|proxy)["']?[ \t]*[:=]
+    | <\w+[\s>] | ^\W*+[\w.-]++[ \t]*= | \w(?-i:[A-Z_])[a-z]++["']?:\s | [ \t]--[\w-]++[ =]
+    """,
+    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
 #: What stands around a value, and tells nothing of another: punctuation, operators and plain tags.
 _FRAME = re.compile(r"(?:</?\w+>|\b(?:and|or|not)\b|\W)*+", re.IGNORECASE)
 _KEY = re.compile(r"""\W*+(?:[\w.-]++["']?[ \t]*+[=:](?!/)|property name="\w+" value=)|""")
 
 
-@lru_cache(maxsize=8)
-def has_settings(source: Source) -> bool:
-    """Whether the file is one of settings, rather than of rules alone."""
-    return bool(_SETTINGS.search(source.text, 0, _SAMPLE_SIZE))
-
-
 def is_private(comment: Span) -> bool:
     """Whether a comment among settings is a disabled setting, or may hold a secret."""
     is_suspect = _DISABLED_SETTING.search(comment.text) or _PASSWORD.search(comment.text)
-    return bool(is_suspect) and has_settings(comment.source)
+    return bool(is_suspect) and comment.source.has_settings
 
 
 def masked(text: str) -> str:

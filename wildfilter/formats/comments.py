@@ -7,6 +7,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
+from wildfilter.base.privacy import is_private
 from wildfilter.base.source import LINE_BREAK, Source, Span, excerpt
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import And, Const, Node, Not, Operand, Or, nodes_in, operands_in
@@ -107,12 +108,11 @@ def rule_comments(document: Document) -> list[Span]:
     """The comments that a translation keeps.
 
     Of a configuration that also sets other things, these are only the comments in or just above
-    a setting that gives the filter an operand.
+    a setting that gives the filter an operand, and none that may hold a secret.
     """
-    if not document.settings:
-        return list(document.comments)
-    operands, comments = by_source(_spans(document.node)), by_source(document.comments)
-    dropped: set[Span] = set()
+    dropped = set(filter(is_private, document.comments))
+    operands = by_source(_spans(document.node)) if document.settings else {}
+    comments = by_source(document.comments)
     for source, settings in by_source(document.settings).items():
         own, remarks = operands.get(source, []), comments.get(source, [])
         ours = [s for s in settings if count_before(own, s.start) < count_before(own, s.stop)]

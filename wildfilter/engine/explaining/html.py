@@ -1,6 +1,7 @@
 """An explanation as HTML: the filter's own text, with every pattern painted.
 
 The page, `explain --html` and Jupyter all show this. Users' text enters only through `escaped`.
+Of a file that also holds other settings, only the patterns and their keys are shown.
 """
 
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,7 @@ from html import escape
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
+from wildfilter.base.privacy import elided
 from wildfilter.base.source import BOM, Source, Span, excerpt, implied, plural, printable
 from wildfilter.engine.explaining.outcome import Outcome, deciding, decisive, is_shown
 from wildfilter.engine.explaining.reason import default_cause, why_it_lost
@@ -122,7 +124,7 @@ def _panel(panel: _Panel, names_file: bool) -> str:
     for source, marks in by_source.items():
         if names_file:
             texts.append(f'<p class="wf-remark">{escaped(source.name)}</p>')
-        texts.append(_text(source, marks, _MOST_LINES))
+        texts.append(_text(source, marks))
     verdict = "accepts" if panel.verdict else "rejects"
     return "".join(
         [
@@ -139,7 +141,7 @@ def _panel(panel: _Panel, names_file: bool) -> str:
     )
 
 
-def _text(source: Source, marks: list[_Mark], most_lines: int) -> str:
+def _text(source: Source, marks: list[_Mark]) -> str:
     by_line: dict[int, dict[int, _Mark]] = {}
     for mark in marks:
         for number in range(mark.span.line, source.position(mark.span.stop)[0] + 1):
@@ -150,14 +152,16 @@ def _text(source: Source, marks: list[_Mark], most_lines: int) -> str:
     numbers = list(
         range(min(by_line) - _CONTEXT if preamble > _LONGEST_PREAMBLE else first, last + 1)
     )
-    if len(numbers) > most_lines:
+    if source.has_settings:
+        numbers = sorted(by_line)
+    if len(numbers) > _MOST_LINES:
         ranked = sorted(marks, key=lambda mark: ("decisive" not in mark.classes, not mark.matters))
         centres = [mark.span.line for mark in ranked[:20] if mark.matters] or [first]
         near = {n for centre in centres for n in range(centre - _CONTEXT, centre + _CONTEXT + 1)}
-        numbers = sorted(n for n in near if first <= n <= last)
+        numbers = sorted(near.intersection(numbers)) or numbers[:1]
     rows = []
     for before, number in zip([first - 1, *numbers], [*numbers, last + 1], strict=True):
-        if number - before > 1 and most_lines:
+        if number - before > 1:
             rows.append(f'<div class="wf-gap">{plural(number - before - 1, "more line")}</div>')
         if number <= last:
             line = _line(source.line(number), by_line.get(number, {}))
@@ -169,14 +173,20 @@ def _text(source: Source, marks: list[_Mark], most_lines: int) -> str:
 
 def _line(line: Span, marks: dict[int, _Mark]) -> str:
     """A mark may begin on an earlier line, or end on a later one."""
-    text, parts, done = line.source.text, [], line.start
+    text, done, is_shared = line.source.text, line.start, line.source.has_settings
+    parts: list[str] = []
     if line.text.startswith(BOM) and done not in marks:
         done += 1
     for start, mark in sorted(marks.items()):
         start, stop = max(start, done), min(mark.span.stop, line.stop)
-        parts += [escaped(text[done:start]), _marked(mark, text[start:stop] or " ")]
+        gap = elided(text[done:start], starts_line=not parts) if is_shared else text[done:start]
+        is_whole = (start, stop) == (mark.span.start, mark.span.stop)
+        # A span's own text has no start URL's password.
+        shown = mark.span.text if is_shared and is_whole else text[start:stop]
+        parts += [escaped(gap), _marked(mark, shown or " ")]
         done = max(done, stop)
-    return "".join([*parts, escaped(text[done : line.stop])])
+    rest = text[done : line.stop]
+    return "".join([*parts, escaped(elided(rest) if is_shared else rest)])
 
 
 def _marked(mark: _Mark, text: str) -> str:
