@@ -1,15 +1,19 @@
 """Whether two filters accept the same URLs: a proof, a URL that tells them apart, or neither."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from wildfilter.api.filter import Filter
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.engine.proving.prover import Prover, Undecided
+from wildfilter.engine.rewriting.logic import disjuncts
 from wildfilter.engine.rewriting.portable import assumptions_of
 from wildfilter.model.nodes import Assumption, Not, described
+from wildfilter.model.normaliser import normalisers_in, unchanged_by
 
 STEPS = 5_000_000
+_MAX_TRIGGERS = 20
 
 Relation = Literal["equivalent", "narrower", "wider", "different", "undecided"]
 
@@ -48,6 +52,11 @@ def compare_within(
         # Outside the assumptions nothing can be proved, but a confirmed difference still counts.
         only_left = only_left or _only_in(prover, left, right, ())[0]
         only_right = only_right or _only_in(prover, right, left, ())[0]
+    if _normalise_differently(left, right):
+        # The prover sees the rules alone, so only a confirmed difference counts.
+        left_doubt = right_doubt = "their normalisers differ, and no proof covers those"
+        only_left = only_left or _only_by_normalising(prover, left, right)
+        only_right = only_right or _only_by_normalising(prover, right, left)
     doubt = ("" if only_left else left_doubt) or ("" if only_right else right_doubt)
     relation: Relation
     if only_left and only_right:
@@ -76,10 +85,43 @@ def _only_in(
     prover: Prover, one: Filter, other: Filter, assumptions: tuple[Assumption, ...]
 ) -> tuple[str | None, str]:
     """A URL that only `one` accepts, or else the reason why the search was undecided."""
+    difference = one._node, Not(other._node)
     try:
-        url = prover.example(one._node, Not(other._node), assumptions=assumptions)
-        if url is not None and (not one.matches(url) or other.matches(url)):
+        url = prover.example(*difference, assumptions=assumptions)
+        if url is None or _tells_apart(one, other, url):
+            return url, ""
+        if not any(map(normalisers_in, difference)):
             return None, f"the matcher does not confirm the difference that was found, {url!r}"
+        normal = prover.example(*difference, unchanged_by(*difference), assumptions=assumptions)
+        if normal is not None and _tells_apart(one, other, normal):
+            return normal, ""
     except (Undecided, MatchTimeout) as reason:
         return None, str(reason)
-    return url, ""
+    return None, f"the rules differ on {url!r}, but no normalised URL was found on which they do"
+
+
+def _tells_apart(one: Filter, other: Filter, url: str) -> bool:
+    return one.matches(url) and not other.matches(url)
+
+
+def _normalise_differently(left: Filter, right: Filter) -> bool:
+    """Whether both have normalisers, and not the same ones."""
+    on_left, on_right = set(normalisers_in(left._node)), set(normalisers_in(right._node))
+    return bool(on_left and on_right) and on_left != on_right
+
+
+def _only_by_normalising(prover: Prover, one: Filter, other: Filter) -> str | None:
+    """Look for a URL that only `one` accepts, among those that trigger a step that differs."""
+    ours, theirs = (
+        [step for each in normalisers_in(side._node) for step in each.steps]
+        for side in (one, other)
+    )
+    differing = [step for step in ours + theirs if (step in ours) != (step in theirs)] or ours
+    triggers = [each for step in differing for each in disjuncts(step.trigger)]
+    for trigger in triggers[:_MAX_TRIGGERS]:
+        for rules in (one._node, Not(other._node)):
+            with suppress(Undecided, MatchTimeout):  # the comparison is in doubt already
+                url = prover.example(rules, trigger)
+                if url is not None and _tells_apart(one, other, url):
+                    return url
+    return None

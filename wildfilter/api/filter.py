@@ -1,19 +1,20 @@
 """The filter that callers hold."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, overload
 
 from wildfilter.api.columns import is_text, mask, refuse_table
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.findings import Finding
 from wildfilter.base.limits import MAX_HEIGHT
-from wildfilter.base.source import Source, excerpt, implied, plural
+from wildfilter.base.source import plural
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import (
-    Const,
+    And,
     Node,
+    Or,
     all_of,
     any_of,
     height,
@@ -147,40 +148,24 @@ class Filter:
                 _check_height(part)
         return Filter(node, self._documents + other._documents)
 
+    def __bool__(self) -> NoReturn:
+        """Python's `a and b` would silently drop `a`."""
+        raise TypeError("a Filter is neither true nor false: combine filters with &, | and ~")
+
     def __str__(self) -> str:
         """The expression without comments, so that it can stand inside another."""
         return _written(self._node, "wildfilter", {}, ()).removesuffix("\n")
 
     def __repr__(self) -> str:
-        texts = [operand.span.text for operand in operands_in(self._node)]
-        summary = plural(len(texts), "operand")
-        if texts:
-            summary += f": {excerpt(texts[0], 40)}"
-        if len(texts) > 1:
-            summary += ", ..."
-        return f"<Filter of {summary}>"
+        count = sum(1 for _ in operands_in(self._node))
+        return f"<Filter of {plural(count, 'operand')}: {_outline(self._node)}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (self._node, self._documents)
 
 
 def explain_normalised(scope: Filter, normaliser: "Normaliser", url: str) -> "Explanation":
-    """The explanation of the normalised URL, with a note for each step that changed it."""
-    from wildfilter.engine.explaining.explanation import explain
-    from wildfilter.engine.explaining.reason import describe
-    from wildfilter.model.normaliser import Malformed
-
-    try:
-        changes = normaliser.changes(url)
-    except Malformed as error:
-        cause = f"Nutch cannot normalise it: it has {error}"
-        return explain(Const(False, implied(Source("normaliser"), cause)), url)
-    notes = [f"normalised from {url}" if changes else "normalising leaves it as it is"]
-    for step, result in changes:
-        rule = f", by {describe(step.rule, names_file=True)}" if step.rule.is_written else ""
-        notes.append(f"{step.name} made it {result}{rule}")
-    explanation = scope.explain(changes[-1][1] if changes else url)
-    return replace(explanation, notes=(*notes, *explanation.notes))
+    return scope.explain(url)
 
 
 def _written(
@@ -190,6 +175,16 @@ def _written(
     from wildfilter.formats.writing import write
 
     return write(node, format, WriteOptions(values, documents)).text
+
+
+def _outline(node: Node) -> str:
+    """The start of the filter, with its operators."""
+    from wildfilter.engine.explaining.decider import short_name
+
+    if not isinstance(node, And | Or):
+        return short_name(node)
+    names = [short_name(child) for child in node.children[:2]] + ["..."] * (len(node.children) > 2)
+    return (" and " if isinstance(node, And) else " or ").join(names)
 
 
 def _check_height(part: Node) -> None:

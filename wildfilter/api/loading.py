@@ -11,7 +11,14 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import check_size
 from wildfilter.base.source import Source
 from wildfilter.formats.reading import named_format, read_path, read_text
-from wildfilter.formats.registry import EXPRESSION, Format, readable
+from wildfilter.formats.registry import (
+    EXPRESSION,
+    FORMATS,
+    NO_NORMALIZE,
+    READ_OPTIONS,
+    Format,
+    readable,
+)
 from wildfilter.model.document import Document, Options, raise_errors
 from wildfilter.model.reading import Reading
 from wildfilter.model.sizes import with_size_checks
@@ -26,10 +33,17 @@ def parse(expression: str, ignore_case: bool = False) -> Filter:
 
 
 def loads(
-    text: str, format: str = "wildfilter", *, ignore_case: bool = False, agent: str = "*"
+    text: str,
+    format: str = "wildfilter",
+    *,
+    ignore_case: bool = False,
+    agent: str = "*",
+    properties: Mapping[str, str] | None = None,
+    without: Iterable[str] = (),
+    normalize: bool = True,
 ) -> Filter:
-    """A filter from the text of a file. No file is read. `agent` chooses a robots.txt group."""
-    options = {"ignore_case": ignore_case, "agent": agent}
+    """A filter from the text of a file. No file is read. The keywords are those of `load`."""
+    options = _options(ignore_case, agent, properties, without, normalize)
     return _from_text(text, "<string>", readable(format), options)
 
 
@@ -40,13 +54,16 @@ def load(
     ignore_case: bool = False,
     agent: str = "*",
     properties: Mapping[str, str] | None = None,
+    without: Iterable[str] = (),
+    normalize: bool = True,
 ) -> Filter:
     """A filter from a file or a Nutch conf folder. Without `format`, the name must tell it.
 
-    `properties` override those of a conf folder, as `-D` does for Nutch.
+    `agent` chooses a robots.txt group, `properties` act as `-D` does, and `without` names rules of
+    the crawler to leave out. A conf folder's normalisers run first, unless `normalize` is false.
     """
     found = readable(format) if format else named_format(Path(path))
-    options = {"ignore_case": ignore_case, "agent": agent, "properties": dict(properties or {})}
+    options = _options(ignore_case, agent, properties, without, normalize)
     _check_request(str(path), found, options)
     return filter_of(read_path(Path(path), found.name, options))
 
@@ -101,6 +118,24 @@ def filter_with_sizes(document: Document, size: int | None) -> Filter:
     return Filter(with_size_checks(document.node, document.chosen.size_limits, size), (document,))
 
 
+def _options(
+    ignore_case: bool,
+    agent: str,
+    properties: Mapping[str, str] | None,
+    without: Iterable[str],
+    normalize: bool,
+) -> Options:
+    """The options that differ from their defaults, under the names that the formats know."""
+    values = {
+        "ignore_case": ignore_case,
+        "agent": agent != "*" and agent,
+        "properties": dict(properties or {}),
+        "without": (without,) if isinstance(without, str) else tuple(without),
+        "no_normalize": not normalize,
+    }
+    return {name: value for name, value in values.items() if value}
+
+
 def _from_text(text: str, name: str, format: Format, options: Options) -> Filter:
     if not isinstance(text, str):
         raise TypeError(f"expected the filter as a str, not {type(text).__name__}")
@@ -114,7 +149,10 @@ def _check_request(name: str, format: Format, options: Options) -> None:
         raise WildfilterError(
             f"{name} is a {format.name}, not one filter: {format.loader}() reads it"
         )
-    if options["ignore_case"] and all(each.name != "ignore_case" for each in format.read_options):
-        raise WildfilterError(
-            f"only expressions can ignore case: {format.name} is read as it stands"
-        )
+    for option in READ_OPTIONS:
+        if options.get(option.name) and option not in format.read_options:
+            keyword = "normalize=False" if option is NO_NORMALIZE else f"{option.name}="
+            having = ", ".join(
+                each.name for each in FORMATS.values() if option in each.read_options
+            )
+            raise WildfilterError(f"{keyword} applies only to these formats: {', '.join(having)}")

@@ -10,7 +10,7 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.engine.explaining.explanation import Explanation
 from wildfilter.formats.project.reader import choose, tasks_in
 from wildfilter.formats.reading import read_path
-from wildfilter.formats.registry import PROJECT
+from wildfilter.formats.registry import NO_NORMALIZE, PROJECT
 from wildfilter.model.document import Document, raise_errors
 
 
@@ -55,9 +55,12 @@ class Project:
         return f"<Project {self._document.path}, with the tasks: {', '.join(self.tasks) or 'none'}>"
 
 
-def load_project(path: str | os.PathLike[str]) -> Project:
-    """A project from its TOML file. The files that it names are relative to it."""
-    document = read_path(Path(path), PROJECT.name, {})
+def load_project(path: str | os.PathLike[str], *, normalize: bool = True) -> Project:
+    """A project from its TOML file. The files that it names are relative to it.
+
+    The normalisers of a Nutch conf folder among them run first, unless `normalize` is false.
+    """
+    document = read_path(Path(path), PROJECT.name, {NO_NORMALIZE.name: not normalize})
     raise_errors(document)
     return Project(tasks_in(document.filters), document)
 

@@ -8,17 +8,18 @@ from pathlib import Path
 
 import click
 
-from wildfilter.api.filter import Filter, explain_normalised
+from wildfilter.api.filter import Filter
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.files import replacing
 from wildfilter.base.ledger import will_read, will_read_stdin, will_write
 from wildfilter.base.source import excerpt, plural, printable
 from wildfilter.base.styled import Line
-from wildfilter.cli.filters import the_filter, the_normaliser
+from wildfilter.cli.filters import normalising, the_filter
 from wildfilter.cli.layout import takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, say, show, show_json
 from wildfilter.engine.explaining.explanation import Explanation, report_lines
+from wildfilter.formats.registry import NO_NORMALIZE
 from wildfilter.urllists.layout import Layout
 
 
@@ -27,7 +28,7 @@ from wildfilter.urllists.layout import Layout
 @takes_filter
 @takes_layout
 @click.option("--all", "everything", is_flag=True, help="Show every operand, however many.")
-@click.option("--normalize", is_flag=True, help="Normalise each URL first, as Nutch does.")
+@click.option("--normalize", is_flag=True, help="Normalise as Nutch does, whatever the FILTER.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each URL.")
 @click.option(
     "--html",
@@ -56,7 +57,11 @@ def command(
         from wildfilter.engine.explaining import html_report  # a terminal does not need it
 
         will_write(html)
+    if normalize and NO_NORMALIZE in options.given:
+        raise click.UsageError("give --normalize or --no-normalize, not both")
     scope, urls = the_filter(options, arguments)
+    if normalize:
+        scope = normalising(scope)
     if not urls:
         raise click.UsageError("give at least one URL to explain")
     if "-" in urls:
@@ -65,7 +70,6 @@ def command(
         raise click.UsageError("--input, --column and --field are for standard input: give -")
     rows = []
     unusable = 0
-    normaliser = the_normaliser(scope) if normalize else None
     status = Exit.YES
     said: set[str] = set()  # notes on the filter itself are shown once
     gap: list[Line] = []  # between two reports
@@ -75,10 +79,7 @@ def command(
             unusable += url == Exit.UNUSABLE
             continue
         try:
-            if normaliser:
-                explanation = explain_normalised(scope, normaliser, url)
-            else:
-                explanation = scope.explain(url)
+            explanation = scope.explain(url)
         except MatchTimeout as error:
             say(f"error: {error}")
             status = Exit.UNUSABLE
@@ -89,7 +90,7 @@ def command(
         if html:
             rows.append(html_report.row_of(url, explanation))
         if as_json:
-            show_json(explanation.to_dict() | ({"original_url": url} if normalize else {}))
+            show_json(explanation.to_dict())
         else:
             show([*gap, *report_lines(_without(explanation, said), everything)])
             gap = [[]]

@@ -17,7 +17,7 @@ from wildfilter.cli.terminal import say
 from wildfilter.formats.reading import named_format, read_path, read_text
 from wildfilter.formats.registry import EXPRESSION, FORMATS, Format, readable
 from wildfilter.model.document import Document, raise_errors
-from wildfilter.model.normaliser import Normaliser
+from wildfilter.model.normaliser import normalisers_in
 from wildfilter.model.sizes import read_size
 
 _MOST_WARNINGS = 10
@@ -58,7 +58,7 @@ def first_given(options: FilterOptions, arguments: Sequence[str]) -> tuple[Given
     check_options(options, [given])
     for option, values in options.repeated().items():
         if len(set(values)) > 1:
-            say(printable(f"warning: {option} is given more than once; only {values[-1]} counts"))
+            raise click.UsageError(printable(f"{option} is given with different values: give one"))
     return given, arguments
 
 
@@ -117,13 +117,10 @@ def the_filter(options: FilterOptions, arguments: Sequence[str]) -> tuple[Filter
     return chosen_filter(document_of(given, options)), rest
 
 
-def the_normaliser(scope: Filter) -> Normaliser:
-    """The normaliser of the filter's document, or else Nutch's default one."""
-    from wildfilter.formats.nutch.normalisers.chain import default_normaliser
+def normalising(scope: Filter) -> Filter:
+    """The filter itself if it has normalisers, or else the filter behind Nutch's default ones."""
+    from wildfilter.formats.nutch.normalisers.chain import with_default_normaliser
 
-    normaliser = scope._documents[0].normaliser or default_normaliser()
-    if normaliser.error:
-        raise normaliser.error
-    for warning in normaliser.warnings:
-        say(warning)
-    return normaliser
+    if normalisers_in(scope._node):
+        return scope
+    return Filter(with_default_normaliser(scope._node), scope._documents)

@@ -13,12 +13,13 @@ from wildfilter.base.files import opened, replacing
 from wildfilter.base.ledger import will_write
 from wildfilter.base.locking import locked
 from wildfilter.base.source import encoded, excerpt, plural, printable
-from wildfilter.cli.filters import the_filter, the_normaliser
+from wildfilter.cli.filters import chosen_filter, document_of, first_given, normalising
 from wildfilter.cli.inputs import open_input, read_batches, say_problems
 from wildfilter.cli.layout import takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, Output, say, show_json
 from wildfilter.engine.explaining.decider import compile_decider
+from wildfilter.engine.matching.compiler import compile_normaliser
 from wildfilter.formats.nutch.injector import (
     Dropped,
     Injector,
@@ -29,6 +30,8 @@ from wildfilter.formats.nutch.injector import (
     rechecked,
 )
 from wildfilter.formats.nutch.seed_list import Seed, read_seed, remarks_on, seed_files
+from wildfilter.formats.registry import NO_NORMALIZE
+from wildfilter.model.normaliser import normalisers_in
 from wildfilter.urllists.blocks import Problem, blocks_of
 from wildfilter.urllists.groups import Groups
 from wildfilter.urllists.kinds import kind_of
@@ -48,7 +51,7 @@ def _nutch_flag(flag: str) -> str:
 @takes_filter
 @takes_layout
 @click.option("--no-filter", "-nofilter", is_flag=True, help="Do not filter.")
-@click.option("--no-normalize", "-nonormalize", is_flag=True, help="Do not normalise.")
+@click.option("-nonormalize", "as_written", is_flag=True, hidden=True)
 @click.option(
     "--into",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -71,7 +74,7 @@ def command(
     arguments: tuple[str, ...],
     layout: Layout,
     no_filter: bool,
-    no_normalize: bool,
+    as_written: bool,
     into: Path | None,
     update: bool,
     overwrite: bool,
@@ -89,12 +92,18 @@ def command(
       wildfilter seeds conf/ urls/
       wildfilter seeds conf/ new.txt --into urls/seed.txt --update
     """
-    scope, names = the_filter(options, arguments)
+    # Here every format is normalised by default, so --no-normalize applies to them all.
+    as_written = bool(options.given.pop(NO_NORMALIZE, as_written))
+    given, names = first_given(options, arguments)
+    if as_written:
+        options.given[NO_NORMALIZE] = (True,)
+    scope = chosen_filter(document_of(given, options))
     if not names:
         raise click.UsageError("give SEEDS: a seed list, or a folder of them")
+    node = (scope if as_written else normalising(scope))._node
     injector = Injector(
-        None if no_normalize else the_normaliser(scope),
-        None if no_filter else compile_decider(scope._node),
+        None if as_written else compile_normaliser(normalisers_in(node)[0]),
+        None if no_filter else compile_decider(node),
     )
     if into:
         will_write(into, rewrites=True)

@@ -52,6 +52,9 @@ _IGNORE_CASE = Option("ignore_case", ("-i", "--ignore-case"), "Patterns ignore A
 _PROPERTIES = Option(
     "properties", ("-D",), "Set a Nutch property, or an ignore list's placeholder.", "NAME=VALUE"
 )
+NO_NORMALIZE = Option(
+    "no_normalize", ("--no-normalize",), "For a Nutch conf folder: skip its normalisers."
+)
 _AGENT = Option("agent", ("--agent",), "For robots.txt: the crawler.", "NAME")
 _TASK = Option("task", ("--task",), "For a project: add this task's filter.", "NAME")
 _KIND = Option("kind", ("--kind",), "For a project; link by default.", "KIND", KINDS)
@@ -85,7 +88,7 @@ PROJECT = Format(
     write=None,
     file_names=("*.toml",),
     add=".project.adding.add",
-    read_options=(_IGNORE_CASE, _PROPERTIES, _AGENT, _TASK, _KIND, _SIZE, _WITHOUT),
+    read_options=(_IGNORE_CASE, _PROPERTIES, _AGENT, _TASK, _KIND, _SIZE, _WITHOUT, NO_NORMALIZE),
     loader="load_project",
 )
 _ALL = (
@@ -153,7 +156,7 @@ _ALL = (
         write=None,
         file_names=("*/",),
         add=".nutch.adding.add",
-        read_options=(_PROPERTIES,),
+        read_options=(_PROPERTIES, NO_NORMALIZE),
     ),
     Format(
         "stormcrawler",

@@ -9,7 +9,7 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding
 from wildfilter.base.source import Source, Span
 from wildfilter.model.nodes import Node
-from wildfilter.model.normaliser import Normaliser
+from wildfilter.model.normaliser import Normaliser, normalisers_in
 from wildfilter.model.sizes import SizeLimit
 
 #: The values of a format's options, by name. `formats/registry.py` declares them.
@@ -52,7 +52,6 @@ class Document:
     sources: tuple[Source, ...]  # every text that was read, in that order
     chosen: NamedFilter  # the filter that the options choose
     filters: tuple[NamedFilter, ...]  # where there is a choice, all of them
-    normaliser: Normaliser | None  # rewrites a URL before the filter sees it
     comments: tuple[Span, ...]
     settings: tuple[Span, ...]  # in a file of settings, each one that is not inside another
     findings: tuple[Finding, ...]
@@ -61,6 +60,10 @@ class Document:
     @property
     def node(self) -> Node:
         return self.chosen.node
+
+    @property
+    def normaliser(self) -> Normaliser | None:
+        return next(iter(normalisers_in(self.node)), None)
 
 
 def raise_errors(document: Document) -> None:

@@ -13,6 +13,7 @@ from wildfilter.regexes.charset import ascii_lower
 from wildfilter.regexes.tree import Tree, has_letters, tree_height
 
 if TYPE_CHECKING:
+    from wildfilter.model.normaliser import Normaliser
     from wildfilter.model.site_list import Origin
 
 
@@ -186,6 +187,16 @@ class Named:
     label: str
     child: "Node"
     span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Normalised(Named):
+    """A stage whose child sees the normalised URL. It rejects a URL that cannot be normalised.
+
+    The label names the crawler. Code that takes it for a plain stage is right on normalised URLs.
+    """
+
+    normaliser: "Normaliser" = field(kw_only=True)
 
 
 Node = Operand | Const | Not | And | Or | FirstMatch | Named

@@ -1,11 +1,15 @@
 """The steps by which a crawler rewrites a URL before it filters it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
 
-from wildfilter.base.errors import ParseError, WildfilterError
-from wildfilter.base.findings import Finding
-from wildfilter.base.source import NOWHERE, Span
+from wildfilter.base.errors import WildfilterError
+from wildfilter.base.source import NOWHERE, Span, implied
+from wildfilter.model.nodes import Assumption, Node, Normalised, any_of, negation, nodes_in
+from wildfilter.regexes.tree import seq
+
+#: No automaton describes these URLs, so the tree is found in every string.
+_NORMALISED = Assumption("normalised URLs", seq())
 
 
 class Malformed(WildfilterError):
@@ -14,21 +18,29 @@ class Malformed(WildfilterError):
 
 @dataclass(frozen=True, slots=True)
 class Step:
+    """Two steps with the same name and `settings` give the same results."""
+
     name: str  # of the plugin
-    apply: Callable[[str], str]
-    rule: Span = NOWHERE  # set where the step is one rule of the plugin's file
+    settings: Hashable
+    apply: Callable[[str], str] = field(compare=False)
+    #: A quick test that every URL passes if the step changes or drops it.
+    trigger: Node = field(compare=False)
+    rule: Span = field(default=NOWHERE, compare=False)  # if the step is one rule of a file
     #: Where the step is a table of rules, of which one acts: that one, for a URL.
-    rule_for: Callable[[str], Span] | None = None
+    rule_for: Callable[[str], Span] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Normaliser:
-    """Its `warnings` and its `error` matter only to a run that normalises."""
+    """The definition of the normalised URL. `compile_normaliser` gets the same one fast."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[Step, ...] = ()
     rounds: int = 1  # the steps are repeated this often, or until the URL stays the same
-    warnings: tuple[Finding, ...] = ()
-    error: ParseError | None = None
+
+    @property
+    def trigger(self) -> Node:
+        """A test that every URL passes if any step changes or drops it."""
+        return any_of(dict.fromkeys(step.trigger for step in self.steps))
 
     def __call__(self, url: str) -> str:
         """The normalised URL. Raises Malformed for one that the crawler drops."""
@@ -37,8 +49,6 @@ class Normaliser:
 
     def changes(self, url: str) -> list[tuple[Step, str]]:
         """Each step that changes the URL, with its result. Its `rule` is the one that acted."""
-        if self.error:
-            raise self.error
         changes = []
         for _ in range(self.rounds):
             before = url
@@ -50,3 +60,25 @@ class Normaliser:
             if url == before:
                 break
         return changes
+
+
+def normalisers_in(node: Node) -> list[Normaliser]:
+    """The distinct normalisers of a filter, in source order."""
+    stages = (each for each in nodes_in(node) if isinstance(each, Normalised))
+    return list(dict.fromkeys(stage.normaliser for stage in stages))
+
+
+def normalising_assumptions(node: Node) -> list[Assumption]:
+    """The limit on a proof or a translation of this filter, since neither of them normalises."""
+    return [_NORMALISED] if any(each.steps for each in normalisers_in(node)) else []
+
+
+def unchanged_by(*nodes: Node) -> Node:
+    """A test that only such URLs pass as the filters' normalisers leave unchanged."""
+    return negation(any_of(each.trigger for node in nodes for each in normalisers_in(node)))
+
+
+def drop_cause(stage: Normalised, error: Malformed | None = None) -> Span:
+    """Why the stage rejects a URL that it cannot normalise."""
+    detail = f": it has {error}" if error else ""
+    return implied(stage.span.source, f"{stage.label} cannot normalise it{detail}")

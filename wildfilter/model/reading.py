@@ -12,7 +12,6 @@ from wildfilter.base.ignoring import without_ignored
 from wildfilter.base.source import Source, Span
 from wildfilter.model.document import Document, NamedFilter, Options, Reach
 from wildfilter.model.nodes import Const, Node, reserve_stack_for
-from wildfilter.model.normaliser import Normaliser
 
 #: Gives a file's text. The page, and a check of edits that are not saved yet, bring their own.
 Opener = Callable[[Path], Source]
@@ -98,12 +97,7 @@ class Reading:
         for error in part.errors:
             self.fail(error._within(context))
 
-    def finish(
-        self,
-        chosen: Node | NamedFilter,
-        findings: Iterable[Finding] = (),
-        normaliser: Normaliser | None = None,
-    ) -> Document:
+    def finish(self, chosen: Node | NamedFilter, findings: Iterable[Finding] = ()) -> Document:
         if not isinstance(chosen, NamedFilter):
             chosen = NamedFilter(chosen)
         if self.reaches:
@@ -119,7 +113,6 @@ class Reading:
             tuple(self.sources),
             chosen,
             tuple(self.filters),
-            normaliser,
             tuple(dict.fromkeys(self.comments)),
             tuple(dict.fromkeys(self.settings)),
             tuple(dict.fromkeys(warnings)),

@@ -9,9 +9,24 @@ from typing import TYPE_CHECKING
 
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.source import Span
-from wildfilter.engine.matching.compiler import compile_all, compile_first, compile_matcher
+from wildfilter.engine.matching.compiler import (
+    compile_all,
+    compile_first,
+    compile_matcher,
+    compile_normaliser,
+)
 from wildfilter.engine.matching.search import regex_search
-from wildfilter.model.nodes import URL, FirstMatch, Node, Operand, Regex, children_of, operands_in
+from wildfilter.model.nodes import (
+    URL,
+    FirstMatch,
+    Node,
+    Normalised,
+    Operand,
+    Regex,
+    children_of,
+    operands_in,
+)
+from wildfilter.model.normaliser import Malformed, drop_cause, normalising_assumptions
 from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.bulk import Bulk
 from wildfilter.urllists.entries import Batch
@@ -28,6 +43,9 @@ _MOST_PASSES = 20  # over a column, one for each rule; with more, an index is qu
 _MOST_TIMED = 2000  # rules
 _TIMED_SEARCHES = 200_000
 _SECONDS_PER_RULE = 0.5
+
+#: What is counted as a whole, in one row or several.
+_Unit = Operand | FirstMatch | Normalised
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,12 +81,12 @@ class Tallier:
     node: Node
 
     @cached_property
-    def _units(self) -> list[tuple[int, Operand | FirstMatch]]:
-        """List the operands and rule lists, each with the index of its first row."""
+    def _units(self) -> list[tuple[int, _Unit]]:
+        """List the units, each with the index of its first row."""
         units, start = [], 0
         for unit in _units(self.node):
             units.append((start, unit))
-            start += len(unit.rules) + 1 if isinstance(unit, FirstMatch) else 1
+            start += len(rows_of(unit))
         return units
 
     @cached_property
@@ -80,9 +98,14 @@ class Tallier:
             for row, unit in self._units
             if isinstance(unit, FirstMatch)
         ]
+        stages = [
+            (row, _stage_hits(unit)) for row, unit in self._units if isinstance(unit, Normalised)
+        ]
 
         def hits(url: str) -> list[int]:
             deciding = [before + (first(url) or default) for before, default, first in lists]
+            for start, stage_hits in stages:
+                deciding += [start + row for row in stage_hits(url)]
             return deciding + [rows[at] for at in matching(url)]
 
         return hits
@@ -96,9 +119,9 @@ class Tallier:
 
     @cached_property
     def _column_matchers(self) -> "dict[Node, tuple[ColumnMatcher, Matcher]]":
-        """For the filter and each of its rows. Empty if there are too many for a pass each."""
+        """For the filter and each of its rows. Empty if a pass for each would not do."""
         tests = [row.test for row in rows_of(self.node) if row.test]
-        if len(tests) > _MOST_PASSES:
+        if len(tests) > _MOST_PASSES or normalising_assumptions(self.node):
             return {}
         from wildfilter.engine.matching.columns import compile_columns
 
@@ -140,6 +163,7 @@ class Tallier:
             if isinstance(unit, Operand):
                 add(tally.hits, start, accepted if unit is self.node else passing(unit))
                 continue
+            assert isinstance(unit, FirstMatch)
             undecided = column.has_url
             for row, rule in enumerate(unit.rules, start):
                 decided = undecided & passing(rule.when)
@@ -149,8 +173,24 @@ class Tallier:
         return tally
 
 
-def _units(node: Node) -> Iterator[Operand | FirstMatch]:
-    if isinstance(node, Operand | FirstMatch):
+def _stage_hits(stage: Normalised) -> Callable[[str], list[int]]:
+    """The rows that score for the normalised URL, counted from the stage's first row."""
+    normalise, hits = compile_normaliser(stage.normaliser), Tallier(stage.child)._hits
+    dropped = [len(rows_of(stage.child))]
+
+    def stage_hits(url: str) -> list[int]:
+        try:
+            return hits(normalise(url))
+        except Malformed:
+            return dropped
+
+    return stage_hits
+
+
+def _units(node: Node) -> Iterator[_Unit]:
+    if isinstance(node, Operand | FirstMatch) or (
+        isinstance(node, Normalised) and node.normaliser.steps
+    ):
         yield node
     else:
         for child in children_of(node):
@@ -162,6 +202,8 @@ def rows_of(node: Node) -> list[Row]:
     for unit in _units(node):
         if isinstance(unit, FirstMatch):
             rows += [*(Row(rule.span, rule.when) for rule in unit.rules), Row(unit.span, None)]
+        elif isinstance(unit, Normalised):
+            rows += [*rows_of(unit.child), Row(drop_cause(unit), None)]
         else:
             rows.append(Row(unit.span, unit))
     return rows

@@ -74,6 +74,7 @@ def options_of(form: Form, fixed: Options) -> dict[str, Any]:
         "size": form.size.strip() or None,
         "agent": form.agent.strip() or "*",
         "ignore_case": form.ignore_case,
+        "no_normalize": not form.normalize,
     }
     names = [option.name for option in readable(form.format).read_options]
     options = {name: values[name] for name in names if values.get(name) is not None}

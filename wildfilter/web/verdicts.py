@@ -1,17 +1,17 @@
 """The verdict on every URL of a list, with its cause. Nothing here explains a URL."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from wildfilter.base.errors import MatchTimeout
-from wildfilter.engine.explaining.decider import Decision, compile_decider
+from wildfilter.engine.explaining.decider import Decider, Decision, compile_decider
+from wildfilter.engine.matching.compiler import compile_normaliser
 from wildfilter.model.nodes import Node
-from wildfilter.model.normaliser import Malformed, Normaliser
+from wildfilter.model.normaliser import Malformed, normalisers_in
 from wildfilter.web.texts import Place, place_of
-
-Result = TypeVar("Result")
 
 _MOST_TIMEOUTS = 3
 _MOST_SECONDS = 60
@@ -25,33 +25,16 @@ class Cause(NamedTuple):
     place: Place | None = None
 
 
-#: For each URL, the text that the filter is to see, or else the reason why it sees none.
-Subjects = Sequence[str | Cause]
-
-
 @dataclass(frozen=True, slots=True)
 class Verdicts:
-    subjects: Subjects
+    subjects: Sequence[str]  # each URL as the filter sees it
     causes: list[Cause]  # each one once
     numbers: list[int]  # for each URL, the index of its cause
     accepted: list[bool | None]  # for each URL
 
 
-def normalised(normaliser: Normaliser, urls: Sequence[str]) -> Subjects:
-    if normaliser.error:
-        raise normaliser.error
-
-    def subject(url: str) -> str | Cause:
-        try:
-            return normaliser(url)
-        except Malformed:
-            return Cause("Nutch cannot normalise it", False)
-
-    return _in_time(subject, urls)
-
-
-def judged(node: Node, subjects: Subjects) -> Verdicts:
-    results = _in_time(compile_decider(node), subjects)
+def judged(node: Node, urls: Sequence[str]) -> Verdicts:
+    results = _in_time(compile_decider(node), urls)
     # The decider has one object for each rule or operand, even where two of them read the same.
     identities = list(map(id, results))
     examples = dict(zip(identities, range(len(results)), strict=True))
@@ -61,7 +44,20 @@ def judged(node: Node, subjects: Subjects) -> Verdicts:
         for identity, at in examples.items()
     }
     numbers = [number_of[identity] for identity in identities]
-    return Verdicts(subjects, list(causes), numbers, [result.accepted for result in results])
+    accepted = [result.accepted for result in results]
+    return Verdicts(_subjects(node, urls, accepted), list(causes), numbers, accepted)
+
+
+def _subjects(node: Node, urls: Sequence[str], accepted: list[bool | None]) -> Sequence[str]:
+    """The normalised form of each URL that has one, and has a verdict. The others as they are."""
+    if not (normalisers := normalisers_in(node)):
+        return urls
+    normalise, subjects = compile_normaliser(normalisers[0]), list(urls)
+    for at, verdict in enumerate(accepted):
+        if verdict is not None:
+            with suppress(Malformed, MatchTimeout):
+                subjects[at] = normalise(urls[at])
+    return subjects
 
 
 def _cause_of(result: Decision | Cause) -> Cause:
@@ -70,16 +66,16 @@ def _cause_of(result: Decision | Cause) -> Cause:
     return Cause(result.cause, result.accepted, place_of(result.span))
 
 
-def _in_time(function: Callable[[str], Result], subjects: Subjects) -> list[Result | Cause]:
+def _in_time(decide: Decider, urls: Sequence[str]) -> list[Decision | Cause]:
     """The result for each URL. When that would take too long, the rest are left undecided."""
-    results: list[Result | Cause] = []
+    results: list[Decision | Cause] = []
     timeouts, deadline = 0, time.monotonic() + _MOST_SECONDS
     reason = f"the list took more than {_MOST_SECONDS} s"
-    for subject in subjects:
+    for url in urls:
         if time.monotonic() > deadline:
             break
         try:
-            results.append(function(subject) if isinstance(subject, str) else subject)
+            results.append(decide(url))
         except MatchTimeout as error:
             results.append(Cause(f"no verdict: {error}", None))
             timeouts += 1
@@ -87,4 +83,4 @@ def _in_time(function: Callable[[str], Result], subjects: Subjects) -> list[Resu
                 reason = f"a regex ran out of time on {timeouts} earlier URLs"
                 break
     untried = Cause(f"not tried, because {reason}", None)
-    return results + [untried if isinstance(s, str) else s for s in subjects[len(results) :]]
+    return results + [untried] * (len(urls) - len(results))

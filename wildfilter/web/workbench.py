@@ -2,7 +2,6 @@
 
 import secrets
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 from pathlib import Path
 from threading import Lock
 
@@ -10,9 +9,8 @@ from wildfilter.api.filter import Filter
 from wildfilter.api.loading import filter_with_sizes
 from wildfilter.base.errors import WildfilterError
 from wildfilter.formats.guessing import likely_format
-from wildfilter.formats.registry import FORMATS, READABLE
+from wildfilter.formats.registry import FORMATS, NO_NORMALIZE, READABLE
 from wildfilter.model.document import Document, Options
-from wildfilter.model.normaliser import Normaliser
 from wildfilter.web.form import Form, Refusal, options_of, size_in
 from wildfilter.web.lists import UrlList
 from wildfilter.web.recent import Recent
@@ -20,7 +18,7 @@ from wildfilter.web.served import UNSAVED, Served, served_path, served_text
 from wildfilter.web.table import Table
 from wildfilter.web.texts import as_json, place_of
 from wildfilter.web.tokens import tokens_of
-from wildfilter.web.verdicts import Subjects, Verdicts, judged, normalised
+from wildfilter.web.verdicts import Verdicts, judged
 
 _NO_URLS = UrlList()
 
@@ -31,7 +29,7 @@ class Draft:
 
     document: Document
     scope: Filter
-    normaliser: Normaliser | None  # if it is to run
+    normaliser: None = None
 
 
 class Workbench:
@@ -49,16 +47,17 @@ class Workbench:
         self.urls = urls
         self.token = secrets.token_urlsafe(32) if can_write else None
         self.is_folder = path is not None and path.is_dir()
-        self.form = replace(form, files={}, list="", normalize=form.format == "nutch-conf")
+        has_option = NO_NORMALIZE in FORMATS[form.format].read_options
+        normalize = has_option and not self.options.get(NO_NORMALIZE.name)
+        self.form = replace(form, files={}, list="", normalize=normalize)
         if path:
-            self.served = served_path(path, form.format, options_of(form, self.options))
+            self.served = served_path(path, form.format, options_of(self.form, self.options))
         else:
             self.served = served_text(form.files.get(UNSAVED, ""), form.format)
         self.lists: Recent[UrlList] = Recent(3)
         self.judging = Lock()  # so that two questions about one edit judge it once
         self.saving = Lock()
         self._drafts: Recent[Draft] = Recent(3)
-        self._subjects: Recent[Subjects] = Recent(2)
         self._verdicts: Recent[Verdicts] = Recent(3)
 
     @property
@@ -110,11 +109,7 @@ class Workbench:
         document = served.document(form.files, form.format, options)
         if task in tasks_of(document):  # else it was edited away, and the page shows no task
             document = served.document(form.files, form.format, options | {"task": task})
-        normaliser = document.normaliser if form.normalize else None
-        errors = document.errors
-        if not errors and normaliser and normaliser.error:
-            errors = (normaliser.error,)
-        if errors:
+        if errors := document.errors:
             raise Refusal(
                 str(errors[0]),
                 errors=[
@@ -126,7 +121,7 @@ class Workbench:
                 new_files=self.new_files(document, form),
                 new_versions=served.versions,
             )
-        return Draft(document, filter_with_sizes(document, size_in(options)), normaliser)
+        return Draft(document, filter_with_sizes(document, size_in(options)))
 
     def other_format(self, document: Document) -> str | None:
         """The format that the text looks like, if it is being read as another."""
@@ -143,20 +138,10 @@ class Workbench:
     def _judged(self, draft: Draft, urls: UrlList) -> Verdicts:
         document = draft.document
         texts = tuple((source.name, source.text) for source in document.sources)
-        steps = None
-        if draft.normaliser:
-            # Normalising is slow, and an edit to a file of filter rules does not change it.
-            steps = tuple(pair for pair in texts if not fnmatchcase(pair[0], "*-urlfilter.txt"))
-            steps += tuple((name, "") for name, _ in texts)
-        key = (urls.id, texts, document.format, repr(document.options), steps)
+        key = (urls.id, texts, document.format, repr(document.options))
         if found := self._verdicts.get(key):
             return found
-        subjects: Subjects = urls.urls
-        if draft.normaliser:
-            subjects = self._subjects.get((urls.id, steps)) or self._subjects.put(
-                (urls.id, steps), normalised(draft.normaliser, urls.urls)
-            )
-        return self._verdicts.put(key, judged(draft.scope._node, subjects))
+        return self._verdicts.put(key, judged(draft.scope._node, urls.urls))
 
 
 def tasks_of(document: Document) -> list[str]:

@@ -48,14 +48,15 @@ class _Attempt:
     merit: int  # the pattern's characters that are right, less those that are wrong
 
 
-def closest_to(outcome: Outcome, url: str) -> Closest | None:
+def closest_to(outcome: Outcome) -> Closest | None:
     """The fewest slips win, and then the first rule. Past a few, the most in common wins."""
-    candidates = list(_candidates(outcome, url, 0))
+    candidates = list(_candidates(outcome, 0))
+    url = outcome.url
     triples = {url[at : at + 3].lower() for at in range(len(url))}
     likeness = [_likeness(each.operand, triples) for each in candidates]
     for most_slips, count in _ROUNDS:
         likely = sorted(nlargest(count, range(len(candidates)), likeness.__getitem__))
-        attempts = [each for at in likely for each in _attempts(candidates[at], url, most_slips)]
+        attempts = [each for at in likely for each in _attempts(candidates[at], most_slips)]
         if most_slips <= _FEW_SLIPS:
             attempts = [a for a in attempts if a.merit > 0 and not a.candidate.other_failures]
             best = attempts[0] if attempts else None
@@ -65,40 +66,40 @@ def closest_to(outcome: Outcome, url: str) -> Closest | None:
         if best:
             leaf, operand = best.candidate.leaf, best.candidate.operand
             span = leaf.span or operand.span
-            pointer = where_it_fails(operand, span, url, best.subject, best.alignment)
+            pointer = where_it_fails(operand, span, leaf.url, best.subject, best.alignment)
             return Closest(leaf, pointer, best.merit >= 0, best.alignment.slips)
     return None
 
 
-def _attempts(candidate: _Candidate, url: str, most_slips: int) -> Iterator[_Attempt]:
+def _attempts(candidate: _Candidate, most_slips: int) -> Iterator[_Attempt]:
     operand = candidate.operand
     tree = operand.test.tree if isinstance(operand.test, Regex) else placed_tree(operand)[0]
-    for subject in operand.view.read(url):
+    for subject in operand.view.read(candidate.leaf.url):
         found = align(tree, subject, most_slips) if len(subject) <= _LONGEST_SUBJECT else None
         if found and found.slips:
             yield _Attempt(candidate, subject, found, width(tree)[0] - 2 * found.slips)
 
 
-def _candidates(outcome: Outcome, url: str, others: int) -> Iterator[_Candidate]:
+def _candidates(outcome: Outcome, others: int) -> Iterator[_Candidate]:
     """What would have counted for the URL if it had matched."""
     if outcome.favours:
         return
     if isinstance(outcome.node, Operand) and not outcome.value:
-        for operand, more in _patterns(outcome.node, url):
+        for operand, more in _patterns(outcome.node, outcome.url):
             yield _Candidate(outcome, operand, others + more, False)
     elif isinstance(outcome.node, FirstMatch):
         # Where a specific rule decided, another is of interest only if it all but matched.
         is_specific = any(not is_catch_all(each) for each in deciding(outcome))
         for child in takewhile(lambda child: not child.value, outcome.children):
             if isinstance(rule := child.node, Rule) and rule.span.is_written and not child.favours:
-                for operand, more in _patterns(rule.when, url):
+                for operand, more in _patterns(rule.when, child.url):
                     yield _Candidate(child, operand, others + more, is_specific)
     else:
         against = [child for child in outcome.children if not child.favours]
         if isinstance(outcome.node, Or if outcome.value else And):
             others += len(against) - 1
         for child in against:
-            yield from _candidates(child, url, others)
+            yield from _candidates(child, others)
 
 
 def _patterns(node: Node, url: str) -> Iterator[tuple[Operand, int]]:

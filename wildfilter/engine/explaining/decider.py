@@ -6,8 +6,20 @@ from typing import NamedTuple
 
 from wildfilter.base.source import Span, excerpt
 from wildfilter.engine.explaining.reason import default_cause, describe, listed
-from wildfilter.engine.matching.compiler import compile_first, compile_matcher
-from wildfilter.model.nodes import And, Const, FirstMatch, Named, Node, Not, Operand, Or, negation
+from wildfilter.engine.matching.compiler import compile_first, compile_matcher, compile_normaliser
+from wildfilter.model.nodes import (
+    And,
+    Const,
+    FirstMatch,
+    Named,
+    Node,
+    Normalised,
+    Not,
+    Operand,
+    Or,
+    negation,
+)
+from wildfilter.model.normaliser import Malformed, drop_cause
 
 
 class Decision(NamedTuple):
@@ -30,6 +42,17 @@ def compile_decider(node: Node, positive: bool = True, stage: str = "") -> Decid
     match node:
         case Not(child):
             return compile_decider(child, not positive, stage)
+        case Normalised(_, child):
+            normalise = compile_normaliser(node.normaliser)
+            decide = compile_decider(child, positive, stage)
+
+            def decide_normalised(url: str) -> Decision:
+                try:
+                    return decide(normalise(url))
+                except Malformed as error:
+                    return decision(False, drop_cause(node, error).text)
+
+            return decide_normalised
         case Named(label, child):
             return compile_decider(child, positive, f"{stage}{label}: ")
         case Const(value, span):
@@ -60,6 +83,8 @@ def short_name(node: Node) -> str:
             return excerpt(span.text, 60)
         case Not(child):
             return f"not {short_name(child)}"
+        case Normalised(_, child):
+            return short_name(child)
         case Named(label):
             return label
         case FirstMatch(span=span):

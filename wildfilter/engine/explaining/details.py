@@ -30,14 +30,14 @@ class Detail:
 
 
 def details_of(
-    outcome: Outcome, url: str, closest: Closest | None, comments: Sequence[Span]
+    outcome: Outcome, closest: Closest | None, comments: Sequence[Span]
 ) -> Iterator[Detail]:
     matched = (each for each in decisive(outcome) if each.value and each.span)
     for leaf in islice(matched, _MOST_DECIDING):
         if not leaf.span or not leaf.span.is_written or is_catch_all(leaf):
             continue
-        operand = matching_operand(leaf, url)
-        if operand and (pointer := where_it_matches(operand, leaf.span, url)):
+        operand = matching_operand(leaf)
+        if operand and (pointer := where_it_matches(operand, leaf.span, leaf.url)):
             how = "by this alternative" if pointer.pattern else "here"
             name = _name(leaf, leaf.span)
             sentence = f"{name[0].upper()}{name[1:]} matches {how}:"

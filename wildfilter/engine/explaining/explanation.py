@@ -1,6 +1,7 @@
 """The explanation that callers get."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -12,10 +13,11 @@ from wildfilter.base.styled import Line, line_of, unstyled
 from wildfilter.engine.explaining.entries import ListEntry
 from wildfilter.engine.explaining.hints import likely_fix
 from wildfilter.engine.explaining.outcome import Outcome, decisive, leaves, outcome_of
-from wildfilter.engine.explaining.reason import near_misses, reason_for
+from wildfilter.engine.explaining.reason import describe, near_misses, reason_for
 from wildfilter.engine.explaining.report import TEXT_WIDTH, tree_lines
 from wildfilter.engine.matching.reference import evaluate
-from wildfilter.model.nodes import URL, FirstMatch, Node, Operand, Regex, Rule, operands_in
+from wildfilter.model.nodes import URL, Const, FirstMatch, Node, Operand, Regex, Rule, operands_in
+from wildfilter.model.normaliser import Malformed, normalisers_in
 from wildfilter.model.urls import has_scheme
 
 if TYPE_CHECKING:  # imported where they are needed, so that a simple report starts quickly
@@ -44,6 +46,7 @@ class OperandResult:
 class Explanation:
     """Why a URL passed or failed. `str()` gives the report.
 
+    `url` is what the filter judged, which is `original_url` unless a normaliser changed it.
     `near_misses` maps each small change that gets a rejected URL accepted to the changed URL.
     """
 
@@ -53,6 +56,7 @@ class Explanation:
     operands: tuple[OperandResult, ...] = field(repr=False)
     near_misses: dict[str, str] = field(repr=False, hash=False)
     notes: tuple[str, ...] = field(repr=False)
+    original_url: str = field(repr=False)
     _outcome: Outcome = field(repr=False, compare=False)
     _comments: tuple[Span, ...] = field(default=(), repr=False, compare=False)
 
@@ -70,11 +74,12 @@ class Explanation:
             return None
         from wildfilter.engine.explaining.closest import closest_to
 
-        return closest_to(self._outcome, self.url)
+        return closest_to(self._outcome)
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "url": self.url,
+            "original_url": self.original_url,
             "accepted": self.accepted,
             "reason": self.reason,
             "operands": [asdict(operand) for operand in self.operands],
@@ -99,12 +104,14 @@ class Explanation:
 
 def explain(
     node: Node,
-    url: str,
+    original_url: str,
     notes: Iterable[str] = (),
     comments: tuple[Span, ...] = (),
     names_file: bool = False,
 ) -> Explanation:
-    outcome = outcome_of(node, url, names_file)
+    outcome = outcome_of(node, original_url, names_file)
+    seen = {leaf.url for leaf in leaves(outcome) if not isinstance(leaf.node, Const)}
+    url = seen.pop() if len(seen) == 1 else outcome.url
     decisive_ids = {id(each) for each in decisive(outcome)}
     operands = tuple(
         OperandResult(
@@ -121,7 +128,8 @@ def explain(
         if (span := leaf.span)
     )
     lists = (each.node for each in decisive(outcome) if isinstance(each.node, FirstMatch))
-    notes = [*_hints(outcome), *(each.note for each in lists if each.note), *notes]
+    of_lists = (each.note for each in lists if each.note)
+    notes = [*_normalising(node, original_url), *_hints(outcome), *of_lists, *notes]
     if not has_scheme(url) and any(operand.view != URL for operand in operands_in(node)):
         notes.append("without a scheme such as https://, it has no host, and all of it is the path")
     try:
@@ -129,10 +137,21 @@ def explain(
     except MatchTimeout as error:
         misses = {}
         notes.append(f"near misses were not checked: {error}")
-    reason = reason_for(outcome, url)
+    reason = reason_for(outcome)
     return Explanation(
-        url, outcome.value, reason, operands, misses, tuple(notes), outcome, comments
+        url, outcome.value, reason, operands, misses, tuple(notes), original_url, outcome, comments
     )
+
+
+def _normalising(node: Node, url: str) -> Iterator[str]:
+    """A note for each step of a normaliser that changes the URL."""
+    for normaliser in normalisers_in(node):
+        with suppress(Malformed):  # the outcome tells of that
+            if changes := normaliser.changes(url):
+                yield f"normalised from {url}"
+            for step, result in changes:
+                rule = f", by {describe(step.rule, True)}" if step.rule.is_written else ""
+                yield f"{step.name} made it {result}{rule}"
 
 
 def _hints(outcome: Outcome) -> list[str]:
@@ -178,7 +197,7 @@ def _details(explanation: Explanation) -> list["Detail"]:
         return []
     from wildfilter.engine.explaining.details import details_of
 
-    return list(details_of(outcome, explanation.url, explanation._closest, comments))
+    return list(details_of(outcome, explanation._closest, comments))
 
 
 def _remarks(explanation: Explanation) -> list[str]:

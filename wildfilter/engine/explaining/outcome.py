@@ -12,6 +12,7 @@ from wildfilter.model.nodes import (
     FirstMatch,
     Named,
     Node,
+    Normalised,
     Not,
     Operand,
     Or,
@@ -19,6 +20,7 @@ from wildfilter.model.nodes import (
     children_of,
     operands_in,
 )
+from wildfilter.model.normaliser import Malformed, drop_cause
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,7 @@ class Outcome:
     """A node's value. It `favours` the URL if that value counts towards acceptance."""
 
     node: Node | Rule
+    url: str  # as the node saw it, which is normalised below a stage that normalises
     value: bool
     favours: bool
     children: tuple["Outcome", ...] = ()
@@ -41,11 +44,16 @@ class Outcome:
 
 def outcome_of(node: Node, url: str, names_file: bool = False, positive: bool = True) -> Outcome:
     """Nothing is short-circuited. `positive` is false under an odd number of `not`s."""
+    if isinstance(node, Normalised):
+        try:
+            return outcome_of(node.child, node.normaliser(url), names_file, positive)
+        except Malformed as error:
+            node = Const(False, drop_cause(node, error))
     if isinstance(node, FirstMatch):
         children = tuple(_rule_outcome(rule, url, names_file, positive) for rule in node.rules)
         pairs = zip(node.rules, children, strict=True)
         value = next((rule.accept for rule, child in pairs if child.value), node.default)
-        return Outcome(node, value, value == positive, children, names_file=names_file)
+        return Outcome(node, url, value, value == positive, children, names_file=names_file)
     inner = positive != isinstance(node, Not)
     children = tuple([outcome_of(child, url, names_file, inner) for child in children_of(node)])
     match node:
@@ -58,21 +66,21 @@ def outcome_of(node: Node, url: str, names_file: bool = False, positive: bool = 
         case _:
             value = evaluate(node, url)
     if not isinstance(node, Operand):
-        return Outcome(node, value, value == positive, children)
+        return Outcome(node, url, value, value == positive, children)
     entry, remark = entry_for(node, url)
     remark = remark or remark_on(node, url)
-    return Outcome(node, value, value == positive, (), remark, entry, names_file)
+    return Outcome(node, url, value, value == positive, (), remark, entry, names_file)
 
 
 def _rule_outcome(rule: Rule, url: str, names_file: bool, positive: bool) -> Outcome:
     matched = evaluate(rule.when, url)
-    return Outcome(rule, matched, (matched == rule.accept) == positive, names_file=names_file)
+    return Outcome(rule, url, matched, (matched == rule.accept) == positive, names_file=names_file)
 
 
-def matching_operand(leaf: Outcome, url: str) -> Operand | None:
+def matching_operand(leaf: Outcome) -> Operand | None:
     """Of a rule that has several, the last: those before it only say where the rule applies."""
     node = leaf.node.when if isinstance(leaf.node, Rule) else leaf.node
-    return next((each for each in reversed([*operands_in(node)]) if evaluate(each, url)), None)
+    return next((each for each in reversed([*operands_in(node)]) if evaluate(each, leaf.url)), None)
 
 
 def is_catch_all(leaf: Outcome) -> bool:

@@ -40,16 +40,16 @@ def near_misses(url: str, accepts: Callable[[str], bool]) -> Iterator[tuple[str,
             yield f"passes {description}", changed
 
 
-def reason_for(outcome: Outcome, url: str) -> str:
+def reason_for(outcome: Outcome) -> str:
     verdict = "Accepted" if outcome.value else "Rejected"
     if isinstance(outcome.node, FirstMatch):
         for leaf in deciding(outcome):
-            rule, found = _rule_and_find(leaf, url)
+            rule, found = _rule_and_find(leaf)
             return f"{verdict} by {rule}, which {found}{_overruled(outcome, outcome.node)}."
-    return f"{verdict} because {cause(outcome, url)}."
+    return f"{verdict} because {cause(outcome)}."
 
 
-def cause(outcome: Outcome, url: str) -> str:
+def cause(outcome: Outcome) -> str:
     matched: list[str] = []
     unmatched: list[str] = []
     clauses: list[str] = []
@@ -57,9 +57,9 @@ def cause(outcome: Outcome, url: str) -> str:
     while pending:
         outcome = pending.pop()
         if isinstance(outcome.node, Named):
-            clauses.append(f"in {outcome.node.label}, {cause(outcome.children[0], url)}")
+            clauses.append(f"in {outcome.node.label}, {cause(outcome.children[0])}")
         elif isinstance(outcome.node, FirstMatch):
-            clauses.append(_list_cause(outcome, outcome.node, url))
+            clauses.append(_list_cause(outcome, outcome.node))
         elif (span := outcome.span) and not span.is_written:
             clauses.append(span.text or "no filter applies")
         elif span:
@@ -105,13 +105,13 @@ def default_cause(node: FirstMatch, names_file: bool) -> str:
     return f"{lack}, so {describe(node.span, names_file)} stands"
 
 
-def _list_cause(outcome: Outcome, node: FirstMatch, url: str) -> str:
+def _list_cause(outcome: Outcome, node: FirstMatch) -> str:
     for leaf in deciding(outcome):
-        return " ".join(_rule_and_find(leaf, url))
+        return " ".join(_rule_and_find(leaf))
     return default_cause(node, outcome.names_file)
 
 
-def _rule_and_find(leaf: Outcome, url: str) -> tuple[str, str]:
+def _rule_and_find(leaf: Outcome) -> tuple[str, str]:
     """The name of a rule that matches, and what it found."""
     span = leaf.node.span
     if not span.is_written:
@@ -119,15 +119,15 @@ def _rule_and_find(leaf: Outcome, url: str) -> tuple[str, str]:
     name = describe(span, leaf.names_file)
     if is_catch_all(leaf):
         return name, "catches every URL that no other rule decides"
-    if not (operand := matching_operand(leaf, url)):
+    if not (operand := matching_operand(leaf)):
         return name, "matched"
     if len(span.text) > 60 and "|" in span.text:
         from wildfilter.engine.explaining.pointing import where_it_matches
 
-        if (pointer := where_it_matches(operand, span, url)) and pointer.pattern:
+        if (pointer := where_it_matches(operand, span, leaf.url)) and pointer.pattern:
             name = f"{place(span, leaf.names_file)} ({''.join(pointer.pattern.window(60))})"
             return name, f'matched "{excerpt(pointer.url.part, 60)}"'
-    subject, start, stop = match_in(operand, url)
+    subject, start, stop = match_in(operand, leaf.url)
     return name, f'matched "{excerpt(subject[start:stop], 60)}"' if start < stop else "matched"
 
 

@@ -23,6 +23,7 @@ from wildfilter.model.nodes import (
     URL,
     Const,
     Node,
+    Normalised,
     Operand,
     Site,
     Term,
@@ -74,6 +75,8 @@ def _judge(part: Plan) -> Judge:
     match part:
         case Const(value):
             return _first_of([], value)
+        case Normalised(_, child):
+            return _in_doubt_where(_judge(plan(part.normaliser.trigger)), _judge(plan(child)))
         case Negated(inner):
             return _negated(_judge(inner))
         case All(parts):
@@ -99,6 +102,17 @@ def _negated(judge: Judge) -> Judge:
         return Verdicts(~possible, ~sure)
 
     return negated
+
+
+def _in_doubt_where(trigger: Judge, judge: Judge) -> Judge:
+    """Leaves each row that may pass the trigger to the per-call matcher."""
+
+    def in_doubt_where(urls: Urls) -> Verdicts:
+        triggered = trigger(urls).possible
+        sure, possible = _on_rows(judge, urls, ~triggered)
+        return Verdicts(sure & ~triggered, possible | triggered)
+
+    return in_doubt_where
 
 
 def _choice(runs: Sequence[tuple[bool, Plan]], default: bool) -> Judge:

@@ -36,12 +36,14 @@ from wildfilter.model.nodes import (
     Const,
     Glob,
     Node,
+    Normalised,
     Operand,
     Regex,
     Term,
     Wild,
     operands_in,
 )
+from wildfilter.model.normaliser import Malformed, Normaliser
 from wildfilter.regexes.charset import ascii_lower
 from wildfilter.regexes.cost import required_by_any, required_counts
 from wildfilter.regexes.simplify import harden
@@ -76,10 +78,44 @@ def compile_method(node: Node, owner: object) -> Matcher:
     return MethodType(code.function(*_statements(node, code), parameters="self, url"), owner)
 
 
+def compile_normaliser(normaliser: Normaliser) -> Callable[[str], str]:
+    """A function that gives the normaliser's results. A step runs only if its trigger matches."""
+    is_triggered = compile_matcher(normaliser.trigger)
+    steps = [(compile_matcher(step.trigger), step.apply) for step in normaliser.steps]
+
+    def normalise(url: str) -> str:
+        if not is_triggered(url):
+            return url
+        for _ in range(normaliser.rounds):
+            before = url
+            for may_change, apply in steps:
+                if may_change(url):
+                    url = apply(url)
+            if url == before:
+                break
+        return url
+
+    return normalise
+
+
+def _normalising_check(stage: Normalised) -> Check:
+    normalise, matches = compile_normaliser(stage.normaliser), compile_matcher(stage.child)
+
+    def check(url: str) -> bool:
+        try:
+            return matches(normalise(url))
+        except Malformed:
+            return False
+
+    return check
+
+
 def _statements(node: Node, code: "_Code") -> list[str]:
     """Printable ASCII, which is nearly every URL, takes a path where regexes have shortcuts."""
-    verdict = f"return True if {code.test(plan(node))} else False"
-    if not any(isinstance(operand.test, Regex) for operand in operands_in(node)):
+    part = plan(node)
+    verdict = f"return True if {code.test(part)} else False"
+    has_regex = any(isinstance(operand.test, Regex) for operand in operands_in(node))
+    if isinstance(part, Normalised) or not has_regex:
         return [verdict]
     general = code.bind(cache(lambda: _check(plan(node, printable_ascii=False))))
     guard = f"if not (url.isascii() and url.isprintable()): return bool({general}()(url))"
@@ -113,6 +149,8 @@ class _Code:
         match part:
             case Const(value):
                 return str(value)
+            case Normalised():
+                return f"{self.bind(_normalising_check(part))}(url)"
             case Tests():
                 return f"({self._in_view(part)})"
             case Negated(inner):

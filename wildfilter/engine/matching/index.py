@@ -12,6 +12,7 @@ from wildfilter.model.nodes import (
     Glob,
     Named,
     Node,
+    Normalised,
     Operand,
     Or,
     Regex,
@@ -55,7 +56,7 @@ def required_in_url(node: Node) -> Requirements:
     match node:
         case Operand(test, view) if view.verbatim:
             return required_by_test(test, ignore_case=view != URL)
-        case Named(_, child):
+        case Named(_, child) if not isinstance(node, Normalised):
             return required_in_url(child)
         case And(children):
             return [group for child in children for group in required_in_url(child)]

@@ -18,6 +18,7 @@ from wildfilter.model.nodes import (
     Glob,
     Named,
     Node,
+    Normalised,
     Not,
     Operand,
     Or,
@@ -100,7 +101,7 @@ class Choice:
     default: bool
 
 
-Plan = Const | Tests | All | AnyOf | Negated | Choice
+Plan = Const | Tests | All | AnyOf | Negated | Choice | Normalised
 
 
 def plan(node: Node, printable_ascii: bool = True) -> Plan:
@@ -110,6 +111,8 @@ def plan(node: Node, printable_ascii: bool = True) -> Plan:
             return node
         case Operand():
             return _any_of([node], printable_ascii)
+        case Normalised() if node.normaliser.steps:
+            return node
         case Named(_, child):
             return plan(child, printable_ascii)
         case Not(child):

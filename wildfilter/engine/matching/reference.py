@@ -12,6 +12,7 @@ from wildfilter.model.nodes import (
     Glob,
     Named,
     Node,
+    Normalised,
     Not,
     Operand,
     Or,
@@ -19,6 +20,7 @@ from wildfilter.model.nodes import (
     Site,
     Term,
 )
+from wildfilter.model.normaliser import Malformed
 from wildfilter.regexes.charset import ascii_lower
 from wildfilter.regexes.cost import safe_length
 from wildfilter.regexes.simplify import for_search, harden
@@ -33,6 +35,11 @@ def evaluate(node: Node, url: str) -> bool:
             return value
         case Not(child):
             return not evaluate(child, url)
+        case Normalised(_, child):
+            try:
+                return evaluate(child, node.normaliser(url))
+            except Malformed:
+                return False
         case Named(_, child):
             return evaluate(child, url)
         case And(children) | Or(children):

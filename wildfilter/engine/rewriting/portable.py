@@ -19,6 +19,7 @@ from wildfilter.model.nodes import (
     negation,
     operands_in,
 )
+from wildfilter.model.normaliser import normalising_assumptions
 
 
 def portable(node: Node) -> Node:
@@ -50,7 +51,8 @@ def restated(node: Node) -> Node:
 
 def assumptions_of(node: Node) -> list[Assumption]:
     views = dict.fromkeys(operand.view for operand in operands_in(node))
-    return list(dict.fromkeys(each for view in views for each in view.assumptions))
+    of_views = dict.fromkeys(each for view in views for each in view.assumptions)
+    return [*normalising_assumptions(node), *of_views]
 
 
 def pruned(node: Node, objection: Callable[[Operand], str | None]) -> tuple[Node, list[Obstacle]]:

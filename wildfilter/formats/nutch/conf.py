@@ -36,6 +36,7 @@ from wildfilter.model.nodes import (
     FirstMatch,
     Named,
     Node,
+    Normalised,
     Operand,
     Regex,
     Rule,
@@ -73,7 +74,7 @@ _PLUGINS = (
     _Plugin("fast", "FastURLFilter", fast.read),
     _Plugin("validator", "UrlValidator", None),
 )
-# Despite its name, urlfilter-ignoreexempt filters no URLs.
+# Despite its name, urlfilter-ignoreexempt filters no URLs itself.
 _KNOWN_IDS = (*(plugin.id for plugin in _PLUGINS), "urlfilter-ignoreexempt")
 _LENGTH_LIMITS = (
     ("url", URL_IN_UNITS, Anchor.START),
@@ -106,17 +107,19 @@ def read(reading: Reading) -> Document:
         stages[plugin] = Named(plugin.id, part.node)
     normaliser = read_normaliser(properties, reading)
     findings = [*_switched_off(properties, active, running), *_unread(properties, overrides or {})]
+    chain = all_of([stages[plugin] for plugin in running])
     if not running:
         reason = "no URL filter is switched on"
         fix = "name one in plugin.includes, and in urlfilter.order if that is set"
         findings.append(finding("no-filter", implied(source), f"{reason}, so all URLs pass", fix))
-        return reading.finish(Const(True, implied(source, reason)), findings, normaliser)
-    chain = all_of([stages[plugin] for plugin in running])
+        chain = Const(True, implied(source, reason))
     own_list = properties.resource("effective_tld_names.dat")
     if own_list and any(operand.view in (LISTED, SCOPE) for operand in operands_in(chain)):
         message = "a public suffix list of the folder's own is not supported"
         raise ParseError(message, implied(Source(str(own_list))))
-    return reading.finish(chain, findings, normaliser)
+    return reading.finish(
+        Normalised("Nutch", chain, implied(source), normaliser=normaliser), findings
+    )
 
 
 def _is_conf(folder: Path) -> bool:

@@ -24,7 +24,7 @@ class Dropped:
 
 @dataclass(frozen=True, slots=True)
 class Injector:
-    """The normaliser and the filter that a seed passes through. Either may be left out."""
+    """A seed's normaliser and filter. Either may be left out. Both take the seed as written."""
 
     normalise: Callable[[str], str] | None
     decide: Decider | None
@@ -47,7 +47,7 @@ def admit(injector: Injector, seed: Seed) -> Seed | Dropped:
         url = injector.normalise(seed.url) if injector.normalise else seed.url
     except Malformed as error:
         return Dropped(seed, seed.url, str(error))
-    if injector.decide and not (decision := injector.decide(url)).accepted:
+    if injector.decide and not (decision := injector.decide(seed.url)).accepted:
         return Dropped(seed, url, decision.cause)
     return replace(seed, url=url)
 

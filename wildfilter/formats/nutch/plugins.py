@@ -13,6 +13,7 @@ from wildfilter.regexes.tree import Backref, Text, Tree, branches_of, contains, 
 
 _CORE = "nutch-extensionpoints"
 _LIBRARIES = {f"urlfilter-{kind}": "lib-regex-filter" for kind in ("regex", "automaton", "fast")}
+_EXEMPTIONS = "urlfilter-ignoreexempt"
 _ID = re.compile(r"[\w.*-]+")
 _ONE_LINE = "write the value on one line, without spaces, and with | between the plugins"
 
@@ -26,6 +27,10 @@ class _Choice:
 
 
 def is_active(properties: Properties, plugin: str) -> bool:
+    """Auto-activation brings in what an included plugin requires, even if that is excluded."""
+    is_required = plugin == "urlfilter-regex" and _is_included(properties, _EXEMPTIONS)
+    if is_required and _activates_libraries(properties):
+        return True
     return _is_included(properties, plugin) and not lacking_library(properties, plugin)
 
 

@@ -3,12 +3,15 @@
 import re
 from dataclasses import dataclass
 from encodings.idna import ToUnicode
+from functools import partial
 from urllib.parse import quote, unquote_plus
 
 from wildfilter.formats.nutch.java_url import JavaUrl, java_url
 from wildfilter.formats.nutch.text import BLANKS
-from wildfilter.model.normaliser import Malformed
+from wildfilter.model.nodes import Node, Not, Operand, Regex, any_of
+from wildfilter.model.normaliser import Malformed, Step
 from wildfilter.model.urls import has_scheme
+from wildfilter.regexes.dialects.java_reader import read_java
 
 _DEFAULT_PORTS = {"http": 80, "https": 443, "ftp": 21}
 _ESCAPE = re.compile("%[0-9A-Fa-f]{2}")
@@ -17,6 +20,13 @@ _DOTS = re.compile("[.\u3002\uff0e\uff61]")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
 _NOT_IN_A_URI = re.compile(r'[\x00-\x20"<>\\^`{|}\x7f-\x9f]|\s|%(?![0-9A-Fa-f]{2})|#.*#')
 
+_UNTIDY = (
+    r"[^A-Za-z0-9_.~!$%&'()*+,/:;=?@-]",  # a fragment, or a character to escape
+    r"%(?![0189A-F][0-9A-F]|2[0-9A-CF]|3[A-F]|[46]0|5[B-E]|7[B-DF])",  # an escape to rewrite
+    r"/\.",
+    r"//.*//",
+)
+
 
 @dataclass(frozen=True, slots=True)
 class HostOptions:
@@ -24,7 +34,20 @@ class HostOptions:
     trims_dot: bool = False
 
 
-def normalise_basic(url: str, options: HostOptions) -> str:
+def unusual_or(*patterns: str) -> Node:
+    """A trigger for these regexes, and for each URL but a web URL with a plain host and a path."""
+    usual, *others = (
+        Operand(Regex(read_java(each))) for each in (r"^https?://[a-z0-9.-]*[a-z0-9]/", *patterns)
+    )
+    return any_of([Not(usual), *others])
+
+
+def basic_step(options: HostOptions) -> Step:
+    trigger = unusual_or(*_UNTIDY, "xn--") if options.idn else unusual_or(*_UNTIDY)
+    return Step("urlnormalizer-basic", options, partial(_normalised, options=options), trigger)
+
+
+def _normalised(url: str, options: HostOptions) -> str:
     if not url:
         return url
     url = url.strip(BLANKS)

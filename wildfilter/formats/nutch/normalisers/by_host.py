@@ -8,8 +8,9 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import NOWHERE, Span
 from wildfilter.formats.nutch.java_url import JavaUrl
-from wildfilter.formats.nutch.normalisers.basic import parsed_url
+from wildfilter.formats.nutch.normalisers.basic import parsed_url, unusual_or
 from wildfilter.formats.nutch.text import BLANKS, trimmed
+from wildfilter.model.nodes import HOST, Operand, Site, any_of
 from wildfilter.model.normaliser import Malformed, Step
 
 _SCHEME = re.compile(r"""[a-z](?:[a-z0-9$_@.&!*"'(),-]|%[0-9a-f]{2})*""", re.IGNORECASE | re.ASCII)
@@ -69,7 +70,10 @@ def read_protocols(text: Span) -> tuple[Step, list[Finding]]:
 
 
 def _step(kind: str, table: _Table) -> Step:
-    return Step(f"urlnormalizer-{kind}", table.apply, rule_for=table.rule_for)
+    settings = frozenset((host, rule.value) for host, rule in table.rules.items())
+    names = tuple(filter(None, (host.removeprefix("*.") for host in table.rules)))
+    trigger = any_of([unusual_or(), Operand(Site(names), HOST)]) if names else unusual_or()
+    return Step(f"urlnormalizer-{kind}", settings, table.apply, trigger, rule_for=table.rule_for)
 
 
 def _strict_rules(text: Span, separators: str) -> Iterator[_Rule]:

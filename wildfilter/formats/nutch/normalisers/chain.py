@@ -1,19 +1,19 @@
 """The chain of normalisers that a conf folder sets up for the injector."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Span
-from wildfilter.formats.nutch.normalisers.basic import HostOptions, normalise_basic
+from wildfilter.formats.nutch.normalisers.basic import HostOptions, basic_step
 from wildfilter.formats.nutch.normalisers.by_host import read_hosts, read_protocols, read_slashes
 from wildfilter.formats.nutch.normalisers.order import running_plugins
-from wildfilter.formats.nutch.normalisers.querystring import sort_query
+from wildfilter.formats.nutch.normalisers.querystring import SORT_QUERY
 from wildfilter.formats.nutch.normalisers.regex import default_rewrites, read_rewrites
 from wildfilter.formats.nutch.properties import Properties
 from wildfilter.formats.nutch.text import decoded, encoding_findings
+from wildfilter.model.nodes import Node, Normalised
 from wildfilter.model.normaliser import Normaliser, Step
 from wildfilter.model.reading import Reading
 
@@ -28,11 +28,17 @@ _REGEX_FILE = "regex-normalize.xml"
 
 
 def default_normaliser() -> Normaliser:
-    return Normaliser((_basic(HostOptions()), *default_rewrites()))
+    return Normaliser((basic_step(HostOptions()), *default_rewrites()))
+
+
+def with_default_normaliser(node: Node) -> Node:
+    return Normalised("Nutch", node, normaliser=default_normaliser())
 
 
 def read_normaliser(properties: Properties, reading: Reading) -> Normaliser:
-    """An error is kept in the normaliser, because the folder's filters work without it."""
+    """The folder's normaliser. Its warnings and errors are recorded in the reading."""
+    if reading.options.get("no_normalize"):
+        return Normaliser()
     try:
         scope = properties.get("crawldb.url.normalizers.scope", "inject").text
         rounds = properties.integer("urlnormalizer.loop.count", 1)
@@ -43,8 +49,12 @@ def read_normaliser(properties: Properties, reading: Reading) -> Normaliser:
             steps += its_steps
             warnings += its_warnings
     except ParseError as error:
-        return Normaliser((), error=error)
-    return Normaliser(tuple(steps), rounds, tuple(warnings))
+        way_round = "to judge URLs as they are, give --no-normalize (in Python, normalize=False)"
+        hint = f"{error.hint}; {way_round}" if error.hint else way_round
+        reading.fail(ParseError(error.message, error._span, hint))
+        return Normaliser()
+    reading.findings += warnings
+    return Normaliser(tuple(steps), rounds)
 
 
 def _steps(plugin: str, scope: str, properties: Properties, reading: Reading) -> _Steps:
@@ -52,23 +62,19 @@ def _steps(plugin: str, scope: str, properties: Properties, reading: Reading) ->
         case "urlnormalizer-pass":
             return [], []
         case "urlnormalizer-basic":
-            return [_basic(_host_options(properties))], []
+            return [basic_step(_host_options(properties))], []
         case "urlnormalizer-querystring":
-            return [Step(plugin, sort_query)], []
+            return [SORT_QUERY], []
         case "urlnormalizer-regex":
             return _scoped_rewrites(scope, properties, reading)
     return _by_host(plugin, properties, reading)
-
-
-def _basic(options: HostOptions) -> Step:
-    return Step("urlnormalizer-basic", partial(normalise_basic, options=options))
 
 
 def _host_options(properties: Properties) -> HostOptions:
     idn = properties.get("urlnormalizer.basic.host.idn").text.lower()
     idna2008 = "urlnormalizer.basic.host.idna2008"
     if idn in ("toascii", "tounicode") and properties.boolean(idna2008):
-        hint = f"use IDNA 2003 with -D {idna2008}=false, or do not normalise"
+        hint = f"use IDNA 2003 with -D {idna2008}=false"
         message = "urlnormalizer-basic: IDNA 2008 is unsupported"
         raise ParseError(message, properties.get(idna2008), hint)
     return HostOptions(idn, properties.boolean("urlnormalizer.basic.host.trim-trailing-dot"))

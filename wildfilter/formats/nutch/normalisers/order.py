@@ -50,7 +50,7 @@ def running_plugins(properties: Properties, scope: str) -> tuple[list[str], list
 
 def _unsupported(plugin: str, properties: Properties) -> ParseError:
     message = f"{plugin}: this normaliser is not supported, so its results are unknown"
-    hint = f"leave it out with -D plugin.excludes={plugin}, or do not normalise"
+    hint = f"leave it out with -D plugin.excludes={plugin}"
     return ParseError(message, properties.get("plugin.includes"), hint)
 
 
@@ -62,7 +62,7 @@ def _skipped_names(setting: Span) -> Iterator[Finding]:
             continue
         if "." in name and "," not in name:
             message = f"{name}: this normaliser is unknown, so its results are too"
-            hint = "mend the name, set the property without it by -D, or do not normalise"
+            hint = "fix the name, or set the property without it by -D"
             raise ParseError(message, setting, hint)
         message = f"Nutch skips {name}: no normaliser has that class"
         yield finding("other-normalisers", setting, message, fix)

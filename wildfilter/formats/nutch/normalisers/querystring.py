@@ -1,9 +1,10 @@
 """Nutch's urlnormalizer-querystring, which sorts a query's parameters."""
 
-from wildfilter.formats.nutch.normalisers.basic import parsed_url
+from wildfilter.formats.nutch.normalisers.basic import parsed_url, unusual_or
+from wildfilter.model.normaliser import Step
 
 
-def sort_query(url: str) -> str:
+def _sort_query(url: str) -> str:
     """Nutch rebuilds a URL that has a query, and leaves out its user info."""
     parsed = parsed_url(url)
     if not parsed.query:
@@ -12,3 +13,6 @@ def sort_query(url: str) -> str:
     parameters.sort(key=lambda text: text.encode("utf-16-be", "surrogatepass"))
     place = parsed.host if parsed.port == -1 else f"{parsed.host}:{parsed.port}"
     return f"{parsed.scheme}://{place}{parsed.path}?{'&'.join(parameters)}{parsed.fragment}"
+
+
+SORT_QUERY = Step("urlnormalizer-querystring", None, _sort_query, unusual_or(r"\?"))

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 from xml.parsers.expat import ExpatError
 
 from wildfilter.base.errors import ParseError, UnsupportedRegex
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import BOM, Source, Span, implied
-from wildfilter.engine.matching.search import regex_search
+from wildfilter.engine.matching.search import Search, regex_search
 from wildfilter.formats.nutch.text import decoded
 from wildfilter.formats.xml_file import Element, parse_xml
 from wildfilter.language.operands import read_regex
+from wildfilter.model.nodes import URL, Operand, Regex
 from wildfilter.model.normaliser import Malformed, Step
 from wildfilter.model.reading import Reading
 from wildfilter.regexes.tree import Group, Tree, walk
@@ -96,21 +99,37 @@ def _fields(rule: Element) -> tuple[Span | None, Span | None]:
 def rewrite(pattern: Span, replacement: Span) -> Step:
     tree = read_regex(pattern).tree
     pieces = tuple(_pieces(replacement, sum(isinstance(node, Group) for node in walk(tree))))
-    return Step("urlnormalizer-regex", partial(_replace_all, tree, pieces, pattern), pattern)
+    apply, trigger = _Replacement(tree, pieces, pattern), Operand(Regex(tree), URL, pattern)
+    return Step("urlnormalizer-regex", (tree, pieces), apply, trigger, pattern)
 
 
-def _replace_all(tree: Tree, pieces: tuple[str | int | None, ...], pattern: Span, url: str) -> str:
+@dataclass(frozen=True)
+class _Replacement:
     """Java's `replaceAll`, which unlike Python's `sub` moves on after an empty match."""
-    search = regex_search(tree, pattern)
-    parts, copied, start = [], 0, 0
-    while start <= len(url) and (found := search(url, start)):
-        if None in pieces:
-            raise Malformed(f"a match for the rule at {pattern}, whose substitution is broken")
-        parts.append(url[copied : found.start()])
-        parts += (piece if isinstance(piece, str) else found[piece] or "" for piece in pieces)
-        copied = found.end()
-        start = copied if found[0] else copied + 1
-    return "".join(parts) + url[copied:]
+
+    tree: Tree
+    pieces: tuple[str | int | None, ...]
+    pattern: Span
+
+    @cached_property
+    def _search(self) -> Search:
+        return regex_search(self.tree, self.pattern)
+
+    def __call__(self, url: str) -> str:
+        parts, copied, start = [], 0, 0
+        while start <= len(url) and (found := self._search(url, start)):
+            if None in self.pieces:
+                rule = f"the rule at {self.pattern}, whose substitution is broken"
+                raise Malformed(f"a match for {rule}")
+            parts.append(url[copied : found.start()])
+            parts += (each if isinstance(each, str) else found[each] or "" for each in self.pieces)
+            copied = found.end()
+            start = copied if found[0] else copied + 1
+        return "".join(parts) + url[copied:]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The compiled search cannot be pickled."""
+        return _Replacement, (self.tree, self.pieces, self.pattern)
 
 
 def _pieces(replacement: Span, groups: int) -> Iterator[str | int | None]:
