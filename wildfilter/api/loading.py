@@ -152,7 +152,5 @@ def _check_request(name: str, format: Format, options: Options) -> None:
     for option in READ_OPTIONS:
         if options.get(option.name) and option not in format.read_options:
             keyword = "normalize=False" if option is NO_NORMALIZE else f"{option.name}="
-            having = ", ".join(
-                each.name for each in FORMATS.values() if option in each.read_options
-            )
+            having = [each.name for each in FORMATS.values() if option in each.read_options]
             raise WildfilterError(f"{keyword} applies only to these formats: {', '.join(having)}")

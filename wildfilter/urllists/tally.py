@@ -188,9 +188,9 @@ def _stage_hits(stage: Normalised) -> Callable[[str], list[int]]:
 
 
 def _units(node: Node) -> Iterator[_Unit]:
-    if isinstance(node, Operand | FirstMatch) or (
-        isinstance(node, Normalised) and node.normaliser.steps
-    ):
+    if isinstance(node, Normalised) and not node.normaliser.steps:
+        yield from _units(node.child)
+    elif isinstance(node, _Unit):
         yield node
     else:
         for child in children_of(node):

@@ -39,13 +39,28 @@ def test_every_stage_must_accept(conf, run):
 
 
 def test_later_settings_override_earlier_ones_unless_final(write, run):
+    a, b, c = urls = [f"http://{letter}/" for letter in "abc"]
     write("conf/nutch-default.xml", xml({"urlfilter.regex.rules": "+a"}))
-    assert wildfilter.load("conf").matches("a")
+    assert wildfilter.load("conf").matches(a)
     write("conf/nutch-site.xml", xml({"urlfilter.regex.rules": "+${letter}", "letter": "b"}))
-    assert list(wildfilter.load("conf").filter(["a", "b"])) == ["b"]
-    assert run("filter", "conf", "-D", "letter=c", input="a\nb\nc\n").stdout == "c\n"
+    assert list(wildfilter.load("conf").filter(urls)) == [b]
+    assert run("filter", "conf", "-D", "letter=c", input="\n".join(urls) + "\n").stdout == f"{c}\n"
     write("conf/nutch-default.xml", xml({"urlfilter.regex.rules": "+a"}, "<final>true</final>"))
-    assert list(wildfilter.load("conf").filter(["a", "b"])) == ["a"]
+    assert list(wildfilter.load("conf").filter(urls)) == [a]
+
+
+@pytest.mark.parametrize(
+    ("properties", "applies"),
+    [
+        ({}, True),
+        ({"plugin_excludes": "urlfilter-regex"}, True),
+        ({"plugin_excludes": "urlfilter-ignoreexempt"}, False),
+        ({"plugin_auto-activation": "false"}, False),
+    ],
+)
+def test_the_exemption_plugin_brings_in_the_regex_filter(conf, properties, applies):
+    scope = conf("nutch-extensionpoints|urlfilter-ignoreexempt", {"regex": "-."}, **properties)
+    assert scope.matches("http://a/") != applies
 
 
 def test_excludes_and_order_switch_stages_off(conf):

@@ -1,9 +1,12 @@
 """Conf folders, with what Nutch's injector made of each URL."""
 
 import json
+import pickle
 
+import pyarrow
 import pytest
 
+import wildfilter
 from tests.support.data import DATA, records
 
 CASES = records(DATA / "nutch-conf-cases.jsonl")
@@ -21,10 +24,11 @@ def test_a_recorded_folder(case, write, run):
         write(f"conf/{name}", text)
     results = case["results"]
     urls = [result["url"] for result in results] or ["http://example.com/"]
-    explained = run("explain", "conf", "--normalize", "--json", *urls)
+    explained = run("explain", "conf", "--json", *urls)
     injected = run("seeds", "conf", write("seeds.txt", "\n".join(urls)))
+    filtered = run("filter", "conf", "--input", "list", "seeds.txt")
     if case["nutch_stops"] or case["name"] in REFUSED:
-        for outcome in (explained, injected):
+        for outcome in (explained, injected, filtered):
             assert (outcome.exit_code, outcome.stdout) == (2, "")
             assert REFUSED.get(case["name"], "error") in outcome.stderr
         return
@@ -34,3 +38,7 @@ def test_a_recorded_folder(case, write, run):
     ]
     kept = dict.fromkeys(result["normalized"] for result in results if result["accepted"])
     assert injected.stdout.splitlines() == list(kept)
+    assert filtered.stdout.splitlines() == [each["url"] for each in results if each["accepted"]]
+    scope, verdicts = wildfilter.load("conf"), [result["accepted"] for result in results]
+    assert [*map(pickle.loads(pickle.dumps(scope)).matches, urls)] == verdicts
+    assert scope.mask(pyarrow.array(urls)).to_pylist() == verdicts

@@ -28,7 +28,7 @@ from wildfilter.formats.nutch.views import (
     URL_IN_UNITS,
     in_units,
 )
-from wildfilter.model.document import Document, NamedFilter
+from wildfilter.model.document import Document, NamedFilter, Reach
 from wildfilter.model.nodes import (
     PATH,
     PATH_AND_QUERY,
@@ -106,6 +106,7 @@ def read(reading: Reading) -> Document:
         reading.include(part, plugin.id, findings=plugin in running)
         stages[plugin] = Named(plugin.id, part.node)
     normaliser = read_normaliser(properties, reading)
+    reading.reaches += _reaches(properties)
     findings = [*_switched_off(properties, active, running), *_unread(properties, overrides or {})]
     chain = all_of([stages[plugin] for plugin in running])
     if not running:
@@ -117,9 +118,16 @@ def read(reading: Reading) -> Document:
     if own_list and any(operand.view in (LISTED, SCOPE) for operand in operands_in(chain)):
         message = "a public suffix list of the folder's own is not supported"
         raise ParseError(message, implied(Source(str(own_list))))
-    return reading.finish(
-        Normalised("Nutch", chain, implied(source), normaliser=normaliser), findings
-    )
+    node = Normalised("Nutch", chain, implied(source), normaliser=normaliser)
+    return reading.finish(node, findings)
+
+
+def _reaches(properties: Properties) -> Iterator[Reach]:
+    name = "db.ignore.external.links"
+    if properties.boolean(name):
+        by_domain = properties.get(f"{name}.mode").text.lower() == "bydomain"
+        reason = f"{name} keeps the crawl on the sites of its seeds"
+        yield Reach(properties.get(name), reason, "wider" if by_domain else "host")
 
 
 def _is_conf(folder: Path) -> bool:

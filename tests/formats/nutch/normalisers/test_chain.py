@@ -1,12 +1,12 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+import wildfilter
 from tests.support.data import DATA, records
 from tests.support.java import JavaError
 from wildfilter.base.source import Source, implied
 from wildfilter.formats.nutch.normalisers.chain import default_normaliser
 from wildfilter.formats.nutch.normalisers.regex import rewrite
-from wildfilter.formats.reading import read_path
 from wildfilter.model.normaliser import Malformed
 
 
@@ -45,13 +45,13 @@ def test_a_folder_has_its_own_rules_and_options(write, tmp_path):
     options = {"idn": "toAscii", "trim-trailing-dot": "true"}
     write("regex-urlfilter.txt", "+.")
     properties = {f"urlnormalizer.basic.host.{name}": value for name, value in options.items()}
-    normalise = read_path(tmp_path, "nutch-conf", {"properties": properties}).normaliser
-    assert normalise("http://É.com./sid=1/index.html") == "http://xn--9ca.com/sid=1/html"
-    assert [warning.code for warning in normalise.warnings] == ["dropped-rule"]
+    scope = wildfilter.load(tmp_path, properties=properties)
+    assert scope.explain("http://É.com./sid=1/index.html").url == "http://xn--9ca.com/sid=1/html"
+    assert [warning.code for warning in scope.warnings] == ["dropped-rule"]
 
 
 def test_a_name_from_a_misplaced_bracket_is_no_normaliser(write, tmp_path):
     write("regex-urlfilter.txt", "+.")
     includes = "urlfilter-regex|indexer-(solr|urlnormalizer-pass)"
-    document = read_path(tmp_path, "nutch-conf", {"properties": {"plugin.includes": includes}})
-    assert document.normaliser("HTTP://A.org/./b") == "HTTP://A.org/./b"
+    scope = wildfilter.load(tmp_path, properties={"plugin.includes": includes})
+    assert scope.explain("HTTP://A.org/./b").url == "HTTP://A.org/./b"

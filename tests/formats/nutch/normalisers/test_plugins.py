@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 import wildfilter
-from wildfilter.formats.reading import read_path
+from wildfilter.model.normaliser import normalisers_in
 
 FILES = {"host": "host-urlnormalizer.txt", "slash": "slashes.txt", "protocol": "protocols.txt"}
 
@@ -13,8 +13,8 @@ def normaliser(write, tmp_path):
     def load(kinds, properties=()):
         write("regex-urlfilter.txt", "+.")
         settings = {"plugin.includes": f"urlfilter-regex|urlnormalizer-({kinds})"}
-        options = {"properties": settings | dict(properties)}
-        return read_path(tmp_path, "nutch-conf", options).normaliser
+        scope = wildfilter.load(tmp_path, properties=settings | dict(properties))
+        return normalisers_in(scope._node)[0]
 
     return load
 
@@ -61,10 +61,10 @@ def test_a_whole_chain_pickles(normaliser):
         ("host", {"urlnormalizer.hosts.rules": "a.org\tb.org"}, "urlnormalizer-host: Nutch stops"),
     ],
 )
-def test_an_unusable_normaliser_fails_only_normalising(normaliser, kinds, properties, named):
-    chain = normaliser(kinds, properties)
-    with pytest.raises(wildfilter.ParseError, match=named):
-        chain("http://a.org/")
+def test_an_unusable_normaliser_is_an_error(normaliser, kinds, properties, named):
+    with pytest.raises(wildfilter.ParseError, match=named) as raised:
+        normaliser(kinds, properties)
+    assert "--no-normalize" in str(raised.value)
 
 
 def test_the_way_round_an_unknown_normaliser(normaliser):
