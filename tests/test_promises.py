@@ -13,6 +13,7 @@ from tests.support.data import DATA
 from wildfilter.cli import main
 
 _FILTER = "-e --expression --from -i --ignore-case -D --agent --task --kind --size --without"
+_FILTER += " --no-normalize"
 FLAGS = {
     "add": f"{_FILTER} --input --column --field --block --allow --diff --urls",
     "convert": f"{_FILTER} --to -o --output --optimize --plain --url-column --ignore-sizes",
@@ -47,9 +48,9 @@ NAMES = {
     "WildfilterError": "",
     "compare": "left right steps",
     "lint": "scope steps",
-    "load": "path format ignore_case agent properties",
-    "load_project": "path",
-    "loads": "text format ignore_case agent",
+    "load": "path format ignore_case agent properties without normalize",
+    "load_project": "path normalize",
+    "loads": "text format ignore_case agent properties without normalize",
     "parse": "expression ignore_case",
     "sites": "names",
 }

@@ -46,7 +46,7 @@ class OperandResult:
 class Explanation:
     """Why a URL passed or failed. `str()` gives the report.
 
-    `url` is what the filter judged, which is `original_url` unless a normaliser changed it.
+    `url` is what the filter judged, so for a conf folder it is normalised.
     `near_misses` maps each small change that gets a rejected URL accepted to the changed URL.
     """
 
@@ -56,7 +56,7 @@ class Explanation:
     operands: tuple[OperandResult, ...] = field(repr=False)
     near_misses: dict[str, str] = field(repr=False, hash=False)
     notes: tuple[str, ...] = field(repr=False)
-    original_url: str = field(repr=False)
+    _original_url: str | None = field(repr=False)  # None unless the filter normalises
     _outcome: Outcome = field(repr=False, compare=False)
     _comments: tuple[Span, ...] = field(default=(), repr=False, compare=False)
 
@@ -79,7 +79,7 @@ class Explanation:
     def to_dict(self) -> dict[str, Any]:
         return {
             "url": self.url,
-            "original_url": self.original_url,
+            **({} if self._original_url is None else {"original_url": self._original_url}),
             "accepted": self.accepted,
             "reason": self.reason,
             "operands": [asdict(operand) for operand in self.operands],
@@ -137,9 +137,10 @@ def explain(
     except MatchTimeout as error:
         misses = {}
         notes.append(f"near misses were not checked: {error}")
+    original = original_url if normalisers_in(node) else None
     reason = reason_for(outcome)
     return Explanation(
-        url, outcome.value, reason, operands, misses, tuple(notes), original_url, outcome, comments
+        url, outcome.value, reason, operands, misses, tuple(notes), original, outcome, comments
     )
 
 
