@@ -19,14 +19,14 @@ def changes(write):
 
 
 def test_only_the_edited_bytes_change(changes):
-    save(changes, pytest.fail)
+    save(changes)
     assert Path("s.wf").read_bytes() == AFTER
 
 
 def test_a_file_that_changed_meanwhile_is_left_alone(changes):
     Path("s.wf").write_bytes(BEFORE + b" or *c*")
     with pytest.raises(WildfilterError, match="changed since it was read"):
-        save(changes, pytest.fail)
+        save(changes)
     assert Path("s.wf").read_bytes() == BEFORE + b" or *c*"
 
 

@@ -1,6 +1,6 @@
 """An edited document, shown as a diff or written over the files that it was read from."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import ExitStack
 from difflib import unified_diff
 from io import StringIO
@@ -36,11 +36,8 @@ def as_diff(changes: Iterable[Change]) -> str:
     return "".join(lines)
 
 
-def save(changes: Iterable[Change], warn: Callable[[str], None]) -> None:
-    """Replace each file atomically. If one has changed since it was read, none is written.
-
-    `warn` is told if the system cannot keep another update out meanwhile.
-    """
+def save(changes: Iterable[Change], warn: object = None) -> None:
+    """Replace the files together. If one has changed since it was read, none is written."""
     files = []
     for source, text in changes:
         if source.path is None or not source.path.is_file():
@@ -50,7 +47,7 @@ def save(changes: Iterable[Change], warn: Callable[[str], None]) -> None:
     with ExitStack() as stack:
         # One lock for each folder, in a fixed order, so that two updates cannot block each other.
         for _, path in sorted({path.resolve().parent: path for path, _, _ in files}.items()):
-            stack.enter_context(locked(path, warn))
+            stack.enter_context(locked(path))
         for path, old, _ in files:
             with opened(path) as stream:
                 if stream.read(len(old) + 1) != old:

@@ -1,11 +1,16 @@
 """Reading and writing files: within limits, and without leaving half of one behind."""
 
+import errno
+import io
 import os
 import re
+import shutil
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
@@ -13,61 +18,100 @@ from typing import IO, Any
 from wildfilter.base.errors import ParseError, WildfilterError
 from wildfilter.base.ledger import descriptor_of, will_read, will_write
 from wildfilter.base.limits import MAX_FILE_BYTES
-from wildfilter.base.source import Source, Span, implied
+from wildfilter.base.source import Source, Span, implied, printable
 
-COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+_CODECS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": _ZSTD}  # imported on first use
+COMPRESSED = tuple(_CODECS)
+_CHUNK = 2**18
 _NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")
 NOT_UTF8 = "this is not UTF-8 text: it may be UTF-16, a legacy encoding or a binary file"
 
 
-def _coded(stream: IO[bytes], path: Path, mode: str) -> Any:
-    """The stream, through the compression that the name tells. Few runs need these modules."""
-    match path.suffix.lower():
-        case ".gz":
-            return import_module("gzip").GzipFile(path.name, mode, fileobj=stream)
-        case ".bz2":
-            return import_module("bz2").open(stream, mode)
-        case ".xz" if mode == "rb" and stream.seekable():
-            # lzma stops without a word at padding, or at a damaged later stream.
-            return import_module("xz").open(stream, mode)
-        case ".xz":
-            return import_module("lzma").open(stream, mode)
-        case ".zst":
-            return import_module(_ZSTD).open(stream, mode)
-    return nullcontext(stream)
-
-
-def _is_damage(error: Exception) -> bool:
-    """Whether a decompressor raised it. The system's own errors have a number."""
-    if isinstance(error, OSError):
-        return not error.errno
-    package = type(error).__module__.partition(".")[0]
-    is_zstd = type(error).__name__ == "ZstdError"  # its package depends on Python's version
-    return isinstance(error, EOFError) or is_zstd or package in ("zlib", "_lzma", "xz")
-
-
 @contextmanager
 def opened(path: Path) -> Iterator[IO[bytes]]:
-    """The file's bytes, decompressed if its name says so."""
+    """Give the file's bytes, decompressed if its name says so."""
     will_read(path)
     with path.open("rb") as raw:
-        try:
-            with _coded(raw, path, "rb") as stream:
-                yield stream
-        except Exception as error:
-            if not _is_damage(error):
-                raise
-            raise WildfilterError(f"{path}: cannot be decompressed: {error}") from error
+        is_compressed = path.suffix.lower() in COMPRESSED
+        yield io.BufferedReader(_Decompressed(raw, path)) if is_compressed else raw
+
+
+class _Decompressed(io.RawIOBase):
+    """The content of a compressed file. Damage anywhere in it raises WildfilterError."""
+
+    def __init__(self, raw: io.BufferedReader, path: Path) -> None:
+        self._raw, self._chunks, self._pending = raw, _chunks(raw, path), memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._raw.fileno()
+
+    def readinto(self, buffer: Any) -> int:
+        self._pending = self._pending or memoryview(next(filter(None, self._chunks), b""))
+        size = min(len(buffer), len(self._pending))
+        buffer[:size], self._pending = self._pending[:size], self._pending[size:]
+        return size
+
+
+def _chunks(raw: io.BufferedReader, path: Path) -> Iterator[bytes]:
+    codec = import_module(_CODECS[path.suffix.lower()])
+    damage: type[Exception]
+    match path.suffix.lower():
+        case ".gz":
+            chunks, damage = iter(partial(codec.open(raw).read1, _CHUNK), b""), zlib.error
+        case ".bz2":
+            chunks, damage = _joined_streams(raw, codec.BZ2Decompressor), OSError
+        case ".xz":
+            chunks, damage = _joined_streams(raw, codec.LZMADecompressor, b"\0"), codec.LZMAError
+        case _:
+            chunks, damage = _joined_streams(raw, codec.ZstdDecompressor), codec.ZstdError
+    try:
+        if not raw.peek(1):
+            raise EOFError("the file is empty")
+        yield from chunks
+    except (damage, EOFError, OSError) as error:
+        raise WildfilterError(printable(f"{path}: cannot be decompressed: {error}")) from error
+
+
+def _joined_streams(
+    raw: io.BufferedReader, new_decompressor: Callable[[], Any], padding: bytes = b""
+) -> Iterator[bytes]:
+    """Decompress each stream in turn. `bz2.open` and `lzma.open` ignore a damaged later one."""
+    data = b""
+    while data := data or raw.read1(_CHUNK):
+        decompressor = new_decompressor()
+        while not decompressor.eof:
+            if decompressor.needs_input and not (data := data or raw.read1(_CHUNK)):
+                raise EOFError("the file ends too early")
+            yield decompressor.decompress(data, _CHUNK)
+            data = b""
+        data = decompressor.unused_data.lstrip(padding)
+        while not data and raw.peek(1):
+            data = raw.read1(_CHUNK).lstrip(padding)
 
 
 def files_in(folder: Path) -> list[Path]:
-    """List the files at any depth, but not bookkeeping such as .part-0.crc and _SUCCESS."""
-    files = []
-    for path in sorted(folder.iterdir()):
-        if not path.name.startswith((".", "_")):
-            files += files_in(path) if path.is_dir() else [path]
+    """List the files at any depth, but not bookkeeping such as .part-0.crc and _SUCCESS.
+
+    A folder is listed once, however many links lead to it, and no link leads above `folder`.
+    """
+    files, pending, seen = [], [folder], set(folder.resolve().parents)
+    while pending:
+        path = pending.pop()
+        if not path.is_dir():
+            files.append(path)
+        elif (real := path.resolve()) not in seen:
+            seen.add(real)
+            pending += sorted(filter(_holds_data, path.iterdir()), reverse=True)
     return files
+
+
+def _holds_data(path: Path) -> bool:
+    """Hadoop hides these names, but not a partition's, such as _day=1."""
+    return not path.name.startswith(".") and (not path.name.startswith("_") or "=" in path.name)
 
 
 def read_stream(stream: IO[bytes], name: str, path: Path | None = None) -> Source:
@@ -102,49 +146,110 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def replacing_all(paths: Iterable[Path]) -> Iterator[dict[Path, IO[bytes]]]:
-    """Give a stream for each file. No file is replaced until all are completely written."""
-    drafts: dict[Path, Path] = {}
+    """Give a stream for each file. The files are replaced together or not at all."""
+    drafts: dict[Path, Path] = {}  # the file that each will replace
     try:
         with ExitStack() as stack:
-            yield {path: stack.enter_context(_writing(path, drafts)) for path in paths}
-        for draft, path in drafts.items():
-            draft.replace(path.resolve())
+            streams = {}
+            for path in paths:
+                raw = stack.enter_context(_output(path, drafts))
+                streams[path] = stack.enter_context(_compressing(raw, path))
+                streams[path].write(b"")  # or else zstd would write no frame for an empty file
+            yield streams
+        _rename_all(drafts)
     except OSError as error:
         error.filename = drafts.get(Path(error.filename or ""), error.filename)
         raise
     finally:
         for draft in drafts:
-            draft.unlink(missing_ok=True)
+            with suppress(FileNotFoundError, NotADirectoryError):
+                draft.unlink()
+
+
+def _compressing(stream: IO[bytes], path: Path) -> Any:
+    if (codec := _CODECS.get(path.suffix.lower())) is None:
+        return nullcontext(stream)
+    if codec == "gzip":  # it stores a name, which must not be the draft's
+        return import_module(codec).GzipFile(path.name, "wb", fileobj=stream)
+    return import_module(codec).open(stream, "wb")
 
 
 @contextmanager
-def _writing(path: Path, drafts: dict[Path, Path]) -> Iterator[IO[bytes]]:
+def _output(path: Path, drafts: dict[Path, Path]) -> Iterator[IO[bytes]]:
     """Open a draft beside the file, and record it in `drafts`. A pipe or device has no draft."""
     will_write(path)
     if (descriptor := descriptor_of(path)) is not None:
         # Opened anew, it would have a position of its own, and overwrite what others write there.
         with open(descriptor, "wb", closefd=False) as stream:
             yield stream
-    elif path.exists() and not path.is_file():
+        return
+    exists = path.exists()
+    if exists and not path.is_file():
         with path.open("ab") as stream:
             yield stream
-    else:
-        target = path.resolve()
-        draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
-        drafts[draft] = path
-        with draft.open("xb") as raw:
-            if path.exists():
-                _keep_access(draft, path.stat())
-            with _coded(raw, path, "wb") as stream:
-                yield stream
-            raw.flush()
-            os.fsync(raw.fileno())
+        return
+    # A rename asks no permission of the file, and root passes `access` whatever the mode.
+    if exists and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, "the file is read-only, so nothing was written", path)
+    draft = _beside(path)
+    drafts[draft] = path
+    with open(draft, "xb", opener=partial(os.open, mode=0o600 if exists else 0o666)) as stream:
+        if exists:
+            _copy_access(path, draft)
+        yield stream
+        stream.flush()
+        os.fsync(stream.fileno())
 
 
-def _keep_access(draft: Path, old: os.stat_result) -> None:
-    """Only root may give a file to another user, and only a member may give it to a group."""
+def _beside(path: Path) -> Path:
+    """Make up a hidden name in the file's folder, short enough for any file system."""
+    target = path.resolve()
+    return target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
+
+
+def _copy_access(path: Path, draft: Path) -> None:
+    """Give the draft the file's owner, group, mode and extended attributes, such as its ACL."""
+    old = path.stat()
     if hasattr(os, "chown"):
+        # Only a member may give a file to a group, and only root to another user.
         with suppress(PermissionError):
             os.chown(draft, -1, old.st_gid)
             os.chown(draft, old.st_uid, -1)
+        if draft.stat().st_gid != old.st_gid and (old.st_mode >> 3 ^ old.st_mode) & 0o7:
+            raise PermissionError(errno.EPERM, "its group cannot be kept", path)
+    wanted, inherited = _attributes(path), _attributes(draft)
+    for name in inherited.keys() - wanted.keys():
+        os.removexattr(draft, name)
+    for name, value in wanted.items() - inherited.items():
+        os.setxattr(draft, name, value)
     draft.chmod(stat.S_IMODE(old.st_mode))
+
+
+def _attributes(path: Path) -> dict[str, bytes]:
+    """Read the extended attributes, except those that the kernel computes from the content."""
+    try:
+        names = os.listxattr(path) if hasattr(os, "listxattr") else []
+    except OSError as error:
+        if error.errno != errno.ENOTSUP:
+            raise
+        return {}
+    return {name: os.getxattr(path, name) for name in {*names} - {"security.ima", "security.evm"}}
+
+
+def _rename_all(drafts: dict[Path, Path]) -> None:
+    """Put each draft in its file's place. If one fails, the earlier files are put back."""
+    with ExitStack() as backups, ExitStack() as undo:
+        for number, (draft, path) in enumerate(drafts.items(), 1):
+            target = path.resolve()
+            if not target.exists():
+                undo.callback(target.unlink, missing_ok=True)
+            elif number < len(drafts):
+                backup = _beside(target)
+                backups.callback(backup.unlink, missing_ok=True)
+                try:
+                    backup.hardlink_to(target)
+                except OSError:  # the file system has no hard links
+                    shutil.copy2(target, backup)
+                undo.callback(backup.replace, target)
+            draft.replace(target)
+        undo.pop_all()

@@ -1,26 +1,33 @@
-"""A lock that lets only one process at a time update a stored list."""
+"""A lock that lets only one process at a time update the files of a folder."""
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+from wildfilter.base.errors import WildfilterError
+from wildfilter.base.source import printable
+
+_MAX_WAIT_SECONDS = 30.0
 
 
 @contextmanager
-def locked(path: Path, warn: Callable[[str], None]) -> Iterator[None]:
-    """Wait for other updates to end. Where the system has no such lock, warn and go on.
+def locked(path: Path, warn: object = None) -> Iterator[None]:
+    """Wait for other updates to end.
 
-    The lock is on the folder, because the list may not exist yet and is replaced by a rename.
+    The lock is on the folder, because the file may not exist yet and is replaced by a rename.
     """
+    folder = Path(os.path.realpath(path)).parent
     with ExitStack() as stack:
         try:
-            _lock(Path(os.path.realpath(path)).parent, stack)
+            _lock(folder, stack)
         except FileNotFoundError as error:
             error.filename = str(path)
             raise
-        except OSError as error:
-            warn(f"{path} cannot be locked ({error.strerror}): run one update of it at a time")
+        except OSError:  # Windows and NFS cannot lock a folder
+            _lock_by_marker(folder / ".wildfilter.lock", stack)
         yield
 
 
@@ -32,3 +39,15 @@ def _lock(folder: Path, stack: ExitStack) -> None:
     descriptor = os.open(folder, os.O_RDONLY)
     stack.callback(os.close, descriptor)
     fcntl.flock(descriptor, fcntl.LOCK_EX)
+
+
+def _lock_by_marker(marker: Path, stack: ExitStack) -> None:
+    """Make a folder, which only one process can. A killed one leaves it, so the wait has an end."""
+    deadline = time.monotonic() + _MAX_WAIT_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(FileExistsError):
+            marker.mkdir()
+            stack.callback(marker.rmdir)
+            return
+        time.sleep(0.05)
+    raise WildfilterError(printable(f"another update holds {marker}: if none runs, remove it"))

@@ -9,15 +9,16 @@ from typing import IO
 from xml.parsers import expat
 
 from wildfilter.base.errors import ParseError
-from wildfilter.base.limits import MAX_LINE_BYTES
+from wildfilter.base.limits import MAX_NESTING
 from wildfilter.base.source import Source, excerpt
-from wildfilter.urllists.blocks import CHUNK, Problem, blocks_in, checked_opening, too_long
+from wildfilter.urllists.blocks import CHUNK, Problem, blocks_in, checked_opening
 from wildfilter.urllists.entries import Batch, Frame
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.lines import batch_of, read_blocks
 from wildfilter.urllists.tables import Entry
 
-_TAG = re.compile(rb"""<(?:"[^"]*"|'[^']*'|[^>"'])*>""")
+_TAG = re.compile(rb"""<(?:"[^"]*"|'[^']*'|[^>"'])*+>""")
+_MAX_ENTRY_BYTES = 2**22  # parsing may take a hundred times as much memory
 
 
 def read(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Batch]:
@@ -66,8 +67,8 @@ class _Sitemap:
             raise self._error(f"not valid XML: {cause}", hint) from error
         except (LookupError, ValueError) as error:  # an encoding that Expat does not have
             raise self._error(f"cannot be read: {error}", "save it as UTF-8") from error
-        if len(self._data) > MAX_LINE_BYTES:
-            raise self._error(too_long("entry"))
+        if len(self._data) > _MAX_ENTRY_BYTES:
+            raise self._error(f"the entry is longer than the limit of {_MAX_ENTRY_BYTES >> 20} MiB")
         entries, self._entries = self._entries, []
         return entries
 
@@ -79,6 +80,8 @@ class _Sitemap:
 
     def _opened(self, name: str, attributes: dict[str, str]) -> None:
         self._path.append(name)
+        if len(self._path) > MAX_NESTING:
+            raise self._error(f"the tags are nested deeper than the limit of {MAX_NESTING}")
         if len(self._path) == 1:
             self._open_root(name, attributes)
         elif len(self._path) == 2:
