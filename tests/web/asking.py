@@ -17,7 +17,8 @@ class Asker:
         format = format or (named_format(Path(path)).name if path else "wildfilter")
         form = Form({"filter": text}, format)
         self.bench = Workbench(form, path and Path(path), can_write=can_write)
-        self.client = create_app(self.bench).test_client()
+        self.client = create_app(self.bench, "the token").test_client()
+        self.client.environ_base["HTTP_X_TOKEN"] = "the token"
         self.open()
         if urls is not None:
             self.form["list"] = self.upload("\n".join(urls).encode()).json["list"]
@@ -43,7 +44,6 @@ class Asker:
     def verdicts(self, **values):
         return [row["accepted"] for row in self.ask("rows", limit=1000, **values)["rows"]]
 
-    def save(self, token=None, **values):
+    def save(self, **values):
         body = self.form | {"versions": self.opening["versions"]} | values
-        headers = {"X-Token": self.bench.token or "" if token is None else token}
-        return self.client.post("/internal/save", json=body, headers=headers)
+        return self.client.post("/internal/save", json=body)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.web.asking import Asker
@@ -21,6 +23,20 @@ def test_another_host_name_is_refused():
     client = Asker().client
     assert client.get("/internal/opening", headers={"Host": "evil.test"}).status_code == 400
     assert "default-src 'none'" in client.get("/").headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize("token", [None, "", "guess", "é"])
+def test_without_the_token_no_route_tells_or_changes_anything(write, token):
+    page = Asker(write("a.wf", "*private*"), ["http://private.example/"], can_write=True)
+    page.type("a.wf", "*changed*")
+    stranger = page.client.application.test_client()
+    headers = {} if token is None else {"X-Token": token}
+    body = page.form | {"versions": page.opening["versions"]}
+    answers = [stranger.post(f"/internal/{each}", json=body, headers=headers) for each in POSTS]
+    answers += (stranger.get(f"/internal/{e}", headers=headers) for e in ("opening", "versions"))
+    assert {(each.status_code, *each.json) for each in answers} == {(403, "error")}
+    assert Path("a.wf").read_text() == "*private*"
+    assert stranger.get("/").status_code == 200
 
 
 @pytest.mark.parametrize(
@@ -81,10 +97,11 @@ def test_the_command_opens_the_page_as_it_was_asked(run, write, monkeypatch):
     arguments = ["--urls", "u.csv", "--column", "url", "-i", "--write", "--port", 0]
     token = run("serve", write("a.wf", "*/a"), *arguments).output.split("#token=")[1].split()[0]
     client = apps[0].test_client()
+    client.environ_base["HTTP_X_TOKEN"] = token
     opening = client.get("/internal/opening")
     assert opening.json["form"]["ignore_case"]
     assert token not in opening.text
     assert client.post("/internal/check", json=opening.json["form"]).json["accepted"] == 1
-    assert client.post("/internal/save", json={}, headers={"X-Token": token}).status_code == 200
+    assert client.post("/internal/save", json={}).status_code == 200
     assert token not in run("serve", "a.wf", *arguments).output
     assert "--write needs" in run("serve", "--write").output

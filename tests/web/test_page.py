@@ -363,9 +363,13 @@ def test_a_restarted_server_recovers(tab):
     expect(tab.locator("#notices")).to_contain_text("stopped")
     expect(tab.locator("#copy")).to_be_disabled()
     tab.fill(TEXT, "*b")
-    with serving(port=re.search(r":(\d+)/", address)[1]):
+    with serving(port=re.search(r":(\d+)/", address)[1]) as new_address:
+        expect(tab.locator("#notices")).to_contain_text("Open the whole address")
+        tab.goto(new_address)
         assert verdicts(tab) == [False, True]
         expect(tab.locator("#notices")).to_be_empty()
+        tab.reload()
+        assert verdicts(tab) == [False, True]
 
 
 def test_colours_under_not(page):

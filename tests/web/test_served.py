@@ -120,7 +120,6 @@ def test_what_saving_refuses(write):
     assert Asker(write("a.wf", "a")).save(files={"a.wf": "b"}).status_code == 403
     page = Asker("a.wf", can_write=True)
     page.type("a.wf", "b")
-    assert [page.save(token).status_code for token in ("", "guess", "é")] == [403] * 3
     assert page.save(files={"a.wf": "b", "other.wf": "b"}).status_code == 400
     assert page.save(versions={}).status_code == 409
     assert [each.read_text() for each in Path().iterdir()] == ["a"]

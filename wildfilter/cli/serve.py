@@ -1,5 +1,6 @@
 """`wildfilter serve`."""
 
+import secrets
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
@@ -73,7 +74,7 @@ def command(
         raise click.UsageError("--input, --column and --field go with --urls")
     form = replace(form, **{name: values[name] for name in _FIELDS if name in values})
     bench = Workbench(form, path, values, listed, can_write=write)
-    server = listen(bench, port)
-    fragment = f"#token={bench.token}" if bench.token else ""
-    say(f"Test Filters is at http://127.0.0.1:{server.port}/{fragment} (Ctrl-C stops it)")
+    token = secrets.token_urlsafe(32)
+    server = listen(bench, token, port)
+    say(f"Test Filters is at http://127.0.0.1:{server.port}/#token={token} (Ctrl-C stops it)")
     server.serve_forever()

@@ -21,6 +21,7 @@ with from_extra("web", "flask"):
     from werkzeug.serving import BaseWSGIServer, make_server
 
 _HOST = "127.0.0.1"
+_PUBLIC = ("page", "static", "painting")
 _LARGEST_FORM = 16 * 2**20
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -43,10 +44,17 @@ _QUESTIONS = {
 }
 
 
-def create_app(bench: Workbench) -> Flask:
-    """Each POST takes a content type that another site's page cannot send without asking first."""
+def create_app(bench: Workbench, token: str) -> Flask:
+    """Every route needs the token, except for the page's own files, which are the same for all."""
     app = Flask(__name__)
     app.config.update(TRUSTED_HOSTS=[_HOST, "localhost"], MAX_CONTENT_LENGTH=_LARGEST_FORM)
+
+    @app.before_request
+    def check_token() -> None:
+        sent = request.headers.get("X-Token", "")
+        is_guarded = request.endpoint not in _PUBLIC and not request.routing_exception
+        if is_guarded and not hmac.compare_digest(sent.encode(), token.encode()):
+            abort(403, "Open the whole address that wildfilter serve printed when it last started.")
 
     @app.get("/")
     def page() -> Response:
@@ -58,8 +66,6 @@ def create_app(bench: Workbench) -> Flask:
 
     @app.get("/internal/opening")
     def opening() -> Answer:
-        if request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
-            abort(403, "only the page itself may open the files")
         return answers.opening(bench)
 
     @app.get("/internal/versions")
@@ -87,10 +93,6 @@ def create_app(bench: Workbench) -> Flask:
     def save() -> Answer:
         if bench.token is None:
             abort(403, "to save, start the server with --write")
-        if not hmac.compare_digest(
-            request.headers.get("X-Token", "").encode(), bench.token.encode()
-        ):
-            abort(403, "to save, open the address that the server printed when it last started")
         return answers.save(bench, *_sent(bench))
 
     for kind in (WildfilterError, OSError, HTTPException):
@@ -130,8 +132,9 @@ def _failure(error: Exception) -> tuple[Answer, int]:
     return answer, status
 
 
-def listen(workbench: Workbench, port: int) -> BaseWSGIServer:
+def listen(bench: Workbench, token: str, port: int) -> BaseWSGIServer:
     logging.getLogger("werkzeug").setLevel(logging.WARNING)  # or every keystroke is logged
     # Given a port that is taken, Werkzeug would end the process.
     with socket.create_server((_HOST, port)) as listener:
-        return make_server(_HOST, port, create_app(workbench), threaded=True, fd=listener.fileno())
+        app = create_app(bench, token)
+        return make_server(_HOST, port, app, threaded=True, fd=listener.fileno())

@@ -60,13 +60,11 @@ export async function edit(route, extra) {
 }
 
 async function save() {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (!token) return notify("save", "To save, open the whole address that wildfilter serve printed.", { isTrouble: true });
   const sent = { ...work.form.files };
   const known = [...work.originals].filter(([, { version }]) => version);
   const versions = Object.fromEntries(known.map(([name, { version }]) => [name, version]));
   work.saves += 1;
-  const answer = await ask("save", { versions }, { "X-Token": encodeURIComponent(token) });
+  const answer = await ask("save", { versions });
   work.saves += 1;
   if (answer.error) return notify("save", `Not saved: ${answer.error}`, { isTrouble: true });
   for (const name of answer.saved) {

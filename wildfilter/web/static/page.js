@@ -66,7 +66,7 @@ function showCheck(answer) {
 function lose({ unreachable, error }) {
   mustOpen = true;
   outdate();
-  const text = unreachable ? "The server has stopped. Start wildfilter serve again, and this page carries on." : error;
+  const text = unreachable ? "The server has stopped. Start wildfilter serve again, and open the address that it prints. Your work is kept." : error;
   if (!byId("notices").textContent.includes(text)) notify("server", text, { isTrouble: true });
 }
 

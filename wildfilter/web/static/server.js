@@ -1,9 +1,12 @@
 // Calls to the server. A failure is an answer too: {error}.
 import { work } from "./work.js";
 
-async function call(route, request, read = (response) => response.json()) {
+async function call(route, request = {}, read = (response) => response.json()) {
+  // Read at each call: opening a restarted server's address changes only the fragment.
+  const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
+  const headers = { ...request.headers, "X-Token": encodeURIComponent(token) };
   try {
-    const response = await fetch(`/internal/${route}`, request);
+    const response = await fetch(`/internal/${route}`, { ...request, headers });
     const isJson = response.headers.get("Content-Type")?.includes("json");
     if (isJson) return await response.json();
     return response.ok ? await read(response) : { error: `The server failed, with status ${response.status}.` };
@@ -15,9 +18,9 @@ async function call(route, request, read = (response) => response.json()) {
 
 export const get = (route) => call(route);
 
-export function ask(route, extra = {}, headers = {}) {
+export function ask(route, extra = {}) {
   const body = JSON.stringify({ ...work.form, ...extra });
-  const request = { method: "POST", headers: { "Content-Type": "application/json", ...headers }, body };
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body };
   return call(route, request, async (response) => ({ blob: await response.blob() }));
 }
 
