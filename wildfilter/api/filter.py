@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from wildfilter.api.translation import Translation
     from wildfilter.engine.explaining.explanation import Explanation
     from wildfilter.engine.matching.columns import ColumnMatcher
-    from wildfilter.model.normaliser import Normaliser
 
 Row = TypeVar("Row")
 
@@ -162,10 +161,6 @@ class Filter:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (self._node, self._documents)
-
-
-def explain_normalised(scope: Filter, normaliser: "Normaliser", url: str) -> "Explanation":
-    return scope.explain(url)
 
 
 def _written(

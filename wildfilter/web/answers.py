@@ -8,7 +8,6 @@ from dataclasses import asdict
 from html import escape
 from typing import Any
 
-from wildfilter.api.filter import explain_normalised
 from wildfilter.api.loading import filter_of, parse
 from wildfilter.api.translation import remarks_on, size_limit_notes
 from wildfilter.api.translation import translate as translated
@@ -20,6 +19,7 @@ from wildfilter.mining.evidence import pattern
 from wildfilter.mining.survey import survey as surveyed
 from wildfilter.model import urls as parts
 from wildfilter.model.nodes import Wild
+from wildfilter.model.normaliser import normalisers_in
 from wildfilter.urllists.layout import KINDS as INPUTS
 from wildfilter.web.form import Form, Refusal, value_in
 from wildfilter.web.table import counts, narrowed, row
@@ -40,7 +40,7 @@ def opening(bench: Workbench) -> Answer:
     texts = {name: file.shown for name, file in files.items()}
     can_normalize = False
     with suppress(WildfilterError, OSError):  # `check` reports it
-        can_normalize = bench.draft(bench.form).document.normaliser is not None
+        can_normalize = bool(normalisers_in(bench.draft(bench.form).document.node))
     return {
         "title": printable(str(path)) if path else "",
         "key": hashlib.sha256(identity).hexdigest()[:32],
@@ -50,7 +50,7 @@ def opening(bench: Workbench) -> Answer:
         "read_only": [name for name, file in files.items() if file.is_read_only],
         "is_folder": bench.is_folder,
         "can_normalize": can_normalize or bench.form.normalize,
-        "can_write": bench.token is not None,
+        "can_write": bench.can_write,
         "choices": {"format": bench.formats, "target": WRITABLE, "kind": KINDS, "input": [*INPUTS]},
         "urls": bench.urls and bench.urls.summary(),
     }
@@ -64,7 +64,7 @@ def check(bench: Workbench, form: Form, values: Values) -> Answer:
         "tokens": tokens_of(document),
         "new_files": bench.new_files(document, form),
         "new_versions": bench.served.versions,
-        "can_normalize": document.normaliser is not None,
+        "can_normalize": bool(normalisers_in(document.node)),
         **counts(table),
     }
 
@@ -89,14 +89,11 @@ def explain(bench: Workbench, form: Form, values: Values) -> Answer:
         raise Refusal("the list has no such row", 400)
     url, subject = table.list.urls[at], table.now.subjects[at]
     try:
-        if draft.normaliser:
-            html = as_html(explain_normalised(draft.scope, draft.normaliser, url))
-        else:
-            html = as_html(draft.scope.explain(url))
+        html = as_html(draft.scope.explain(url))
     except MatchTimeout as error:
         html = f"<p>It cannot be explained: {escape(printable(str(error)))}</p>"
     place = table.now.causes[table.now.numbers[at]].place
-    offers = _blocks(subject if isinstance(subject, str) else url)
+    offers = _blocks(subject)
     block = [{"label": label, "expression": expression} for label, expression in offers]
     return {"html": html, "place": as_json(place), "block": block}
 
@@ -119,7 +116,7 @@ def _blocks(url: str) -> Iterator[tuple[str, str]]:
 def survey(bench: Workbench, form: Form, values: Values) -> Answer:
     now = bench.table(form).now
     pairs = zip(now.subjects, now.accepted, strict=True)
-    found = surveyed(url for url, accepted in pairs if accepted and isinstance(url, str))
+    found = surveyed(url for url, accepted in pairs if accepted)
     return {"suggestions": [asdict(each) for each in found.suggestions], "notes": found.notes}
 
 

@@ -91,7 +91,7 @@ def create_app(bench: Workbench, token: str) -> Flask:
 
     @app.post("/internal/save")
     def save() -> Answer:
-        if bench.token is None:
+        if not bench.can_write:
             abort(403, "to save, start the server with --write")
         return answers.save(bench, *_sent(bench))
 

@@ -1,6 +1,5 @@
 """What the server holds between questions: the served files, the lists and the latest verdicts."""
 
-import secrets
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Lock
@@ -33,7 +32,7 @@ class Draft:
 
 
 class Workbench:
-    """`form` is how the page opens. `token` is None unless the files may be written."""
+    """`form` is how the page opens."""
 
     def __init__(
         self,
@@ -45,7 +44,7 @@ class Workbench:
     ) -> None:
         self.options = options or {}
         self.urls = urls
-        self.token = secrets.token_urlsafe(32) if can_write else None
+        self.can_write = can_write
         self.is_folder = path is not None and path.is_dir()
         has_option = NO_NORMALIZE in FORMATS[form.format].read_options
         normalize = has_option and not self.options.get(NO_NORMALIZE.name)

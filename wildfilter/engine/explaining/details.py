@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from wildfilter.base.privacy import is_private
 from wildfilter.base.source import Span, excerpt
 from wildfilter.base.styled import Line, Style, line_of
 from wildfilter.engine.explaining.closest import Closest
@@ -85,6 +86,7 @@ def _comment(leaf: Outcome, span: Span, comments: Sequence[Span]) -> Iterator[De
         elif own:
             break
         line = above.line
-    words = " ".join(_MARKER.sub("", each.text) for each in own[-_MOST_COMMENT_LINES:]).split()
+    quoted = [each for each in own[-_MOST_COMMENT_LINES:] if not is_private(each)]
+    words = " ".join(_MARKER.sub("", each.text) for each in quoted).split()
     if words:
         yield Detail(f"The comment on {_name(leaf, span)}: {excerpt(' '.join(words), 240)}")
