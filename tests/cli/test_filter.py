@@ -65,11 +65,10 @@ def test_fields(run):
     ("content", "words"),
     [
         ("id,link\n1,a\n", "the columns are: id, link"),
-        ('[\n  {"url": "a"}\n]\n', "one object on each line"),
         ("url,url\na,b\n", "several columns"),
         ("url,id\nhttp://a/x,y,1\n", ":2: error: more cells than the header"),
         ('url,id\n"http://a/,1\nb,2\n', ":2: error: the row's quotes are broken"),
-        ('{"link": "a"}\n', ":1: error: no key 'url' among: link"),
+        ('{"link": "a"}\n', "the columns are: link"),
         ('{"url": "a"}\n{"url"\n', ":2: error: the line holds no valid JSON"),
         ("url\na\n".encode("utf-16"), "not UTF-8"),
         (gzip.compress(b"url\na\n", mtime=0), "must end in .gz"),
@@ -85,7 +84,7 @@ def test_what_is_ambiguous_is_named(run, content, words):
 def test_a_line_past_the_limit_is_reported_and_the_run_goes_on(run, ending, monkeypatch):
     monkeypatch.setattr("wildfilter.urllists.blocks.MAX_LINE_BYTES", 2**20)
     lines = ["a", "b" * 2**20, "c" * (2**20 + 1), "d", "e" * 2**22, "f", ""]
-    result = run("filter", "-e", "*", input=ending.join(lines).encode())
+    result = run("filter", "-e", "*", "--input", "list", input=ending.join(lines).encode())
     assert result.stdout_bytes.decode() == ending.join(["a", lines[1], "d", "f", ""])
     assert [line.split(": ")[0] for line in result.stderr.splitlines() if "error" in line] == [
         "<stdin>:3",
@@ -95,7 +94,7 @@ def test_a_line_past_the_limit_is_reported_and_the_run_goes_on(run, ending, monk
 
 
 def test_a_timeout_is_reported_and_the_run_goes_on(run):
-    result = run("filter", "-e", 're:"^(a|aa)+$"', input="a" * 80 + "!\naa\n")
+    result = run("filter", "-e", 're:"^(a|aa)+$"', "--input", "list", input="a" * 80 + "!\naa\n")
     assert (result.exit_code, result.stdout) == (2, "aa\n")
     assert result.stderr.startswith("<stdin>:1: error: <expression>:1:1")
 
@@ -115,7 +114,9 @@ def test_a_failed_run_leaves_the_rejected_file_as_it_was(run, write):
 
 
 def test_many_blank_lines_above_a_header(run):
-    result = run("filter", "-e", "a", "--column", "url", input="\n" * 40 + "url\na\nb\n")
+    result = run(
+        "filter", "-e", "a", "--column", "url", "--input", "list", input="\n" * 40 + "url\na\nb\n"
+    )
     assert result.stdout == "url\na\n"
 
 
@@ -146,9 +147,12 @@ def test_an_unclosed_quote_costs_one_line(run, separator, last):
 @pytest.mark.parametrize(
     ("table", "words"),
     [
-        ("1,https://a.com/\nid,url\n", ":1: warning: skipped: it stands above the header"),
+        ("1,https://a.com/\nid,url\n", ":1: error: this row stands above the header"),
         ("url,id\n#https://a.com/,1\n", ":2: warning: skipped: it starts with #"),
-        ('url,t\nhttp://a/,"x\nhttp://b/,y\nhttp://c/,5"\n', ":2: warning: 3 lines, up to line 4"),
+        (
+            'url,t\nhttp://a/,"x\nhttp://b/,y\nhttp://c/,5"\n',
+            ":2: error: the row's quotes are broken",
+        ),
     ],
 )
 def test_a_row_without_a_verdict_is_reported(run, table, words):

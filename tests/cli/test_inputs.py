@@ -21,30 +21,31 @@ LOG = "2026-01-01T10:00:00.000Z   200  512 https://example.com/ L"
 
 
 @pytest.mark.parametrize(
-    ("line", "advice"),
+    "line",
     [
-        ("example.com", "add a scheme"),
-        ("example.com:8080/x", "add a scheme"),
-        ("localhost:8080", "add a scheme"),
-        ('"https://example.com/"', "remove the quotes"),
-        ("<loc>https://example.com/</loc>", "sitemap"),
-        ("com,example)/ 20260101 https://example.com/ text/html", "--field 3"),
-        (LOG, "--field 4"),
-        ("https://example.com # home", "--field 1"),
-        ('{"url": "https://example.com/"}', "--column"),
-        ("1,https://example.com/", "--column"),
-        ("-^https?://example", "rule file"),
-        ("site:example.com", "rule file"),
-        ("User-agent: *", "rule file"),
+        *("example.com", "example.com:8080/x", "localhost:8080", '"https://example.com/"'),
+        *("https://example.com # home", "https://b.com,200", "https://b.com;x", "https://"),
+        *("https://b.com/a 200 text/html", "https://b.com/,https://c.com/", "https:/b.com/"),
+        *("URL:https://b.com/", "Location:https://b.com/", "1,https://example.com/", LOG),
+        *("-^https?://example", "site:example.com", "User-agent: *"),
     ],
 )
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-def test_lines_that_are_not_urls_keep_their_verdict_and_get_one_warning(run, line, advice, ending):
-    result = run("filter", "-e", "*", "-c", input=ending.join(["https://a.com/", line, line]))
-    assert (result.exit_code, result.stdout) == (0, "3\n")
-    warning, fix = result.stderr.splitlines()
-    assert warning == f"<stdin>:2: warning: 2 lines are not URLs, starting with: {line}"
-    assert advice in fix
+def test_a_line_that_is_not_a_url_gets_no_verdict(run, line, ending):
+    text = ending.join(["https://a.com/", line])
+    result = run("filter", "-e", "*", "--sign", input=text)
+    assert (result.exit_code, result.stdout.split()) == (2, ["+https://a.com/"])
+    error, fix = result.stderr.splitlines()
+    assert error == f"<stdin>:2: error: not a URL: {line}"
+    assert "--input list" in fix
+    result = run("filter", "-e", "*", "-c", "--input", "list", input=text)
+    assert (result.exit_code, result.stdout, result.stderr) == (0, "2\n", "")
+
+
+def test_a_url_may_hold_separators_after_its_host(run):
+    tails = ["/a,b;c=1", "/annual report 2019.pdf", "?a=1,https://c.com", "\t200 OK"]
+    lines = "".join(f"https://b.com{tail}\n" for tail in tails)
+    assert run("filter", "-e", "*", input=lines).stdout == lines
 
 
 def test_real_schemes_are_quiet(run):
@@ -57,27 +58,27 @@ def test_real_schemes_are_quiet(run):
     [
         ["filter", *BLOCK, "u"],
         ["filter", *BLOCK, "u.csv"],
+        ["survey", "u"],
         ["filter", *BLOCK, "u", "--field", 1],
         ["filter", *BLOCK, "table", "--column", "url"],
         ["stats", *BLOCK, "u"],
         ["diff", *BLOCK, *BLOCK, "--urls", "u"],
-        ["seeds", *BLOCK, "u", "--no-normalize"],
         ["test", *BLOCK, "signed"],
         ["explain", *BLOCK, "-"],
     ],
 )
-def test_every_command_warns_once(run, write, arguments):
+def test_every_command_reports_bad_lines(run, write, arguments):
     hosts = "example.com\nb.com\n"
-    files = {"u": hosts, "u.csv": hosts, "table": f"url\n{hosts}", "signed": "+example.com\n+b.com"}
+    table = f"url\n{hosts}"
+    files = {"u": hosts, "u.csv": table, "table": table, "signed": "+example.com\n+b.com"}
     for name, content in files.items():
         write(name, content)
     result = run(*arguments, input=hosts)
-    assert (result.exit_code, result.stderr.count("warning")) == (0, 1)
-    assert "2 lines are not URLs, starting with: example.com\n" in result.stderr
+    assert (result.exit_code, result.stderr.count("error: not a URL")) == (2, 2)
+    assert result.stderr.count("fix: add a scheme") == 1
 
 
-def test_the_count_spans_files_and_jobs(run, write):
-    name = write("log", f"{LOG}\n" * 10_000)
-    result = run("filter", *BLOCK, name, name, "-c", "--jobs", 2)
-    assert result.stderr.startswith("log:1: warning: 20,000 lines are not URLs")
-    assert result.stderr.count("warning") == 1
+def test_a_flood_is_summarised_across_files_and_jobs(run, write):
+    name = write("hosts", "example.com\n" * 30_000)
+    lines = run("filter", *BLOCK, name, name, "-c", "--jobs", 2).stderr.splitlines()
+    assert (len(lines), lines[-1]) == (12, "60,000 bad lines in all; the first 10 are shown")

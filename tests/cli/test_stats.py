@@ -25,6 +25,7 @@ def test_an_operand_scores_whenever_it_matches(run):
 
 def test_jobs_count_the_same(run, write):
     arguments = ["stats", "-e", "*1* or *22*", write("u", "\n".join(map(str, range(200_000))))]
+    arguments += ["--input", "list"]
     one, two = (run(*arguments, "--json", "--jobs", jobs) for jobs in (1, 2))
     assert hits(one) == hits(two)
     assert hits(one)["*22*"] == sum("22" in str(number) for number in range(200_000))

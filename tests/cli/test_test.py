@@ -1,6 +1,6 @@
 def test_a_failure_comes_with_its_reason(run, write):
     expected = write("expected.txt", "\ufeff# title\r\n+a.html\r\n\r\n + b.gif \r\n-c.gif\r\n")
-    result = run("test", "-e", "not *.gif", expected)
+    result = run("test", "-e", "not *.gif", expected, "--input", "list")
     assert (result.exit_code, result.stderr.splitlines()[0]) == (1, "2 passed, 1 failed")
     assert result.stdout.splitlines() == [
         "expected.txt:4: should be accepted: b.gif",
@@ -9,9 +9,9 @@ def test_a_failure_comes_with_its_reason(run, write):
 
 
 def test_a_file_that_checks_nothing_does_not_pass(run, write):
-    assert run("test", "-e", "*", write("a.txt", "+a\n")).exit_code == 0
+    assert run("test", "-e", "*", write("a.txt", "+http://a/\n")).exit_code == 0
     assert run("test", "-e", "*", write("b.txt", "# nothing\n")).exit_code == 2
-    assert run("test", "-e", "*", write("c.txt", "+a\nhttp://no-sign/\n")).exit_code == 2
+    assert run("test", "-e", "*", write("c.txt", "+http://a/\nhttp://no-sign/\n")).exit_code == 2
 
 
 def test_a_blank_and_a_hash_start_a_comment(run):

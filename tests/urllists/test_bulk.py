@@ -12,6 +12,8 @@ pytest.importorskip("pyarrow", reason="needs the extra 'columns'")
 ODD = [
     *(b"", b"# note", b"\thttp://a.com/", b" http://a.com/ ", b"a.com", b"ftp://a.com/"),
     *(b"http://a.com/\xff.gif", b"http://a.com/a.gif\xc2\xa0", b"http://a.com/ #", b"http://"),
+    *(b"http://a.com,1", b"https://a.com|/", b"http:///a.com", b"https://?", b"http://a.com?a;b"),
+    *(b"http://a.com/,http://b.org/", b"http://a.com/a,b", b"\xef\xbb\xbfhttp://a.com/"),
     *(
         b"http://a.com/a.gif\tb",
         b"http://a.com/a.gif\r",
@@ -20,7 +22,7 @@ ODD = [
     ),
 ]
 USUAL = [b"http://a.com/%d.gif", b"https://b.org/%d", b"http://www.a.com/%d/?a"]
-LINES = b"\n".join([*ODD, *(url % at for at in range(100) for url in USUAL), *ODD, USUAL[0]])
+LINES = b"\n".join([*ODD, *(url % at for at in range(200) for url in USUAL), *ODD, USUAL[0]])
 FILTERS = {"a.wf": "site:a.com and not ext:gif", "regex-urlfilter.txt": "-\\.gif$\n-[?]\n+^h"}
 
 

@@ -21,7 +21,10 @@ LAYOUTS = {
     "cdxj": ("!OpenWayback-CDXJ 1.0\n", 'com,a)/ 2026 response {"uri": "@"}\n', "", ""),
     "sitemap": (URLSET, f"\n <url>{IMAGE}<loc> <![CDATA[@]]> </loc></url>", "", "\n</urlset>\n"),
     "json": ("[", '\n {"url": "@", "tags": [1, "],"]}', ",", "\n]\n"),
-    "heritrix-log": ("", "2026-01-05T10:00:00.000Z -9998   - @ L http://c.com/ - #1\n", "", ""),
+    "table": ("id,Link\n", "1,@\n", "", ""),
+    "jsonl": ("", '{"id": "urn:x:1", "page": {"link": "@"}}\n', "", ""),
+    "text": ("", f"{TIME} INFO Got @, status 200\n", f"{TIME} INFO Sleeping\n", ""),
+    "heritrix-log": ("", "2026-01-05T10:00:00.000Z   200   - @ L http://c.com/ - #1\n", "", ""),
     "httrack-log": ("date\tsize\n", "10:00:00\t1/1\t-\t200\tok\t\t\t@\t\t(from )\n", "", ""),
     "nutch-log": (
         "",
@@ -74,7 +77,8 @@ def test_filter_writes_what_it_read(run, write, kind, jobs):
 def test_every_command_reads_every_kind(run, write, kind):
     text = "\ufeff" + listing(kind, A, B).replace("\n", "\r\n")
     given = (write("f", text), "--input", kind)
-    assert run("filter", *ONLY_A, *given, "--sign").stdout == f"+{A}\n-{B}\n"
+    if kind not in ("table", "jsonl"):  # their rows are signed whole
+        assert run("filter", *ONLY_A, *given, "--sign").stdout == f"+{A}\n-{B}\n"
     assert json.loads(run("stats", *ONLY_A, *given, "--json").stdout)["total"] == 2
     changes = run("diff", *ONLY_A, "-e", "*", "--json", "--urls", *given)
     assert json.loads(changes.stdout)["urls"]["only_right"] == 1
@@ -84,8 +88,20 @@ def test_every_command_reads_every_kind(run, write, kind):
 
 
 @pytest.mark.parametrize("kind", LAYOUTS)
-def test_the_warning_names_the_kind(run, kind):
-    assert f"--input {kind}" in run("filter", "-e", "*", input=listing(kind, A, B)).stderr
+def test_content_tells_the_kind(run, write, kind):
+    text = listing(kind, A, B, A)
+    for name in ("-", write("f.txt", text), write("hadoop.log.2020-05-01", text)):
+        result = run("filter", *ONLY_A, name, input=text)
+        assert (result.exit_code, result.stdout) == (
+            0,
+            listing(kind, A, A, is_whole=kind == "json"),
+        )
+        assert result.stderr == f"note: {'<stdin>' if name == '-' else name} is read as {kind}\n"
+
+
+@pytest.mark.parametrize("kind", LAYOUTS)
+def test_content_wins_over_the_name_of_a_log(run, write, kind):
+    assert run("filter", *ONLY_A, "-c", write("crawl.log", listing(kind, A, B))).stdout == "1\n"
 
 
 @pytest.mark.parametrize(
@@ -178,7 +194,7 @@ def test_a_failed_run_leaves_the_output_as_it_was(run, write):
 
 def test_a_plain_list_under_the_name_of_a_log_loses_no_line_unnoticed(run, write):
     result = run("filter", "-e", "*", write("crawl.log", f"{A}\nb.com\n"))
-    assert result.stderr.startswith("crawl.log:2: warning: skipped 1 line")
+    assert result.stderr.splitlines()[1] == "crawl.log:2: error: not a URL: b.com"
 
 
 def test_a_record_may_hold_a_whole_document(run):
@@ -186,10 +202,109 @@ def test_a_record_may_hold_a_whole_document(run):
     assert run("filter", *ONLY_A, "--column", "url", input=line).stdout == line
 
 
-def test_a_log_of_another_kind_gets_a_warning(run, write):
-    result = run("filter", "-e", "*", write("crawl.log", listing("scrapy-log", A)))
+def test_a_log_of_another_kind_than_given_is_an_error(run):
+    result = run("filter", "-e", "*", "--input", "wget-log", input=listing("scrapy-log", A))
+    assert (result.exit_code, result.stdout) == (2, "")
     assert "no URL is found" in result.stderr
-    assert "--input scrapy-log" in result.stderr
+
+
+def test_a_request_that_was_never_made_is_no_fetch():
+    line = "2026-01-05T10:00:00.000Z {0:5}   - http://a.com/{0} L http://c.com/ - #1\n"
+    log = "".join(map(line.format, [200, -9998, -5001, -5003, -61, -2, 404]))
+    assert read(log, None)[1:] == ["http://a.com/200", "http://a.com/-2", "http://a.com/404"]
+    spider = f"Spider mode enabled.\n--{TIME}--  {A}\n\nFound 1 broken link.\n\n{A}\n\nFINISHED\n"
+    assert read(spider, None)[1:] == [A]
+
+
+@pytest.mark.parametrize(
+    ("line", "url"),
+    [
+        ("Downloaded https://a.com/a?b=1, status 200", "https://a.com/a?b=1"),
+        ("see (https://a.com/A_(b)).", "https://a.com/A_(b)"),
+        ("a [https://a.com/](https://b.com/)", "https://a.com/"),
+        ("got ('HTTP://a.com/x',200) from https://b.com/", "HTTP://a.com/x"),
+        ("\x1b[32mgot https://a.com/x\x1b[0m", "https://a.com/x"),
+    ],
+)
+def test_text_gives_the_first_url_without_punctuation(line, url):
+    assert read(line, None)[1:] == [url]
+
+
+@pytest.mark.parametrize(
+    "first", ["oops", "see https://c.com/", '{"url": "https://c.com/"}', "[", "a, b", "<html>"]
+)
+@pytest.mark.parametrize("urls", [[A], [A + ",1", B, A]])
+def test_one_bad_first_line_leaves_a_plain_list(first, urls):
+    problem, *found = read("\n".join([first, *urls]), None)
+    assert (problem.line, problem.is_error, found) == (1, True, urls)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (f"from,to\n{A},{B}\n", "several columns hold URLs: from, to"),
+        (json.dumps({"from": A, "to": B}), "several columns hold URLs: from, to"),
+        (json.dumps([{"from": A, "to": B}]), "several columns hold URLs: from, to"),
+        ('{"id": 1}', "no column holds URLs"),
+        (f'<html>\n<a href="{A}">a</a>\n', "--input text"),
+        (f"1,{A}\n1,2,{B},3\n", "--input table"),
+        ("PAR1\x15\x04", "--input parquet"),
+    ],
+)
+def test_what_is_doubtful_is_an_error(run, text, words):
+    result = run("filter", "-e", "*", input=text)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert words in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "row"),
+    [
+        ("a.csv", "from,URL\n", "https://c.com/,@\n"),
+        ("a.csv", "", "@,200\n"),
+        ("a.csv", "", '"@"\n'),
+        ("a.csv", "Address\n", "@\n"),
+        ("a.csv", "link;title\n", "@;a, b\n"),
+        ("a.txt", "link,title\n", "@,a\n"),
+        ("a.txt", "url\n", "@\n"),
+        ("a.txt", "", "200\t@\n"),
+        ("a.tsv", "title\turl\n", '"Quoted" in part\t@\n'),
+        ("a.json", "", '{"Url": "@", "from": "https://c.com/"}\n'),
+        ("a.ndjson", "", '{"link": "@"}\n'),
+    ],
+)
+def test_the_column_needs_no_option(run, write, name, header, row):
+    kept, dropped = row.replace("@", "https://a.com/x.pdf"), row.replace("@", B)
+    result = run("filter", "-e", "ext:pdf", write(name, header + dropped + kept))
+    assert (result.exit_code, result.stdout) == (0, header + kept)
+
+
+@pytest.mark.parametrize(
+    ("name", "kept", "rest"),
+    [
+        ("a.csv", f"id,url\n1,{A}\n", "2,\n3\n"),
+        ("a.csv", f"url\n{A}\n", '""\n'),
+        ("a.jsonl", f'{{"url": "{A}"}}\n', '{"url": null}\n{"url": ""}\n{"id": 4}\n'),
+    ],
+)
+def test_a_row_with_no_url_is_rejected(run, write, name, kept, rest):
+    result = run("filter", "-e", "*", write(name, kept + rest), "--rejected", "no")
+    assert (result.exit_code, result.stdout, result.stderr) == (0, kept, "")
+    assert Path("no").read_text() == kept[: kept.find("\n", 0, -1) + 1] + rest
+
+
+@pytest.mark.parametrize(("separator", "status"), [("\t", 0), (",", 2)])
+def test_two_quotes_do_not_hide_the_rows_between_them(run, write, separator, status):
+    table = f'title,url\n"Quoted,{A}\nx,{B}\n5",{A}\n'.replace(",", separator)
+    result = run("filter", "-e", "not site:b.com", write("a.tsv", table), "--rejected", "no")
+    assert (result.exit_code, B in result.stdout) == (status, False)
+    assert Path("no").read_text().endswith(f"url\nx{separator}{B}\n")
+
+
+@pytest.mark.parametrize("header", ["", "url\n"])
+def test_joined_files_have_later_byte_order_marks(run, header):
+    result = run("filter", *ONLY_A, "-v", input=f"\ufeff{header}{B}\n\ufeff{header}{A}\n")
+    assert (result.exit_code, result.stdout) == (0, f"{header}{B}\n")
 
 
 @pytest.mark.parametrize(
@@ -211,7 +326,7 @@ def test_column_and_field_pass_a_header_on(run, option, header, line):
 @pytest.mark.parametrize(
     ("name", "kind", "count"),
     [
-        ("heritrix-crawl.log", "heritrix-log", lambda line: True),
+        ("heritrix-crawl.log", "heritrix-log", lambda line: " -9998 " not in line),
         ("httrack-new.txt", "httrack-log", lambda line: line[0].isdigit()),
         ("nutch-hadoop.log", "nutch-log", lambda line: " - fetching " in line),
         ("wget.log", "wget-log", lambda line: line.startswith("--20")),
@@ -225,6 +340,8 @@ def test_real_files(corpus, name, kind, count):
     lines = list(filter(count, path.read_text().splitlines()))
     with opened(path) as stream:
         urls = list(urls_of(stream, name, Layout(kind=kind)))
+    with opened(path) as stream:
+        assert list(urls_of(stream, "unnamed"))[1:] == urls
     assert lines
     assert all(url in line for url, line in zip(urls, lines, strict=True))
 

@@ -1,7 +1,7 @@
 """`wildfilter filter`."""
 
 import sys
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import chain
@@ -21,11 +21,11 @@ from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, Output
 from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.bulk import in_bulk
+from wildfilter.urllists.entries import Batch, Header
 from wildfilter.urllists.filtering import Filtered, ListWriter, Selection, filter_batches
 from wildfilter.urllists.jobs import in_order
 from wildfilter.urllists.kinds import kind_of
 from wildfilter.urllists.layout import Layout
-from wildfilter.urllists.tables import Header
 
 _TEXT_SUFFIXES = {".txt", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xml"}
 
@@ -70,8 +70,8 @@ def command(
     \b
     Examples:
       wildfilter filter -e 'site:example.com' urls.txt.gz
-      wildfilter filter scope.wf links.csv --column url --rejected dropped.csv
-      wildfilter filter conf/ wget.log --input wget-log --count
+      wildfilter filter scope.wf links.csv --rejected dropped.csv
+      wildfilter filter conf/ wget.log --count
     """
     if sign and (invert or count):
         raise click.UsageError("--sign prints every line, so it goes with neither -v nor -c")
@@ -92,10 +92,12 @@ def command(
     kinds = {kind_of(name, layout): name for name in files}
     copies = (shows and not sign) or bool(rejected)
     if copies:
-        _check_one_kind(kinds)
+        batches = _of_one_kind(batches)
     if "parquet" in kinds:
         jobs = 1  # Arrow is loaded to read it, and a process that has its threads must not fork
     copies_parquet = copies and "parquet" in kinds
+    if copies_parquet:
+        _check_one_kind(kinds)
     if copies_parquet and sign:
         raise click.UsageError("with Parquet, --sign does not go with --rejected")
     if copies_parquet and not (target or count):
@@ -156,6 +158,15 @@ def _write_lines(
             break
     for writer in filter(None, (shown, dropped)):
         writer.finish()
+
+
+def _of_one_kind(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """Check the kinds as the files are read, since content may tell them."""
+    kinds: dict[str, str] = {}
+    for batch in batches:
+        kinds.setdefault(batch.kind, batch.source)
+        _check_one_kind(kinds)
+        yield batch
 
 
 def _check_one_kind(kinds: dict[str, str]) -> None:

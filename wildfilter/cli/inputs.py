@@ -2,9 +2,10 @@
 
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from functools import partial
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
@@ -13,19 +14,19 @@ import click
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import files_in, opened
 from wildfilter.base.ledger import will_read, will_read_stdin
-from wildfilter.base.source import printable
+from wildfilter.base.source import plural, printable
 from wildfilter.cli.terminal import Exit, say
-from wildfilter.urllists.blocks import Problem
+from wildfilter.urllists.blocks import Note, Problem
 from wildfilter.urllists.entries import Batch
 from wildfilter.urllists.kinds import batches_of
 from wildfilter.urllists.layout import Layout
-from wildfilter.urllists.strays import Strays
 
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Use N processes."
 )
 
 _SECONDS_A_FRAME = 0.1
+_MAX_SHOWN = 10  # errors about lines, and as many warnings
 
 
 def input_files(names: Sequence[str]) -> list[str]:
@@ -50,9 +51,6 @@ def read_batches(names: Sequence[str], layout: Layout, progress: bool = True) ->
         else:
             os.stat(name)  # fail before anything is written
             will_read(Path(name))
-        if layout == Layout() and {".csv", ".jsonl"} & {*Path(name.lower()).suffixes}:
-            warning = f"warning: {name} is read as a plain list: --column names the URL's cell"
-            click.get_current_context().call_on_close(partial(_say_unless_strays, warning))
     return _batches(names, layout, progress and sys.stderr.isatty())
 
 
@@ -108,27 +106,44 @@ def _bar(stream: IO[bytes], name: str) -> Iterator[Callable[[], None]]:
         yield advance
 
 
+@dataclass(slots=True)
+class _Reported:
+    """The problems of one command, across its files. Only the first few are printed."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    hints: set[str] = field(default_factory=set)
+
+    def add(self, problem: Problem) -> None:
+        noun = "bad line" if problem.is_error else "warning"
+        self.counts[noun] += 1
+        if self.counts[noun] <= _MAX_SHOWN:
+            say(problem)
+            if problem.hint and problem.hint not in self.hints:
+                self.hints.add(problem.hint)
+                say(f"  fix: {problem.hint}")
+
+    def summarise(self) -> None:
+        for noun, count in self.counts.items():
+            if count > _MAX_SHOWN:
+                say(f"{plural(count, noun)} in all; the first {_MAX_SHOWN} are shown")
+
+
 def say_problems(problems: Iterable[Problem]) -> Exit:
-    """Lines that are not URLs are only counted here, and reported once, when the command ends."""
+    """Print the problems, and give the status that they earn."""
     status = Exit.YES
     for problem in problems:
-        if isinstance(problem, Strays):
-            _count(problem)
-        else:
+        if isinstance(problem, Note):
             say(problem)
+        else:
+            _reported().add(problem)
         status = Exit.UNUSABLE if problem.is_error else status
     return status
 
 
-def _say_unless_strays(warning: str) -> None:
-    if "strays" not in click.get_current_context().meta:
-        say(printable(warning))
-
-
-def _count(strays: Strays) -> None:
+def _reported() -> _Reported:
     context = click.get_current_context()
-    if earlier := context.meta.get("strays"):
-        context.meta["strays"] = earlier.joined(strays)
-    else:
-        context.meta["strays"] = strays
-        context.call_on_close(lambda: say(context.meta["strays"]))
+    if __name__ not in context.meta:
+        context.meta[__name__] = _Reported()
+        context.call_on_close(context.meta[__name__].summarise)
+    reported: _Reported = context.meta[__name__]
+    return reported

@@ -17,7 +17,7 @@ def takes_layout(command: Callable[..., Any]) -> Callable[..., Any]:
         "input_kind",
         type=click.Choice(list(KINDS), case_sensitive=False),
         metavar="KIND",
-        help=f"How the URLs are laid out, if the name does not tell: {', '.join(KINDS)}.",
+        help=f"How the URLs are laid out, if the name and content do not tell: {', '.join(KINDS)}.",
     )
     @click.option("--column", metavar="NAME", help="The URL is this column or JSON key, or a.b.")
     @click.option(
@@ -36,3 +36,13 @@ def takes_layout(command: Callable[..., Any]) -> Callable[..., Any]:
         return command(*given, layout=Layout(column, field, kind=input_kind), **values)
 
     return with_layout
+
+
+#: For files of +URL and -URL lines. The command gets `layout`.
+takes_signed_layout = click.option(
+    "--input",
+    "layout",
+    type=click.Choice(["list"], case_sensitive=False),
+    callback=lambda _context, _option, kind: Layout(is_signed=True, kind=kind),
+    help="Take any text after the sign, and not only a URL.",
+)

@@ -11,6 +11,7 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.source import excerpt, printable
 from wildfilter.base.styled import line_of
 from wildfilter.cli.inputs import read_batches, say_problems
+from wildfilter.cli.layout import takes_signed_layout
 from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.language.printer import print_expression
 from wildfilter.mining.learning.learner import learn
@@ -25,7 +26,8 @@ class _Example(NamedTuple):
 
 @click.command("learn")
 @click.argument("names", nargs=-1, metavar="FILE...")
-def command(names: tuple[str, ...]) -> Exit:
+@takes_signed_layout
+def command(names: tuple[str, ...], layout: Layout) -> Exit:
     """Print a short expression that fits lines of +URL (wanted) and -URL (unwanted).
 
     Exits 1 if it cannot separate them all, and says which it gets wrong. It also says which
@@ -37,7 +39,7 @@ def command(names: tuple[str, ...]) -> Exit:
     """
     if not names:
         raise click.UsageError("give a FILE of +URL and -URL lines, or - for standard input")
-    examples, status = _read(names)
+    examples, status = _read(names, layout)
     with _progress() as advance:
         learned = learn({url: each.is_wanted for url, each in examples.items()}, advance)
     show(map(line_of, print_expression(learned.node).split("\n")))
@@ -56,11 +58,11 @@ def _short(url: str) -> str:
     return excerpt(url, 200)
 
 
-def _read(names: Sequence[str]) -> tuple[dict[str, _Example], Exit]:
+def _read(names: Sequence[str], layout: Layout) -> tuple[dict[str, _Example], Exit]:
     examples: dict[str, _Example] = {}
     conflicts: dict[str, str] = {}
     status = Exit.YES
-    for batch in read_batches(names, Layout(is_signed=True)):
+    for batch in read_batches(names, layout):
         for entry in batch.entries():
             if isinstance(entry, Problem):
                 status = max(status, say_problems([entry]))

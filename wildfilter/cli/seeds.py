@@ -36,7 +36,7 @@ from wildfilter.urllists.blocks import Problem, blocks_of
 from wildfilter.urllists.groups import Groups
 from wildfilter.urllists.kinds import kind_of
 from wildfilter.urllists.layout import Layout
-from wildfilter.urllists.strays import is_url, likely_kind, stray
+from wildfilter.urllists.validity import is_url_alone
 
 _MOST_EXAMPLES = 10
 
@@ -189,26 +189,23 @@ def _seeds(name: str, layout: Layout) -> Iterator[Seed | Problem]:
         if isinstance(line, Problem):
             yield line
         elif seed := line.seed:
-            if seed.url and not is_url(seed.url):
-                kind = likely_kind(line.text)
-                advice = f"give --input {kind}" if kind else "start each line with a whole URL"
-                yield stray(seed.source, seed.line, seed.url, advice)
+            if seed.url and not is_url_alone(seed.url):
+                message = f"not a URL: {excerpt(seed.url, 100)}"
+                hint = "start each line with a whole URL, or give --input KIND for another layout"
+                yield Problem(seed.source, seed.line, message, is_error=False, hint=hint)
             yield seed
 
 
 def _extracted(name: str, layout: Layout) -> Iterator[Seed | Problem]:
-    # A seed list that only has a log's or an index's name keeps its metadata.
-    may_be_seed_list = layout.column is None and not layout.field and layout.kind != "nutch-dump"
     for batch in read_batches([name], layout, progress=False):
         for entry in batch.entries():
             if isinstance(entry, Problem):
                 yield entry
                 continue
             number, text, url = entry
-            listed = read_seed(text, batch.source, number) if may_be_seed_list else None
-            if listed and text.partition("\t")[0].strip() == url:
-                yield listed
-            elif not url or url[0] == "#" or any(character in url for character in "\t\r\n"):
+            if batch.block and (listed := read_seed(text, batch.source, number)):
+                yield listed  # a seed list under a log's name keeps its metadata
+            elif url[0] == "#" or any(character in url for character in "\t\r\n"):
                 yield Problem(batch.source, number, f"a seed list cannot hold '{excerpt(url)}'")
             else:
                 yield Seed(url, "", batch.source, number)

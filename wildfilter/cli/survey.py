@@ -73,6 +73,8 @@ def command(
             status = max(status, say_problems(problems))
 
     found = survey(accepted())
+    if status != Exit.YES and not found.total:
+        return status  # nothing was read, which must not pass for a clean crawl
     if output == "-":
         Output().write(encoded(found.as_filter()))
         return status

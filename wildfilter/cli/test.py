@@ -10,17 +10,19 @@ from wildfilter.base.source import excerpt, printable
 from wildfilter.base.styled import Line, line_of
 from wildfilter.cli.filters import the_filter
 from wildfilter.cli.inputs import read_batches, say_problems
+from wildfilter.cli.layout import takes_signed_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.urllists.blocks import Problem
+from wildfilter.urllists.entries import Entry
 from wildfilter.urllists.layout import Layout
-from wildfilter.urllists.tables import Entry
 
 
 @click.command("test")
 @click.argument("arguments", nargs=-1, metavar="FILTER FILE...")
 @takes_filter
-def command(options: FilterOptions, arguments: tuple[str, ...]) -> Exit:
+@takes_signed_layout
+def command(options: FilterOptions, arguments: tuple[str, ...], layout: Layout) -> Exit:
     """Check lines of +URL (must be accepted) and -URL (must be rejected).
 
     Exits 1 if any fails. `wildfilter filter --sign` writes such lines. A blank and # start a
@@ -34,7 +36,7 @@ def command(options: FilterOptions, arguments: tuple[str, ...]) -> Exit:
     if not names:
         raise click.UsageError("give a FILE of +URL and -URL lines, or - for standard input")
     status, counts = Exit.YES, Counter[bool]()
-    for batch in read_batches(names, Layout(is_signed=True), progress=False):
+    for batch in read_batches(names, layout, progress=False):
         for entry in batch.entries():
             result = _failure(scope, batch.source, entry)
             if isinstance(result, Problem):

@@ -4,10 +4,10 @@ import io
 import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
-from typing import IO
+from typing import IO, TypeVar
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import NOT_UTF8
@@ -15,11 +15,16 @@ from wildfilter.base.limits import MAX_LINE_BYTES
 from wildfilter.base.source import Source, printable
 
 CHUNK = 2**18  # under the limit, so only a block's first line can be too long
+SAMPLE_LINES = 1000  # from which a list's kind and its column of URLs are told
+_LATER_BOM = re.compile(rb"(?<![^\r\n])(?:\xef\xbb\xbf)+")
 _LINE_END = re.compile(rb"\r\n?|\n|\Z")
 # UTF-16 and UTF-32, gzip, zip, xz, zstd and bzip2
 _NOT_TEXT = re.compile(
     rb"\xff\xfe|\xfe\xff|.?\x00|\x1f\x8b|PK\x03\x04|\xfd7zXZ|\(\xb5/\xfd|BZh\d1AY"
 )
+
+Item = TypeVar("Item")
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +35,30 @@ class Problem:
     line: int
     message: str
     is_error: bool = True
+    hint: str = ""  # how to fix it; said once for all the lines that share it
 
     def __str__(self) -> str:
         severity = "error" if self.is_error else "warning"
         return printable(f"{self.source}:{self.line}: {severity}: {self.message}")
+
+
+@dataclass(frozen=True, slots=True)
+class Note(Problem):
+    """Says what a file was read as, when its content told its kind."""
+
+    is_error: bool = False
+
+    def __str__(self) -> str:
+        return printable(f"note: {self.source} is {self.message}")
+
+
+@dataclass(frozen=True, slots=True)
+class NoUrl(Problem):
+    """A row whose URL is null or empty. Where rows get verdicts, it is rejected."""
+
+    message: str = "the row has no URL"
+    is_error: bool = False
+    text: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +82,15 @@ def blocks_of(stream: IO[bytes], source: str) -> Iterator[Block | Problem]:
     return blocks_in(iter(partial(read, CHUNK), b""), source)
 
 
+def list_blocks(stream: IO[bytes], source: str) -> Iterator[Block | Problem]:
+    """Like `blocks_of`, but also drop the byte-order marks that joining files leaves."""
+    for block in blocks_of(stream, source):
+        if isinstance(block, Block) and BOM_UTF8[:1] in block.data and BOM_UTF8 in block.data:
+            yield replace(block, data=_LATER_BOM.sub(b"", block.data))
+        else:
+            yield block
+
+
 def blocks_in(chunks: Iterable[bytes], source: str) -> Iterator[Block | Problem]:
     number = 1
     for data in _whole_lines(chunks):
@@ -77,19 +111,38 @@ def too_long(what: str) -> str:
     return f"the {what} is longer than the limit of {MAX_LINE_BYTES >> 20} MiB"
 
 
+def lines_in(blocks: Iterable[Block | Problem]) -> Iterator[str]:
+    return (line for block in blocks if isinstance(block, Block) for _, line in block.lines())
+
+
+def peeked(
+    items: Iterator[Item], look: Callable[[Iterator[Item]], Found]
+) -> tuple[Found, Iterator[Item]]:
+    """Let `look` take as many items as it needs. Return its result, and all the items again."""
+    seen: list[Item] = []
+
+    def recorded() -> Iterator[Item]:
+        for item in items:
+            seen.append(item)
+            yield item
+
+    return look(recorded()), chain(seen, items)
+
+
 def first_lines(
     blocks: Iterator[Block | Problem], is_preamble: Callable[[str], bool]
 ) -> tuple[list[str], Iterator[Block | Problem]]:
     """Look at the preamble and the line after it. Return those lines, and all the blocks again."""
-    seen: list[Block | Problem] = []
-    lines: list[str] = []
-    for block in blocks:
-        seen.append(block)
-        for _, line in () if isinstance(block, Problem) else block.lines():
+
+    def look(start: Iterator[Block | Problem]) -> list[str]:
+        lines = []
+        for line in lines_in(start):
             lines.append(line)
             if not is_preamble(line):
-                return lines, chain(seen, blocks)
-    return lines, iter(seen)
+                break
+        return lines
+
+    return peeked(blocks, look)
 
 
 def checked_opening(data: bytes, source: str) -> bytes:

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from typing import IO
 
 from wildfilter.base.limits import MAX_LINE_BYTES
-from wildfilter.urllists.blocks import Problem, blocks_of, too_long
-from wildfilter.urllists.entries import Batch
+from wildfilter.urllists.blocks import Problem, list_blocks, too_long
+from wildfilter.urllists.entries import Batch, Entry
 from wildfilter.urllists.layout import Layout
-from wildfilter.urllists.lines import batch_of, is_skipped, listed_url
+from wildfilter.urllists.lines import batch_of, is_skipped
 from wildfilter.urllists.logs import nothing_found
-from wildfilter.urllists.tables import Entry
 
 _SEGMENT_START = re.compile(r"Recno:: \d+\s*$")
 _DATABASE_START = re.compile(r"(\S[^\t]*)\t(?:Version: \d|Inlinks:|(key):\t)")
@@ -28,8 +27,8 @@ class _Record:
 
 def read(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Batch]:
     record: _Record | None = None
-    first = ""
-    for block in blocks_of(stream, source):
+    has_text = False
+    for block in list_blocks(stream, source):
         done: list[Entry | Problem] = [block] if isinstance(block, Problem) else []
         for number, line in () if isinstance(block, Problem) else block.lines():
             if started := _started(record, number, line):
@@ -38,13 +37,13 @@ def read(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Batch]:
                 record = started
             if record:
                 _add(record, line)
-            elif not first and not is_skipped(line):
-                first = line
+            elif not is_skipped(line):
+                has_text = True
         yield batch_of(done.copy, source, layout)
     if record:
         yield batch_of([_entry(record, source)].copy, source, layout)
-    elif first:
-        yield nothing_found(source, layout, first)
+    elif has_text:
+        yield nothing_found(source, str(layout.kind))
 
 
 def _started(current: _Record | None, number: int, line: str) -> _Record | None:
@@ -54,8 +53,6 @@ def _started(current: _Record | None, number: int, line: str) -> _Record | None:
         return _Record(number, None, _SEGMENT_START)
     if found := _DATABASE_START.match(line):
         return _Record(number, found[1], _DATABASE_START if found[2] else None)
-    if not line[0].isspace() and (url := listed_url(line)):
-        return _Record(number, url, None)
     return None
 
 

@@ -5,10 +5,25 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from wildfilter.base.errors import MatchTimeout
-from wildfilter.urllists.blocks import Block, Problem
-from wildfilter.urllists.tables import Entry, Header
+from wildfilter.urllists.blocks import Block, NoUrl, Problem
 
 Result = TypeVar("Result")
+
+#: A line's number, its text with its ending, and its URL.
+Entry = tuple[int, str, str]
+Entries = Iterable[Entry | Problem]
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """A table's header. If it has none, the text is empty, and numbers name the columns."""
+
+    source: str
+    line: int
+    text: str
+    separator: str
+    names: tuple[str, ...]
+    last_line: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,19 +44,28 @@ class Batch:
     """A group of entries from one file. It can be pickled, so a worker process can parse them."""
 
     source: str
-    entries: Callable[[], Iterable[Entry | Problem]]
+    entries: Callable[[], Entries]
     header: Header | None = None  # of a table
     frame: Frame | None = None
     block: Block | None = None  # of a plain list only: the bytes that `entries` reads
     kind: str = "list"
 
     def judged(
-        self, judge: Callable[[str], Result], problems: list[Problem]
+        self,
+        judge: Callable[[str], Result],
+        problems: list[Problem],
+        rejected: Result | None = None,
     ) -> Iterator[tuple[Entry, Result]]:
-        """Yield each entry with `judge(url)`. Bad lines and time-outs are added to `problems`."""
+        """Yield each entry with `judge(url)`. Bad lines and time-outs are added to `problems`.
+
+        A row with no URL gets the result `rejected`. If none is given, it is a problem too.
+        """
         for entry in self.entries():
             if isinstance(entry, Problem):
-                problems.append(entry)
+                if isinstance(entry, NoUrl) and rejected is not None:
+                    yield (entry.line, entry.text, ""), rejected
+                else:
+                    problems.append(entry)
                 continue
             try:
                 yield entry, judge(entry[2])

@@ -11,12 +11,13 @@ from wildfilter.base.source import encoded, printable
 from wildfilter.model.nodes import Node
 from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.bulk import Bulk
-from wildfilter.urllists.entries import Batch, Frame
-from wildfilter.urllists.tables import Header
+from wildfilter.urllists.entries import Batch, Frame, Header
 
 if TYPE_CHECKING:
     from wildfilter.engine.matching.arrays import Flags, Texts
     from wildfilter.engine.matching.columns import ColumnMatcher
+
+_SIGNED_WHOLE = ("list", "table", "jsonl")  # of the other kinds, --sign prints only the URLs
 
 
 @dataclass(frozen=True)
@@ -67,12 +68,12 @@ def _filter_bulk(selection: Selection, bulk: Bulk) -> Filtered | None:
     if column is None or (column.lines is None and selection.keeps_shown):
         return None
     accepted = column.verdicts(selection.mask, selection.matches)
-    refused = column.has_url & ~accepted
+    refused = column.is_judged & ~accepted
     wanted = accepted if selection.wanted else refused
     shown = rejected = b""
     if lines := column.lines:
         if selection.sign:
-            shown = _signed(lines.where(column.has_url), accepted[column.has_url])
+            shown = _signed(lines.where(column.is_judged), accepted[column.is_judged])
         elif selection.keeps_shown:
             shown = lines.where(wanted).data.tobytes()
         if selection.keeps_rejected:
@@ -88,17 +89,17 @@ def _signed(lines: "Texts", accepted: "Flags") -> bytes:
 
 
 def row_verdicts(selection: Selection, batch: Batch) -> tuple["Flags", "Flags", list[Problem]]:
-    """For a batch of Parquet: the accepted rows and the rejected ones. A null is neither."""
+    """For a batch of Parquet: the accepted rows and the rejected ones. A bad row is neither."""
     from wildfilter.urllists.parquet import Rows
 
     assert isinstance(batch.entries, Rows)
     column = batch.entries.column()
     with suppress(MatchTimeout):
         accepted = column.verdicts(selection.mask, selection.matches)
-        return accepted, column.has_url & ~accepted, column.problems
-    accepted, rejected = column.has_url & False, column.has_url & False
+        return accepted, column.is_judged & ~accepted, column.problems
+    accepted, rejected = column.is_judged & False, column.is_judged & False
     problems: list[Problem] = []
-    for (row, _, _), verdict in batch.judged(selection.matches, problems):
+    for (row, _, _), verdict in batch.judged(selection.matches, problems, rejected=False):
         (accepted if verdict else rejected)[row - batch.entries.first_row] = True
     return accepted, rejected, problems
 
@@ -108,11 +109,11 @@ def filter_batch(selection: Selection, batch: Batch) -> Filtered:
     by_verdict: dict[bool, list[str]] = {True: [], False: []}
     signed = []
     problems: list[Problem] = []
-    for (_, line, url), verdict in batch.judged(selection.matches, problems):
+    for (_, line, url), verdict in batch.judged(selection.matches, problems, rejected=False):
         by_verdict[verdict].append(line)
         if sign:  # of a log's line or a record, only the URL is of use to `wildfilter test`
             signed.append(
-                ("+" if verdict else "-") + (line if batch.kind == "list" else url + "\n")
+                ("+" if verdict else "-") + (line if batch.kind in _SIGNED_WHOLE else url + "\n")
             )
     join = (batch.frame.separator if batch.frame else "").join
     wanted = by_verdict[selection.wanted]

@@ -6,18 +6,17 @@ from typing import IO
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.source import Source
-from wildfilter.urllists.blocks import Block, Problem, blocks_of, first_lines
-from wildfilter.urllists.entries import Batch, Frame
+from wildfilter.urllists.blocks import Block, Problem, first_lines, list_blocks
+from wildfilter.urllists.entries import Batch, Entries, Frame
 from wildfilter.urllists.json_records import is_header, is_remark, object_in, url_in
 from wildfilter.urllists.layout import Layout
-from wildfilter.urllists.lines import CDX_LEGEND, Entries, by_block, listed_url
-from wildfilter.urllists.strays import fields_of
+from wildfilter.urllists.lines import CDX_LEGEND, by_block, fields_of
 
 _USUAL_FIELD = 3  # after the sort key and the time, in every common layout
 
 
 def read(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Batch]:
-    first, blocks = first_lines(blocks_of(stream, source), is_remark)
+    first, blocks = first_lines(list_blocks(stream, source), is_remark)
     header = [line for line in first if is_remark(line) and is_header(line, "url")]
     field = layout.field or _USUAL_FIELD
     if first and CDX_LEGEND.match(first[-1]):
@@ -53,8 +52,6 @@ def _url(layout: Layout, field: int, line: str, source: str, number: int) -> str
         usual = "uri" if "uri" in record and "url" not in record else "url"  # OpenWayback, pywb
         return url_in(record, layout.column or usual, source, number)
     fields = fields_of(line)
-    if (url := listed_url(line)) and not (len(fields) > 2 and fields[1].isdecimal()):
-        return url
     if layout.kind == "cdxj" or " {" in line:
         return Problem(source, number, "the line holds no valid JSON object")
     if len(fields) < field:

@@ -4,17 +4,24 @@ import codecs
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import IO
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.limits import MAX_LINE_BYTES
 from wildfilter.base.source import Source
-from wildfilter.urllists.blocks import CHUNK, Problem, checked_opening, too_long
-from wildfilter.urllists.entries import Batch, Frame
-from wildfilter.urllists.json_records import url_in
+from wildfilter.urllists.blocks import (
+    CHUNK,
+    SAMPLE_LINES,
+    Problem,
+    checked_opening,
+    peeked,
+    too_long,
+)
+from wildfilter.urllists.entries import Batch, Entry, Frame
+from wildfilter.urllists.json_records import url_in, url_key
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.lines import batch_of
-from wildfilter.urllists.tables import Entry
 
 _FRAME = Frame("[", ",", "\n]\n", frozenset({"a JSON array"}))
 _BLANKS = re.compile(r"[ \t\r\n]*")
@@ -23,16 +30,21 @@ _DECODER = json.JSONDecoder()
 
 
 def read(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Batch]:
+    def key_in(start: Iterator[tuple[int, str, object]]) -> str:
+        records = (item for _, _, item in islice(start, SAMPLE_LINES) if isinstance(item, dict))
+        return url_key(records, layout.column, source)
+
+    key, items = peeked(_Array(stream, source).items(), key_in)
     entries: list[Entry | Problem] = []
     size = 0
-    for line, text, item in _Array(stream, source).items():
+    for line, text, item in items:
         url: str | Problem
         if isinstance(item, dict):
-            url = url_in(item, layout.column or "url", source, line)
-        elif isinstance(item, str):
-            url = item.strip()
+            url = url_in(item, key, source, line)
+        elif isinstance(item, str | None):
+            url = (item or "").strip()
         else:
-            url = Problem(source, line, "skipped: it is no URL or object", item is not None)
+            url = Problem(source, line, "the item is no URL or object")
         entries.append((line, text, url) if isinstance(url, str) else url)
         if (size := size + len(text)) > CHUNK:
             yield batch_of(entries.copy, source, layout, _FRAME)
@@ -52,7 +64,7 @@ class _Array:
     def items(self) -> Iterator[tuple[int, str, object]]:
         """Yield each item's line, its text with the white space before it, and its value."""
         if self._peek() != "[":
-            hint = "for one object on each line, give --column KEY and no --input"
+            hint = "for one object on each line, give --input jsonl"
             raise self._error("this is not a JSON array", self._start(), hint)
         self._take(self._start() + 1)
         if self._peek() == "]":

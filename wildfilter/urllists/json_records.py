@@ -1,13 +1,53 @@
-"""Finds the URL in a JSON object, for JSON lines, CDXJ and JSON arrays."""
+"""Reads JSON Lines, and finds the URL in a JSON object, for CDXJ and JSON arrays too."""
 
 import json
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from itertools import islice, takewhile
+from typing import IO
 
-from wildfilter.base.source import excerpt
-from wildfilter.urllists.blocks import Problem
+from wildfilter.base.source import Source
+from wildfilter.urllists.blocks import SAMPLE_LINES, Block, Problem, lines_in, list_blocks, peeked
+from wildfilter.urllists.entries import Batch, Entries, Frame
+from wildfilter.urllists.layout import Layout
+from wildfilter.urllists.lines import by_block
+from wildfilter.urllists.tables import only_url_column
+from wildfilter.urllists.validity import are_mostly_urls
 
 _CDXJ_METADATA = ("!", "@")
+_MAX_DEPTH = 4  # of the objects that are searched for a key of URLs
 _MISSING = object()
+
+
+def read(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Batch]:
+    key, blocks = peeked(list_blocks(stream, source), partial(_key, layout.column, source))
+    header, blocks = peeked(blocks, partial(_header, key))
+    frame = Frame(header) if header else None
+    return by_block(blocks, source, layout, partial(_records, key), frame)
+
+
+def _key(column: str | None, source: str, blocks: Iterator[Block | Problem]) -> str:
+    lines = islice(lines_in(blocks), SAMPLE_LINES)
+    records = (object_in(line) for line in lines if not is_header(line, "url"))
+    return url_key(filter(None, records), column, source)
+
+
+def _header(key: str, blocks: Iterator[Block | Problem]) -> str:
+    above = takewhile(lambda line: is_remark(line) or is_header(line, key), lines_in(blocks))
+    return "".join(line for line in above if is_header(line, key))
+
+
+def _records(key: str, block: Block) -> Entries:
+    for number, line in block.lines():
+        if is_remark(line):
+            continue
+        if (record := object_in(line)) is None:
+            yield Problem(block.source, number, "the line holds no valid JSON object")
+        elif isinstance(url := url_in(record, key, block.source, number), Problem):
+            yield url
+        elif url or not is_header(line, key):
+            yield number, line, url
 
 
 def object_in(line: str) -> dict[str, object] | None:
@@ -33,13 +73,36 @@ def is_header(line: str, key: str) -> bool:
     return str(record.get("format")).startswith("json-") and _value(record, key) is _MISSING
 
 
+def url_key(records: Iterable[Mapping[str, object]], column: str | None, source: str) -> str:
+    """Choose the key from a file's first records: `column`, or `url`, or the only one of URLs."""
+    wanted = "url" if column is None else column
+    values = defaultdict(list)
+    for record in records:
+        if _value(record, wanted) is not _MISSING:
+            return wanted
+        for key, text in _texts(record):
+            values[key].append(text)
+    if not values:
+        return wanted
+    of_urls = [key for key, texts in values.items() if are_mostly_urls(texts)]
+    return only_url_column(list(values), of_urls, column, Source(source).whole)
+
+
+def _texts(record: Mapping[str, object], depth: int = 1) -> Iterator[tuple[str, str]]:
+    """Yield each dotted path with its text, which is empty for a value of another type."""
+    for key, value in record.items():
+        if isinstance(value, dict) and value and depth < _MAX_DEPTH:
+            yield from ((f"{key}.{path}", text) for path, text in _texts(value, depth + 1))
+        else:
+            yield key, value.strip() if isinstance(value, str) else ""
+
+
 def url_in(record: Mapping[str, object], key: str, source: str, line: int) -> str | Problem:
+    """Give the record's URL, which is empty if it is null or left out."""
     url = _value(record, key)
-    if isinstance(url, str):
-        return url.strip()
-    if url is _MISSING:
-        return Problem(source, line, f"no key '{key}' among: {excerpt(', '.join(record))}")
-    return Problem(source, line, f"skipped: its '{key}' is not text", is_error=url is not None)
+    if url is None or url is _MISSING:
+        return ""
+    return url.strip() if isinstance(url, str) else Problem(source, line, f"'{key}' is not text")
 
 
 def _value(record: Mapping[str, object], key: str) -> object:

@@ -1,43 +1,112 @@
-"""Telling a list's kind, and reading it as that kind."""
+"""Tells a list's kind, from an option, its name or its content, and reads it as that kind."""
 
+import io
 import os
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
+from itertools import islice
 from pathlib import PurePath
-from typing import IO
+from typing import IO, Any, cast
 
+from wildfilter.base.errors import ParseError
 from wildfilter.base.files import COMPRESSED
-from wildfilter.urllists.blocks import Problem
+from wildfilter.base.source import Source
+from wildfilter.urllists.blocks import CHUNK, SAMPLE_LINES, Note, Problem, lines_in, list_blocks
 from wildfilter.urllists.entries import Batch
 from wildfilter.urllists.layout import KINDS, Layout
+from wildfilter.urllists.lines import is_skipped
+from wildfilter.urllists.log_lines import FETCHES
+from wildfilter.urllists.sniffing import DOUBTFUL, sniff
 
-_BY_NAME = Layout()
+_NO_OPTIONS = Layout()
+_SAMPLE_BYTES = 2**20
+_PARQUET_START = b"PAR1\x15"
 
 
-def kind_of(name: str, layout: Layout = _BY_NAME) -> str:
-    """Tell a list's kind. An option wins over the name, but Parquet has columns of its own."""
+def kind_of(name: str, layout: Layout = _NO_OPTIONS) -> str:
+    """Give the kind that the options or the name tell, or else `list`."""
     if layout.kind:
         return layout.kind
+    if layout.is_signed or layout.field is not None:
+        return "list"
     path = PurePath(os.path.abspath(name).lower())
     if path.suffix in COMPRESSED:
         path = path.with_suffix("")
-    told = (key for key, kind in KINDS.items() if kind.pattern and path.match(kind.pattern))
-    named = next(told, "list")
-    if layout.is_signed or layout.field is not None:
-        return "list"
-    return named if layout.column is None or named == "parquet" else "list"
+    named = next((key for key, kind in KINDS.items() if any(map(path.match, kind.names))), "list")
+    return named if layout.column is None or KINDS[named].takes_column else "list"
 
 
-def batches_of(stream: IO[bytes], source: str, layout: Layout = _BY_NAME) -> Iterator[Batch]:
+def batches_of(stream: IO[bytes], source: str, layout: Layout = _NO_OPTIONS) -> Iterator[Batch]:
     """Read a list of any kind. `source` is its name, and the stream is already decompressed."""
-    kind = kind_of(source, layout)
+    kind = named = kind_of(source, layout)
+    is_told = layout.kind or layout.is_signed or layout.field or named == "parquet"
+    if not is_told or (layout.kind == "list" and layout.column is not None):
+        start = _Rewindable(stream)
+        kind = _by_content(start, source, named, layout.column)
+        stream = start.rewound()
+        if kind != named and layout.column is None:
+            yield Batch(source, [Note(source, 1, f"read as {kind}")].copy, kind=kind)
     reader = import_module(f"wildfilter.urllists.{KINDS[kind].module}")
-    yield from reader.read(stream, source, replace(layout, kind=kind))
+    told = replace(layout, kind=kind, takes_any_text=layout.kind == "list")
+    yield from reader.read(stream, source, told)
 
 
-def urls_of(stream: IO[bytes], source: str, layout: Layout = _BY_NAME) -> Iterator[str | Problem]:
+def urls_of(
+    stream: IO[bytes], source: str, layout: Layout = _NO_OPTIONS
+) -> Iterator[str | Problem]:
     """Yield the URLs of a list of any kind, and a problem for whatever deserves a message."""
     for batch in batches_of(stream, source, layout):
         for entry in batch.entries():
             yield entry if isinstance(entry, Problem) else entry[2]
+
+
+def _by_content(start: "_Rewindable", source: str, named: str, column: str | None) -> str:
+    """Give the kind that the name tells, unless the content is unmistakably of another."""
+    blocks = list_blocks(cast(IO[bytes], start), source)
+    lines = (line for line in lines_in(blocks) if not is_skipped(line))
+    shown = sniff(islice(lines, SAMPLE_LINES), named)
+    where = Source(source).whole
+    if start.taken.startswith(_PARQUET_START):
+        raise ParseError("this is Parquet, but its name is not", where, "give --input parquet")
+    if column is not None and shown in ("json", "jsonl", "cdxj"):
+        return shown
+    if column is not None:
+        return "table" if named == "list" else named
+    if named == "table" and shown not in ("json", "jsonl"):
+        return named  # a row may look like a URL, as https://example.com/a,200 does
+    if shown in ("table", "text", DOUBTFUL) and named not in ("list", *FETCHES):
+        return named
+    if shown == DOUBTFUL:
+        hint = "give --input text for each line's first URL, or --input table or --column NAME"
+        raise ParseError("cannot tell what kind of list this is", where, hint)
+    return shown or named
+
+
+class _Rewindable(io.RawIOBase):
+    """The start of a stream, after which the whole can be read, though it may be a pipe."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self.taken = bytearray()
+        self._read = getattr(stream, "read1", stream.read)
+        self._is_rewound = self._has_ended = False
+
+    def rewound(self) -> IO[bytes]:
+        self._is_rewound = True
+        return io.BufferedReader(self)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if self._is_rewound and self.taken:
+            data = bytes(self.taken[: len(buffer)])
+            del self.taken[: len(data)]
+        elif self._has_ended or len(self.taken) >= _SAMPLE_BYTES:
+            data = b""
+        else:
+            data = self._read(min(len(buffer), CHUNK))
+            self._has_ended = not data  # a terminal would wait for a second end of file
+            self.taken += b"" if self._is_rewound else data
+        buffer[: len(data)] = data
+        return len(data)

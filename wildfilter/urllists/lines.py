@@ -1,30 +1,24 @@
-"""Reads a plain list, or with --column or --field a table, JSON lines or lines of fields."""
+"""Reads a plain list, signed lines or lines of fields, and checks the URLs of every kind."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO
 
 from wildfilter.base.source import excerpt
-from wildfilter.urllists.blocks import Block, Problem, blocks_of, first_lines
-from wildfilter.urllists.entries import Batch, Frame
-from wildfilter.urllists.json_records import is_header, is_remark, object_in, url_in
+from wildfilter.urllists.blocks import Block, NoUrl, Problem, first_lines, list_blocks
+from wildfilter.urllists.entries import Batch, Entries, Frame
 from wildfilter.urllists.layout import Layout
-from wildfilter.urllists.strays import fields_of, holds_only_urls, is_url, option_for, stray
-from wildfilter.urllists.tables import Entry, read_table
+from wildfilter.urllists.validity import holds_only_urls, is_url, is_url_alone, not_a_url
 
-Entries = Iterable[Entry | Problem]
+__all__ = ["Entries"]
 
 CDX_LEGEND = re.compile(r"\s*CDX(?:[ \t]+[A-Za-z])+\s*$")
-# Stricter than `is_url`, which would take a log's "Metadata:" for a scheme.
-_ONLY_A_URL = re.compile(
-    r"[a-z][a-z0-9+.-]*://|(?:mailto|tel|sms|javascript|dns|whois|file|data|urn):\S", re.IGNORECASE
-)
 _COMMENT = re.compile(r"\s#.*")
 
 
 def read(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Batch]:
-    return read_blocks(blocks_of(stream, source), source, layout)
+    return read_blocks(list_blocks(stream, source), source, layout)
 
 
 def read_blocks(blocks: Iterator[Block | Problem], source: str, layout: Layout) -> Iterator[Batch]:
@@ -32,16 +26,16 @@ def read_blocks(blocks: Iterator[Block | Problem], source: str, layout: Layout) 
         first, blocks = first_lines(blocks, is_skipped)
         frame = Frame(first[-1]) if first and CDX_LEGEND.match(first[-1]) else None
         yield from by_block(blocks, source, layout, partial(_in_field, layout.field), frame)
-    elif layout.column is not None:
-        yield from _in_column(blocks, source, layout, layout.column)
     elif layout.is_signed:
         yield from by_block(blocks, source, layout, _signed)
     else:
         for block in blocks:
             if isinstance(block, Problem):
                 yield Batch(source, [block].copy)
+            elif layout.takes_any_text:
+                yield Batch(source, partial(_listed, block))
             else:
-                yield Batch(source, partial(_checked, block, layout), block=block)
+                yield Batch(source, partial(listed_urls, block), block=block)
 
 
 def by_block(
@@ -60,7 +54,7 @@ def by_block(
 def batch_of(
     entries: Callable[[], Entries], source: str, layout: Layout, frame: Frame | None = None
 ) -> Batch:
-    checked = partial(_with_strays, entries, source, layout)
+    checked = partial(_checked, entries, source, layout)
     return Batch(source, checked, frame=frame, kind=layout.kind or "list")
 
 
@@ -68,36 +62,38 @@ def is_skipped(line: str) -> bool:
     return line.lstrip()[:1] in ("", "#")
 
 
-def listed_url(line: str) -> str | None:
-    """Return the URL if this is a line of a plain list, as any log or index may hold."""
-    url = line.partition("\t")[0].strip()
-    return url if _ONLY_A_URL.match(url) and (" " not in url or is_url(url)) else None
+def fields_of(line: str) -> list[str]:
+    # Not str.split(), which would cut a URL at a no-break space.
+    return [word for word in line.replace("\t", " ").rstrip("\r\n").split(" ") if word]
 
 
-def _with_strays(entries: Callable[[], Entries], source: str, layout: Layout) -> Entries:
-    """Yield the entries, and then one warning that counts those that are not URLs."""
-    strays = []
-    for entry in entries():
-        if not isinstance(entry, Problem) and not is_url(entry[2]):
-            strays.append(entry)
-        yield entry
-    if strays:
-        number, line, text = strays[0]
-        if layout.is_signed:
-            advice = "write a whole URL after the + or -"
-        elif layout.column is not None:
-            advice = "check that --column names the whole URLs"
-        elif layout.kind not in (None, "list"):
-            advice = f"check the line: the file is read as {layout.kind}"
-        else:
-            advice = option_for(line, layout.field)
-        yield stray(source, number, text, advice, len(strays))
-
-
-def _checked(block: Block, layout: Layout) -> Entries:
+def listed_urls(block: Block) -> Entries:
+    """Read the lines of a plain list."""
     if holds_only_urls(block):
         return _listed(block)
-    return _with_strays(partial(_listed, block), block.source, layout)
+    hint = "for URLs among other text, give --input text"
+    return (
+        each
+        if isinstance(each, Problem) or is_url_alone(each[2])
+        else not_a_url(block.source, each[0], each[2], hint)
+        for each in _listed(block)
+    )
+
+
+def _checked(entries: Callable[[], Entries], source: str, layout: Layout) -> Entries:
+    """Replace each entry whose URL is empty, or is no URL, by its problem."""
+    hint = "write a whole URL"
+    if layout.field:
+        hint = "check that --field numbers the URLs"
+    elif layout.column is not None or layout.kind in ("table", "jsonl", "json"):
+        hint = "check that the column holds whole URLs, or name another with --column"
+    for entry in entries():
+        if isinstance(entry, Problem) or is_url(entry[2]):
+            yield entry
+        elif not entry[2]:
+            yield NoUrl(source, entry[0], text=entry[1])
+        else:
+            yield entry if layout.takes_any_text else not_a_url(source, entry[0], entry[2], hint)
 
 
 def _listed(block: Block) -> Entries:
@@ -106,7 +102,7 @@ def _listed(block: Block) -> Entries:
         if url and url[0] != "#":
             yield number, line, url
         elif not is_skipped(line):
-            yield Problem(block.source, number, "skipped: it starts with a tab", is_error=False)
+            yield Problem(block.source, number, "the line starts with a tab, so it has no URL")
 
 
 def _signed(block: Block) -> Entries:
@@ -115,7 +111,8 @@ def _signed(block: Block) -> Entries:
             yield entry
             continue
         number, line, text = entry
-        if text[0] in "+-" and (url := _COMMENT.sub("", text[1:]).strip()):
+        url = _COMMENT.sub("", text[1:]).strip()
+        if text[0] == "-" or (text[0] == "+" and url):  # `filter --sign` writes - for a null
             yield number, line, url
         else:
             message = f"expected +URL or -URL, but found '{excerpt(text)}'"
@@ -130,29 +127,3 @@ def _in_field(field: int, block: Block) -> Entries:
             yield Problem(block.source, number, f"the line has no field {field}")
         else:
             yield number, line, fields[field - 1]
-
-
-def _in_column(
-    blocks: Iterator[Block | Problem], source: str, layout: Layout, column: str
-) -> Iterator[Batch]:
-    first, blocks = first_lines(blocks, is_remark)
-    last = first[-1] if first else ""
-    if is_remark(last) or last.lstrip().startswith("{") or object_in(last) is not None:
-        header = "".join(line for line in first if is_header(line, column))
-        frame = Frame(header) if header else None
-        yield from by_block(blocks, source, layout, partial(_in_json, column), frame)
-    else:
-        for names, rows in read_table(blocks, column):
-            yield Batch(source, partial(_with_strays, rows.copy, source, layout), names)
-
-
-def _in_json(key: str, block: Block) -> Entries:
-    for number, line in block.lines():
-        if is_remark(line):
-            continue
-        if (record := object_in(line)) is None:
-            yield Problem(block.source, number, "the line holds no valid JSON object")
-        elif isinstance(url := url_in(record, key, block.source, number), str):
-            yield number, line, url
-        elif not is_header(line, key):
-            yield url

@@ -1,69 +1,87 @@
 """Reads URLs from CSV and TSV files, in which a quoted cell may span several lines."""
 
 import csv
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, dropwhile, islice
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.limits import MAX_LINE_BYTES
-from wildfilter.base.source import Source, excerpt
-from wildfilter.urllists.blocks import Block, Problem
-from wildfilter.urllists.strays import is_url
+from wildfilter.base.source import Source, Span, excerpt
+from wildfilter.urllists.blocks import SAMPLE_LINES, Block, Problem, list_blocks
+from wildfilter.urllists.entries import Batch, Entry, Header
+from wildfilter.urllists.layout import Layout
+from wildfilter.urllists.lines import batch_of
+from wildfilter.urllists.validity import SCHEMELESS, are_mostly_urls, has_host
 
-#: A line's number, its text with its ending, and its URL.
-Entry = tuple[int, str, str]
+__all__ = ["Entry", "Header"]
 
 _SEPARATORS = "\t,;|"  # a table of one column is split at the first, which URLs do not hold
-_TITLE_LINES = 30
+_MAX_TITLE_ROWS = 30
 _BATCH_CHARACTERS = 2**18
 
 
 class _Line(NamedTuple):
-    source: str
     line: int
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Header:
-    source: str
-    line: int
-    text: str
-    separator: str
-    names: tuple[str, ...]
-    last_line: int
+class _Shape(NamedTuple):
+    """How a table's first lines read with one separator."""
 
-    @property
-    def width(self) -> int:
-        """Count the columns, ignoring the empty cells with which a spreadsheet pads a title."""
-        return max((at for at, name in enumerate(self.names, 1) if name), default=0)
+    header: Header
+    url_columns: list[int]
+    is_regular: bool  # most rows have a URL, and as many cells as the header
 
 
-def read_table(
-    blocks: Iterator[Block | Problem], column: str
-) -> Iterator[tuple[Header, list[Entry | Problem]]]:
+def read(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Batch]:
     """Yield the rows in batches, each with the header. Lines above the header are skipped."""
-    csv.field_size_limit(MAX_LINE_BYTES)
     pending: list[Entry | Problem] = []
-    lines = _lines(blocks, pending)
-    opening = list(islice(dropwhile(lambda line: not line.text.strip(), lines), _TITLE_LINES))
-    header, at = _header(opening, column)
+    lines = _lines(list_blocks(stream, source), pending)
+    opening = list(islice(dropwhile(lambda line: not line.text.strip(), lines), SAMPLE_LINES))
+    if not opening:
+        yield batch_of(pending.copy, source, layout)
+        return
+    header, at = _header(opening, source, layout.column)
     for title in opening:
-        if title.line < header.line and "://" in title.text:
-            message = f"skipped: it stands above the header, which is on line {header.line}"
-            pending.append(Problem(header.source, title.line, message, is_error=False))
+        if title.line < header.line and _is_row(title, header, at):
+            message = f"this row stands above the header, which is on line {header.line}"
+            pending.append(Problem(source, title.line, message))
     below = (line for line in chain(opening, lines) if line.line > header.last_line)
     size = 0
     for row in _rows(below, header, at):
         pending.append(row)
         size += len(row.message if isinstance(row, Problem) else row[1])
         if size > _BATCH_CHARACTERS:
-            yield header, pending.copy()
+            yield replace(batch_of(pending.copy().copy, source, layout), header=header)
             pending.clear()
             size = 0
-    yield header, pending
+    yield replace(batch_of(pending.copy, source, layout), header=header)
+
+
+def is_table(lines: Sequence[str]) -> bool:
+    """Check whether a file that starts with these lines is unmistakably a table."""
+    readings = _readings([_Line(*each) for each in enumerate(lines, 1)], "")
+    shape = _shape(readings)
+    if _named_header(readings, "url"):
+        return shape is not None
+    return shape is not None and shape.is_regular and len(shape.header.names) > 1
+
+
+def only_url_column(
+    names: Sequence[str], of_urls: Sequence[str], column: str | None, where: Span
+) -> str:
+    """Give the only column of URLs, when none is named `column`, or `url`. Otherwise, fail."""
+    if column is None and len(of_urls) == 1:
+        return of_urls[0]
+    if column is None and of_urls:
+        message = f"several columns hold URLs: {excerpt(', '.join(of_urls), 200)}"
+        raise ParseError(message, where, "choose one with --column NAME")
+    message = "no column holds URLs" if column is None else f"no column is named '{column}'"
+    hint = f"give --column NAME; the columns are: {excerpt(', '.join(names), 200)}"
+    raise ParseError(message, where, hint)
 
 
 def _lines(blocks: Iterator[Block | Problem], problems: list[Entry | Problem]) -> Iterator[_Line]:
@@ -71,68 +89,115 @@ def _lines(blocks: Iterator[Block | Problem], problems: list[Entry | Problem]) -
         if isinstance(block, Problem):
             problems.append(block)
         else:
-            yield from (_Line(block.source, number, text) for number, text in block.lines())
+            yield from map(_Line._make, block.lines())
 
 
-def _header(opening: list[_Line], column: str) -> tuple[Header, int]:
+def _header(opening: list[_Line], source: str, column: str | None) -> tuple[Header, int]:
     """Find the header and its separator. Return it with the index of the URL column."""
-    readings = [
-        _reading(opening[start:], separator)
-        for start, line in enumerate(opening)
-        for separator in _SEPARATORS
-        if line.text.strip()
-    ]
-    if named := [header for header in readings if _positions(header, column)]:
-        header = _likeliest(named, opening)
-    else:
-        header = max(readings, key=lambda header: header.width)
-    where = Source(header.source, first_line=header.line).whole
-    match _positions(header, column):
+    readings = _readings(opening, source)
+    wanted = "url" if column is None else column
+    header = _named_header(readings, wanted)
+    url_columns: list[int] = []
+    if not header and (shape := _shape(readings)):
+        header, url_columns, _ = shape
+    header = header or max((row for rows in readings for row in rows[:1]), key=_width)
+    where = Source(source, first_line=header.line).whole
+    match _positions(header, wanted):
         case [at]:
             return header, at
         case []:
-            known = excerpt(", ".join(header.names), 200)
-            hint = f"the columns are: {known}"
-            if any(line.text.lstrip().startswith(("{", "[{")) for line in opening):
-                hint = "JSON needs one object on each line, or for one array, --input json"
-            raise ParseError(f"no column is named '{column}'", where, hint)
-    raise ParseError(f"several columns are named '{column}'", where, "rename all but one")
+            only_url_column(header.names, [header.names[at] for at in url_columns], column, where)
+            return header, url_columns[0]
+    raise ParseError(f"several columns are named '{wanted}'", where, "rename all but one")
 
 
-def _likeliest(named: list[Header], opening: list[_Line]) -> Header:
-    """Choose the real header among the lines that contain the column's name.
+def _readings(opening: list[_Line], source: str) -> list[list[Header]]:
+    """Split the lines at each separator in turn. Any of the rows may be the header."""
+    csv.field_size_limit(MAX_LINE_BYTES)
+    readings = []
+    for separator in _SEPARATORS:
+        reader, rows, at = _RowReader(separator), [], 0
+        while at < len(opening):
+            first = opening[at]
+            try:
+                cells, taken = reader.cells(first, iter(opening[at + 1 : at + _MAX_TITLE_ROWS]))
+            except _BrokenQuotes:
+                cells, taken = _unquoted(first, separator), [first]
+            at += len(taken)
+            text = "".join(line.text for line in taken)
+            if text.strip():
+                rows.append(Header(source, first.line, text, separator, (*cells,), taken[-1].line))
+        readings.append(rows)
+    return readings
 
-    A title has fewer cells than the header, and data rows contain URLs. So take the widest
-    candidate before the first URL.
-    """
-    header = named[0]
-    for later in named:
-        if any(
-            header.last_line < each.line <= later.line and "://" in each.text for each in opening
-        ):
-            break
-        is_inside = header.line < later.line <= header.last_line
-        if later.width > header.width and not is_inside:
-            header = later
-    return header
+
+def _named_header(readings: list[list[Header]], column: str) -> Header | None:
+    """Find the row that names the column. A title may do so too, but has fewer cells."""
+    named: list[Header] = []
+    for rows in readings:
+        top = dropwhile(lambda row: not _positions(row, column), rows[:_MAX_TITLE_ROWS])
+        has_named = False
+        for row in top:
+            is_data = any(map(has_host, row.names))
+            if is_data and has_named:
+                break
+            if _positions(row, column) and not is_data:
+                named.append(row)
+                has_named = True
+    return max(named, key=_width, default=None)
 
 
-def _reading(lines: list[_Line], separator: str) -> Header:
-    """Parse a candidate header that starts on the first of these lines."""
-    first = lines[0]
-    try:
-        names, taken = _RowReader(separator).cells(first, iter(lines[1:]))
-    except _BrokenQuotes:
-        cells = next(csv.reader([first.text], delimiter=separator, skipinitialspace=True))
-        names, taken = [cell.strip() for cell in cells], [first]
-    text = "".join(line.text for line in taken)
-    return Header(first.source, first.line, text, separator, tuple(names), taken[-1].line)
+def _shape(readings: list[list[Header]]) -> _Shape | None:
+    """Choose the separator that gives a column of URLs, and if possible other columns too."""
+    shapes = filter(None, map(_shape_of, readings))
+    return max(shapes, key=lambda s: (s.is_regular, len(s.header.names)), default=None)
+
+
+def _shape_of(rows: list[Header]) -> _Shape | None:
+    with_url = [row for row in rows if any(map(has_host, row.names))]
+    if not with_url:
+        return None
+    [(size, count)] = Counter(len(row.names) for row in with_url).most_common(1)
+    cells = zip(*(row.names for row in with_url if len(row.names) == size), strict=True)
+    columns = [at for at, values in enumerate(cells) if are_mostly_urls(values)]
+    first = next(row for row in with_url if len(row.names) == size)
+    above = [row for row in rows if row.line < first.line and not any(map(has_host, row.names))]
+    titles = [row for row in above if not any(map(SCHEMELESS.fullmatch, _cells(row, columns)))]
+    numbers = tuple(str(at) for at in range(1, size + 1))
+    no_header = replace(first, line=rows[0].line, text="", names=numbers, last_line=0)
+    header = max(titles[:_MAX_TITLE_ROWS], key=_width, default=no_header)
+    if not columns or len(header.names) <= columns[-1]:
+        return None
+    body = [row for row in rows if row.line > header.last_line and any(row.names)]
+    filled = sum(len(row.names) != size or any(_cells(row, columns)) for row in body)
+    is_regular = _width(header) <= size <= len(header.names) and 2 * count > filled
+    return _Shape(header, columns, is_regular)
+
+
+def _cells(row: Header, columns: list[int]) -> list[str]:
+    return [row.names[at] for at in columns if at < len(row.names)]
+
+
+def _width(row: Header) -> int:
+    """Count the columns, ignoring the empty cells with which a spreadsheet pads a title."""
+    return max((at for at, name in enumerate(row.names, 1) if name), default=0)
 
 
 def _positions(header: Header, column: str) -> list[int]:
     exact = [at for at, name in enumerate(header.names) if name == column]
     wanted = column.strip().casefold()
     return exact or [at for at, name in enumerate(header.names) if name.casefold() == wanted]
+
+
+def _unquoted(line: _Line, separator: str) -> list[str]:
+    """Split a line as if quotes meant nothing."""
+    return [cell.strip() for cell in line.text.split(separator)]
+
+
+def _is_row(line: _Line, header: Header, at: int) -> bool:
+    """Check whether a line, taken alone, has every column and a URL in its place."""
+    cells = _unquoted(line, header.separator)
+    return len(cells) >= len(header.names) and has_host(cells[at].strip('"'))
 
 
 class _BrokenQuotes(Exception):
@@ -178,8 +243,13 @@ def _rows(lines: Iterator[_Line], header: Header, at: int) -> Iterator[Entry | P
                 raise _BrokenQuotes("the URL runs over several lines", taken)
             if len(taken) > 1 and any(cells[len(header.names) :]):
                 raise _BrokenQuotes("it runs into a later row", taken)
+            if len(taken) > 1 and sum(_is_row(line, header, at) for line in taken) > 1:
+                raise _BrokenQuotes("it takes in lines that are rows themselves", taken)
         except _BrokenQuotes as error:
-            yield Problem(header.source, first.line, str(error))
+            if header.separator == "\t" and _is_row(first, header, at):  # TSV often has no quoting
+                yield _entry(_unquoted(first, "\t"), [first], header, at)
+            else:
+                yield Problem(header.source, first.line, str(error))
             # The open quote ran to the last line, so only that one can start a longer row.
             for line in error.taken[1:-1]:
                 yield from _rows(iter([line]), header, at)
@@ -187,35 +257,22 @@ def _rows(lines: Iterator[_Line], header: Header, at: int) -> Iterator[Entry | P
                 first = error.taken[-1]
                 continue
         else:
-            if any(cells):
+            is_blank = not any(cells) and first.text.strip() != '""'
+            if not is_blank and (*cells,) != header.names:  # joined files repeat the header
                 yield _entry(cells, taken, header, at)
-            if len(taken) > 1:
-                yield from _swallowed(taken, header, at)
         first = next(lines, None)
 
 
 def _entry(cells: list[str], taken: list[_Line], header: Header, at: int) -> Entry | Problem:
-    _, number, text = taken[0]
+    number, text = taken[0]
     if len(taken) > 1:
         text = "".join(line.text for line in taken)
     url = cells[at] if at < len(cells) else ""
-    if text[0] == "#" and (at == 0 or not url):
+    if text[0] == "#" and (at == 0 or at >= len(cells)):
         return Problem(header.source, number, "skipped: it starts with #", is_error=False)
     if any(cells[len(header.names) :]):
         message = f"more cells than the header has: is a '{header.separator}' not in quotes?"
         return Problem(header.source, number, message)
-    if not url:
-        message = f"skipped: nothing in the column '{header.names[at]}'"
-        return Problem(header.source, number, message, is_error=at >= len(cells))
+    if at >= len(cells) and "://" in text:
+        return Problem(header.source, number, f"the row ends before its '{header.names[at]}'")
     return number, text, url
-
-
-def _swallowed(taken: list[_Line], header: Header, at: int) -> Iterator[Problem]:
-    """Warn if two stray quotes seem to have joined several rows into one valid cell."""
-    rows = (line.text.split(header.separator) for line in taken)
-    if sum(at < len(cells) and is_url(cells[at].strip(' "')) for cells in rows) > 1:
-        message = (
-            f"{len(taken):,} lines, up to line {taken[-1].line}, are read as one row,"
-            " though they look like several: is a quote not closed?"
-        )
-        yield Problem(header.source, taken[0].line, message, is_error=False)

@@ -137,12 +137,13 @@ class Tallier:
                     return self._tally_column(column), column.problems
         tally = Tally()
         problems: list[Problem] = []
+        rejected: tuple[bool, list[int]] = (False, [])  # a row with no URL meets no rule
         for batch in work.batches if isinstance(work, Bulk) else [work]:
-            for (_, _, url), (verdict, rows) in batch.judged(self._judge, problems):
+            for (_, _, url), (verdict, rows) in batch.judged(self._judge, problems, rejected):
                 tally.verdicts.add(verdict, url)
                 for row in rows:
                     tally.hits.add(row, url)
-                if len(tally.sample) < _SAMPLE:
+                if url and len(tally.sample) < _SAMPLE:
                     tally.sample.append(url)
         return tally, problems
 
@@ -158,7 +159,7 @@ class Tallier:
         tally = Tally(sample=column.first_urls(column.has_url, _SAMPLE))
         accepted = passing(self.node)
         add(tally.verdicts, True, accepted)
-        add(tally.verdicts, False, column.has_url & ~accepted)
+        add(tally.verdicts, False, column.is_judged & ~accepted)
         for start, unit in self._units:
             if isinstance(unit, Operand):
                 add(tally.hits, start, accepted if unit is self.node else passing(unit))

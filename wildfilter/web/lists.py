@@ -14,9 +14,9 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import COMPRESSED, opened
 from wildfilter.base.source import excerpt
 from wildfilter.model import urls as parts
+from wildfilter.urllists.blocks import Note
 from wildfilter.urllists.kinds import kind_of, urls_of
 from wildfilter.urllists.layout import KINDS, Layout
-from wildfilter.urllists.strays import Strays
 from wildfilter.web.form import Refusal
 
 MAX_BYTES = 128 * 2**20
@@ -81,6 +81,7 @@ def read_list(stream: IO[bytes], name: str, layout: Layout) -> UrlList:
     """Read a list of any kind, as `wildfilter filter` does."""
     urls: list[str] = []
     problems: list[str] = []
+    hints: dict[str, None] = {}
     skipped = size = 0
     with _within_limit(stream, name) as (copy, digest):
         for entry in urls_of(copy, name, layout):
@@ -90,10 +91,12 @@ def read_list(stream: IO[bytes], name: str, layout: Layout) -> UrlList:
                 if len(urls) > MAX_URLS or size > MAX_BYTES:
                     raise _too_large(name)
                 continue
-            if not isinstance(entry, Strays):  # those are judged all the same
+            if not isinstance(entry, Note):
                 skipped += 1
             if len(problems) < _MOST_PROBLEMS:
                 problems.append(str(entry))
+                hints[entry.hint] = None
+    problems += (f"fix: {hint}" for hint in hints if hint)
     identity = repr((digest, kind_of(name, layout), layout.column, layout.field))
     id = hashlib.sha256(identity.encode()).hexdigest()[:32]
     return UrlList(id, name, tuple(urls), skipped, tuple(problems))

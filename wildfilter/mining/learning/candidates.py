@@ -16,6 +16,7 @@ from wildfilter.regexes.charset import ascii_lower
 
 _MOST_CANDIDATES = 1200
 _DEEPEST = 12
+_MAX_LABELS = 12
 _LONGEST_PREFIX = 3  # in segments
 _SECOND_LEVELS = {"ac", "co", "com", "edu", "go", "gov", "gv", "ne", "net", "or", "org"}
 
@@ -131,7 +132,9 @@ def _site_names(host: str) -> Iterator[tuple[Kind, str]]:
             yield Kind.DOMAIN, host
         return
     kind = Kind.SUFFIX
-    for name in reversed(urls.parent_names(host)):
+    # A host of many labels has as many long parents, so only the last few are candidates.
+    tail = ".".join(host.rsplit(".", _MAX_LABELS)[-_MAX_LABELS:])
+    for name in reversed(urls.parent_names(tail)):
         if not urls.is_site_name(name):
             return
         first, _, rest = name.partition(".")
