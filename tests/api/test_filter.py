@@ -108,3 +108,13 @@ def test_a_table_is_not_taken_for_the_names_of_its_columns():
 
 def test_a_list_named_without_its_at_sign_is_warned_of():
     assert wildfilter.parse("not site:hosts.txt").warnings[0].fix == "write site:@hosts.txt"
+
+
+def test_pythons_own_operators_are_refused():
+    with pytest.raises(TypeError, match=r"&, \| and ~"):
+        _ = wildfilter.parse("site:a.com") and wildfilter.parse("not ext:pdf")
+
+
+def test_repr_shows_the_operators():
+    assert repr(wildfilter.parse("not ext:pdf")) == "<Filter of 1 operand: not ext:pdf>"
+    assert repr(~wildfilter.parse("*a or *b")) == "<Filter of 2 operands: not (*a or ...)>"

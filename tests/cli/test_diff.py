@@ -77,3 +77,9 @@ def test_changed_urls_are_grouped_by_host(run, write):
     result = run("diff", "-e", "*", "-e", "site:c.com", "--urls", urls, "--json")
     hosts = json.loads(result.stdout)["urls"]["hosts"]
     assert [(each["host"], each["count"]) for each in hosts] == [("a.com", 2), ("b.com", 1)]
+
+
+def test_projects_whose_size_limits_differ_are_not_equivalent(run, write):
+    paths = [write(f"{size}.toml", f"[filters.link]\nmax_size = {size}") for size in (10, 20)]
+    assert run("diff", *paths).exit_code == 1
+    assert run("diff", *paths, "--size", "5").exit_code == 0

@@ -121,7 +121,8 @@ def _only_by_normalising(prover: Prover, one: Filter, other: Filter) -> str | No
     for trigger in triggers[:_MAX_TRIGGERS]:
         for rules in (one._node, Not(other._node)):
             with suppress(Undecided, MatchTimeout):  # the comparison is in doubt already
-                url = prover.example(rules, trigger)
-                if url is not None and _tells_apart(one, other, url):
-                    return url
+                url = prover.example(rules, trigger) or ""
+                for candidate in (url, url[:1].upper() + url[1:]):  # a scheme may have any case
+                    if candidate and _tells_apart(one, other, candidate):
+                        return candidate
     return None

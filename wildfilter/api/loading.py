@@ -128,12 +128,12 @@ def _options(
     """The options that differ from their defaults, under the names that the formats know."""
     values = {
         "ignore_case": ignore_case,
-        "agent": agent != "*" and agent,
         "properties": dict(properties or {}),
         "without": (without,) if isinstance(without, str) else tuple(without),
         "no_normalize": not normalize,
     }
-    return {name: value for name, value in values.items() if value}
+    given = {name: value for name, value in values.items() if value}
+    return given if agent == "*" else given | {"agent": agent}
 
 
 def _from_text(text: str, name: str, format: Format, options: Options) -> Filter:

@@ -25,6 +25,7 @@ from wildfilter.cli.layout import takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, say, show, show_json, steps_option
 from wildfilter.formats.registry import format_of
+from wildfilter.model.document import Document
 from wildfilter.urllists.changes import Changes
 from wildfilter.urllists.layout import Layout
 
@@ -80,10 +81,14 @@ def command(
     for option, values in options.repeated().items():
         if len(values) > 2:
             raise click.UsageError(f"give {option} once for both sides, or once for each")
-    left, left_choice = _filter(sides[0], options.for_the_left())
-    right, right_choice = _filter(sides[1], options)
+    left, left_document = _filter(sides[0], options.for_the_left())
+    right, right_document = _filter(sides[1], options)
     batches = read_batches(urls, layout) if urls else iter(())
-    comparison = _limited_to(compare(left, right, steps=steps), left_choice, right_choice)
+    comparison = compare(left, right, steps=steps)
+    if comparison.relation == "equivalent" and _sizes_differ(left_document, right_document):
+        reason = "both accept the same URLs, but their size limits differ; --size applies them"
+        comparison = replace(comparison, relation="different", reason=reason)
+    comparison = _limited_to(comparison, left_document.chosen.name, right_document.chosen.name)
     report = _Report(left, right, comparison, Changes() if urls else None)
     status = _STATUSES.get(report.comparison.relation, Exit.NO)
     if report.changes:
@@ -121,15 +126,23 @@ def _like(name: str, other: str) -> Given:
     return replace(path(name, format.name), folder=Path(other).parent if is_pipe else None)
 
 
-def _filter(side: Given, options: FilterOptions) -> tuple[Filter, str]:
-    """The filter, and its name if its file holds several."""
+def _filter(side: Given, options: FilterOptions) -> tuple[Filter, Document]:
     document = document_of(side, options)
     if document.chosen.size_limits and "size" not in document.options:
         say(f"note: the size limits in {side.text} are not compared; --size applies them")
     scope = chosen_filter(document)
     for note in undecided_notes(scope):
         say(f"note: {note}")
-    return scope, document.chosen.name
+    return scope, document
+
+
+def _sizes_differ(left: Document, right: Document) -> bool:
+    """Whether two documents of one format have different size limits, which were not applied."""
+    on_left, on_right = (
+        {(limit.is_maximum, limit.size) for limit in each.chosen.size_limits}
+        for each in (left, right)
+    )
+    return left.format == right.format and "size" not in left.options and on_left != on_right
 
 
 def _limited_to(comparison: Comparison, left: str, right: str) -> Comparison:

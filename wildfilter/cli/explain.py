@@ -11,7 +11,7 @@ import click
 from wildfilter.api.filter import Filter
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.files import replacing
-from wildfilter.base.ledger import will_read, will_read_stdin, will_write
+from wildfilter.base.ledger import will_read_stdin, will_write
 from wildfilter.base.source import excerpt, plural, printable
 from wildfilter.base.styled import Line
 from wildfilter.cli.filters import normalising, the_filter
@@ -138,8 +138,8 @@ def _urls(arguments: Sequence[str], layout: Layout) -> Iterator[str | Exit]:
     for argument in arguments:
         if argument != "-":
             if os.path.isfile(argument):
-                will_read(argument)  # the user meant it as an input, so no output may replace it
-                say(printable(f"warning: {argument} is taken as a URL; to read it, give: - < FILE"))
+                problem = f"{argument} is a file, not a URL; to read it, give: - < {argument}"
+                raise click.UsageError(printable(problem))
             yield argument
         else:
             yield from _standard_input(layout)

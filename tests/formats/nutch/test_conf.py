@@ -63,6 +63,14 @@ def test_the_exemption_plugin_brings_in_the_regex_filter(conf, properties, appli
     assert scope.matches("http://a/") != applies
 
 
+@pytest.mark.parametrize(
+    ("plugin", "order"), [("our-urlfilter", ""), ("ours", "org.example.OurFilter")]
+)
+def test_a_filter_of_ones_own_is_an_error(conf, plugin, order):
+    with pytest.raises(wildfilter.ParseError, match="is unknown"):
+        conf(f"urlfilter-regex|{plugin}", {"regex": "+."}, urlfilter_order=order)
+
+
 def test_excludes_and_order_switch_stages_off(conf):
     files = {"regex": "-.", "prefix": "http"}
     order = f"{PACKAGE}.prefix.PrefixURLFilter"

@@ -208,13 +208,18 @@ def _with_limits(node: Node, properties: Properties) -> Node:
 
 def _naming_findings(properties: Properties, active: list[_Plugin]) -> Iterator[Finding]:
     """Warn of names that select no filter. An unknown plugin is an error: it may be custom."""
-    for name in unknown_plugins(properties, "^urlfilter-", _KNOWN_IDS):
+    for name in unknown_plugins(properties, "url-?filter", _KNOWN_IDS):
         message = f"{name}: this plugin is unknown, so its verdicts are too"
-        hint = f"mend the name, or leave the plugin out with -D plugin.excludes={name}"
+        hint = f"fix the name, or leave the plugin out with -D plugin.excludes={name}"
         raise ParseError(message, properties.get("plugin.includes"), hint)
     yield from spoilt_names(properties)
     order, classes = properties.get("urlfilter.order"), [plugin.full_class for plugin in active]
     for name in (name for name in order.text.split() if name not in classes):
+        if re.fullmatch(r"(?!org\.apache\.nutch\.)[\w$]+(?:\.[\w$]+)+", name):
+            message = f"{name}: this filter is unknown, so its verdicts are too"
+            raise ParseError(
+                message, order, "fix the name, or leave it out of the order by -D"
+            )
         message = f"Nutch skips {name} in urlfilter.order: no active filter has that class"
         yield finding("unknown-filter", order, message, f"use one of: {' '.join(classes)}")
 

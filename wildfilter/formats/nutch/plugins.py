@@ -15,6 +15,8 @@ _CORE = "nutch-extensionpoints"
 _LIBRARIES = {f"urlfilter-{kind}": "lib-regex-filter" for kind in ("regex", "automaton", "fast")}
 _EXEMPTIONS = "urlfilter-ignoreexempt"
 _ID = re.compile(r"[\w.*-]+")
+#: A name that starts as another kind of plugin comes of a misplaced bracket, and selects none.
+_MISPLACED = re.compile("(?:index|indexer|parse|protocol|scoring)-url(?:filter|normalizer)-")
 _ONE_LINE = "write the value on one line, without spaces, and with | between the plugins"
 
 
@@ -61,7 +63,8 @@ def unknown_plugins(properties: Properties, kind: str, known: tuple[str, ...]) -
     return [
         choice.name
         for choice in _selectable(properties)
-        if re.search(kind, choice.name)
+        if re.search(kind, choice.name, re.IGNORECASE)
+        and not _MISPLACED.match(choice.name)
         and not any(covers(choice.tree, includes, plugin) for plugin in known)
     ]
 

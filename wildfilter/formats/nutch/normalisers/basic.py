@@ -20,11 +20,12 @@ _DOTS = re.compile("[.\u3002\uff0e\uff61]")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
 _NOT_IN_A_URI = re.compile(r'[\x00-\x20"<>\\^`{|}\x7f-\x9f]|\s|%(?![0-9A-Fa-f]{2})|#.*#')
 
+#: A web URL with a plain host, a path, no fragment and no character to escape.
+_USUAL = r"^https?://[a-z0-9.-]*[a-z0-9]/[A-Za-z0-9_.~!$%&'()*+,/:;=?@-]*\z"
 _UNTIDY = (
-    r"[^A-Za-z0-9_.~!$%&'()*+,/:;=?@-]",  # a fragment, or a character to escape
     r"%(?![0189A-F][0-9A-F]|2[0-9A-CF]|3[A-F]|[46]0|5[B-E]|7[B-DF])",  # an escape to rewrite
     r"/\.",
-    r"//.*//",
+    r"^https?://[^?]*//",
 )
 
 
@@ -35,10 +36,8 @@ class HostOptions:
 
 
 def unusual_or(*patterns: str) -> Node:
-    """A trigger for these regexes, and for each URL but a web URL with a plain host and a path."""
-    usual, *others = (
-        Operand(Regex(read_java(each))) for each in (r"^https?://[a-z0-9.-]*[a-z0-9]/", *patterns)
-    )
+    """A trigger that matches each URL that is unusual, or in which one of the regexes is found."""
+    usual, *others = (Operand(Regex(read_java(each))) for each in (_USUAL, *patterns))
     return any_of([Not(usual), *others])
 
 

@@ -15,8 +15,6 @@ _PLUGIN_OF_CLASS = {
     )
     for kind in _KINDS
 }
-#: A name that starts as another kind of plugin is a slip in a regex's brackets, and selects none.
-_NORMALISER = "(?i)^(?!(?:index|indexer|parse|protocol|scoring)-urlnormalizer-).*normali[sz]er"
 _BUCKETS = 16  # of a Java HashMap with up to 12 entries
 
 
@@ -29,7 +27,7 @@ def running_plugins(properties: Properties, scope: str) -> tuple[list[str], list
     allowed = only.text.split()
     if not allowed:
         known = tuple(_PLUGIN_OF_CLASS.values())
-        for plugin in unknown_plugins(properties, _NORMALISER, known):
+        for plugin in unknown_plugins(properties, "normali[sz]er", known):
             raise _unsupported(plugin, properties)
     warnings = list(_skipped_names(only if allowed else order))
     classes = [

@@ -14,10 +14,22 @@ from wildfilter.engine.matching.search import Search, regex_search
 from wildfilter.formats.nutch.text import decoded
 from wildfilter.formats.xml_file import Element, parse_xml
 from wildfilter.language.operands import read_regex
-from wildfilter.model.nodes import URL, Operand, Regex
+from wildfilter.model.nodes import URL, Node, Operand, Regex, Wild, all_of, any_of, glob
 from wildfilter.model.normaliser import Malformed, Step
 from wildfilter.model.reading import Reading
-from wildfilter.regexes.tree import Group, Tree, walk
+from wildfilter.regexes.cost import required_texts
+from wildfilter.regexes.tree import (
+    Anchor,
+    Chars,
+    Group,
+    Look,
+    Tree,
+    contains,
+    items_of,
+    members_of,
+    seq,
+    walk,
+)
 
 _DEFAULT_RULES = (
     (r"(?i);?\b_?(?:l|j|bv_)?(?:sid|phpsessid|sessionid)=.*?([?&#]|$)", "$1"),
@@ -99,8 +111,21 @@ def _fields(rule: Element) -> tuple[Span | None, Span | None]:
 def rewrite(pattern: Span, replacement: Span) -> Step:
     tree = read_regex(pattern).tree
     pieces = tuple(_pieces(replacement, sum(isinstance(node, Group) for node in walk(tree))))
-    apply, trigger = _Replacement(tree, pieces, pattern), Operand(Regex(tree), URL, pattern)
-    return Step("urlnormalizer-regex", (tree, pieces), apply, trigger, pattern)
+    apply = _Replacement(tree, pieces, pattern)
+    return Step("urlnormalizer-regex", (tree, pieces), apply, _trigger(tree, pattern), pattern)
+
+
+def _trigger(tree: Tree, pattern: Span) -> Node:
+    """A test for the regex, in a form that is quick for one URL and for a column."""
+    trees = [tree]
+    match items_of(tree):  # columns cannot look behind, and (?<!:)// would suspect every URL
+        case [Look(body, negated=True, behind=True), *rest] if members := members_of(body):
+            if not contains(body, Group):
+                trees = [seq(Anchor.START, *rest), seq(Chars(~members), *rest)]
+    texts = (group[0] for group in required_texts(tree) if len(group) == 1)
+    guards = [glob([Wild.RUN, each.text, Wild.RUN], True) for each in texts if each.ignore_case]
+    found = any_of(Operand(Regex(each), URL, pattern) for each in trees)
+    return all_of([*map(Operand, guards), found])
 
 
 @dataclass(frozen=True)
