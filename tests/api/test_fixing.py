@@ -7,6 +7,7 @@ from wildfilter.api.fixing import fix
 from wildfilter.api.linting import findings_in
 from wildfilter.api.loading import filter_of
 from wildfilter.base.source import Source
+from wildfilter.engine.proving.prover import EditProver
 from wildfilter.formats.reading import read_path, read_text
 
 NUTCH, WF = "nutch-regex", "wildfilter"
@@ -63,7 +64,7 @@ def test_what_a_safe_fix_leaves(format, text):
 
 
 def test_an_undecided_proof_is_no_proof(monkeypatch):
-    monkeypatch.setattr("wildfilter.api.fixing.compare", lambda a, b, steps: compare(a, b, steps=1))
+    monkeypatch.setattr("wildfilter.api.fixing.EditProver", lambda steps, own: EditProver(1, own))
     assert not fix(read("-/a\n-/a/b\n+.\n", NUTCH)).mended
 
 

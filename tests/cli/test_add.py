@@ -74,7 +74,10 @@ def test_an_expression_file(run, write, before, flag, expression, after):
 @pytest.mark.parametrize(("name", "added"), [("a.wf", "@gone.txt"), ("sub/a.wf", "a.org,b.org")])
 def test_a_list_is_spelt_out_where_its_name_would_not_find_it(run, write, name, added):
     write("gone.txt", "a.org\nb.org\n")
-    assert run("add", write(name, "*\n"), "--block", "site:@gone.txt").exit_code == 0
+    write(name, "*\n")
+    for _ in range(2):
+        result = run("add", name, "--block", "site:@gone.txt")
+        assert (result.exit_code, "were copied" in result.stderr) == (0, "@" not in added)
     assert Path(name).read_text() == f"*\nand not site:{added}\n"
 
 
@@ -94,12 +97,110 @@ def test_diff_and_urls_write_nothing(run, write):
     assert Path(NUTCH).read_text() == "+.\n"
 
 
-def test_an_undecided_proof_says_so(run, write):
-    write(
-        "a.toml", "[filters.link]\nmatch = 'not re:\"^(a+)\\1b\"'\n[tasks.t.link]\nmatch = 'c*'\n"
-    )
-    result = run("add", "a.toml", "--task", "t", "--allow", 're:"^(aa)*ab"')
+def test_an_undecided_edit_is_not_written(run, write):
+    text = "[filters.link]\nmatch = 'not re:\"^(a+)\\1b\"'\n[tasks.t.link]\nmatch = 'c*'\n"
+    result = run("add", write("a.toml", text), "--task", "t", "--allow", 're:"^(aa)*ab|^http:"')
     assert (result.exit_code, "not proved" in result.stderr) == (3, True)
+    assert Path("a.toml").read_text() == text
+
+
+def test_too_few_steps_write_nothing_but_give_the_diff(run, write):
+    arguments = ["add", write(NUTCH, "+.\n"), "--block", SITE, "--steps", "1"]
+    assert (run(*arguments).exit_code, Path(NUTCH).read_text()) == (3, "+.\n")
+    result = run(*arguments, "--diff")
+    assert (result.exit_code, f"+# Block {SITE}" in result.stdout) == (3, True)
+
+
+@pytest.mark.parametrize("flag", ["--block", "--allow"])
+@pytest.mark.parametrize(
+    ("expression", "advice"),
+    [
+        ("example.net", f"write {SITE}\n"),
+        ("domain:example.net", f"write {SITE}\n"),
+        ("https://example.net", f"write {SITE}\n"),
+        ("*://*.example.net", f"write {SITE}\n"),
+        ("*.example.net", f"write {SITE}\n"),
+        ("example.net/docs/", f"write {SITE}/docs\n"),
+        ("ext:pdf or example.net", f"write {SITE}\n"),
+        ("*?*", "write *\\?*\n"),
+        ("*", "every URL"),
+        ("*://*", "every URL"),
+        ("not *", "no URL"),
+        ("/private/*", "path:"),
+        ("site:a.org and site:b.org", "'or'"),
+        ("depth>8", "write depth > 8\n"),
+        ("*.{gif,jpg}", "ext:gif,jpg"),
+        ("site:example.net\u200b", "invisible"),
+    ],
+)
+def test_a_mistaken_expression_is_refused(run, write, flag, expression, advice):
+    result = run("add", write(NUTCH, "-x\n+.\n"), flag, "ext:gif", flag, expression)
+    assert (result.exit_code, Path(NUTCH).read_text()) == (2, "-x\n+.\n")
+    assert advice in result.stderr
+
+
+def test_block_may_be_repeated(run, write):
+    blocks = ["--block", "site:a.org", "--block", "ext:pdf", "--block", "site:b.org"]
+    assert run("add", write("a.wf", "*\n"), *blocks).exit_code == 0
+    assert Path("a.wf").read_text() == "*\nand not site:a.org,b.org\nand not ext:pdf\n"
+
+
+@pytest.mark.parametrize("size", [0, 10, 100_001])
+def test_a_shared_list_of_any_size_overrules_a_task(run, write, size):
+    write("big.txt", "".join(f"s{n}.example\n" for n in range(size)))
+    text = "[filters.link]\nmatch = 'not site:@big.txt'\n[tasks.docs.link]\nmatch = 'site:a.org'\n"
+    arguments = ["add", write("a.toml", text), "--task", "docs", "--allow"]
+    assert (run(*arguments, "ext:pdf").exit_code, Path("a.toml").read_text()) == (1, text)
+    assert run(*arguments, "ext:pdf and not site:@big.txt").exit_code == 0
+    assert wildfilter.load_project("a.toml").matches("https://b.org/a.pdf", "docs")
+
+
+@pytest.mark.parametrize(
+    ("flag", "text"), [("--block", "not site:@vendor.txt"), ("--allow", "site:@vendor.txt")]
+)
+@pytest.mark.parametrize("expression", [SITE, "site:@ours.txt"])
+def test_an_edit_outlives_the_list_that_covers_it_today(run, write, flag, text, expression):
+    write("vendor.txt", "example.net\n")
+    write("ours.txt", "example.net\n")
+    assert run("add", write("a.wf", text), flag, expression).exit_code == 0
+    assert "nothing changed" in run("add", "a.wf", flag, expression).stderr
+    write("vendor.txt", "a.org\n")
+    assert wildfilter.load("a.wf").matches("https://example.net/") == (flag == "--allow")
+
+
+def conf_with(write, plugins):
+    setting = f"<property><name>plugin.includes</name><value>{plugins}</value></property>"
+    write("conf/nutch-site.xml", f"<configuration>{setting}</configuration>")
+    return Path(write(f"conf/{NUTCH}", "+.\n"))
+
+
+def test_a_ban_does_not_rest_on_a_domain_list(run, write):
+    conf_with(write, "urlfilter-(regex|domain)")
+    write("conf/domain-urlfilter.txt", "a.org\n")
+    assert run("add", "conf", "--block", SITE).exit_code == 0
+    write("conf/domain-urlfilter.txt", "a.org\nexample.net\n")
+    assert not wildfilter.load("conf").matches("https://example.net/")
+
+
+@pytest.mark.parametrize(
+    ("expression", "status"),
+    [
+        ("https://Example.net/*", 2),
+        ("*#top", 2),
+        ("ext:pdf or query has phpsessid", 2),
+        ("query has sort", 0),
+        ("*\\?*", 0),
+        ("depth > 8", 0),
+        ("mailto:*", 0),
+    ],
+)
+def test_what_the_normalisers_remove_is_not_called_blocked(run, write, expression, status):
+    rules = conf_with(write, "urlfilter-regex|urlnormalizer-(regex|basic)")
+    rule = "<pattern>(?i)[?&amp;]phpsessid(=[^&amp;]*)?</pattern><substitution></substitution>"
+    write("conf/regex-normalize.xml", f"<regex-normalize><regex>{rule}</regex></regex-normalize>")
+    result = run("add", "conf", "--block", expression)
+    assert (result.exit_code, rules.read_text() == "+.\n") == (status, bool(status))
+    assert ("first normalises" in result.stderr) == bool(status)
 
 
 def test_a_conf_folder(run, write):

@@ -72,3 +72,40 @@ def test_a_diff_counts_the_findings_of_the_file_as_it_is(run, write):
     name = write("regex-urlfilter.txt", "+^http://([a-z]*.)*a.org/\n+^https://b\\.a\\.org/\n")
     before = run("lint", name).stderr.splitlines()[-1].partition(";")[0]
     assert run("lint", name, "--unsafe", "--diff").stderr.splitlines()[-1].startswith(f"{before};")
+
+
+@pytest.mark.parametrize("flag", ["--fix", "--unsafe"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "not site:@vendor.txt and not site:@takedowns.txt\n",
+        "not site:@vendor.txt and not site:a.org\n",
+        "not site:a.org and not site:b.org,@takedowns.txt and not site:b.org/x,@vendor.txt\n",
+        "site:@vendor.txt or site:@takedowns.txt\n",
+    ],
+)
+def test_what_a_list_covers_only_today_is_not_redundant(run, write, flag, text):
+    write("vendor.txt", "a.org\nb.org\n")
+    write("takedowns.txt", "a.org\n")
+    result = run("lint", write("a.wf", text), flag)
+    assert (result.exit_code, Path("a.wf").read_text()) == (0, text)
+
+
+def test_a_list_that_is_named_twice_is_redundant(run, write):
+    write("a.txt", "a.org\n")
+    run("lint", write("a.wf", "not site:@a.txt and not site:@a.txt\n"), "--fix")
+    assert Path("a.wf").read_text() == "not site:@a.txt\n"
+
+
+@pytest.mark.parametrize("format", ["ignore-list", "nutch-domain", "nutch-prefix"])
+@pytest.mark.parametrize(
+    "text", ["[SERVER]\nDENY = \\.iso$\n", "a:\n  on: 1\nb:\n  on: 1\n", "echo a\necho a\n"]
+)
+def test_a_file_of_another_kind_is_not_fixed(run, write, format, text):
+    result = run("lint", write("app.conf", text), "--from", format, "--fix")
+    assert (result.exit_code, Path("app.conf").read_text()) == (2, text)
+
+
+def test_a_list_of_regexes_under_any_name_is_fixed(run, write):
+    run("lint", write("mine.txt", "/login\n/login/old\n"), "--from", "ignore-list", "--fix")
+    assert Path("mine.txt").read_text() == "/login\n# never fires: /login/old\n"

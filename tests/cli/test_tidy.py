@@ -161,3 +161,22 @@ def test_a_javascript_dot_stays_a_dot(tidied, write):
     config = "seeds:\n  - url: https://a.org/\n    exclude: 'x.{2}y\\d+'\n"
     text, _ = tidied(write("crawl.yaml", config), "browsertrix")
     assert r'"x..y\d+"' in text.replace(".{2}", "..")
+
+
+def test_a_conf_folder_without_files(run):
+    Path("conf").mkdir()
+    result = run("tidy", "conf", "-D", "urlfilter.regex.rules=+^http://a.org/", "--steps", "900000")
+    assert (result.exit_code, "site:a.org" in result.stdout) == (0, True)
+
+
+def test_a_change_that_a_list_hides_today_is_reported(run, write):
+    write("ban.txt", "a.org\n")
+    result = run("tidy", write("a.wf", "not site:@ban.txt and site:a.org and *.gif\n"))
+    assert "ext:" in result.stderr
+    assert "no change of meaning" not in result.stderr
+
+
+def test_copied_names_are_reported(run, write):
+    write("ban.txt", "a.org\n")
+    result = run("tidy", write("a.toml", "[filters.link]\nmatch = 'not site:@ban.txt'\n"))
+    assert "the names in ban.txt were copied" in result.stderr

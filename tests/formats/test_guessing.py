@@ -16,6 +16,8 @@ TEXTS = [
     ("robots", "\ufeffUser-Agent: *\r\nDisallow: /"),
     ("wget", "accept_regex = ^a\\.b"),
     ("surt", "http://(com,a,"),
+    ("ignore-list", "^https?://{primary_netloc}/login"),
+    (None, "[SERVER]\nDENY = \\.iso$"),
     (None, ""),
     (None, "Dear all,\nhello."),
     (None, '{"a": "this and that"}'),
@@ -25,7 +27,7 @@ SAMPLES = {
     "crawler-beans.cxml": "heritrix",
     "doit.log": "httrack-project",
     "winprofile.ini": "httrack-project",
-    "grab-site-forums": "ignore-list",
+    "grab-site-forums": None,
     "urlfilters.json": "stormcrawler-json",
     "sitemap.xml": None,
 }

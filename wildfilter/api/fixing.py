@@ -7,17 +7,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 
-from wildfilter.api.comparison import Comparison, compare
-from wildfilter.api.filter import Filter
 from wildfilter.api.linting import Progress, findings_in
+from wildfilter.api.saving import changes_between
 from wildfilter.base.edits import Edit, shifted
-from wildfilter.base.errors import MatchTimeout
+from wildfilter.base.errors import MatchTimeout, WildfilterError
 from wildfilter.base.findings import Finding
+from wildfilter.base.source import excerpt, printable
 from wildfilter.engine.matching.compiler import compile_matcher
 from wildfilter.engine.matching.reference import evaluate
-from wildfilter.engine.proving.prover import Undecided
+from wildfilter.engine.proving.prover import EditProver, Undecided
 from wildfilter.engine.rewriting.portable import assumptions_of
+from wildfilter.formats.guessing import foreign_line
 from wildfilter.formats.reading import with_edits
+from wildfilter.formats.registry import format_of
 from wildfilter.linting.fixes import Fix, fixes_for
 from wildfilter.linting.questions import STEPS_IN_ALL, new_questions
 from wildfilter.linting.rewrites.probes import probes
@@ -25,6 +27,7 @@ from wildfilter.model.document import Document
 from wildfilter.model.nodes import (
     And,
     Const,
+    FirstMatch,
     Node,
     Not,
     Operand,
@@ -68,8 +71,12 @@ def fix(
 ) -> Fixing:
     """Mend until nothing is left to mend, or else just one finding and those merged into it.
 
-    Without `unsafe`, each edit is proved to change no verdict, for any agent or task.
+    Without `unsafe`, each edit is proved to change no verdict, for any agent or task, and
+    whatever the lists hold.
     """
+    if line := _foreign_line(document):
+        message = f"{document.path} is not fixed: {excerpt(line)!r} does not look like"
+        raise WildfilterError(printable(f"{message} {document.format}; check --from"))
     mended: list[Mended] = []
     seen = {_texts(document)}
     wanted = None if only is None else {_key(each) for each in (only, *only._others)}
@@ -96,11 +103,23 @@ def fix(
 
 def available_fixes(document: Document, findings: Sequence[Finding], steps: int) -> list[Fix]:
     """The fixes that pass their checks. The findings must not have been merged."""
+    if _foreign_line(document):
+        return []
     by_code: dict[tuple[str, bool], list[Fix]] = {}
     for each in fixes_for(document, findings):
         by_code.setdefault((each.finding.code, each.is_safe), []).append(each)
     batches = (batch for fixes in by_code.values() for batch in _batches(fixes))
     return [each for batch in batches for each in _applied(document, batch, steps)[0]]
+
+
+def _foreign_line(document: Document) -> str | None:
+    """Almost any text reads as a list of rules, so a wrong --from must not lead to an edit."""
+    path = document.path
+    if not (path and path.is_file() and isinstance(document.node, FirstMatch)) or document.settings:
+        return None
+    if (named := format_of(path)) and named.name == document.format:
+        return None
+    return foreign_line(document.sources[0].text, document.format)
 
 
 def _key(found: Finding) -> tuple[str, str, int, int]:
@@ -166,7 +185,7 @@ def _passes(fixes: Sequence[Fix], before: Document, after: Document, steps: int)
         return True
     if Counter(f.code for f in after.findings) - Counter(f.code for f in before.findings):
         return False
-    return all(each.relation == "equivalent" for each in _comparisons(before, after, steps))
+    return _keeps_verdicts(before, after, steps)
 
 
 def _is_comment(text: str, comments: Collection[str]) -> bool:
@@ -184,9 +203,14 @@ def _changed(before: Document, after: Document) -> list[tuple[str, Node, Node]]:
     return [(old.name, old.node, new.node) for old, new in pairs if old.node != new.node]
 
 
-def _comparisons(before: Document, after: Document, steps: int) -> Iterator[Comparison]:
-    for old, new in dict.fromkeys((old, new) for _, old, new in _changed(before, after)):
-        yield compare(Filter(old, ()), Filter(new, ()), steps=steps)
+def _keeps_verdicts(before: Document, after: Document, steps: int) -> bool:
+    """Whether that is proved, without resting on a list or on another file that may change."""
+    edited = (source.name for source, _ in changes_between(before, after))
+    prover = EditProver(steps, {before.sources[0].name, *edited})
+    try:
+        return all(prover.difference(old, new) is None for _, old, new in _changed(before, after))
+    except Undecided:
+        return False
 
 
 def _reports(fixes: list[Fix], before: Document, after: Document, steps: int) -> Iterator[Mended]:
@@ -250,9 +274,12 @@ class _Witnesses:
             raise Undecided("there are too many fixes to search for each")
         self.searches += 1
         for _, before, after in self.changed:
-            if url := self.questions.example(_differing(old, new), _differing(before, after)):
+            conditions = _differing(old, new), _differing(before, after)
+            if url := self.questions.example(*conditions):
                 yield url
                 raise Undecided("the matcher does not confirm the URL that was found")
+            if not self.questions.is_ruled_out_for_good(*conditions):
+                raise Undecided("it depends on what a list holds")
 
     def _change(self, url: str) -> str | None:
         for name, before, after in self.matchers:

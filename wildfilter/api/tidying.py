@@ -10,6 +10,7 @@ from pathlib import Path
 from wildfilter.base.edits import Edit, edited, replace_span
 from wildfilter.base.errors import Inexpressible, TranslationError
 from wildfilter.base.source import Source, Span
+from wildfilter.engine.proving.lists import copy_notes
 from wildfilter.engine.rewriting.portable import assumptions_of, restated
 from wildfilter.engine.rewriting.rules import merge_lists
 from wildfilter.formats.base import WriteOptions
@@ -42,7 +43,7 @@ from wildfilter.model.nodes import (
 )
 from wildfilter.model.terms import escaped
 
-_STEPS = 1_000_000
+STEPS = 2_000_000
 _JUST_OR = re.compile(r"\s+or\s+", re.IGNORECASE)
 _LIST_FILE = re.compile(r'(?<=[:,\s"])@(?:[^,\s\\"]|\\.)+')
 
@@ -55,17 +56,18 @@ class Tidying:
     #: None, or the only URLs on which the effects are all that changes.
     holds_on: str | None
     verdicts: Verdicts
+    notes: tuple[str, ...]
 
 
-def tidy(document: Document, folder: Path | None = None) -> Tidying:
-    """`folder` is where the text will be saved, if that is known."""
+def tidy(document: Document, folder: Path | None = None, max_steps: int = STEPS) -> Tidying:
+    """`folder` is where the text will be saved, if that is known. `max_steps` limits proofs."""
     steps: list[Step] = []
     dead: list[DeadRule] = []
     try:
         if document.format == EXPRESSION.name:
             result = document
         else:
-            steps, dead, result = _imported(document)
+            steps, dead, result = _imported(document, max_steps // 2)
         # The text may offer a rewrite that the rules did not, and a second run must find none.
         while (more := steps_for(result.node)) or result is document:
             steps += more
@@ -77,17 +79,18 @@ def tidy(document: Document, folder: Path | None = None) -> Tidying:
     verdicts = Verdicts(document.node, steps, result.node)
     holds_on = described(assumptions_of(document.node)) or None
     text = result.sources[0].text
-    return Tidying(text, tuple(effects_of(verdicts)), tuple(dead), holds_on, verdicts)
+    effects, notes = effects_of(verdicts, max_steps), copy_notes(document.node, result.node)
+    return Tidying(text, tuple(effects), tuple(dead), holds_on, verdicts, tuple(notes))
 
 
-def _imported(document: Document) -> tuple[list[Step], list[DeadRule], Document]:
+def _imported(document: Document, max_steps: int) -> tuple[list[Step], list[DeadRule], Document]:
     node = restated(document.node)
     steps = steps_for(node)
-    node, dead = without_dead_rules(steps[-1].after if steps else node, new_questions(_STEPS))
+    node, dead = without_dead_rules(steps[-1].after if steps else node, new_questions(max_steps))
     comments = [*rule_comments(document), *map(_as_comment, dead)]
     result = _read_back(as_expression(node, comments))
     if steps_for(result.node):
-        node = with_rivals_kept(node, new_questions(_STEPS))
+        node = with_rivals_kept(node, new_questions(max_steps))
         result = _read_back(as_expression(node, comments))
     return steps, dead, result
 

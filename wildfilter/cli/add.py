@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from wildfilter.api.adding import Added, add
+from wildfilter.api.adding import STEPS, Added, add
 from wildfilter.api.loading import filter_of
 from wildfilter.api.saving import as_diff, changes_between, save
 from wildfilter.base.source import Source, encoded, excerpt, plural, printable
@@ -13,7 +13,7 @@ from wildfilter.cli.filters import document_of, only_given, say_warnings
 from wildfilter.cli.inputs import read_batches, say_problems
 from wildfilter.cli.layout import takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
-from wildfilter.cli.terminal import Exit, Output, say
+from wildfilter.cli.terminal import Exit, Output, say, steps_option
 from wildfilter.formats.reading import read_text
 from wildfilter.formats.registry import EXPRESSION
 from wildfilter.urllists.changes import Changes
@@ -30,6 +30,7 @@ _MOST_GROUPS = 20
 @click.option("--urls", metavar="FILE", multiple=True, help="Show which of these URLs go or come.")
 @takes_filter
 @takes_layout
+@steps_option(STEPS)
 def command(
     options: FilterOptions,
     arguments: tuple[str, ...],
@@ -38,59 +39,63 @@ def command(
     allow: tuple[str, ...],
     shows_diff: bool,
     urls: tuple[str, ...],
+    steps: int,
 ) -> Exit:
     """Edit a filter's file to block or allow more, and prove that nothing else changes.
 
-    Exits 1 if the edit is refused, and 3 if it is made but its proof is undecided.
+    Nothing is written without a proof. Exits 1 if the edit is refused, 2 if EXPR has a mistake,
+    and 3 if the proof is undecided. --block or --allow may be repeated.
 
     \b
     Examples:
       wildfilter add conf/ --block site:example.net --diff --urls crawled.txt
       wildfilter add wildfilter.toml --task docs --allow 'site:example.org/manual'
     """
-    if len(block) + len(allow) != 1:
-        raise click.UsageError("give one --block EXPR or one --allow EXPR; join several with 'or'")
+    if bool(block) == bool(allow):
+        raise click.UsageError("give either --block EXPR or --allow EXPR")
     given = only_given(options, arguments)
     if not shows_diff and (not given.is_path or given.text == "-"):
         raise click.UsageError("only a file can be edited; --diff shows the edit of any filter")
     document = document_of(given, options)
-    source = Source("--allow" if allow else "--block", (allow or block)[0])
+    sources = (Source("--allow" if allow else "--block", text) for text in allow or block)
     values = options.values(EXPRESSION.read_options)
-    expression = filter_of(read_text(source, EXPRESSION.name, values, Path()))
+    expressions = [filter_of(read_text(each, EXPRESSION.name, values, Path())) for each in sources]
     say_warnings(filter_of(document))
-    say_warnings(expression)
     batches = read_batches(urls, layout) if urls else iter(())
-    added = add(document, expression, accept=bool(allow))
+    added = add(document, expressions, accept=bool(allow), steps=steps)
+    for each in expressions:
+        say_warnings(each)
     counted = Changes()
     trouble = say_problems(counted.count(document.node, added.document.node, batches))
     changes = changes_between(document, added.document)
     if shows_diff:
         Output().write(encoded(as_diff(changes)))
-    else:
-        save(changes, say)
+    elif not added.doubt:
+        save(changes)
         for changed, _ in changes:
             say(printable(f"edited {changed.name}"))
     for line in _proof_lines(added, bool(changes), bool(allow)):
         say(printable(line))
-    if changes:
+    if changes and not added.doubt:
         for before, after in zip(document.filters, added.document.filters, strict=True):
             if before is not document.chosen and before.node != after.node:
                 say(printable(f"note: the filter for {before.name} builds on this one"))
     for line in _url_lines(counted) if urls else ():
         say(line)
-    return trouble or (Exit.UNDECIDED if added.proof.relation == "undecided" else Exit.YES)
+    return trouble or (Exit.UNDECIDED if added.doubt else Exit.YES)
 
 
 def _proof_lines(added: Added, is_edited: bool, accept: bool) -> Iterator[str]:
     verdict = "allowed" if accept else "blocked"
-    if added.proof.relation == "undecided":
-        yield f"{'' if is_edited else 'nothing changed, and '}not proved: {added.proof.reason}"
-    elif is_edited:
+    if added.doubt:
+        yield f"not proved, so nothing was written: {added.doubt}"
+        yield "hint: allow more with --steps, or check and apply the --diff yourself"
+        return
+    if is_edited:
         yield f"proved: these URLs are {verdict}, and no other verdict changes"
     else:
         yield f"nothing changed: these URLs are already {verdict}"
-    if added.proof.holds_on:
-        yield f"note: the proof holds on {added.proof.holds_on}"
+    yield from (f"note: {note}" for note in added.notes)
     if name := added.document.chosen.name:
         yield f"note: this holds for {name} only; --kind and --task choose another"
     if accept and is_edited:

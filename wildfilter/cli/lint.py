@@ -162,7 +162,7 @@ def _check(document: Document, run: _Run) -> None:
     if run.diff:
         Output().write(encoded(as_diff(changes)))
     else:
-        save(changes, say)
+        save(changes)
     run.mended += len(result.mended)
     for each in result.mended:
         say(_described(each, "would fix" if run.diff else "fixed"))

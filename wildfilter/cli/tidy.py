@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from wildfilter.api.loading import filter_of
-from wildfilter.api.tidying import Tidying, tidy
+from wildfilter.api.tidying import STEPS, Tidying, tidy
 from wildfilter.api.translation import size_limit_notes, undecided_notes
 from wildfilter.base.files import replacing
 from wildfilter.base.ledger import will_write
@@ -18,7 +18,7 @@ from wildfilter.cli.filters import document_of, only_given, say_warnings
 from wildfilter.cli.inputs import read_batches, say_problems
 from wildfilter.cli.layout import takes_layout
 from wildfilter.cli.options import FilterOptions, output_option, takes_filter
-from wildfilter.cli.terminal import Exit, Output, say
+from wildfilter.cli.terminal import Exit, Output, say, steps_option
 from wildfilter.formats.registry import EXPRESSION
 from wildfilter.linting.rewrites.effects import Verdicts
 from wildfilter.urllists.blocks import Problem
@@ -36,12 +36,14 @@ _OTHER = "other"
 @takes_layout
 @output_option
 @click.option("--urls", metavar="FILE", multiple=True, help="Count how many of these URLs change.")
+@steps_option(STEPS)
 def command(
     options: FilterOptions,
     arguments: tuple[str, ...],
     layout: Layout,
     output: str,
     urls: tuple[str, ...],
+    steps: int,
 ) -> Exit:
     """Write the .wf file that a filter's author meant.
 
@@ -63,12 +65,13 @@ def command(
         say(f"note: {note}")
     say_warnings(filter_of(document))
     batches = read_batches(urls, layout) if urls else iter(())
-    tidying = tidy(document, path.parent if path else None)
+    tidying = tidy(document, path.parent if path else None, steps)
     groups: Groups[str] = Groups(most_examples=1)
     status = say_problems(_count(tidying.verdicts, batches, groups))
     if document.chosen.name:
         say(printable(f"note: this is the filter for {document.chosen.name} only"))
-    for line in _report(tidying, document.sources[0].name, groups if urls else None):
+    name = next((source.name for source in document.sources), "")  # a bare conf folder has none
+    for line in _report(tidying, name, groups if urls else None):
         say(printable(line))
     if path:
         with replacing(path) as stream:
@@ -122,6 +125,7 @@ def _report(tidying: Tidying, name: str, groups: Groups[str] | None) -> Iterator
         yield "  if they were meant to work, mend their order first: lint shows how"
     if not tidying.effects:
         yield "no change of meaning"
+    yield from (f"note: {note}" for note in tidying.notes)
     if tidying.holds_on:
         yield f"note: this report is complete only on {tidying.holds_on}"
     if groups:

@@ -34,9 +34,9 @@ class Addition:
         """The expression as its author wrote it, comments included."""
         return self.expression.sources[0].text.removeprefix(BOM).strip()
 
-    def applied_to(self, old: Node) -> Node:
-        """What the edited filter must mean."""
-        node = self.expression.node
+    def applied_to(self, old: Node, urls: Node | None = None) -> Node:
+        """What the edited filter must mean. `urls` may stand in for the expression."""
+        node = urls or self.expression.node
         return any_of([old, node]) if self.accept else all_of([old, negation(node)])
 
     def as_rules(self) -> FirstMatch:

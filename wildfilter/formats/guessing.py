@@ -29,8 +29,9 @@ _SHAPES = {
     "nutch-domain": (r"[\w-]+(?:\.[\w-]+)*$", r"\."),
     "nutch-prefix": (r"[a-z]+:[^\s*\\]*$", "://"),
     "wildfilter": (r".", r"(?:^|[\s(])(?:(?:site|ext|host|path|query|re):\S|(?i:and|or|not) )"),
-    "ignore-list": (r".", r"^\^|\\[.?d]"),
 }
+#: A heading, a setting, markup or words: what no list of patterns or names has on a line.
+_FOREIGN_LINE = re.compile(r'\[[\w .-]+\]$|"?[\w.-]+"?(?:[=:]?\s+[^\s#]|:$)|<[\w?!/]|[{}]$')
 
 
 def likely_format(text: str) -> str | None:
@@ -38,9 +39,7 @@ def likely_format(text: str) -> str | None:
 
     Formats that look alike, such as Nutch's two lists of domains, give the commoner one.
     """
-    sample = text[:_LONGEST_SAMPLE].removeprefix("\ufeff")
-    stripped = (line.strip()[:_LONGEST_LINE] for line in sample.splitlines())
-    lines = [line for line in stripped if line and not line.startswith("#")]
+    lines = _lines(text)
 
     def any_has(pattern: str) -> bool:
         return any(map(re.compile(pattern).search, lines))
@@ -54,3 +53,17 @@ def likely_format(text: str) -> str | None:
         if all(map(re.compile(every).match, lines)) and any_has(one):
             return name
     return "wildfilter" if len(lines) == 1 and "*" in lines[0] else None
+
+
+def foreign_line(text: str, format: str) -> str | None:
+    """A line which shows that the text is not the list of rules that it was read as, if any."""
+    if likely_format(text) == format:
+        return None
+    return next(filter(_FOREIGN_LINE.match, _lines(text)), None)
+
+
+def _lines(text: str) -> list[str]:
+    """The first lines, without blank ones and comments."""
+    sample = text[:_LONGEST_SAMPLE].removeprefix("\ufeff")
+    stripped = (line.strip()[:_LONGEST_LINE] for line in sample.splitlines())
+    return [line for line in stripped if line and not line.startswith("#")]

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.source import Span
 from wildfilter.engine.matching.reference import evaluate
-from wildfilter.engine.proving.prover import Prover, Undecided
+from wildfilter.engine.proving.lists import lists_in
+from wildfilter.engine.proving.prover import EditProver, Prover, Undecided
 from wildfilter.engine.rewriting.portable import assumptions_of
 from wildfilter.linting.probing import matches, plainly_implies, witness
 from wildfilter.model.nodes import And, Assumption, Node, Not, any_of, described
@@ -60,10 +61,18 @@ class Questions:
         guess = self.prover.example(node) if assumptions_of(node) else None
         return guess is not None and evaluate(node, guess)
 
+    def is_ruled_out_for_good(self, *nodes: Node) -> bool:
+        """For nodes that no URL matches today: whether that is so whatever their lists hold."""
+        whole = And(nodes)
+        if not lists_in(whole):
+            return True
+        prover = EditProver(self.steps // _LARGEST_SHARE)
+        return prover.find(whole, assumptions=assumptions_of(whole)) is None
+
     def cover(
         self, wanted: Sequence[Node], tests: Sequence[Node], objecting: Callable[[str], int | None]
     ) -> list[int] | None:
-        """The fewest tests that match all that is wanted. None if a URL escapes them.
+        """The fewest tests that match all that is wanted. None if a URL escapes them, or could.
 
         `objecting` names a test that matches a URL. Only the tests that it names enter the proof.
         """
@@ -85,7 +94,8 @@ class Questions:
         for at in chosen[:-1]:
             if escapee(rest := [other for other in chosen if other != at]) is None:
                 chosen = rest
-        return sorted(chosen)
+        rest_of_urls = Not(any_of(tests[at] for at in chosen))
+        return sorted(chosen) if self.is_ruled_out_for_good(*wanted, rest_of_urls) else None
 
 
 def new_questions(steps: int) -> Questions:

@@ -25,8 +25,6 @@ _STEPS = 1_000_000
 def lint(bench: Workbench, form: Form, values: Values) -> Answer:
     draft = bench.draft(form)
     findings, fixes = _linted(bench, draft.document)
-    if draft.normaliser:
-        findings += [each for each in draft.normaliser.warnings if each not in findings]
     shown = [
         {
             "id": _id(each),
@@ -61,15 +59,14 @@ def fix(bench: Workbench, form: Form, values: Values) -> Answer:
 def add(bench: Workbench, form: Form, values: Values) -> Answer:
     document = bench.draft(form).document
     urls = parse(value_in(values, "block", ""), document.options.get("ignore_case", False))
-    added = added_to(document, urls, accept=False)
-    if added.proof.relation == "undecided":
-        notes = [f"not proved: {added.proof.reason}"]
-    elif added.document is document:
+    added = added_to(document, [urls], accept=False)
+    if added.doubt:
+        raise Refusal(f"not proved, so nothing was changed: {added.doubt}")
+    if added.document is document:
         notes = ["nothing changed: these URLs are already blocked"]
     else:
         notes = ["proved: these URLs are blocked, and no other verdict changes"]
-    if added.proof.holds_on:
-        notes.append(f"note: the proof holds on {added.proof.holds_on}")
+    notes += (f"note: {note}" for note in added.notes)
     if name := added.document.chosen.name:
         notes.append(f"note: this holds for {name} only")
     return {"files": _files(bench, form, document, added.document), "notes": notes}

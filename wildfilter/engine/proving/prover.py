@@ -6,7 +6,7 @@ text that has them. If there is none, the solver names the values that conflict.
 combination from the formula and try again, until a text is found or the formula is false.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import combinations, groupby
 
@@ -14,10 +14,13 @@ from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.source import excerpt
 from wildfilter.engine.proving.atoms import Atom, atomised, is_long_list
 from wildfilter.engine.proving.bdd import FALSE, Diagrams, Formula, Literal
+from wildfilter.engine.proving.lists import lists_in, without_lists
 from wildfilter.engine.proving.shapes import shapes_for
 from wildfilter.engine.proving.solver import Conflict, Solver
 from wildfilter.engine.rewriting.logic import starts_clash
+from wildfilter.engine.rewriting.portable import assumptions_of
 from wildfilter.model.nodes import (
+    ANYTHING,
     And,
     Assumption,
     Const,
@@ -94,7 +97,7 @@ class Prover:
         given = [(self._variable(Operand(Regex(each.tree))), True) for each in assumptions]
         diagrams, doubt = self._diagrams, None
         while formula != FALSE:
-            case = diagrams.simplest_case(formula)
+            case = self._case(formula)
             if (excluded := self._clashing_starts(case)) is None:
                 guess = self._solver.guess([*case, *given]) if may_guess else None
                 result = guess or self._solver.solve([*given, *case])
@@ -112,6 +115,10 @@ class Prover:
                 problem = "the list is too long for a proof to look inside it"
             raise Undecided(f"{span}: {excerpt(span.text)}: {problem}")
         return None
+
+    def _case(self, formula: Formula) -> list[Literal]:
+        """The literals that a text must satisfy in one case of the formula."""
+        return self._diagrams.simplest_case(formula)
 
     def _clashing_starts(self, case: list[Literal]) -> Formula | None:
         """Detect, without automata, a case in which two atoms require incompatible prefixes.
@@ -168,3 +175,47 @@ class Prover:
             self._variables[atom] = len(self._atoms)
             self._atoms.append(Atom(atom, self._budget))
         return self._variables[atom]
+
+
+class EditProver(Prover):
+    """A prover whose proofs hold whatever the list files behind `site:@` hold.
+
+    Each list is a variable that may have either value for any text. If `own` names some sources,
+    the rules of all other files are such variables too. So a text that is found may be an answer
+    only for other contents than today's.
+    """
+
+    def __init__(self, steps: int, own: Container[str] | None = None) -> None:
+        super().__init__(steps)
+        self._own = own
+        self._unknowns: dict[Hashable, int] = {}
+
+    def difference(
+        self, one: Node, other: Node, assumptions: Iterable[Assumption] | None = None
+    ) -> str | None:
+        """Find a text that just one node accepts. By default, under the nodes' own assumptions."""
+        if assumptions is None:
+            assumptions = assumptions_of(And((one, other)))
+        either = Or((And((one, Not(other))), And((Not(one), other))))
+        return self.find(either, assumptions=assumptions)
+
+    def _case(self, formula: Formula) -> list[Literal]:
+        unknown = set(self._unknowns.values())
+        return [literal for literal in super()._case(formula) if literal[0] not in unknown]
+
+    def _formula(self, node: Node, is_atomised: bool = False) -> Formula:
+        if is_atomised or not isinstance(node, Operand | FirstMatch):
+            return super()._formula(node, is_atomised)
+        if isinstance(node, Operand) and (paths := lists_in(node)):
+            lists = [self._unknown(path.resolve()) for path in paths]
+            return self._diagrams.any_of([*lists, super()._formula(without_lists(node))])
+        source = node.span.source
+        if self._own is not None and source.path and source.name not in self._own:
+            return self._unknown((source.name, node))
+        return super()._formula(node)
+
+    def _unknown(self, key: Hashable) -> Formula:
+        if key not in self._unknowns:
+            self._unknowns[key] = len(self._atoms)
+            self._atoms.append(Atom(Operand(ANYTHING), self._budget))  # only holds its place
+        return self._diagrams.literal(self._unknowns[key])

@@ -15,7 +15,7 @@ from wildfilter.formats.project.toml import Key, Toml, read_toml
 from wildfilter.formats.reading import named_format, read_path, read_text, with_edits
 from wildfilter.formats.registry import EXPRESSION
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import Named, Node, children_of
+from wildfilter.model.nodes import Named, children_of, operands_in
 from wildfilter.model.reading import Reading
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
@@ -63,14 +63,16 @@ def _check_others(document: Document, edits: list[Edit], table: Key) -> None:
         raise TranslationError(printable(message), hint=printable(hint))
 
 
-def _stages(document: Document) -> dict[str, Node]:
+def _stages(document: Document) -> dict[str, list[str]]:
+    """Each table's operands as written, since equal nodes may name different lists."""
     roots = [each.node for each in document.filters if "kind" in each.options]
     parts = (
         part
         for root in roots
         for part in ([root] if isinstance(root, Named) else children_of(root))
     )
-    return {part.label: part.child for part in parts if isinstance(part, Named)}
+    stages = (part for part in parts if isinstance(part, Named))
+    return {stage.label: [each.span.text for each in operands_in(stage)] for stage in stages}
 
 
 def _in_match(document: Document, value: Span, addition: Addition) -> list[Edit]:

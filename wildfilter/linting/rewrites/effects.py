@@ -16,7 +16,6 @@ from wildfilter.linting.rewrites.probes import probes
 from wildfilter.linting.rewrites.steps import Step
 from wildfilter.model.nodes import And, Node, Not, Operand, Or
 
-_STEPS_TO_SEARCH = 2_000_000
 #: Once a kind has its URL, a proof can only shorten its list of lines, which is worth less time.
 _STEPS_TO_PRUNE, _SHARE = 200_000, 50_000
 _MOST_EXAMINED = 300  # later lines are listed without an attempt to rule them out
@@ -49,9 +48,9 @@ class Verdicts:
         return next((step for step, before in pairs if before(url) != verdict), None)
 
 
-def effects_of(verdicts: Verdicts) -> Iterator[Effect]:
+def effects_of(verdicts: Verdicts, steps: int) -> Iterator[Effect]:
     sites = _accepted_sites(verdicts)
-    searching, pruning = new_questions(_STEPS_TO_SEARCH), Questions(Prover(_SHARE), _STEPS_TO_PRUNE)
+    searching, pruning = new_questions(steps), Questions(Prover(_SHARE), _STEPS_TO_PRUNE)
     for step in verdicts.steps:
         if step.rewrite.is_exact:
             continue
@@ -104,7 +103,9 @@ def _sought(
     conditions = [Or((And((one, Not(other))), And((Not(one), other)))) for one, other in pairs]
     for count in range(1, len(conditions) + 1):
         if (url := questions.find(*conditions[:count])) is None:
-            return None
+            if questions.is_ruled_out_for_good(*conditions[:count]):
+                return None
+            raise Undecided("it depends on what a list holds")
         if _shows(verdicts, step, old, new, url):
             with suppress(Undecided):
                 natural = questions.example(*conditions[:count])

@@ -1,0 +1,44 @@
+"""The list files behind `site:@`, which may hold other names tomorrow."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from wildfilter.base.source import Source
+from wildfilter.model.nodes import Node, Operand, Site, map_operands, operands_in
+from wildfilter.model.site_list import Listing, SiteList, sites, spellings
+
+
+def lists_in(node: Node) -> list[Path]:
+    """The list files that the node reads, once for each time that it names them."""
+    tests = (each.test for each in operands_in(node) if isinstance(each.test, Site | SiteList))
+    origins = (origin for test in tests for origin in test.origins)
+    return [each.path for each in origins if isinstance(each, Source) and each.path]
+
+
+def without_lists(operand: Operand) -> Operand:
+    """A `site:` operand with only the entries that are written in the term itself."""
+    assert isinstance(operand.test, Site | SiteList)
+    written = (each[1] for each in operand.test.origins if not isinstance(each, Source))
+    entries = tuple(spelling for entry in written for spelling in spellings(entry))
+    return sites([Listing(entries)], operand.span)
+
+
+def with_lists_copied(node: Node) -> Node:
+    """The node as it would be if today's entries were written in place of each list file."""
+
+    def copied(operand: Operand) -> Operand:
+        if isinstance(operand.test, Site | SiteList):
+            return replace(operand, test=replace(operand.test, origins=()))
+        return operand
+
+    return map_operands(node, copied)
+
+
+def copy_notes(before: Node, after: Node | None = None) -> list[str]:
+    """A note for each list file that `before` reads, and that `after` no longer does."""
+    kept = {path.resolve() for path in lists_in(after)} if after else set()
+    return [
+        f"the names in {path} were copied: run this again when that file changes"
+        for path in dict.fromkeys(lists_in(before))
+        if path.resolve() not in kept
+    ]
