@@ -103,6 +103,25 @@ def test_an_invisible_character_does_not_unblock_a_name():
     assert all("is ignored" in each.message for each in scope.warnings)
 
 
+@pytest.mark.parametrize("row", ["{}", "{},", "{};;", '"{}",""', ",{}"])
+def test_a_column_from_a_spreadsheet(write, row):
+    cells = ["Site", "a.com", "", "10.0.0.0/8", "https://b.org/docs"]
+    write("list.csv", "".join(row.format(cell) + "\r\n" for cell in cells))
+    scope = load(write("s.wf", "site:@list.csv"))
+    assert scope == parse("site:a.com,10.0.0.0/8,b.org/docs")
+    assert scope.warnings == ()
+    assert scope.explain("http://b.org/docs").operands[0].entry.line == 5
+
+
+def test_a_second_column_does_not_become_part_of_a_path(write):
+    write("list.csv", "https://b.org/docs,spam\n")
+    with pytest.raises(wildfilter.ParseError, match="no line"):
+        load(write("s.wf", "site:@list.csv"))
+    with pytest.raises(wildfilter.ParseError, match="no line"):
+        sites(["10.0.0.0/8,private"])
+    assert sites(["b.org/a,b"]).matches("http://b.org/a,b")
+
+
 def test_an_error_page_is_not_a_list(listed):
     with pytest.raises(wildfilter.ParseError, match="HTML"):
         listed("<html>\n<head><title>404 Not Found</title></head>\n<body>\nnginx\n</body></html>")

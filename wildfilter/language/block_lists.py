@@ -1,5 +1,6 @@
 """A block list's text as a listing, with warnings about the lines that are not used."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -10,7 +11,7 @@ from wildfilter.base.source import Source, excerpt, plural
 from wildfilter.language.typos import list_warnings
 from wildfilter.model.ip_ranges import is_range
 from wildfilter.model.list_files import check_list_size
-from wildfilter.model.list_lines import Kind, Line, Run, line_at, read_line, runs_and_lines
+from wildfilter.model.list_lines import Kind, Line, Run, is_csv, line_at, read_line, runs_and_lines
 from wildfilter.model.packed_names import Packer
 from wildfilter.model.site_list import LONG_LIST, Entry, Listing, spellings
 
@@ -26,12 +27,17 @@ _SKIPPED = {
     Kind.IPV6_RANGE: ("IPv6 range", "since only IPv4 ranges are read", "use a host: pattern"),
     Kind.MARKUP: ("line", "of markup", "save the list as plain text"),
 }
+#: Several of these words are top-level domains, which the header must not block.
+_HEADER = re.compile(
+    r'(?i)\ufeff?[\s,;]*+"?(?:domain|host|hostname|link|name|site|url|website)s?[ ,;"]*+[\r\n]'
+)
 _MOST_STRAYS = 20  # each warning costs a count of the lines before it
 
 
 def read_block_list(source: Source) -> tuple[Listing, list[Finding]]:
-    builder = _Builder(source)
-    for offset, piece in runs_and_lines(source.text):
+    builder = _Builder(source, is_csv(source))
+    start = header.end() if builder.in_csv and (header := _HEADER.match(source.text)) else 0
+    for offset, piece in runs_and_lines(source.text[start:], start):
         if isinstance(piece, Run):
             builder.add_run(piece)
         else:
@@ -42,6 +48,7 @@ def read_block_list(source: Source) -> tuple[Listing, list[Finding]]:
 @dataclass(slots=True)
 class _Builder:
     source: Source
+    in_csv: bool
     count: int = 0
     kinds: Counter[Kind] = field(default_factory=Counter)  # how many lines are of each
     entries: list[Entry] = field(default_factory=list)
@@ -63,7 +70,7 @@ class _Builder:
 
     def add_line(self, offset: int, text: str) -> None:
         try:
-            line = read_line(text)
+            line = read_line(text, self.in_csv)
         except ValueError as error:
             hint = "if a path is meant, write it as a URL, with http://"
             raise ParseError(str(error), line_at(self.source, offset), hint) from None

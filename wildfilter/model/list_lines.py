@@ -72,16 +72,33 @@ _ADBLOCK = r"(@@)?\|\|([^^]+)\^\|?(?:\$(?:important|all)(?:,(?:important|all))?)
 _DNSMASQ = r"(address|server|local)=/(.+)/([^/]*)"
 _URL = r"(?i:https?://)?(?:\*?\.)?([^/]+)(/[^?#*^|$\\\s\x00-\x1f]*)?"
 #: One cell of a spreadsheet's row, perhaps in quotes, with only empty cells beside it.
-_CELL = re.compile(r'[,;\s]*+(?:"([^"]*+)"|([^,;"/]*+))[,;\s]*+')
+_CELL = re.compile(r'(?:[,;\s]|"")*+(?:"([^"]*+)"|([^,;"]*+))(?:[,;\s]|"")*+')
+_CSV_NAME = re.compile(r"\.csv(?:\.\w+)?$", re.IGNORECASE)
 _WITHOUT_INVISIBLE = str.maketrans("", "", INVISIBLE_IN_NAMES)
 _ADDRESS = r"[0-9A-Fa-f:.]+(?:%\w+)?"
 
 
-def read_line(line: str) -> Line:
-    """Raises ValueError for an address range that is not valid."""
+def is_csv(source: Source) -> bool:
+    return _CSV_NAME.search(source.name) is not None
+
+
+def read_line(line: str, in_csv: bool = False) -> Line:
+    """Read one line. Raises ValueError for an address range that is not valid.
+
+    A comma or semicolon in a path is part of it, unless the line is `in_csv` and has no quotes.
+    """
     line = line.removeprefix(BOM).strip()
+    found = _read_text(line)
+    has_path = any(path for _, path in found.entries)
+    is_row = has_path and (in_csv or looks_like_range(line.partition(",")[0]))
+    if found.entries and not is_row:
+        return found
     if cell := _CELL.fullmatch(line):
-        line = (cell[1] or cell[2] or "").strip()
+        return _read_text((cell[1] or cell[2] or "").strip())
+    return Line(Kind.OTHER) if is_row else found
+
+
+def _read_text(line: str) -> Line:
     content = line.partition("#")[0].rstrip()
     if not content:
         return Line(Kind.BLANK)

@@ -28,6 +28,7 @@ from wildfilter.model.nodes import (
 )
 from wildfilter.model.packed_names import PackedNames
 from wildfilter.model.terms import escaped
+from wildfilter.regexes.trie import trie
 
 #: A name in lower case or an IPv4 range, and a path that is empty for the whole site.
 Entry = tuple[str, str]
@@ -240,11 +241,24 @@ def _expansion(listing: Listing, span: Span) -> Node:
     ranges = []
     for name, path in listing.every_entry():
         if is_range(name):
-            ranges.append(Operand(Regex(address_tree(range_tree(name))), URL, span, f"site:{name}"))
+            ranges.append(name)
         else:
             names_by_path.setdefault(path, []).append(name)
     named = [_below(path, names, span) for path, names in names_by_path.items()]
-    return _less_exceptions(any_of(named + ranges), listing, span)
+    return _less_exceptions(any_of([*named, *_in_ranges(ranges, span)]), listing, span)
+
+
+def _in_ranges(ranges: list[str], span: Span) -> Iterator[Operand]:
+    """Ranges share a regex, which an export then keeps whole and its proof recognises.
+
+    They are grouped by first octet, so that two versions of a list have most regexes in common.
+    """
+    by_octet: dict[str, list[str]] = {}
+    for name in ranges:
+        by_octet.setdefault(name.partition(".")[0], []).append(name)
+    for batch in by_octet.values():
+        tree = address_tree(trie(map(range_tree, batch)))
+        yield Operand(Regex(tree), URL, span, f"site:{','.join(batch)}")
 
 
 def _less_exceptions(covered: Node, listing: Listing, span: Span) -> Node:

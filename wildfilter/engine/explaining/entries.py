@@ -73,7 +73,7 @@ def _written(
 
 def _in_file(source: Source, wanted: "Entry", is_exception: bool) -> ListEntry | None:
     """No line numbers are kept, so the lines that could hold the entry are read again."""
-    from wildfilter.model.list_lines import Kind, blocks, line_at, lines_of, read_line
+    from wildfilter.model.list_lines import Kind, blocks, is_csv, line_at, lines_of, read_line
 
     name, fallback = wanted[0].partition("/")[0], None  # a range may be written with a netmask
     encoded = urls.punycode(name)
@@ -83,7 +83,7 @@ def _in_file(source: Source, wanted: "Entry", is_exception: bool) -> ListEntry |
 
     for start, block in blocks(source.text):
         for offset, text in lines_of(block, start) if may_hold(block) else ():
-            if may_hold(text) and wanted in (line := read_line(text)).entries:
+            if may_hold(text) and wanted in (line := read_line(text, is_csv(source))).entries:
                 if (line.kind is Kind.EXCEPTION) != is_exception:
                     continue
                 if line.kind is not Kind.NAME_OR_HIDING:
