@@ -141,7 +141,8 @@ def test_an_unclosed_quote_costs_one_line(run, separator, last):
     table = f'id,url\n0,"https://a.com/\n{good}'.replace(",", separator)
     result = run("filter", "-e", "*", "--column", "url", input=table)
     assert (result.exit_code, result.stdout) == (2, f"id,url\n{good}".replace(",", separator))
-    assert [line.split(": ")[0] for line in result.stderr.splitlines()] == ["<stdin>:2"]
+    assert result.stderr.startswith("<stdin>:2: error")
+    assert result.stderr.count("error") == 1
 
 
 @pytest.mark.parametrize(
@@ -214,3 +215,10 @@ def test_json_lines_from_two_files_get_one_header(run, write):
     text = '{"format": "json-pages-1.0", "id": "%s"}\n{"url": "http://a/"}\n'
     names = write("a.jsonl", text % "a"), write("b.jsonl", text % "b")
     assert run("filter", "-e", "*", *names, "--column", "url").stdout.count("format") == 1
+
+
+def test_kinds_that_content_tells_cannot_share_an_output(run, write):
+    names = write("a", "http://a/\n"), write("b", '{"url": "http://a/"}\n')
+    result = run("filter", "-e", "*", *names)
+    assert (result.exit_code, result.stdout) == (2, "http://a/\n")
+    assert "a is list and b is jsonl" in result.stderr

@@ -290,6 +290,8 @@ def test_the_column_needs_no_option(run, write, name, header, row):
 def test_a_row_with_no_url_is_rejected(run, write, name, kept, rest):
     result = run("filter", "-e", "*", write(name, kept + rest), "--rejected", "no")
     assert (result.exit_code, result.stdout, result.stderr) == (0, kept, "")
+    report = json.loads(run("stats", "-e", "*", name, "--json").stdout)
+    assert (report["accepted"], report["rejected"]) == (1, rest.count("\n"))
     assert Path("no").read_text() == kept[: kept.find("\n", 0, -1) + 1] + rest
 
 
