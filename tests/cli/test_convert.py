@@ -17,3 +17,9 @@ def test_a_list_is_written_out_where_the_copy_would_not_find_it(run, write):
     assert run("convert", "old/s.wf", "--to", "wildfilter", "-o", "s.wf").exit_code == 0
     assert Path("s.wf").read_text() == "# ours\nsite:a.com\n"
     assert wildfilter.load("s.wf").matches("http://a.com/")
+
+
+def test_steps_limit_the_proof(run):
+    arguments = ("convert", "-e", "site:a.org and not ext:gif", "--to", "nutch-regex")
+    assert run(*arguments, "--steps", "1").stderr.startswith("not proved")
+    assert run(*arguments).stderr.startswith("proved")

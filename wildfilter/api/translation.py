@@ -20,7 +20,7 @@ from wildfilter.model.document import Document, Options
 from wildfilter.model.nodes import Assumption, Not, Operand, Regex, described, operands_in
 from wildfilter.model.site_list import size_of
 
-_STEPS = 1_500_000
+STEPS = 1_500_000
 _STEPS_FOR_A_LOSS = 200_000
 _MOST_PATTERNS = 3000  # past this, reading back would take longer than translating
 _NOT_PROVED = "not proved: "
@@ -45,7 +45,7 @@ class Translation:
 
 
 def translate(
-    scope: Filter, target: str, values: Options, folder: Path | None = None
+    scope: Filter, target: str, values: Options, folder: Path | None = None, steps: int = STEPS
 ) -> Translation:
     """`folder` is where the text will be saved. Raises TranslationError unless it is exact."""
     options = WriteOptions(values, scope._documents, folder)
@@ -53,8 +53,8 @@ def translate(
     notes, proved = (*undecided_notes(scope), *writing.notes), False
     if plain or target in READABLE:
         check = _doubt_on_plain if plain else _doubt_on_text
-        too_large = _too_large(scope)
-        doubt = too_large or check(scope, writing, target, folder)
+        too_large = _too_large(scope) if steps <= STEPS else None
+        doubt = too_large or check(scope, writing, target, folder, steps)
         proved = doubt is None
         if doubt:
             notes = (_NOT_PROVED + doubt, *notes)
@@ -97,7 +97,7 @@ def size_limit_notes(document: Document, leave_out: bool, remedy: str) -> list[s
 def _too_large(original: Filter) -> str | None:
     tests = (operand.test for operand in operands_in(original._node))
     if sum(map(size_of, tests)) > _MOST_PATTERNS:
-        return f"over {_MOST_PATTERNS:,} patterns; `wildfilter diff` takes the time"
+        return f"over {_MOST_PATTERNS:,} patterns; raise --steps to prove it all the same"
     return None
 
 
@@ -113,39 +113,42 @@ def _losses(original: Filter) -> Iterator[str]:
 
 
 def _doubt_on_plain(
-    original: Filter, writing: Writing, target: str, folder: Path | None
+    original: Filter, writing: Writing, target: str, folder: Path | None, steps: int
 ) -> str | None:
     """Why the rules are not proved to agree within their limits, and to reject all outside them."""
     rules = Filter(plain_for(original._node, target))
     limits = (ORDINARY, *assumptions_of(original._node))
-    prover = Prover(_STEPS)
+    prover = Prover(steps)
     try:
         for limit in limits:
             if url := prover.find(rules._node, Not(Operand(Regex(limit.tree)))):
                 raise _fault(url)
     except Undecided as reason:
         return str(reason)
-    doubt = _doubt(original, rules, limits)
+    doubt = _doubt(original, rules, limits, steps)
     if target not in READABLE:
         return doubt
     # The text must match the rules on odd URLs too, or its guard would go unchecked.
     of_target = tuple(each for each in writing.assumptions if each not in limits)
-    return _doubt_on_text(rules, replace(writing, assumptions=of_target), target, folder) or doubt
+    written = replace(writing, assumptions=of_target)
+    return _doubt_on_text(rules, written, target, folder, steps) or doubt
 
 
 def _doubt_on_text(
-    original: Filter, writing: Writing, target: str, folder: Path | None
+    original: Filter, writing: Writing, target: str, folder: Path | None, steps: int
 ) -> str | None:
     """Why the text is not proved equal to the filter. None if it is."""
     text = writing.in_context or writing.text
     copy = read_text(Source("<translation>", text), target, {}, folder)
     if copy.errors:
         raise TranslationError(f"the translation cannot be read back: {copy.errors[0]}")
-    return _doubt(original, Filter(copy.node), writing.assumptions)
+    return _doubt(original, Filter(copy.node), writing.assumptions, steps)
 
 
-def _doubt(original: Filter, copy: Filter, limits: tuple[Assumption, ...]) -> str | None:
-    comparison = compare_within(original, copy, _STEPS, limits)
+def _doubt(
+    original: Filter, copy: Filter, limits: tuple[Assumption, ...], steps: int
+) -> str | None:
+    comparison = compare_within(original, copy, steps, limits)
     if url := comparison.only_left or comparison.only_right:
         raise _fault(url)
     return None if comparison.relation == "equivalent" else comparison.reason

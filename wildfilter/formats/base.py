@@ -1,7 +1,7 @@
 """What the formats' readers and writers share."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -10,7 +10,7 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.limits import MAX_OPERANDS, TOO_MANY_OPERANDS
 from wildfilter.base.source import Span
 from wildfilter.language.typos import invisible_character
-from wildfilter.model.document import Document, Options
+from wildfilter.model.document import Document, Options, Reach
 from wildfilter.model.nodes import Assumption
 from wildfilter.model.reading import Reading
 
@@ -24,6 +24,17 @@ class WriteOptions:
     values: Options = field(default_factory=dict)  # of the options that the format declares
     documents: tuple[Document, ...] = ()  # those that the filter was read from
     folder: Path | None = None  # where the text will be saved, if that is known
+    #: What the source leaves to its start URL. The text must leave that to the crawler's own scope.
+    reaches: tuple[Reach, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Rewriting:
+    """What a crawler does to a link before its rules see it."""
+
+    name: str  # the crawler's
+    rewrite: Callable[[str], str]  # it gives an empty text for a link that it cannot use
+    seen: Assumption  # the URLs that can result
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +49,7 @@ class Writing:
     notes: tuple[str, ...] = ()  # what its user must know about the target
     #: Where the text is a fragment: the smallest configuration around it, to be read back.
     in_context: str | None = None
+    rewriting: Rewriting | None = None
 
 
 def rule_lines(

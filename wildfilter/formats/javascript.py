@@ -3,7 +3,7 @@
 from wildfilter.engine.rewriting.combined import search_tree
 from wildfilter.engine.rewriting.portable import check_operands
 from wildfilter.formats.base import WriteOptions, Writing
-from wildfilter.formats.lists import Entry, as_json, as_lists, as_written
+from wildfilter.formats.lists import Entry, as_json, as_lists, as_written, replaces_scope
 from wildfilter.model.nodes import Node, Operand, Regex
 from wildfilter.regexes.dialects.brics_writer import counts_characters
 from wildfilter.regexes.dialects.javascript import check_javascript, write_javascript
@@ -16,7 +16,8 @@ _NOTE = (
 
 def write(node: Node, options: WriteOptions) -> Writing:
     check_operands(node, check_operand)
-    return Writing(as_json(as_lists(node), _pattern), notes=(_NOTE,))
+    lists = as_lists(node, includes=replaces_scope(node, options))
+    return Writing(as_json(lists, _pattern), notes=(_NOTE,))
 
 
 def _pattern(entry: Entry) -> str:

@@ -5,10 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from wildfilter.base.errors import RegexError
+from wildfilter.engine.matching.reference import evaluate
+from wildfilter.engine.proving.prover import Prover, Undecided
+from wildfilter.engine.proving.shapes import shape
 from wildfilter.engine.rewriting.combined import combined, merged_by_kind
 from wildfilter.engine.rewriting.logic import as_boolean, both, conjuncts, disjuncts, push_not
 from wildfilter.engine.rewriting.recover import recover
 from wildfilter.engine.rewriting.rules import MOST_BY_HAND, with_sites_joined
+from wildfilter.formats.base import WriteOptions
 from wildfilter.model.nodes import (
     URL,
     And,
@@ -24,6 +28,9 @@ from wildfilter.model.nodes import (
 from wildfilter.regexes.dialects.syntax_reader import read_syntax
 from wildfilter.regexes.simplify import canonical
 from wildfilter.regexes.tree import ANY, Tree
+
+_STEPS = 50_000
+_UNNAMED_PAGES = ("https://unnamed-7q.example/", "http://unnamed-7q.example/")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,15 +53,19 @@ def as_lists(
     node: Node,
     shorten: Callable[[Operand], Operand] = lambda operand: operand,
     most_apart: int = MOST_BY_HAND,
+    includes: bool = True,
 ) -> Lists:
     """What does not have the shape of the lists becomes an include or exclude with lookahead.
 
     `shorten` restates an operand for the URLs that the crawler sees. A list of more than
-    `most_apart` tests is merged into tries.
+    `most_apart` tests is merged into tries. Without `includes`, each requirement is an exclude too.
     """
     required, excluded = required_and_excluded(with_sites_joined(node))
     if excluded == [Const(True)]:
         return Lists([], [Entry(excluded, ANY)])
+    if not includes:
+        unmet = (part for part in conjuncts(required) if not _passes_the_web(part))
+        required, excluded = Const(True), [*(push_not(negation(part)) for part in unmet), *excluded]
     included = [] if required == Const(True) else list(disjuncts(required))
 
     def entries(tests: list[Node]) -> list[Entry]:
@@ -63,6 +74,24 @@ def as_lists(
         return [Entry([test], combined(map_operands(test, shorten))) for test in tests]
 
     return Lists(entries(included), entries(excluded))
+
+
+def replaces_scope(node: Node, options: WriteOptions) -> bool:
+    """Whether to write includes for a crawler in which they replace the start URLs' own scope.
+
+    They would widen the crawl if the source relies on such a scope, or if they take in the front
+    page of a host that they do not name.
+    """
+    required, _ = required_and_excluded(node)
+    return not options.reaches and not any(evaluate(required, url) for url in _UNNAMED_PAGES)
+
+
+def _passes_the_web(node: Node) -> bool:
+    """Whether it is a test, such as one of the scheme, that every http or https URL passes."""
+    try:
+        return Prover(_STEPS).find(Not(node), assumptions=[shape("^https?://")]) is None
+    except Undecided:
+        return False
 
 
 def own_text(entry: Entry) -> str | None:

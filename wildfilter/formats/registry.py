@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from wildfilter.base.errors import WildfilterError
 
@@ -40,7 +40,11 @@ class Format:
     read_options: tuple[Option, ...] = ()
     write_options: tuple[Option, ...] = ()
     loader: str = ""  # the public function for it, where that is not `load`
-    writes_fragment: bool = False  # its text is part of a configuration, and cannot replace one
+    #: Where its text is only part of a configuration: a regex for the lines of the other parts.
+    other_settings: str = ""
+    #: How far a crawl with its text goes: to every URL that the text accepts, or only as far as
+    #: the crawler's own scope around its start URLs. Some formats describe no crawl.
+    reach: Literal["open", "own", "no crawl"] = "open"
     keeps_terms: bool = False  # its writer gets terms such as `depth > 8`, not their expansion
     add: str | None = None
     #: Without `add`: where a user pastes what the writer makes of the URLs to block or allow.
@@ -80,6 +84,7 @@ EXPRESSION = Format(
     add="adding.add",
     read_options=(_IGNORE_CASE,),
     keeps_terms=True,
+    reach="no crawl",
 )
 PROJECT = Format(
     "project",
@@ -202,6 +207,7 @@ _ALL = (
         "include and exclude lists for JavaScript",
         "javascript",
         read=None,
+        reach="own",
         write_options=(PLAIN,),
     ),
     Format(
@@ -209,6 +215,7 @@ _ALL = (
         "include and exclude lists for RE2, Go and Rust",
         "re2",
         read=None,
+        reach="no crawl",
         write_options=(PLAIN,),
     ),
     Format(
@@ -216,6 +223,7 @@ _ALL = (
         "one pattern for Python's regex package",
         "regex",
         read=None,
+        reach="no crawl",
         write_options=(PLAIN,),
     ),
     Format(
@@ -223,6 +231,8 @@ _ALL = (
         "arguments for Scrapy's LinkExtractor",
         "scrapy",
         read=None,
+        other_settings=r"^(?:import|from|class) .*",
+        reach="own",
         write_options=(PLAIN,),
     ),
     Format(
@@ -233,7 +243,8 @@ _ALL = (
         write="writer.write",
         file_names=("wgetrc", "*.wgetrc"),
         paste_block="at its end, joining a regex with | to one that the file already sets",
-        writes_fragment=True,
+        other_settings=r"^[ \t]*(?!#|regex_type|(?:accept|reject)_regex)\S.*",
+        reach="own",
         write_options=(PLAIN,),
     ),
     Format(
@@ -241,7 +252,8 @@ _ALL = (
         "the scope in Browsertrix Crawler's YAML",
         "browsertrix",
         paste_block="into each seed's settings: only its exclude entries, beside any others",
-        writes_fragment=True,
+        other_settings=r"^(?![#-]|(?:in|ex)clude:|scopeType: custom)\S.*",
+        reach="own",
         read="reader.read",
         write="writer.write",
         read_options=(_WITHOUT,),
@@ -255,7 +267,8 @@ _ALL = (
         write="writer.write",
         file_names=("*.cxml",),
         paste_block="among the rules of the bean scope",
-        writes_fragment=True,
+        other_settings=r"<beans\b",
+        reach="own",
         read_options=(_WITHOUT,),
         write_options=(PLAIN,),
     ),
@@ -266,6 +279,7 @@ _ALL = (
         "sql",
         read=None,
         write="write_spark",
+        reach="no crawl",
         write_options=(_URL_COLUMN,),
         keeps_terms=True,
     ),
@@ -275,6 +289,7 @@ _ALL = (
         "sql",
         read=None,
         write="write_duckdb",
+        reach="no crawl",
         write_options=(_URL_COLUMN,),
         keeps_terms=True,
     ),

@@ -1,13 +1,17 @@
 """The arguments of Scrapy's LinkExtractor."""
 
 from dataclasses import replace
+from urllib.parse import quote
 
 from wildfilter.engine.rewriting.combined import check_dialect
-from wildfilter.formats.base import WriteOptions, Writing
+from wildfilter.formats.base import Rewriting, WriteOptions, Writing
 from wildfilter.formats.comments import Comments, hashed
+from wildfilter.formats.links import LINK_PARTS
 from wildfilter.formats.lists import Entry, as_lists, as_written
-from wildfilter.model.nodes import Node
+from wildfilter.model import urls
+from wildfilter.model.nodes import Assumption, Node
 from wildfilter.regexes.dialects import writer
+from wildfilter.regexes.dialects.java_reader import read_java
 
 _DIALECT = replace(
     writer.STDLIB,
@@ -24,13 +28,19 @@ _NOTE = (
     "Scrapy percent-encodes links and keeps fragments, so test file types with ext:; "
     "a LinkExtractor sees no start URL or redirect"
 )
+_REACH = "set the spider's allowed_domains: the source relies on its start URL to limit the crawl"
+_SEEN = Assumption(
+    "links as Scrapy leaves them", read_java(r"^[a-z]+://(?:[^/@]*@)?[a-z0-9._:\[\]-]+/[!-~]*\z")
+)
+_LEFT_UNENCODED = "".join(map(chr, range(0x21, 0x7F)))
 
 
 def write(node: Node, options: WriteOptions) -> Writing:
     check_dialect(node, _DIALECT)
     lists = as_lists(node)
     comments = Comments(node, options.documents)
-    lines = ["LinkExtractor(", *hashed(comments.heading, " " * 4)]
+    reach = [_REACH] if options.reaches else []
+    lines = ["LinkExtractor(", *hashed([*comments.heading, *reach], " " * 4)]
     for name, entries in (("allow", lists.include), ("deny", lists.exclude)):
         if entries:
             lines.append(f"    {name}=[")
@@ -41,7 +51,17 @@ def write(node: Node, options: WriteOptions) -> Writing:
             lines.append("    ],")
     lines += hashed(comments.rest(), " " * 4)
     lines += ["    deny_extensions=[],  # or Scrapy drops its own list of file types", ")", ""]
-    return Writing("\n".join(lines), notes=(_NOTE,))
+    rewriting = Rewriting("Scrapy", _as_extracted, _SEEN)
+    return Writing("\n".join(lines), notes=(_NOTE, *reach), rewriting=rewriting)
+
+
+def _as_extracted(url: str) -> str:
+    """The link with a lower-case host, a path, and no space or character beyond ASCII."""
+    if not (found := LINK_PARTS.match(url)):
+        return url
+    scheme, user, host, path, _ = found.groups("")
+    rest = quote((path or "/") + url[found.end(4) :], _LEFT_UNENCODED, errors="replace")
+    return scheme.lower() + user + urls.punycode(host.lower()) + rest
 
 
 def _pattern(entry: Entry) -> str:

@@ -7,20 +7,30 @@ from wildfilter.engine.rewriting.plain import ORDINARY, plain
 from wildfilter.engine.rewriting.portable import assumptions_of, portable, restated
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.lists import required_and_excluded
+from wildfilter.formats.reach import check_reaches, unstated_reaches
 from wildfilter.formats.registry import PLAIN, function_of, writable
+from wildfilter.formats.rewritten import check_rewritten
 from wildfilter.model.nodes import Node, all_of, negation
 
 _MOST_GENERAL = ("nutch-regex", "wildfilter")
 
 
 def write(node: Node, target: str, options: WriteOptions) -> Writing:
+    format = writable(target)
+    if format.reach != "no crawl":
+        options = replace(options, reaches=tuple(unstated_reaches(node, options.documents)))
+        check_reaches(options.reaches, format)
     try:
-        return _written(node, target, options)
+        writing = _written(node, target, options)
     except Inexpressible as error:
-        able = next((name for name in _MOST_GENERAL if name != target and _can(node, name)), None)
+        others = (name for name in _MOST_GENERAL if name != target)
+        able = next((name for name in others if _can(node, name, options)), None)
         message = f"{target} cannot express this filter exactly"
         hint = f"{able} can express it" if able else ""
         raise TranslationError(message, error.blaming(), hint) from None
+    if writing.rewriting:
+        check_rewritten(node, writing.rewriting)
+    return writing
 
 
 def is_plain(target: str, options: WriteOptions) -> bool:
@@ -48,9 +58,10 @@ def _written(node: Node, target: str, options: WriteOptions) -> Writing:
     return replace(writing, assumptions=tuple(assumptions))
 
 
-def _can(node: Node, target: str) -> bool:
+def _can(node: Node, target: str, options: WriteOptions) -> bool:
     try:
+        check_reaches(options.reaches, writable(target))
         _written(node, target, WriteOptions())
-    except Inexpressible:
+    except (Inexpressible, TranslationError):
         return False
     return True

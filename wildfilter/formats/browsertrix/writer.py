@@ -3,35 +3,39 @@
 from functools import partial
 
 from wildfilter.engine.rewriting.portable import check_operands
-from wildfilter.formats.base import WriteOptions, Writing
-from wildfilter.formats.browsertrix.views import AS_BROWSERTRIX_LEAVES_THEM
+from wildfilter.formats.base import Rewriting, WriteOptions, Writing
+from wildfilter.formats.browsertrix.views import AS_BROWSERTRIX_LEAVES_THEM, SEEN
 from wildfilter.formats.comments import Comments, hashed
 from wildfilter.formats.javascript import check_operand
-from wildfilter.formats.lists import Entry, as_lists, as_written
+from wildfilter.formats.lists import Entry, as_lists, as_written, replaces_scope
 from wildfilter.formats.normalised import shortened
 from wildfilter.model.nodes import Node
 from wildfilter.regexes.dialects.javascript import write_javascript_for_ascii
 from wildfilter.regexes.tree import Text, optional, seq
 
 _SCHEME = seq(Text("http"), optional(Text("s")))
-_NOTE = (
-    "with no include, the seeds' own scope still applies; "
-    "with one, keep the seeds inside it and set no other scopeType or extraHops"
+_REWRITING = Rewriting(
+    "Browsertrix", lambda url: "".join(SEEN.read(url)), AS_BROWSERTRIX_LEAVES_THEM
 )
+_INCLUDES = "keep the seeds inside the includes, and set no other scopeType or extraHops"
+_NO_INCLUDES = "this narrows the seeds' own scope, which still applies"
 
 
 def write(node: Node, options: WriteOptions) -> Writing:
     check_operands(node, check_operand)
-    lists = as_lists(node, partial(shortened, scheme=_SCHEME))
+    lists = as_lists(
+        node, partial(shortened, scheme=_SCHEME), includes=replaces_scope(node, options)
+    )
     comments = Comments(node, options.documents)
     lines = hashed(comments.heading)
-    if lists.include:  # to include everything would put the whole web in scope
+    if lists.include:
         lines.append("scopeType: custom")  # any other type adds an include of its own
         lines += _listed("include", lists.include, comments)
     if lists.exclude or not lists.include:
         lines += _listed("exclude", lists.exclude, comments)
     text = "\n".join([*lines, *hashed(comments.rest()), ""])
-    return Writing(text, (AS_BROWSERTRIX_LEAVES_THEM,), (_NOTE,))
+    note = _INCLUDES if lists.include else _NO_INCLUDES
+    return Writing(text, (AS_BROWSERTRIX_LEAVES_THEM,), (note,), rewriting=_REWRITING)
 
 
 def _listed(name: str, entries: list[Entry], comments: Comments) -> list[str]:

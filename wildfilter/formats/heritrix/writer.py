@@ -6,10 +6,10 @@ from functools import partial
 from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
 from wildfilter.engine.rewriting.combined import check_dialect
-from wildfilter.formats.base import WriteOptions, Writing
+from wildfilter.formats.base import Rewriting, WriteOptions, Writing
 from wildfilter.formats.comments import Comments, in_xml
 from wildfilter.formats.heritrix.reader import PACKAGE
-from wildfilter.formats.heritrix.views import AS_HERITRIX_LEAVES_THEM
+from wildfilter.formats.heritrix.views import AS_HERITRIX_LEAVES_THEM, tidied
 from wildfilter.formats.lists import Entry, as_lists, own_text
 from wildfilter.formats.normalised import shortened
 from wildfilter.model.nodes import Node
@@ -21,6 +21,7 @@ from wildfilter.regexes.tree import ANY_RUN, Anchor, Chars, Repeat, Seq, is_anch
 _SPRING_OPENING = re.compile(r"[#$]\{")  # it evaluates #{...}, and may fill in ${...}
 _ESCAPING = replace(writer.JAVA, escaped="#$")
 _SCHEME = Repeat(Chars(~chars(":")), 1, None)
+_REWRITING = Rewriting("Heritrix", tidied, AS_HERITRIX_LEAVES_THEM)
 _PLACE = """\
 <!-- In crawler-beans.cxml, put this in the list of rules of the bean "scope", just before
      PrerequisiteAcceptDecideRule. It rejects what the filter rejects, and accepts nothing. -->
@@ -52,7 +53,7 @@ def write(node: Node, options: WriteOptions) -> Writing:
     indent(root)
     text = f"{_PLACE}{tostring(root, encoding='unicode')}\n"
     job = _JOB.format(package=PACKAGE, rule=text)
-    return Writing(text, (AS_HERITRIX_LEAVES_THEM,), (_NOTE,), in_context=job)
+    return Writing(text, (AS_HERITRIX_LEAVES_THEM,), (_NOTE,), job, _REWRITING)
 
 
 def _rejecting(kind: str, entries: list[Entry], comments: Comments) -> Element:

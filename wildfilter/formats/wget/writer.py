@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from wildfilter.base.errors import Inexpressible
 from wildfilter.engine.rewriting.combined import check_dialect
-from wildfilter.formats.base import WriteOptions, Writing
+from wildfilter.formats.base import Rewriting, WriteOptions, Writing
 from wildfilter.formats.comments import Comments, hashed
 from wildfilter.formats.lists import as_lists
-from wildfilter.formats.wget.views import PLAIN_LINKS
+from wildfilter.formats.wget.views import LINK, PLAIN_LINKS
 from wildfilter.model.nodes import Node
 from wildfilter.regexes.charset import between
 from wildfilter.regexes.dialects import writer
@@ -26,6 +26,7 @@ _UTF = replace(
     _BYTES, has_case_flag=False, has_unicode_case_flag=True, shows_names=True, ascii_flag=None
 )
 _BEYOND_ASCII = between("\x80", "\U0010ffff")
+_REWRITING = Rewriting("wget", lambda url: LINK.read(url)[0], PLAIN_LINKS)
 _NOTE = (
     "wget tests ASCII links before it percent-encodes them, and redirect targets never; "
     "it stays on one host and stops at depth 5 unless given --span-hosts and --level"
@@ -37,11 +38,14 @@ def write(node: Node, options: WriteOptions) -> Writing:
     lists = as_lists(node, most_apart=LONG_LIST)  # all share one line, whose size PCRE limits
     comments = Comments(node, options.documents)
     lines = [*hashed(comments.heading), "regex_type = pcre"]
+    if any(reach.extent == "folder" for reach in options.reaches):
+        lines.append("no_parent = on")
     for name, entries in (("accept_regex", lists.include), ("reject_regex", lists.exclude)):
         if entries:  # a second line of one name would replace the first
             lines += hashed(note for entry in entries for note in comments.above(entry.tests))
             lines.append(f"{name} = {_pattern(alt(*[entry.tree for entry in entries]))}")
-    return Writing("\n".join([*lines, *hashed(comments.rest()), ""]), (PLAIN_LINKS,), (_NOTE,))
+    text = "\n".join([*lines, *hashed(comments.rest()), ""])
+    return Writing(text, (PLAIN_LINKS,), (_NOTE,), rewriting=_REWRITING)
 
 
 def _pattern(tree: Tree) -> str:

@@ -1,0 +1,120 @@
+"""Rules that can never match in a crawler, because it rewrites each URL before it tests it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+
+from wildfilter.base.errors import Obstacle, TranslationError
+from wildfilter.base.source import printable
+from wildfilter.engine.matching.reference import evaluate
+from wildfilter.engine.proving.prover import Prover, Undecided
+from wildfilter.engine.proving.shapes import as_url, shape
+from wildfilter.engine.rewriting.portable import restated
+from wildfilter.formats.base import Rewriting
+from wildfilter.model.as_regex import subject_tree
+from wildfilter.model.nodes import (
+    And,
+    Assumption,
+    Const,
+    Ext,
+    Glob,
+    Node,
+    Not,
+    Operand,
+    Or,
+    Regex,
+    Site,
+    map_operands,
+    operands_in,
+)
+from wildfilter.regexes.samples import sample
+
+_STEPS = 200_000
+_MAX_ORDERS = 8  # of query parameters, to rule out for one rule
+# A rule is judged by the usual URLs that it matches, if there are any. Otherwise `*b=1&a=2*` would
+# pass for matching a path, and `*://Example.com/*` for matching a URL inside a query.
+_USUAL = (
+    r"^(?!https://[^/]*:80/|http://[^/]*:443/)(?i:https?)://[^/?#:@=&]+(?::[0-9]+)?"
+    r"(?!.*(?:://|:80/|:443/))(?:/[^?#&=]*)?(?:\?[^#&=]+=[^#&=]*(?:&[^#&=]+=[^#&=]*)*)?$"
+)
+_SHAPES = (shape(_USUAL), shape(r"^(?i:https?)://[^/?#]+(?:[/?#]|$)"))
+_is_usual = re.compile(_USUAL).match
+#: A rule that rejects these asks only for what a crawler does by dropping that part.
+_DROPPED = ("#", "#x", "?utm_source=x&utm_medium=x&utm_campaign=x&utm_term=x&utm_content=x")
+_ANY_PAGE = "https://unnamed-7q.example/x"
+
+
+def check_rewritten(node: Node, crawler: Rewriting) -> None:
+    """Raise TranslationError, naming each rule that the crawler's rewriting takes out of effect."""
+    if obstacles := list(_obstacles(node, crawler)):
+        raise TranslationError(f"{crawler.name} would not do what this filter says", obstacles)
+
+
+def _obstacles(node: Node, crawler: Rewriting) -> Iterator[Obstacle]:
+    plain = restated(node)
+    for operand in dict.fromkeys(operands_in(plain)):
+        if isinstance(operand.test, Site | Ext) or _matches_its_sample(operand, crawler):
+            continue
+        # An undecided rule stays: the export's assumptions still say on which URLs it is exact.
+        with suppress(Undecided):
+            if not (url := _lost_url(operand, plain, crawler)):
+                continue
+            seen, is_accepted = crawler.rewrite(url), evaluate(node, url)
+            if not seen or evaluate(operand, seen) or evaluate(node, seen) == is_accepted:
+                continue
+            if is_accepted or not _is_about_a_dropped_part(operand, crawler):
+                reason = (
+                    f"it can never match, because {crawler.name} turns {url} into {seen} "
+                    "before it tests it; write the rule for that spelling"
+                )
+                yield Obstacle(operand.span, printable(reason))
+
+
+def _sample(operand: Operand) -> str:
+    test = operand.test
+    return sample(subject_tree(test), wildcard=".") if isinstance(test, Glob | Regex) else ""
+
+
+def _matches_its_sample(operand: Operand, crawler: Rewriting) -> bool:
+    """A quick test, which spares most rules a proof."""
+    text = _sample(operand)
+    seen = map(crawler.rewrite, (as_url(text), f"{_ANY_PAGE}?{text.lstrip('?&')}"))
+    return any(url and _is_usual(url) and evaluate(operand, url) for url in seen)
+
+
+def _lost_url(operand: Operand, node: Node, crawler: Rewriting) -> str | None:
+    """If the operand matches no URL that the crawler sees, a URL whose verdict it decides."""
+    prover = Prover(_STEPS)
+    form = next((each for each in _SHAPES if prover.find(operand, assumptions=[each])), None)
+    if form is None or _can_match(operand, [form, crawler.seen], crawler, prover):
+        return None
+    without = map_operands(node, lambda each: Const(False) if each == operand else each)
+    decides = Or((And((node, Not(without))), And((Not(node), without))))
+    if evaluate(And((operand, decides)), url := _sample(operand)) and _is_usual(url):
+        return url  # it reads more like the rule than the prover's example
+    try:
+        return prover.example(operand, decides, assumptions=[form])
+    except Undecided:
+        return prover.example(operand, assumptions=[form])
+
+
+def _can_match(
+    operand: Operand, limits: list[Assumption], crawler: Rewriting, prover: Prover
+) -> bool:
+    """No regex can say that a query is sorted, so wrong orders are ruled out one at a time."""
+    for _ in range(_MAX_ORDERS):
+        if (url := prover.find(operand, assumptions=limits)) is None:
+            return False
+        names = re.findall("(?:^|&)([^&=]+)", url.partition("?")[2])
+        unsorted = [(first, second) for first, second in pairwise(names) if first > second]
+        if not unsorted or evaluate(operand, crawler.rewrite(url) or url):
+            break
+        first, second = unsorted[0]
+        limits = [*limits, shape(rf"^(?!.*\Q{first}\E(?:=.*)?&\Q{second}\E)")]
+    return True
+
+
+def _is_about_a_dropped_part(operand: Operand, crawler: Rewriting) -> bool:
+    urls = (_ANY_PAGE + part for part in _DROPPED)
+    return any(evaluate(operand, url) and crawler.rewrite(url) == _ANY_PAGE for url in urls)
