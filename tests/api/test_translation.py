@@ -54,7 +54,7 @@ def test_a_long_robots_file_is_proved(run, write):
     rules = "".join(
         f"Disallow: /d{n}/*?q=\nAllow: /d{n}/*.css$\nDisallow: /p{n}/\n" for n in range(30)
     )
-    result = run("convert", write("robots.txt", f"User-agent: *\n{rules}"), "--to", "nutch-regex")
+    result = run("convert", write("robots.txt", f"User-agent: *\n{rules}"), "--to", "wildfilter")
     assert result.stderr.startswith("proved equivalent")
 
 
@@ -73,7 +73,7 @@ def test_results_say_on_which_urls_they_hold():
     copy = wildfilter.parse(str(robots))
     assert not robots.matches("https://x.org/café")
     assert not copy.matches("https://x.org/caf%C3%A9")
-    for format in ("regex", "wildfilter", "nutch-regex"):
+    for format in ("regex", "wildfilter", "wget"):
         assert robots.translate(format).holds_on
     comparison = wildfilter.compare(robots, copy)
     assert comparison.relation == "equivalent"
@@ -91,7 +91,7 @@ def test_a_refusal_lists_its_obstacles():
 
 def test_what_no_url_decides_is_named_as_left_out(run, write):
     name = write("wgetrc", "recursive = on\nreject = zip\n")
-    assert "start URL's host" in run("convert", name, "--to", "nutch-regex").stderr
+    assert "start URL's host" in run("convert", name, "--to", "wildfilter").stderr
     assert "start URL's host" in run("diff", name, name).stderr
 
 

@@ -62,7 +62,7 @@ def test_a_claim_names_the_agent_or_task_that_it_holds_for(run, write):
     robots, project = write("robots.txt", ROBOTS), write("p.toml", PROJECT)
     assert "holds for the agent * only" in run("diff", robots, "-e", "*").stdout
     assert "the kind link outside any task only" in run("diff", project, "-e", "*").stdout
-    assert "for the agent * only" in run("convert", robots, "--to", "nutch-regex").stderr
+    assert "for the agent * only" in run("convert", robots, "--to", "wget").stderr
 
 
 def test_a_piped_side_is_read_like_the_other_side(run, write):

@@ -89,7 +89,7 @@ seeds:
 # other: below
 behaviors: autoscroll
 """
-WGETRC = "# other\n#tries = 3\n\n# ours: above\nreject = gif\n# other\nwait = 1\n"
+WGETRC = "# other\n#tries = 3\n\n# ours: above\nreject = gif\nspan_hosts = on\n# other\nwait = 1\n"
 
 
 @pytest.mark.parametrize("target", ["wildfilter", "nutch-regex"])

@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from unittest import mock
 from xml.etree import ElementTree
 
 import pytest
@@ -107,7 +108,13 @@ def target(request):
 @pytest.fixture(scope="module")
 def in_target(request, target):
     verdicts = request.getfixturevalue(target)
-    return lambda scope, urls: verdicts(scope.dumps(target), urls)
+
+    def in_target(scope, urls):
+        # The regexes of rules that `convert` refuses as dead must be exact too.
+        with mock.patch("wildfilter.formats.writing.check_rewritten"):
+            return verdicts(scope.dumps(target), urls)
+
+    return in_target
 
 
 def as_seen(target, urls):
@@ -234,7 +241,7 @@ def test_a_filter_that_only_excludes_leaves_browsertrix_the_seeds_scope(expressi
 @pytest.mark.parametrize(
     ("target", "facts"),
     [
-        ("browsertrix", ["seeds' own scope", "scopeType", "extraHops"]),
+        ("browsertrix", ["seeds inside", "scopeType", "extraHops"]),
         ("heritrix", ["stylesheets", "seed redirects", "seeds bypass"]),
         ("scrapy", ["keeps fragments", "ext:"]),
         ("stormcrawler", ["further stage", "private addresses"]),

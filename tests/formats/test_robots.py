@@ -34,7 +34,8 @@ def test_agrees_with_protego(text, agent, paths):
 @given(files)
 def test_conversion_keeps_the_verdicts(text):
     scope = robots(text)
-    copy = wildfilter.loads(scope.dumps("nutch-regex"), "nutch-regex")
+    on_one_site = scope & wildfilter.parse("site:a.com")
+    copy = wildfilter.loads(on_one_site.dumps("nutch-regex"), "nutch-regex")
     paths = ["/", "/a", "/a/b", "/a?b", "/~", "/%C3%A9", "/b.A", "/a#b", "/%2F", "/robots.txt"]
     urls = [f"https://a.com{path}" for path in paths]
     assert list(map(copy.matches, urls)) == list(map(scope.matches, urls))

@@ -139,7 +139,7 @@ def test_a_long_list(java):
 
 def test_another_programs_filter_lets_no_more_in(java):
     robots = wildfilter.loads("User-agent: *\nDisallow: /a\n", "robots")
-    translation = robots.translate("nutch-regex", plain=True)
+    translation = (robots & wildfilter.parse("site:a.com")).translate("nutch-regex", plain=True)
     urls = ["http://a.com/b", "http://a.com/a", "http://a.com/%61"]
     assert list(map(robots.matches, urls)) == [True, False, False]
     assert java.verdicts("regex-file", translation.text, urls) == [True, False, False]
