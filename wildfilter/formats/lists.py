@@ -30,7 +30,7 @@ from wildfilter.regexes.simplify import canonical
 from wildfilter.regexes.tree import ANY, Tree
 
 _STEPS = 50_000
-_UNNAMED_PAGES = ("https://unnamed-7q.example/", "http://unnamed-7q.example/")
+_UNNAMED_HOSTS = ("q7.qq", "x9.zz")  # no letter in common, so that no pattern fits both by chance
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +83,11 @@ def replaces_scope(node: Node, options: WriteOptions) -> bool:
     page of a host that they do not name.
     """
     required, _ = required_and_excluded(node)
-    return not options.reaches and not any(evaluate(required, url) for url in _UNNAMED_PAGES)
+    is_open = any(
+        all(evaluate(required, f"{scheme}://{host}/") for host in _UNNAMED_HOSTS)
+        for scheme in ("http", "https")
+    )
+    return not is_open and not options.reaches
 
 
 def _passes_the_web(node: Node) -> bool:

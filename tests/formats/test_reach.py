@@ -1,0 +1,118 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import wildfilter
+from wildfilter.formats.registry import WRITABLE
+
+HOST_FILTER = {
+    "class": "org.apache.stormcrawler.filtering.host.HostURLFilter",
+    "params": {"ignoreOutsideHost": True},
+}
+REGEX_FILTER = {
+    "class": "org.apache.stormcrawler.filtering.regex.RegexURLFilter",
+    "params": {"urlFilters": ["-/private/", "+."]},
+}
+CHAIN = json.dumps({"org.apache.stormcrawler.filtering.URLFilters": [HOST_FILTER, REGEX_FILTER]})
+#: Each rejects /private/, and leaves the crawl's reach to its start URL.
+SOURCES = [
+    ("wget", "reject_regex = /private/"),
+    ("wget", "accept_regex = /docs/\nreject_regex = /private/"),
+    ("wget", "span_hosts = on\nno_parent = on\nreject_regex = /private/"),
+    ("wget", "domains = a.org,b.org\nreject_regex = /private/"),
+    ("httrack", "-*/private/*"),
+    ("robots", "User-agent: *\nDisallow: /private/"),
+    ("stormcrawler-json", CHAIN),
+]
+NO_CRAWLS = ("wildfilter", "regex", "sql-spark", "sql-duckdb")
+#: For a crawler with a scope of its own: the text that would replace or extend that scope.
+OPENERS = {
+    "browsertrix": ("include:", "scopeType"),
+    "heritrix": ('value="ACCEPT"',),
+    "javascript": ('"include": [\n',),
+    "scrapy": ("allow_domains",),
+    "wget": ("span_hosts",),
+}
+
+
+@pytest.mark.parametrize("target", sorted({*WRITABLE} - {"re2"}))  # RE2 lacks lookahead
+@pytest.mark.parametrize(("format", "text"), SOURCES)
+def test_the_reach_stays_with_the_start_url_or_the_export_is_refused(format, text, target):
+    scope = wildfilter.loads(text, format)
+    if target in NO_CRAWLS or target in OPENERS:
+        written = scope.dumps(target)
+        assert "private" in written.lower() or "[pP][rR]" in written
+        assert [each for each in OPENERS.get(target, ()) if each in written] == []
+    else:
+        with pytest.raises(wildfilter.TranslationError, match=r"(?s)widen the crawl.*and site:"):
+            scope.dumps(target)
+
+
+def test_lists_for_re2_are_no_crawl():
+    assert "private" in wildfilter.loads("reject_regex = /private/", "wget").dumps("re2")
+
+
+def test_a_wgetrc_gives_browsertrix_its_exclusion_alone(run, write):
+    result = run("convert", write("wgetrc", "reject_regex = /private/\n"), "--to", "browsertrix")
+    assert result.stderr.startswith("proved equivalent")
+    lines = [line for line in result.stdout.splitlines() if "#" not in line]
+    assert lines == ["exclude:", "  - '/private/'"]
+
+
+def test_a_requirement_becomes_an_exclusion():
+    translation = wildfilter.loads("accept_regex = /docs/", "wget").translate("browsertrix")
+    crawl = wildfilter.loads(f"seeds: [https://a.org/]\n{translation.text}", "browsertrix")
+    urls = ["https://a.org/docs/1", "https://a.org/blog/1", "https://b.org/docs/1"]
+    assert (translation.proved, list(crawl.filter(urls))) == (True, urls[:1])
+
+
+@pytest.mark.parametrize("expression", ["https://* and not ext:gif", "depth < 5", "not */x/*"])
+def test_a_filter_that_names_no_place_does_not_open_the_web(expression):
+    text = wildfilter.parse(expression).dumps("browsertrix")
+    crawl = wildfilter.loads(f"seeds: [https://a.org/]\n{text}", "browsertrix")
+    assert list(crawl.filter(["https://a.org/b", "https://b.org/b"])) == ["https://a.org/b"]
+
+
+def test_wget_stays_below_the_start_url_if_the_source_does():
+    assert "\nno_parent = on\n" in wildfilter.loads("-*.gif", "httrack").dumps("wget")
+    assert "no_parent" not in wildfilter.loads("+* -*.gif", "httrack").dumps("wget")
+
+
+@pytest.mark.parametrize(
+    "text", ["span_hosts = on\ndomains = a.org", r"accept_regex = ^https://a\.org/docs/"]
+)
+def test_a_source_that_states_its_reach_goes_anywhere(text):
+    assert wildfilter.loads(text, "wget").translate("nutch-regex").proved
+
+
+def test_naming_the_hosts_is_the_way_on():
+    robots, site = wildfilter.loads(SOURCES[5][1], "robots"), wildfilter.parse("site:a.org")
+    assert (robots & site).translate("nutch-regex").proved
+    for still_open in (robots | site, robots & ~site, robots & wildfilter.parse("*/docs/*")):
+        with pytest.raises(wildfilter.TranslationError, match="widen"):
+            still_open.dumps("nutch-regex")
+
+
+def test_a_project_has_the_reach_of_the_files_that_apply(run, write):
+    write("wgetrc", "reject = zip\n")
+    write("p.toml", '[filters.link]\nfile = "wgetrc"\n[tasks.a.link]\nmatch = "site:a.org"\n')
+    assert run("convert", "p.toml", "--to", "nutch-regex").exit_code == 1
+    assert run("convert", "p.toml", "--task", "a", "--to", "nutch-regex").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("target", "whole"),
+    [
+        ("browsertrix", "seeds:\n  - https://a.org/\nexclude: x\n"),
+        ("heritrix", '<?xml version="1.0"?>\n<beans></beans>\n'),
+        ("scrapy", "import scrapy\n"),
+        ("wget", "\ufeffwait = 5\r\nreject_regex = x\r\n"),
+    ],
+)
+def test_a_fragment_replaces_a_fragment_and_never_a_configuration(run, write, target, whole):
+    write("whole", whole)
+    assert run("convert", "-e", "*a*", "--to", target, "-o", "whole").exit_code == 2
+    assert Path("whole").read_bytes() == whole.encode()
+    for expression in ("site:a.org and not *b*", "not *c*"):
+        assert run("convert", "-e", expression, "--to", target, "-o", "part").exit_code == 0
