@@ -6,7 +6,7 @@ from wildfilter.base.source import Span
 
 _SECRET_NAME = r"passw(?:or)?d|passphrase|secret|token|credential|authori[sz]ation|api[_-]?key"
 _PASSWORD = re.compile(
-    r"(?<![^\s/\"'=>,\[])[\w.%+~-]++:(?!//|@)(?P<secret>[^\s/\"'<>]+)@(?=[\w\[])"
+    r"(?<![^\s/\"'=>,\[])[\w.%+~-]++:(?!//|@)(?P<secret>[^\s/\"'<>]{1,200})@(?=[\w\[])"
 )
 _SECRET_KEY = rf"(?i:(?:--)?(?:\w[\w.-]{{0,40}}?)?(?:{_SECRET_NAME}))"
 _NAMED_SECRET = re.compile(
@@ -15,7 +15,7 @@ _NAMED_SECRET = re.compile(
 _DISABLED_SETTING = re.compile(
     rf"""
     {_SECRET_NAME} | \b(?:auth|pass|pwd|key|cookies?|login|user|proxy)["']?[ \t]*[:=]
-    | <\w+[\s>] | ^\W*+[\w.-]++[ \t]*= | \w(?-i:[A-Z_])[a-z]++["']?:\s | [ \t]--[\w-]++[ =]
+    | <\w+[\s>] | ^[^\w\n]*+[\w.-]++[ \t]*= | \w(?-i:[A-Z_])[a-z]++["']?:\s | [ \t]--[\w-]++[ =]
     """,
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )

@@ -38,7 +38,7 @@ class Source:
     """
 
     name: str
-    text: str = ""
+    text: str = field(default="", repr=False)  # it may hold a password
     path: Path | None = None  # None for text that came from no file
     first_line: int = 1  # above 1 for an extract from a file that is too large to keep
 

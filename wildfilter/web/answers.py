@@ -49,7 +49,7 @@ def opening(bench: Workbench) -> Answer:
         "versions": served.versions,
         "read_only": [name for name, file in files.items() if file.is_read_only],
         "is_folder": bench.is_folder,
-        "can_normalize": can_normalize or bench.form.normalize,
+        "can_normalize": can_normalize or bench.is_folder,
         "can_write": bench.can_write,
         "choices": {"format": bench.formats, "target": WRITABLE, "kind": KINDS, "input": [*INPUTS]},
         "urls": bench.urls and bench.urls.summary(),

@@ -28,7 +28,6 @@ class Draft:
 
     document: Document
     scope: Filter
-    normaliser: None = None
 
 
 class Workbench:
@@ -46,8 +45,7 @@ class Workbench:
         self.urls = urls
         self.can_write = can_write
         self.is_folder = path is not None and path.is_dir()
-        has_option = NO_NORMALIZE in FORMATS[form.format].read_options
-        normalize = has_option and not self.options.get(NO_NORMALIZE.name)
+        normalize = not self.options.get(NO_NORMALIZE.name)
         self.form = replace(form, files={}, list="", normalize=normalize)
         if path:
             self.served = served_path(path, form.format, options_of(self.form, self.options))

@@ -38,7 +38,7 @@ export function change(id, value) {
 
 // The tasks and the normalisers depend on the text.
 export function showOffered({ tasks, can_normalize }) {
-  work.opening.can_normalize = can_normalize || work.form.normalize;
+  work.opening.can_normalize = can_normalize;
   showSettings();
   const chosen = work.form.task;
   setOptions(byId("task"), ["", ...tasks], chosen);
