@@ -62,6 +62,7 @@ class _Builder:
         self.parser.CommentHandler = self._comment
         self.parser.EntityDeclHandler = self._refuse_entity
         self.parser.SkippedEntityHandler = self._refuse_entity
+        self.parser.AttlistDeclHandler = self._refuse_default
 
     def here(self) -> Span:
         offset = self._offset()
@@ -116,6 +117,14 @@ class _Builder:
     def _refuse_entity(self, *details: object) -> NoReturn:
         message = "XML entity declarations and external references are not supported"
         raise ParseError(message, self.here(), "write the text out in place")
+
+    def _refuse_default(
+        self, tag: str, name: str, kind: str, default: str | None, required: int
+    ) -> None:
+        """Like an entity, a default would be copied into any number of elements."""
+        if default is not None:
+            message = "a DTD's default for an attribute is not supported"
+            raise ParseError(message, self.here(), "write the attribute out in place")
 
 
 def _resolved(escape: re.Match[str]) -> str:

@@ -9,6 +9,7 @@ import yaml
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
 from wildfilter.base.source import Span
+from wildfilter.formats.reuse import Reuse
 from wildfilter.formats.values import Value
 from wildfilter.model.reading import Reading
 
@@ -71,6 +72,7 @@ class _Builder:
         self.text = text
         self.scalars: list[tuple[int, int]] = []  # a # outside these starts a comment
         self.built: dict[yaml.Node, Value] = {}  # an alias is the very node that it names
+        self.reuse = Reuse()
 
     def value(self, node: yaml.Node) -> Value:
         if node not in self.built:
@@ -94,7 +96,9 @@ class _Builder:
                 raise ParseError(f"invalid YAML: the key {key.text} is given twice", key)
             if key.text == "<<":
                 for other in value.data if isinstance(value.data, list) else [value]:
-                    merged = other.as_mapping() | merged
+                    self.reuse.count(other.span, len(other.as_mapping()))
+                    for name, member in other.as_mapping().items():
+                        merged.setdefault(name, member)
             else:
                 own[key.text] = replace(value, key=key)
         return merged | own

@@ -1,7 +1,7 @@
 """A project file as a document, with one named filter for each task and kind."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from wildfilter.base.errors import ParseError, WildfilterError
@@ -101,6 +101,7 @@ def _unknown(what: str, name: Any, known: tuple[str, ...]) -> str:
 class _Reader:
     toml: Toml
     reading: Reading
+    files: dict[tuple[str, str], Document] = field(default_factory=dict)  # by name and format
 
     def error(self, key: Key, message: str) -> ParseError:
         return ParseError(f"{'.'.join(key)}: {message}", self.toml.place(key))
@@ -154,6 +155,12 @@ class _Reader:
         if "match" not in settings and "file" not in settings:
             return None, ()
         key = (*table, "match" if "match" in settings else "file")
+        file = (settings.get("file", ""), settings.get("format", ""))
+        if "match" in settings or not (part := self.files.get(file)):
+            part = self.files[file] = self._part(key, settings)
+        return Named(".".join(table), part.node, self.toml.place(table)), part.chosen.reaches
+
+    def _part(self, key: Key, settings: dict[str, Any]) -> Document:
         try:
             part = read_nested(self._nested(key, settings))
         except ValueError as error:
@@ -162,7 +169,7 @@ class _Reader:
         if "file" in settings:
             context = f"{self.toml.text.source.name}: {context}"
         self.reading.include(part, context)
-        return Named(".".join(table), part.node, self.toml.place(table)), part.chosen.reaches
+        return part
 
     def _nested(self, key: Key, settings: dict[str, Any]) -> Reading:
         if "match" in settings:
