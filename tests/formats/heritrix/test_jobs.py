@@ -70,10 +70,77 @@ def test_how_far_a_seed_reaches(job, kind, accepted):
     assert "".join(url[-1] for url in scope.filter(urls)) == accepted
 
 
-def test_a_missing_file_counts_as_empty(job):
-    scope = wildfilter.load(job(rule("surt.SurtPrefixed"), seeds=None))
-    assert [each.code for each in scope.warnings] == ["missing-file"]
-    assert not scope.matches("https://a.org/")
+def test_missing_seeds_are_an_error(job):
+    with pytest.raises(ParseError, match=r"(?s)seeds.txt is missing.*--without seeds"):
+        wildfilter.load(job(rule("surt.SurtPrefixed"), seeds=None))
+
+
+@pytest.mark.parametrize(
+    "scope",
+    [
+        [rule("Reject"), rule("surt.SurtPrefixed"), rule("surt.OnHosts", decision="REJECT")],
+        [rule("Accept"), rule("surt.NotOnDomains", decision="REJECT")],
+    ],
+)
+def test_without_seeds_the_other_rules_judge(job, run, scope):
+    path = job(*scope, rule("MatchesRegex", decision="REJECT", regex=".*zip"), seeds=None)
+    result = run("filter", path, "--without", "seeds", input="http://b.org/\nhttp://b.org/zip\n")
+    assert result.stdout == "http://b.org/\n"
+
+
+def test_a_missing_list_of_prefixes_is_an_error_until_it_is_left_out(job, run):
+    banned = {"decision": "REJECT", "seedsAsSurtPrefixes": "false", "surtsSourceFile": "no.txt"}
+    path = job(rule("Accept"), rule("surt.SurtPrefixed", **banned))
+    with pytest.raises(ParseError, match=r"--without no\.txt"):
+        wildfilter.load(path)
+    result = run("filter", path, "--without", "no.txt", input="http://b.org/\n")
+    assert result.stdout == "http://b.org/\n"
+
+
+def test_an_empty_query_is_dropped(job):
+    rules = [rule("MatchesRegex", decision="REJECT", regex=x) for x in (".*eot", r".*php\?.*")]
+    scope = wildfilter.load(job(rule("Accept"), *rules))
+    urls = [f"http://a.org/{path}" for path in ("f.eot?#iefix", "f.eot?", "a.php?", "a.php?b")]
+    assert list(scope.filter(urls)) == ["http://a.org/a.php?"]
+
+
+def test_a_url_that_is_too_long_once_escaped_is_rejected(job):
+    scope = wildfilter.load(job(rule("Accept")))
+    longest = "http://a.org/".ljust(2083, "a")
+    assert list(scope.filter([longest, f"{longest}a", f"{longest[:-1]}é"])) == [longest]
+
+
+@pytest.mark.parametrize(
+    ("setting", "processors", "accepted"),
+    [
+        ("blockByRegex=.*/1", '<ref bean="early"/>', "2 12"),
+        ("allowByRegex=.*/1", '<ref bean="early"/>', "1"),
+        ("allowByRegex=", '<ref bean="early"/>', "1 2 12"),
+        ("blockAll=true", '<ref bean="early"/>', ""),
+        ("blockAll=true\nearly.enabled=false", '<ref bean="early"/>', "1 2 12"),
+        ("blockAll=true", "", "1 2 12"),
+    ],
+)
+def test_a_preselector_in_the_fetch_chain_is_applied(job, setting, processors, accepted):
+    beside = f"""<bean id="early" class="org.archive.crawler.prefetch.Preselector"/>
+    <bean class="org.archive.modules.FetchChain">
+    <property name="processors"><list>{processors}</list></property></bean>
+    <bean class="org.springframework.beans.factory.config.PropertyOverrideConfigurer">
+    <property name="properties"><value>early.{setting}</value></property></bean>"""
+    scope = wildfilter.load(job(rule("surt.SurtPrefixed"), beside=beside))
+    paths = [path for path in ("1", "2", "12") if scope.matches(f"http://a.org/{path}")]
+    assert paths == accepted.split()
+    assert any("becomes a seed" in note for note in scope.explain("http://a.org/").notes)
+
+
+def test_a_rule_that_is_referred_to_many_times_decides_at_its_last_place(job):
+    sequence = """<bean id="s{}" class="org.archive.modules.deciderules.DecideRuleSequence">
+    <property name="rules"><list><ref bean="s{before}"/><ref bean="all"/><ref bean="s{before}"/>
+    </list></property></bean>"""
+    beside = rule("Accept", "all") + rule("MatchesRegex", "s0", decision="REJECT", regex=".*zip")
+    beside += "".join(sequence.format(at + 1, before=at) for at in range(30))
+    scope = wildfilter.load(job('<ref bean="s30"/>', beside=beside))
+    assert list(scope.filter(["http://a.org/", "http://a.org/zip"])) == ["http://a.org/"]
 
 
 @pytest.mark.parametrize("regex", ["/login", "cart.*", r"\.pdf$", ".*/tmp/", "https://a/b"])

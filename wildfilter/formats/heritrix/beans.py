@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import finding
 from wildfilter.base.source import Span, excerpt
+from wildfilter.formats.reuse import Reuse
 from wildfilter.formats.xml_file import Element, parse_xml
 from wildfilter.model.reading import Reading
 
@@ -21,6 +22,7 @@ _DEEPEST = 50
 _COLLECTIONS = ("ArrayList", "LinkedList", "HashSet", "LinkedHashSet", "TreeSet")
 _TRUE, _FALSE = ("true", "on", "yes", "1"), ("false", "off", "no", "0")
 _WRITE_IT_OUT = "write the value out in place"
+_BEARS_ON_SCOPE = re.compile("DecideRule|Seed|Config(File|String)|List|Set|Preselector")
 _STEP = re.compile(r"\[[0-9]{1,9}\]|[^.\[]+")
 _PROPERTY_LINE = re.compile(
     r"(?P<comment>[#!][^\r\n]*)"
@@ -51,6 +53,7 @@ class Beans:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.root = parse_xml(reading.text, reading)
+        self.reuse = Reuse()
         self.named: dict[str, Element] = {}
         # An override changes a bean or a list for all that refer to it, so each is built once.
         self._beans: dict[Span, Bean] = {}
@@ -69,6 +72,15 @@ class Beans:
         """The top-level beans whose class's name has this ending."""
         elements = (each for each in self.root.children if each.tag == "bean")
         return [self.bean(each) for each in elements if _attribute(each, "class").endswith(ending)]
+
+    def class_of(self, written: Written) -> str:
+        """A bean's class, without building a bean that has no parent. Empty for another value."""
+        element = self.followed(written)
+        if isinstance(element, Span):
+            return ""
+        if "parent" in element.attributes:
+            return self.bean(element).class_name
+        return _attribute(element, "class").strip()
 
     def bean(self, written: Written, depth: int = 0) -> Bean:
         element = self.followed(written)
@@ -94,12 +106,14 @@ class Beans:
             raise ParseError("only a <list> or <set> is supported here", _place(element))
         if _attribute(element, "merge") == "true":
             raise ParseError("a merged list is unsupported", element.place, _WRITE_IT_OUT)
+        self.reuse.count(element.place, len(element.children))
         return self._lists.setdefault(element.place, [*_contents(element)])
 
     def text(self, written: Written) -> Span:
         value = self.followed(written)
         if isinstance(value, Element):
             raise ParseError(f"only a text is supported here, not <{value.tag}>", value.place)
+        self.reuse.count(value, 0)
         if found := re.search(r"#\{.*\}", value.text):
             message = "Spring evaluates #{...}, which is unsupported"
             raise ParseError(message, value.part(*found.span()), "in a regex, write [#] for #")
@@ -185,6 +199,8 @@ class Beans:
             parent = self.bean(_reference(element.attributes["parent"]), depth + 1)
             class_name, arguments = class_name or parent.class_name, arguments or parent.arguments
             properties = parent.properties.new_child(own)
+            if len(properties.maps) > _DEEPEST:
+                raise ParseError(f"this bean has more than {_DEEPEST} parents", element.place)
         name = _attribute(element, "id") or _attribute(element, "name")
         return Bean(name, class_name, _telling_part(element), properties, arguments)
 
@@ -226,7 +242,7 @@ class Beans:
             fix = "correct or remove it: Heritrix may refuse the job"
             self.reading.findings.append(finding("unread-property", key, message, fix))
             return
-        if not re.search("DecideRule|Seed|Config(File|String)|List|Set", self._class_of(name)):
+        if not _BEARS_ON_SCOPE.search(self.class_of(self.named[name])):
             return  # the scope cannot depend on it
         target: Written = self.named[name]
         try:
@@ -244,12 +260,6 @@ class Beans:
             if "surtsDumpFile" not in steps:
                 message = f"the override {excerpt(key.text)} leads to nothing that the file sets"
                 raise ParseError(message, key, "set the value in the bean itself") from None
-
-    def _class_of(self, name: str) -> str:
-        element = self.named[name]
-        if "parent" in element.attributes:
-            return self.bean(element).class_name
-        return _attribute(element, "class")
 
 
 def _telling_part(bean: Element) -> Span:

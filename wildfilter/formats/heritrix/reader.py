@@ -3,17 +3,19 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import Literal
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Severity, finding
-from wildfilter.base.limits import MAX_OPERANDS, TOO_MANY_OPERANDS
 from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.engine.matching.reference import evaluate
-from wildfilter.formats.heritrix import surts
-from wildfilter.formats.heritrix.beans import Bean, Beans, Written
+from wildfilter.formats.heritrix import sources, surts
+from wildfilter.formats.heritrix.beans import Bean, Beans
 from wildfilter.formats.heritrix.regexes import PRESETS, built_in, whole, whole_url
-from wildfilter.model.document import Document
+from wildfilter.formats.heritrix.views import MAX_URL_LENGTH, OVERLONG
+from wildfilter.model.document import Document, Reach
 from wildfilter.model.nodes import (
+    ANYTHING,
     Const,
     FirstMatch,
     Node,
@@ -28,7 +30,7 @@ from wildfilter.model.reading import Reading
 PACKAGE = "org.archive.modules.deciderules"
 
 _DEEPEST = 50
-_LONGEST_URL = 2083  # that Heritrix takes, so a limit above it switches a rule off
+_PRESELECTOR = "org.archive.crawler.prefetch.Preselector"
 _SCHEMES = ("http", "https", "ftp", "sftp", "dns", "whois")
 _HOP_LIMITS = ("maxHops", "maxTransHops", "maxSpeculativeHops")
 _PROPERTIES = {
@@ -46,6 +48,11 @@ _NOT_FOR_LINKS = {
     "SeedAccept": "seeds",
 }
 _WIDENINGS = {"OnHosts": surts.as_host, "OnDomains": surts.as_domain}
+_EXTENTS: dict[str, Literal["folder", "host", "wider"]] = {
+    "SurtPrefixed": "folder",
+    "OnHosts": "host",
+    "OnDomains": "wider",
+}
 _NEGATED = (
     *("NotMatchesRegex", "NotMatchesListRegex", "NotMatchesFilePattern"),
     *("NotSurtPrefixed", "NotOnHosts", "NotOnDomains", "ContentTypeNotMatchesRegex"),
@@ -58,13 +65,21 @@ def read(reading: Reading) -> Document:
         hint = "give the job's whole crawler-beans.cxml"
         raise ParseError("there is no bean named 'scope'", beans.root.place, hint)
     scope, bean = _Scope(beans), beans.bean(beans.named["scope"])
-    scope.add(bean, ())
+    scope.add(bean)
+    scope.add_preselectors()
     scope.check_sheets()
     scope.add_notes(bean.place)
     rules, default = scope.rules, False
     reason = implied(reading.text.source, "no rule has an opinion, and only ACCEPT is crawled")
     if rules and rules[0].when == Const(True):
         rules, default, reason = rules[1:], rules[0].accept, rules[0].span
+    if default and scope.hop_limit and not reading.reaches:
+        why = "only the number of hops keeps this crawl from the whole web"
+        reading.reaches.append(Reach(scope.hop_limit, why, "wider"))
+    overlong = implied(reading.text.source, f"it has over {MAX_URL_LENGTH:,} characters")
+    rules.append(Rule(False, Operand(ANYTHING, OVERLONG, overlong), overlong))
+    # An error in what several rules share has been met once for each of them.
+    reading.errors = list({str(error): error for error in reading.errors}.values())
     listing = FirstMatch(tuple(reversed(rules)), default, reason, "last", allows_redundancy=True)
     return reading.finish(surts.with_sites(listing))
 
@@ -76,34 +91,69 @@ class _Scope:
         self.beans, self.reading = beans, beans.reading
         self.without: tuple[str, ...] = self.reading.options.get("without", ())
         self.rules: list[Rule] = []
-        self.visited: list[Bean] = []
+        self.visited: set[Bean] = set()
+        self.hop_limit: Span | None = None
         self.left_out: set[str] = set()  # the names in `without` that were found
         self.undecided: list[str] = []  # what the rules judge that a URL does not tell
 
-    def add(self, bean: Bean, around: tuple[Bean, ...]) -> None:
+    def add(self, scope: Bean) -> None:
+        for bean in reversed(list(self._last_first(scope, ()))):
+            with self.reading.recovering():
+                self._add_rule(bean)
+
+    def _last_first(self, bean: Bean, around: tuple[Bean, ...]) -> Iterator[Bean]:
+        """The rules in force, last first. A repeated rule decides only at its last place."""
         if bean in around or len(around) > _DEEPEST:
             raise ParseError("this sequence contains itself, or is nested too deeply", bean.place)
-        if len(self.visited) >= MAX_OPERANDS:
-            raise ParseError(TOO_MANY_OPERANDS, bean.place)
-        self.visited.append(bean)
-        if self._is_left_out(bean) or not self.beans.flag(bean, "enabled", True):
+        if bean in self.visited or not self._is_in_force(bean):
             return
         if bean.class_name != f"{PACKAGE}.DecideRuleSequence":
-            self._add_rule(bean)
+            yield bean
             return
         self._check_properties(bean)
-        for item in self.beans.list_of(bean, "rules"):
+        for item in reversed(self.beans.list_of(bean, "rules")):
             with self.reading.recovering():
-                self.add(self.beans.bean(item), (*around, bean))
+                yield from self._last_first(self.beans.bean(item), (*around, bean))
+
+    def add_preselectors(self) -> None:
+        """A Preselector drops URLs that the scope let in, just before they are fetched."""
+        chains = self.beans.of_kind("FetchChain")
+        processors = [item for chain in chains for item in self.beans.list_of(chain, "processors")]
+        for item in processors if chains else self.beans.root.children:
+            if self.beans.class_of(item) == _PRESELECTOR:
+                bean = self.beans.bean(item)
+                if bean not in self.visited and self._is_in_force(bean):
+                    self.rules += self._blocks(bean)
+
+    def _blocks(self, bean: Bean) -> list[Rule]:
+        rules = []
+        if self.beans.flag(bean, "blockAll", False):
+            rules.append(Rule(False, Const(True, bean.place), bean.place))
+        if (block := self.beans.text_of(bean, "blockByRegex")) and block.text:
+            rules.append(Rule(False, whole_url(block, self.reading), block))
+        if (allow := self.beans.text_of(bean, "allowByRegex")) and allow.text:
+            rules.append(Rule(False, negation(whole_url(allow, self.reading)), allow))
+        if rules and "shouldProcessRule" in bean.properties:
+            hint = f"leave it out with --without {bean.name or bean.kind}"
+            raise ParseError("a Preselector's shouldProcessRule is unsupported", bean.place, hint)
+        return rules
+
+    def _is_in_force(self, bean: Bean) -> bool:
+        self.visited.add(bean)
+        return not self._is_left_out(bean) and self.beans.flag(bean, "enabled", True)
 
     def check_sheets(self) -> None:
         """A sheet changes settings for some sites. Refuse one in use that changes a rule."""
         names = {bean.name for bean in self.visited}
-        for association in self.beans.of_kind("SheetAssociation"):
-            for item in self.beans.list_of(association, "targetSheetNames"):
-                if element := self.beans.named.get(self.beans.text(item).text.strip()):
-                    with self.reading.recovering():
-                        self._check_sheet(self.beans.bean(element), names)
+        sheets = dict.fromkeys(
+            self.beans.text(item).text.strip()
+            for association in self.beans.of_kind("SheetAssociation")
+            for item in self.beans.list_of(association, "targetSheetNames")
+        )
+        for sheet in sheets:
+            if element := self.beans.named.get(sheet):
+                with self.reading.recovering():
+                    self._check_sheet(self.beans.bean(element), names)
 
     def add_notes(self, place: Span) -> None:
         if self.undecided:
@@ -125,17 +175,20 @@ class _Scope:
                 continue
             if key.text.endswith(_HOP_LIMITS):
                 self.undecided.append(f"hops, which the sheet {sheet.name} changes")
-            elif not self._is_left_out(sheet):
+            elif not key.text.endswith(".recheckScope") and not self._is_left_out(sheet):
                 message = f"the sheet {sheet.name} changes the scope for some URLs: unsupported"
                 hint = f"leave it out with --without {sheet.name}, or say it with rules"
                 raise ParseError(message, key, hint)
 
     def _is_left_out(self, bean: Bean) -> bool:
-        names = {bean.name, bean.kind, bean.class_name}.intersection(self.without)
+        return self._leaves_out(bean.place, bean.name, bean.kind, bean.class_name)
+
+    def _leaves_out(self, place: Span, *known_as: str) -> bool:
+        names = set(known_as).intersection(self.without)
         if names:
             self.left_out |= names
             message = f"{min(names)} is left out, so the crawl may decide otherwise"
-            self._say("undecided", bean.place, message, "check its effect by hand", "note")
+            self._say("undecided", place, message, "check its effect by hand", "note")
         return bool(names)
 
     def _add_rule(self, bean: Bean) -> None:
@@ -178,6 +231,7 @@ class _Scope:
     def _hops(self, bean: Bean, kind: str) -> Iterator[Node]:
         most = self.beans.number(bean, "maxHops", 20)
         self.undecided.append(f"hops past {most}")
+        self.hop_limit = bean.place
         if most < 1:
             yield Const(True, bean.place)
 
@@ -220,12 +274,12 @@ class _Scope:
 
     def _repetitions(self, bean: Bean, kind: str) -> Iterator[Node]:
         most = self.beans.number(bean, "maxRepetitions", 2, least=1)
-        if most < _LONGEST_URL:
+        if most < MAX_URL_LENGTH:  # a higher limit switches the rule off
             yield built_in("/(.*?/)" + r"\1" * most, bean.place)
 
     def _segments(self, bean: Bean, kind: str) -> Iterator[Node]:
         most = self.beans.number(bean, "maxPathDepth", 20, least=0)
-        if most < _LONGEST_URL:
+        if most < MAX_URL_LENGTH:
             yield built_in(rf"^[^/?]*//(?:[^/?]*/){{{most + 1}}}", bean.place)
 
     def _schemes(self, bean: Bean, kind: str) -> Iterator[Node]:
@@ -238,73 +292,50 @@ class _Scope:
             message = "alsoCheckVia is unsupported: it judges a link by the page that it is on"
             raise ParseError(message, bean.place, "set it to false, to judge the URL itself")
         accepts = self._decision(bean) == "ACCEPT"
-        prefixes = []
+        is_negated = bean.kind.startswith("Not")
+        prefixes = self._listed_prefixes(bean)
         if self.beans.flag(bean, "seedsAsSurtPrefixes", True):
-            prefixes += self._seeds.implied
-            if prefixes and not accepts and not bean.kind.startswith("Not"):
+            if accepts != is_negated:  # lying below a seed lets a URL in
+                self.undecided.append("a seed's redirect target, which by default becomes a seed")
+                if self._leaves_out(self.beans.root.place, "seeds"):
+                    extent = "wider" if prefixes else _EXTENTS[kind]
+                    reason = "the scope comes from the seeds, which are left out"
+                    self.reading.reaches.append(Reach(bean.place, reason, extent))
+                    yield Const(True, bean.place)
+                    return
+            elif self._seeds.implied and not accepts:
                 message = "this rule also rejects all that lies below the seeds"
                 self._say("seed-prefix", bean.place, message, "set seedsAsSurtPrefixes to false")
-        if "surtsSourceFile" in bean.properties:
-            text = self._content(bean.properties["surtsSourceFile"], is_path=True)
-            prefixes += surts.read_prefixes(text, self.reading)
-        elif "surtsSource" in bean.properties:
-            text = self._content(bean.properties["surtsSource"])
-            prefixes += surts.read_prefixes(text, self.reading)
+            prefixes = self._seeds.implied + prefixes
         if kind in _WIDENINGS:
             prefixes = [_WIDENINGS[kind](each) for each in prefixes]
         # The marked lines of the seeds arrive later, and are never widened.
         prefixes += self._seeds.accepted if accepts else self._seeds.rejected
+        for prefix in prefixes:
+            self.beans.reuse.count(prefix.span)
         # Several seeds often give one prefix, and the first stands for all. The order does not
         # matter, so they go in backwards, to be shown in the file's order.
         first_of_each = {prefix.text: prefix for prefix in reversed(prefixes)}
         yield from map(surts.operand_of, first_of_each.values())
 
+    def _listed_prefixes(self, bean: Bean) -> list[surts.Prefix]:
+        is_file = "surtsSourceFile" in bean.properties
+        if not (written := bean.properties.get("surtsSourceFile" if is_file else "surtsSource")):
+            return []
+        text, is_path = sources.source_of(self.beans, written, is_file)
+        if is_path:
+            if self._leaves_out(text, text.text):
+                return []
+            way_round = f"count it as empty with --without {excerpt(text.text)}"
+            text = sources.file_text(text, way_round, self.reading)
+            self.beans.reuse.count(text)
+        return surts.read_prefixes(text, self.reading)
+
     @cached_property
     def _seeds(self) -> surts.Seeds:
-        modules = self.beans.of_kind("org.archive.modules.seeds.TextSeedModule")
-        if len(modules) != 1 or "textSource" not in modules[0].properties:
-            message = "a SURT rule needs the seeds: one TextSeedModule with a textSource"
-            raise ParseError(message, self.beans.root.place, "no other source is supported")
-        if path := next((name for name in modules[0].properties if "." in name), None):
-            message = f"the nested property {excerpt(path)} is unsupported"
-            raise ParseError(message, modules[0].place, "set it in the inner bean")
-        return surts.read_seeds(self._content(modules[0].properties["textSource"]), self.reading)
-
-    def _content(self, written: Written, is_path: bool = False) -> Span:
-        """The text of a ConfigString or ConfigFile, for which a plain value may stand."""
-        value = self.beans.followed(written)
-        if not isinstance(value, Span):
-            if value.tag == "null":
-                return value.text
-            bean = self.beans.bean(value)
-            if bean.kind not in ("ConfigString", "ConfigFile"):
-                message = f"a {excerpt(bean.kind)} is unsupported as a source"
-                raise ParseError(message, bean.place, "use a ConfigFile or a ConfigString")
-            is_path = bean.kind == "ConfigFile"
-            if (wrong := "value" if is_path else "path") in bean.properties:
-                message = f"a {bean.kind} has no property {wrong}, which the job sets"
-                raise ParseError(message, bean.place, "remove that, or change the bean's class")
-            given = bean.arguments[-1] if bean.arguments else value.text.strip()
-            value = bean.properties.get("path" if is_path else "value", given)
-        text = self.beans.text(value)
-        return self._file(text) if is_path and text.text else text
-
-    def _file(self, name: Span) -> Span:
-        if self.reading.folder is None or "${" in name.text:
-            message = f"the file {excerpt(name.text)} cannot be located"
-            raise ParseError(message, name, "load the job from its folder, with a plain path")
-        try:
-            return self.reading.open(self.reading.folder / name.text).whole
-        except FileNotFoundError:
-            message = (
-                f"{excerpt(name.text)} is missing, so it counts as empty: "
-                "its seeds or prefixes accept and reject nothing"
-            )
-            self._say("missing-file", name, message, "put the file there, or correct the path")
-            return name.part(0, 0)
-        except OSError as error:
-            message = f"{excerpt(name.text)} cannot be read: {error.strerror}"
-            raise ParseError(message, name) from error
+        if self._leaves_out(self.beans.root.place, "seeds"):
+            return surts.Seeds()
+        return surts.read_seeds(sources.seeds_text(self.beans), self.reading)
 
     def _check_properties(self, bean: Bean) -> None:
         for name in bean.properties:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import finding
 from wildfilter.base.limits import MAX_OPERANDS, TOO_MANY_OPERANDS
+from wildfilter.base.privacy import without_password
 from wildfilter.base.source import Span, excerpt, implied, plural
 from wildfilter.formats.heritrix.views import (
     SEEN_HOST,
@@ -90,10 +91,10 @@ def read_seeds(text: Span, reading: Reading) -> Seeds:
         line = entry.text
         if line[0] in "+-" and line[1:]:
             prefixes = seeds.accepted if line[0] == "+" else seeds.rejected
-            prefixes.append(Prefix(_directed(line[1:]), entry))
+            prefixes.append(Prefix(_directed(line[1:]), without_password(entry)))
         elif line[0].isalnum():
             url = tidied(line if _HAS_SCHEME.match(line) else f"http://{line}")
-            seeds.implied.append(Prefix(_implied_by(url), entry))
+            seeds.implied.append(Prefix(_implied_by(url), without_password(entry)))
             if "/" not in line:
                 bare.append(entry)
         else:

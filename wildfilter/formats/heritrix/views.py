@@ -13,6 +13,8 @@ from wildfilter.regexes.dialects.java_reader import read_java
 from wildfilter.regexes.simplify import canonical
 from wildfilter.regexes.tree import NEVER, Anchor, Text, Tree, alt, seq, text
 
+MAX_URL_LENGTH = 2083
+
 _IPV4 = r"(?:[0-9]{1,3}\.){3}[0-9]{1,3}"
 _KEPT_IN_PATH = "!$%&'()*+,/:;=@|"
 _KEPT_IN_QUERY = _KEPT_IN_PATH + "?[]^{}"
@@ -20,7 +22,7 @@ _DEFAULT_PORTS = {"http": "80", "https": "443"}
 _TIDY = (
     r"^(?!http://[^/]*:80/|https://[^/]*:443/)(?![^?]*/\.\.?(?:[/?]|\z))"
     r"[a-z][a-z0-9]*://[a-z0-9_-]+(?:\.[a-z0-9_-]+)*(?::[1-9][0-9]*)?"
-    r"/[!$-;=@-Z_a-z|~]*(?:\?[!$-;=?-\[\]-_a-~]*)?\z"
+    r"/[!$-;=@-Z_a-z|~]*(?:\?[!$-;=?-\[\]-_a-~]+)?\z"
 )
 _is_tidy = re.compile(_TIDY.replace(r"\z", r"\Z")).match
 _URL_PARTS = re.compile(
@@ -33,8 +35,8 @@ _PREFIX_PARTS = re.compile(
 )
 
 AS_HERITRIX_LEAVES_THEM = Assumption(
-    "URLs as Heritrix leaves them: a lower-case host, a path, and no user, default port, "
-    "fragment or character to escape",
+    "URLs as Heritrix leaves them: at most 2,083 characters, a lower-case host, a path, and no "
+    "user, default port, empty query, fragment or character to escape",
     read_java(_TIDY),
 )
 
@@ -55,7 +57,7 @@ def tidied(url: str) -> str:
         host = host.encode("idna").decode()
     port = f":{port}" if port and port != _DEFAULT_PORTS.get(scheme) else ""
     path = quote(without_dot_segments(path), _KEPT_IN_PATH, errors="surrogatepass")
-    query = quote(query, _KEPT_IN_QUERY, errors="surrogatepass")
+    query = "" if query == "?" else quote(query, _KEPT_IN_QUERY, errors="surrogatepass")
     return f"{scheme}://{user}{host}{port}{path}{query}"
 
 
@@ -138,6 +140,14 @@ def _surt(url: str) -> tuple[str, ...]:
     return (surt_form(tidied(url)),)
 
 
+def _overlong(url: str) -> tuple[str, ...]:
+    return (url,) if max(len(url), len(tidied(url))) > MAX_URL_LENGTH else ()
+
+
+def _restated_overlong(operand: Operand) -> Node:
+    return Const(False, operand.span)
+
+
 def _restated_site(operand: Operand) -> Node:
     return replace(operand, view=HOST)
 
@@ -146,3 +156,4 @@ _LIMITS = (AS_HERITRIX_LEAVES_THEM,)
 SEEN_URL = View("URL as Heritrix sees it", _url, False, _restated_regex, _LIMITS)
 SEEN_HOST = View("host as Heritrix sees it", _host, False, _restated_site, _LIMITS)
 SURT = View("URL in SURT form", _surt, False, _restated_prefix, _LIMITS)
+OVERLONG = View("URL if too long for Heritrix", _overlong, False, _restated_overlong, _LIMITS)
