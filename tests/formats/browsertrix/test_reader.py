@@ -39,6 +39,7 @@ def test_urls_are_parsed_as_node_parses_them(program):
             "ftp://a/",
             "http://a:70000",
         ),
+        *("http://2130706433/", "http://0x7f.1", "http://a.1/", "http://faß.de/", "http://a。b/"),
     ]
     script = """console.log(JSON.stringify(process.argv.slice(1).map(
         url => /^http/i.test(url) && URL.canParse(url) ? new URL(url).href : null)))"""
@@ -51,6 +52,7 @@ def test_urls_are_parsed_as_node_parses_them(program):
     [
         ("http://a.com./x//%7Ey%2Fz#f", "http://a.com/x/~y%2Fz"),
         ("http://a.com/?b=c%20d&utm_x=1&a&a2=%2f", "http://a.com/?a&a2=%2F&b=c+d"),
+        ("http://a.com/^%5E%20?^", "http://a.com/%5E%5E%20?^"),  # as from Node 24 on
         ("http://a.com/?utm_source=x", "http://a.com"),
         ("http://a.com/to/http://b.com//?", "http://a.com/to/http://b.com/"),
     ],
@@ -67,6 +69,8 @@ def test_a_url_is_rewritten(url, seen):
         ("allowHashUrls: true\nexclude: '#x'", "https://a.com/d/e#y", "https://a.com/d/e#x"),
         ("extraHops: 1\nexclude: x", "https://b.com/", "https://b.com/x"),
         ("scopeType: any", "https://b.com/", "ftp://b.com/"),
+        ("scopeType: any\nexclude: 127.0.0.1", "http://2130706434/", "http://2130706433/"),
+        ("extraHops: null", "https://a.com/d/e", "https://b.com/"),
         ("exclude: [010, no]", "https://a.com/d/8", "https://a.com/d/10"),
     ],
 )
@@ -84,6 +88,8 @@ def test_settings(settings, accepted, rejected):
         ("seeds:\n- url: http://a.com\n  scopeExcludeRx: x", [("unknown-key", 3)]),
         (SEED + "exclude: /\\.jpg$/", [("regex-literal", 2)]),
         ("seeds:\n- http://a.com\n- b.com", [("dropped-rule", 3)]),
+        (SEED + "depth: 0\nuseSitemap: true", [("no-effect", 3)]),
+        (SEED + "depth: 1\nuseSitemap: true", []),
         ("exclude: x", [("no-default", 1)]),
     ],
 )
@@ -132,3 +138,17 @@ def test_a_translation_is_proved(expression):
 
 def test_a_crawl_is_translated():
     assert crawl(SEED + "scopeType: domain\nexclude: x$").translate("nutch-regex").proved
+
+
+@pytest.mark.parametrize(("key", "follows"), [("extraHops", True), ("depth", False)])
+def test_a_seeds_null_replaces_the_crawls_number_and_counts_as_0(key, follows):
+    scope = crawl(f"{key}: 2\nseeds:\n- url: https://a.com/\n  {key}: null")
+    assert (scope.matches("https://a.com/b"), scope.matches("https://b.com/")) == (follows, False)
+
+
+def test_seeds_that_share_an_alias_share_its_rules():
+    seeds = "".join(f"- {{url: 'http://{name}.com/', depth: 2, exclude: *x}}\n" for name in "abc")
+    scope = crawl(f"shared: &x [zip, pdf]\nseeds:\n{seeds}")
+    explanation = scope.explain("http://b.com/zip")
+    assert not explanation.accepted
+    assert [each.text for each in explanation.operands].count("zip") == 1

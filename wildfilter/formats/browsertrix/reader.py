@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from wildfilter.base.errors import ParseError, UnsupportedRegex
 from wildfilter.base.findings import Finding, finding
@@ -14,14 +15,16 @@ from wildfilter.formats.browsertrix.settings import (
     Settings,
     drop_seed,
     listed,
+    number,
     read_seeds,
     top_settings,
 )
 from wildfilter.formats.browsertrix.views import SEEN, SEEN_WITH_FRAGMENT, WebUrl, normalised
+from wildfilter.formats.reuse import Reuse
 from wildfilter.formats.values import Value
 from wildfilter.formats.yaml_file import parse_yaml
 from wildfilter.language.operands import read_regex
-from wildfilter.model.document import Document
+from wildfilter.model.document import Document, Reach
 from wildfilter.model.nodes import (
     ANYTHING,
     Const,
@@ -40,6 +43,14 @@ from wildfilter.regexes.dialects.java_reader import read_java
 from wildfilter.regexes.tree import Anchor, Text, alt, seq
 
 _TYPES = ("page", "page-spa", "prefix", "host", "domain", "any", "custom")
+_PATTERN_KEYS = ("include", "exclude")
+_EXTENTS: dict[str, Literal["page", "folder", "host", "wider"]] = {
+    "page": "page",
+    "page-spa": "page",
+    "prefix": "folder",
+    "host": "host",
+    "domain": "wider",
+}
 _ANY_WWW = read_java(r"^https?://(?:www[0-9]*\.)?")
 _ANY_SUBDOMAIN = read_java(r"^https?://(?:[^/]+\.)*")
 # Slashes around a folder's name are usual. With a flag or an anchor, they were meant as quotes.
@@ -65,16 +76,21 @@ def read(reading: Reading) -> Document:
         _note(rules.key, "blockRules are not applied: they judge a page's resources", reading)
     if not listed(top.get("seeds")) and "seedFile" not in top:
         return reading.finish(_without_seeds(top, reading))
-    groups: dict[tuple[Value, ...], list[Seed]] = {}
+    groups: dict[frozenset[tuple[str, object]], list[Seed]] = {}
     for seed in read_seeds(top, reading):
-        shared = tuple(value for name, value in seed.settings.items() if name != "url")
+        shared = frozenset(
+            (name, value.span if name in _PATTERN_KEYS else _content(value))
+            for name, value in seed.settings.items()
+            if name != "url"
+        )
         groups.setdefault(shared, []).append(seed)
     if not groups and "seedFile" in reading.options.get("without", ()):
         return reading.finish(_without_seeds(top, reading))
-    parts, invalid = [], {}
+    parts, invalid, patterns = [], {}, _Patterns(reading)
     for seeds in groups.values():
+        patterns.count_use(seeds[0].settings)
         with reading.recovering():
-            scope = _scope(seeds[0].settings, reading)
+            scope = _scope(seeds[0].settings, patterns, reading)
             invalid.update({str(error): error for error in scope.invalid})
             if not scope.invalid:
                 parts.append(Named(_label(seeds), _rules(scope, seeds, reading), seeds[0].span))
@@ -92,6 +108,11 @@ def read(reading: Reading) -> Document:
     return reading.finish(parts[0].child if len(parts) == 1 else any_of(parts))
 
 
+def _content(value: Value) -> object:
+    """A key that is equal for equal scalars, and for the aliases of one list or mapping."""
+    return value.span if isinstance(value.data, list | dict) else repr(value.data)
+
+
 def _label(seeds: list[Seed]) -> str:
     more = f" and {len(seeds) - 1:,} more" if len(seeds) > 1 else ""
     return f"seed {excerpt(seeds[0].span.text)}{more}"
@@ -99,7 +120,7 @@ def _label(seeds: list[Seed]) -> str:
 
 def _without_seeds(top: Settings, reading: Reading) -> Node:
     """Seeds often come on the command line. The scope that they would give is left open."""
-    scope, place = _scope(top, reading), implied(reading.text.source)
+    scope, place = _scope(top, _Patterns(reading), reading), implied(reading.text.source)
     for error in scope.invalid:
         reading.fail(error)
     if scope.type in ("custom", "any"):
@@ -107,49 +128,73 @@ def _without_seeds(top: Settings, reading: Reading) -> Node:
         return _rules(replace(scope, follows_links=True), [], reading)
     message = f"the file has no seeds, so their {scope.type} scope is not applied: only exclude is"
     reading.findings.append(finding("no-default", place, message, "add the seeds to the file"))
+    reason = f"the {scope.type} scope comes from seeds that the file does not name"
+    reading.reaches.append(Reach(place, reason, _EXTENTS[scope.type]))
     return _rules(replace(scope, type="any", includes=[], follows_links=True), [], reading)
 
 
-def _scope(settings: Settings, reading: Reading) -> _Scope:
+def _scope(settings: Settings, patterns: "_Patterns", reading: Reading) -> _Scope:
     kind = "custom" if listed(settings.get("include")) else "prefix"
     if (given := settings.get("scopeType")) and given.data:
         kind = given.as_text().text
         if kind not in _TYPES:
             message = f"Browsertrix stops: there is no scopeType '{excerpt(kind)}'"
             raise ParseError(message, given.span, f"use one of: {', '.join(_TYPES)}")
-    hops = settings["extraHops"].as_integer() if "extraHops" in settings else 0
-    depth = settings["depth"].as_integer() if "depth" in settings else -1
+    hops, depth = number(settings, "extraHops", 0), number(settings, "depth", -1)
     if hops > 0:
         message = f"extraHops is {hops}, so any link on a page in scope is taken, unless excluded"
         _note(settings["extraHops"].key, message, reading)
+        reason = "extraHops ends the crawl a few links outside its scope"
+        reading.reaches.append(Reach(settings["extraHops"].key, reason, "wider"))
     elif depth > 0 and kind != "page":
         message = f"depth is {depth}: a URL does not tell how many links lead to it from the seed"
         _note(settings["depth"].key, message, reading)
+        if kind == "any":
+            reason = "only depth keeps this crawl from the whole web"
+            reading.reaches.append(Reach(settings["depth"].key, reason, "wider"))
+    if depth == 0 and (sitemap := settings.get("sitemap")) and sitemap.data:
+        message = "the sitemap adds no page: its URLs are at depth 1, and depth is 0"
+        reading.findings.append(finding("no-effect", sitemap.key, message, "set depth to 1"))
     allows_hash = "allowHash" in settings and settings["allowHash"].data is True
     view = SEEN_WITH_FRAGMENT if allows_hash or kind.startswith("page") else SEEN
     invalid: list[ParseError] = []
-    includes = _patterns(settings.get("include"), view, invalid, reading)
-    excludes = _patterns(settings.get("exclude"), view, invalid, reading)
+    includes = patterns.operands(settings.get("include"), view, invalid)
+    excludes = patterns.operands(settings.get("exclude"), view, invalid)
     follows_links = hops > 0 or (depth != 0 and kind != "page")
     return _Scope(kind, view, includes, excludes, follows_links, hops > 0, invalid)
 
 
-def _patterns(
-    setting: Value | None, view: View, invalid: list[ParseError], reading: Reading
-) -> list[Operand]:
-    """A regex that JavaScript itself refuses is added to `invalid`."""
-    operands = []
-    for item in listed(setting):
-        try:
-            span = _pattern_text(item)
-            reading.findings += _pattern_findings(span)
-            operands.append(Operand(read_regex(span, syntax="javascript"), view, span))
-        except ParseError as error:
-            if error.__cause__ is None or isinstance(error.__cause__, UnsupportedRegex):
-                reading.fail(error)
-            else:
-                invalid.append(error)
-    return operands
+@dataclass(frozen=True, slots=True)
+class _Patterns:
+    """Reads each pattern once, however many seeds inherit it or name it by an alias."""
+
+    reading: Reading
+    regexes: dict[Span, Regex] = field(default_factory=dict)
+    reuse: Reuse = field(default_factory=Reuse)
+
+    def count_use(self, settings: Settings) -> None:
+        for name in _PATTERN_KEYS:
+            for item in listed(settings.get(name)):
+                self.reuse.count(item.span)
+
+    def operands(
+        self, setting: Value | None, view: View, invalid: list[ParseError]
+    ) -> list[Operand]:
+        """The setting's patterns. A regex that JavaScript itself refuses is added to `invalid`."""
+        operands = []
+        for item in listed(setting):
+            try:
+                span = _pattern_text(item)
+                if span not in self.regexes:
+                    self.reading.findings += _pattern_findings(span)
+                    self.regexes[span] = read_regex(span, syntax="javascript")
+                operands.append(Operand(self.regexes[span], view, span))
+            except ParseError as error:
+                if error.__cause__ is None or isinstance(error.__cause__, UnsupportedRegex):
+                    self.reading.fail(error)
+                else:
+                    invalid.append(error)
+        return operands
 
 
 def _pattern_text(item: Value) -> Span:

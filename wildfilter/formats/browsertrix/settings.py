@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from wildfilter.base.edits import replace_span
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import finding
+from wildfilter.base.privacy import without_password
 from wildfilter.base.source import BOM, Span, excerpt
 from wildfilter.formats.browsertrix.views import WebUrl, web_url
 from wildfilter.formats.values import Value
@@ -18,7 +19,7 @@ from wildfilter.model.reading import Reading
 Settings = dict[str, Value]
 
 _SHARED_KEYS = ("scopeType", "include", "exclude", "depth", "extraHops")
-_SEED_KEYS = {name: name for name in (*_SHARED_KEYS, "url", "allowHash")}
+_SEED_KEYS = {name: name for name in (*_SHARED_KEYS, "url", "allowHash", "sitemap")}
 _TOP_KEYS = {
     **{name: name for name in (*_SHARED_KEYS, "seeds", "seedFile", "blockRules")},
     "failOnFailedSeed": "failOnFailedSeed",
@@ -27,6 +28,8 @@ _TOP_KEYS = {
     "scopeIncludeRx": "include",
     "scopeExcludeRx": "exclude",
     "allowHashUrls": "allowHash",
+    "useSitemap": "sitemap",
+    "sitemap": "sitemap",
 }
 _LOOKALIKES = ("blockAds", "failOnFailedLimit")  # real keys, which are no misspellings
 
@@ -54,7 +57,9 @@ def top_settings(root: Value, reading: Reading) -> Settings:
             "this is no Browsertrix crawl: it has no seeds, include or exclude at the top level"
         )
         raise ParseError(message, root.span.part(0, 1))
-    return {name: value for name, value in settings.items() if value.data is not None}
+    return {
+        name: value for name, value in settings.items() if value.data is not None or name == "depth"
+    }
 
 
 def read_seeds(top: Settings, reading: Reading) -> Iterator[Seed]:
@@ -69,10 +74,17 @@ def read_seeds(top: Settings, reading: Reading) -> Iterator[Seed]:
 
 
 def listed(value: Value | None) -> list[Value]:
-    """For a setting that takes one item or a list."""
+    """The items of a setting that takes one or a list. An alias that repeats one is left out."""
     if value is None or value.data in (None, ""):
         return []
-    return value.data if isinstance(value.data, list) else [value]
+    return list(dict.fromkeys(value.data)) if isinstance(value.data, list) else [value]
+
+
+def number(settings: Settings, name: str, default: int) -> int:
+    """A setting's whole number. As in JavaScript, null counts as 0."""
+    if name not in settings:
+        return default
+    return 0 if settings[name].data is None else settings[name].as_integer()
 
 
 def drop_seed(cause: str, place: Span, fix: str, settings: Settings, reading: Reading) -> None:
@@ -109,7 +121,8 @@ def _seed(written: Span, settings: Settings, reading: Reading) -> Iterator[Seed]
     span = written.strip().strip(BOM)
     if re.fullmatch(r"""(["']).*\1""", span.text):
         span = span.part(1, -1)
-    if url := web_url(span.text):
+    url, span = web_url(span.text), without_password(span)
+    if url:
         yield Seed(replace(url, user=""), span, settings)
     else:
         cause = f"'{excerpt(span.text)}' is not an http or https URL"

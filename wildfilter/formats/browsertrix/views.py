@@ -1,24 +1,20 @@
 """A URL as Browsertrix tests it: parsed as a browser does, and then normalised."""
 
-import ipaddress
 import re
-import unicodedata
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from urllib.parse import quote, unquote, unquote_plus
 
+from ada_url import normalize_url
+
 from wildfilter.model.nodes import ANYTHING, URL, Assumption, Const, Node, Operand, Regex, View
-from wildfilter.model.urls import punycode
 from wildfilter.regexes.dialects.java_reader import read_java
 from wildfilter.regexes.dialects.syntaxes import JAVASCRIPT
 from wildfilter.regexes.tree import DOT, Chars, Tree, transform
 
-_PARTS = re.compile(
-    r"(?i)(https?):[/\\]*+(?:([^/\\?#]*)@)?(\[[^]/\\?#]*\]|[^:/\\?#]+)(?::([0-9]{0,9}))?"
-    r"([/\\][^?#]*)?(?:\?([^#]*))?(#.*)?"
-)
-_DEFAULT_PORTS = {"http": 80, "https": 443}
-_BLANKS = "".join(map(chr, range(0x21)))
+# Of a URL as a browser writes it, where an empty query or fragment keeps its mark.
+_PARTS = re.compile(r"(https?://)([^/]*@|)([^/]*)([^?#]*)([^#]*)(.*)")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _JAVASCRIPT_DOT = Chars(JAVASCRIPT.dot)
 _SLASHES = re.compile(r"(\b[a-z][a-z0-9+.-]{1,50}://)|/+?(?=/)")
 _KEPT_IN_PATH = re.compile(r"(?i)(%(?:2[346BCF]|3[ABDF]|40))")
@@ -26,7 +22,7 @@ _KEPT_IN_QUERY = re.compile(r"(?i)(%(?:2[13-9ABCF]|3[ABDF]|40|5[BD]))")
 
 # No regex can say that a query is sorted, so the tree takes in any order. That is safe: a proof
 # for more URLs than the description names holds for those too, and examples are always checked.
-_PATH_CHAR = r"[!$&-.0-;=@-\[\]_a-z|~]|%(?:2[02346BCF]|3[A-F]|40|5C|60|7[BD]|[89A-F][0-9A-F])"
+_PATH_CHAR = r"[!$&-.0-;=@-\[\]_a-z|~]|%(?:2[02346BCF]|3[A-F]|40|5[CE]|60|7[BD]|[89A-F][0-9A-F])"
 _QUERY_CHAR = r"[!$(-/0-;=@-~]|%(?:2[1-9ABCF]|3[A-F]|40|5[BD]|[89A-F][0-9A-F])"
 AS_BROWSERTRIX_LEAVES_THEM = Assumption(
     "http and https URLs as Browsertrix leaves them: ASCII, with the query sorted, and no user, "
@@ -58,19 +54,11 @@ class WebUrl:
 
 def web_url(text: str) -> WebUrl | None:
     """The URL as a browser writes it. None unless it is a valid http or https URL."""
-    found = _PARTS.fullmatch(re.sub(r"[\t\r\n]", "", text.strip().strip(_BLANKS)))
-    if not found or not (host := _host(found[3])) or int(found[4] or 0) > 65535:
+    try:
+        found = _PARTS.fullmatch(normalize_url(_SURROGATE.sub("\ufffd", text.strip())))
+    except ValueError:
         return None
-    scheme, user, _, port, path, query, fragment = found.groups("")
-    scheme = scheme.lower()
-    if port and int(port) != _DEFAULT_PORTS[scheme]:
-        host += f":{int(port)}"
-    user = _escaped(user.removesuffix(":"), '"<>`{};=@[]^|')
-    query = "" if found[6] is None else "?" + _escaped(query, "\"<>'")
-    path = _resolved(path.replace("\\", "/"))
-    return WebUrl(
-        f"{scheme}://", user and f"{user}@", host, path, query, _escaped(fragment, '"<>`')
-    )
+    return WebUrl(*found.groups()) if found else None
 
 
 def normalised(url: WebUrl) -> str:
@@ -86,34 +74,15 @@ def normalised(url: WebUrl) -> str:
     return str(result)
 
 
-def _host(written: str) -> str | None:
-    if written.startswith("["):
-        try:
-            return f"[{ipaddress.IPv6Address(written[1:-1]).compressed}]"
-        except ValueError:
-            return None
-    name = unicodedata.normalize("NFKC", unquote(written)).lower()
-    return None if re.search(r"[\x00-\x20#%/:<>?@\[-^|\x7f\ufffd]", name) else punycode(name)
-
-
 def _escaped(text: str, special: str) -> str:
-    pattern = f"[^!-~]|[{re.escape(special)}]"
+    pattern = "|".join(["[^!-~]", *map(re.escape, special)])
     return re.sub(pattern, lambda char: quote(char[0], safe="", errors="surrogatepass"), text)
 
 
 def _resolved(path: str) -> str:
     """The path escaped, and without its . and .. segments."""
-    kept: list[str] = []
-    dots = ""
-    for segment in path.split("/")[1:]:
-        dots = segment.lower().replace("%2e", ".")
-        if dots == "..":
-            del kept[-1:]
-        elif dots != ".":
-            kept.append(segment)
-    if dots in (".", ".."):
-        kept.append("")  # such a path names a folder
-    return _escaped("/" + "/".join(kept), '"<>`{}')
+    escaped = _escaped(path, "")  # or a space at its end would be dropped
+    return normalize_url(f"http://host{escaped}").removeprefix("http://host")
 
 
 def _sorted_query(query: str) -> str:
