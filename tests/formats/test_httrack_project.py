@@ -78,6 +78,12 @@ def test_other_hosts(travel, hosts):
         ("CurrentUrl=a.com\nParseAll=1\nTravel=2\nGlobalTravel=1", "doit.log"),
         ("CurrentUrl=a.com\nDepth=deep", "Depth cannot be"),
         ("-* +*.gif", "no start URL"),
+        ("httrack https://a.com/ -O out", "shell command"),
+        ("sudo /usr/bin/httrack https://a.com/", "shell command"),
+        ("#!/bin/sh\nhttrack https://a.com/", "shell command"),
+        ("https://a.com/ '-*.zip'", "shell command"),
+        ("a.com -%Q b.com", "-%Q is unknown"),
+        ("a.com -%C b.com=a.com", "alias for a host"),
     ],
 )
 def test_refusals_name_their_cause(text, words):
@@ -97,3 +103,9 @@ def test_a_choice_that_was_never_made_has_its_default():
     plain = "CurrentUrl=https://a.org/docs/\n"
     unchosen = project(f"{plain}PrimaryScan=-1\nTravel=-1\nGlobalTravel=-1\n")
     assert wildfilter.compare(unchosen, project(plain)).relation == "equivalent"
+
+
+@pytest.mark.parametrize("option", ["-%mu", "-%rf", "-%K", "-q%Y", "-%c0.5 -m1,2 -%Zs", "-N"])
+def test_the_value_of_an_option_is_no_start_url(option):
+    scope = project(f"https://a.com/ {option} https://b.com/map.xml -%m c.com")
+    assert [host for host in "abc" if scope.matches(f"https://{host}.com/x")] == ["a", "c"]

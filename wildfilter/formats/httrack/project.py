@@ -6,23 +6,32 @@ from collections.abc import Iterator
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
 from wildfilter.base.findings import Finding, finding
+from wildfilter.base.privacy import without_password
 from wildfilter.base.source import Span, implied
 from wildfilter.engine.matching.compiler import compile_matcher
 from wildfilter.engine.rewriting.recover import matches_everything
 from wildfilter.formats.httrack.rules import pattern_test, read_rules, subjects
 from wildfilter.formats.httrack.settings import Settings, read_settings
-from wildfilter.model.document import Document
+from wildfilter.model.document import Document, Reach
 from wildfilter.model.nodes import PATH, And, Const, Ext, FirstMatch, Node, Not, Operand, Rule
 from wildfilter.model.reading import Reading
 
-#: The common ones among the types that HTTrack 3.49-4 knows not to be pages. It lacks mp4.
-FILES = Ext(
-    (
-        *("bmp", "gif", "jpeg", "jpg", "png", "svg", "tif", "tiff", "css", "js"),
-        *("doc", "pdf", "ppt", "txt", "xls", "gz", "tar", "zip"),
-        *("avi", "mov", "mp3", "mpeg", "mpg", "wav"),
-    )
-)
+#: The extensions for which `httrack -#2` (3.49-4) knows a type other than a page. It lacks mp4.
+_EXTENSIONS = """
+    323 aab aam aas acx ai aif aifc aiff arj asf asr asx au avi axs bas bcpio bmp bz2 c cat cc
+    ccad cco cdf cer class clp cmx cod cpio cpt crd crl crt csh css dcr der dir doc docx dot
+    dotx drw dtd dvi dwf dwg dxf dxr eps etx evy f90 fh fh4 fh5 fh7 fhc fif g gif gtar gz gzip h
+    hdf hh hlp hqx hta htc ico ief iges iii ins isg isp jfif jpe jpeg jpg js kar latex lsf lsx m
+    m13 m14 m3u man mdb me mesh mht mid midi mif mny mov movie mp2 mp3 mpa mpe mpeg mpg mpga mpp
+    mpv2 ms msh mvb nc nws oda odb odc odf odg odi odm odp ods odt ogg otg oth otp ots ott p10
+    p12 p7b p7c p7m p7r p7s part pbm pdb pdf pfx pgm pict pko pma pmc pml pmr pmw png pnm pot
+    potx ppm pps ppsx ppt pptx prf prt ps pub qt ra ram ras rgb rm rmi roff rpm rtf rtx scd sct
+    set setpay setreg sgm sgml shar silo sit skd skm skp skt sldx smi smil sml snd sol spc spl
+    src sst step stl stp sv4cpio sv4crc svg swf t tar tcl tex texi texinfo tgz tif tiff tr trm
+    tsv txt uls unv ustar vcd vcf vda w6w wav wcm wdb wks wmf wmv word wps wri xbm xla xlc xlm
+    xls xlsx xlt xltx xlw xml xpm xwd xyz z zip
+"""
+FILES = Ext(tuple(_EXTENSIONS.split()))
 
 
 def read(reading: Reading) -> Document:
@@ -32,7 +41,7 @@ def read(reading: Reading) -> Document:
         with reading.recovering():
             check_utf8(word)
             words.append(word)
-    starts = [word for word in words if word.text[0] not in "+-"]
+    starts = [without_password(word) for word in words if word.text[0] not in "+-"]
     if not starts and not reading.errors:
         hint = "give hts-cache/winprofile.ini or doit.log; for rules alone, the format is httrack"
         raise ParseError("this project has no start URL", reading.text.part(0, 0), hint)
@@ -40,6 +49,9 @@ def read(reading: Reading) -> Document:
     rules = read_rules([word for word in words if word.text[0] in "+-"], reading, decode=True)
     if not any(matches_everything(rule.when) for rule in rules):
         rules += _opened(starts, settings, reading)
+        if span := settings.external_depth or settings.first_page:
+            reason = "HTTrack follows links to other sites only so far"
+            reading.reaches.append(Reach(span, reason, "wider"))
     if settings.pages_only:
         rules.insert(0, Rule(False, Operand(FILES, PATH, settings.pages_only), settings.pages_only))
     if settings.no_links:
@@ -100,11 +112,8 @@ def _exempt_starts(starts: list[Span], rules: list[Rule], reading: Reading) -> I
 
 
 def _notes(settings: Settings, whole: Span) -> Iterator[Finding]:
-    rarer = "only the common types of file are recognised here, and HTTrack knows more"
     one_hop = "links to other sites are accepted here, though HTTrack follows them only so far"
     notes = [
-        (settings.near, f"files near a page are fetched from any site; {rarer}"),
-        (settings.pages_only, f"only pages are fetched; {rarer}"),
         (settings.external_depth or settings.first_page, one_hop),
         (whole, "depth, sizes, robots.txt and a start URL's redirect may also change the scope"),
     ]

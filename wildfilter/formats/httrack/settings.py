@@ -27,12 +27,22 @@ _KEYS = (*_CHOICES, *_NUMBERS, "CurrentUrl", "CurrentURLList", "WildCardFilters"
 
 _ARGUMENT = re.compile(r'"(?:[^"\\]|\\.)*+"(?!\S)|"[^"]*"|\S+')
 _QUOTED_ESCAPE = re.compile(r'\\(["\\])')
-_OPTION = re.compile(r"([%&#@]?[^0-9])([0-9]*)")
-_WITH_VALUE = {*"OPFV", *(f"%{letter}" for letter in "wLbSAlaXFOUWRE")}
+_OPTION = re.compile(r"([%&](?:mu|r[fscz]|Zs)|[%&#@]?[^0-9])([0-9]*)(?:[.,][0-9]*)?")
+_WITH_VALUE = {*"OPFV", *(f"%{name}" for name in (*"wLbSAlaXFOUWREgCKYG", "mu", "rf", "rs", "Zs"))}
+_WITHOUT_VALUE = {
+    *"-gwWradletnxUDSBYqiQvfKcpGMmTJREHAjIXybNLsouCkzZ",
+    *(f"%{name}" for name in (*"MkxqIceBhzfPnsujoyviNDT!pHdrZmt", "rc", "rz")),
+    *(f"#{name}" for name in "XfpSKLFZTud"),
+    "@i",
+}
+_PROGRAM = re.compile(r"(?:.*[/\\])?httrack(?:\.exe)?")
+_START_URL = re.compile(r"\w+://|(?:[^/'\"]*@)?(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?:[:/?]|\Z)")
 _REFUSED = {
     "U": ("going up but not down", "choose down (-D), or up and down (-B)"),
     "%L": ("a file of start URLs", "put its URLs among the project's own"),
     "%S": ("a file of scan rules", "put its rules among the project's own"),
+    "%C": ("an alias for a host", "remove it, in a copy of the file"),
+    "%g": ("stripping keys from queries", "remove it, in a copy of the file"),
 }
 
 
@@ -85,9 +95,11 @@ def _apply(option: str, number: str, span: Span, settings: Settings) -> None:
 
 
 def _read_command(line: Span, settings: Settings, reading: Reading) -> None:
+    """Read doit.log's first line, which has HTTrack's own quoting and no program's name."""
     arguments = map(_unquoted, line.matches(_ARGUMENT))
     for argument in arguments:
         if not _is_option(argument.text):
+            _check_word(argument)
             # One argument is one rule or URL, since HTTrack escapes its spaces.
             settings.words += argument.sub(re.compile(" "), lambda _: "%20").matches(WORD)
         elif argument.text.startswith("--"):
@@ -96,10 +108,23 @@ def _read_command(line: Span, settings: Settings, reading: Reading) -> None:
         else:
             for found in _OPTION.finditer(argument.text, 1):
                 option, number = found[1].replace("&", "%"), found[2]
-                if option in _WITH_VALUE or found[0] == "N":
+                place = argument.part(*found.span())
+                if option in _WITH_VALUE or argument.text == "-N":
                     next(arguments, None)
+                elif option not in _WITHOUT_VALUE:
+                    message = f"the option -{option} is unknown: it may change the scope"
+                    raise ParseError(message, place, "remove it and its value, in a copy")
                 with reading.recovering():
-                    _apply(option, number, argument.part(*found.span()), settings)
+                    _apply(option, number, place, settings)
+
+
+def _check_word(word: Span) -> None:
+    """Refuse an argument that is no rule or start URL, such as part of a shell's command."""
+    is_program = "://" not in word.text and _PROGRAM.fullmatch(word.text)
+    if word.text[:1] not in "+-" and (is_program or not _START_URL.match(word.text)):
+        message = f"{excerpt(word.text)} is no rule or start URL; a shell command is unsupported"
+        hint = 'give hts-cache/doit.log, or only the arguments, with "double quotes"'
+        raise ParseError(message, word, hint)
 
 
 def _unquoted(argument: Span) -> Span:
