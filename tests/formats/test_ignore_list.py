@@ -34,13 +34,23 @@ def test_a_placeholder_takes_each_given_host_as_text(write):
 
 @pytest.mark.parametrize(
     ("text", "code"),
-    [(ADMIN, "placeholder"), ("\ufeff/a", "byte-order-mark"), ("/a ", "trailing-space")],
+    [
+        (r"/(\w+)/\1/", "joined-lines"),
+        ("(?i)/a", "joined-lines"),
+        ("\ufeff/a", "byte-order-mark"),
+        ("/a ", "trailing-space"),
+    ],
 )
 def test_warns_of_surprises(write, run, text, code):
     assert code in run("lint", write("ignores", text), "--from", "ignore-list").output
 
 
-@pytest.mark.parametrize("text", ["^{primary_url}x", "^http://(?!{primary_netloc}/)"])
-def test_a_placeholder_that_any_host_cannot_fill_is_refused(write, text):
+@pytest.mark.parametrize("text", [ADMIN, "^{primary_url}x", "^http://(?!{primary_netloc}/)"])
+def test_a_placeholder_without_a_value_is_refused(write, text):
     with pytest.raises(wildfilter.ParseError, match="depends on the crawl's start URL"):
         load(write, text)
+
+
+@pytest.mark.parametrize("text", [r"/(?P<a>\w+)/(?P=a)/", r"/a\\1", "(?i:/a)"])
+def test_what_joining_the_lines_leaves_alone(write, text):
+    assert not load(write, text).warnings

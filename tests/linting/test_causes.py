@@ -1,7 +1,5 @@
 """Lint names the cause, once, at its place."""
 
-import json
-
 import pytest
 
 import wildfilter
@@ -158,18 +156,6 @@ def test_a_missing_file_explains_a_closed_nutch_chain(tmp_path):
     (tmp_path / "nutch-site.xml").write_text(site)
     (tmp_path / "suffix-urlfilter.txt").write_text("+\n.gif\n")
     assert serious(wildfilter.load(tmp_path)) == ["missing-file"]
-
-
-def test_a_missing_file_explains_a_closed_stormcrawler_chain(tmp_path):
-    package = "org.apache.stormcrawler.filtering"
-    stages = [
-        {"class": f"{package}.regex.RegexURLFilter", "name": name, "params": params}
-        for name, params in [("a", {"urlFilters": ["+a"]}), ("b", {"regexFilterFile": "no.txt"})]
-    ]
-    (tmp_path / "urlfilters.json").write_text(json.dumps({f"{package}.URLFilters": stages}))
-    assert serious(wildfilter.load(tmp_path / "urlfilters.json", "stormcrawler-json")) == [
-        "missing-file"
-    ]
 
 
 def test_a_copy_does_not_make_the_first_rule_pointless():

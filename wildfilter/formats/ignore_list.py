@@ -9,13 +9,15 @@ from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import BOM, Span, implied
 from wildfilter.formats.base import rule_lines
 from wildfilter.language.operands import read_regex
-from wildfilter.model.document import Document
+from wildfilter.model.document import Document, Reach
 from wildfilter.model.nodes import URL, FirstMatch, Node, Operand, Rule, any_of
 from wildfilter.model.reading import Reading
+from wildfilter.regexes.tree import Backref, Tree, contains
 
 _COMMENT = re.compile(r"^(#.*)", re.DOTALL)
 _PLACEHOLDER = re.compile(r"\{(any_start_netloc|primary_netloc|primary_url)\}")
-_ANY_NETLOC = "[^/?#]+"
+_NUMBERED_REFERENCE = re.compile(r"(?<!\\)(?:\\\\)*\\[1-9]")
+_GLOBAL_FLAGS = re.compile(r"\(\?[a-z]+\)")
 
 
 def read(reading: Reading) -> Document:
@@ -27,40 +29,45 @@ def read(reading: Reading) -> Document:
             with reading.recovering():
                 reading.findings += _misreadings(line)
                 rules.append(Rule(False, _pattern(line, reading), line))
+    reason = "an ignore list only narrows a crawl that stays below its start URL"
+    reading.reaches.append(Reach(implied(text.source), reason, "folder"))
     return reading.finish(FirstMatch(tuple(rules), True, implied(text.source, "no rule matched")))
 
 
 def _pattern(line: Span, reading: Reading) -> Node:
     """grab-site tries a line once for each start URL's host, and so do we."""
     given = dict(reading.options.get("properties") or {})
-    for found in _PLACEHOLDER.finditer(line.text):
-        if found[1] not in given:
-            _assume_any_host(line, found, reading)
     patterns = []
     for netloc in given.get("any_start_netloc", "").split(","):
-        values = {**given, "any_start_netloc": netloc.strip()} if netloc else given
-        pattern = _filled_in(line, values)
-        patterns.append(Operand(read_regex(pattern, syntax="python"), URL, line))
+        pattern = _filled_in(line, {**given, "any_start_netloc": netloc.strip()})
+        regex = read_regex(pattern, syntax="python")
+        reading.findings += _changed_by_joining(line, regex.tree)
+        patterns.append(Operand(regex, URL, line))
     return any_of(dict.fromkeys(patterns))
 
 
 def _filled_in(line: Span, values: dict[str, str]) -> Span:
-    return line.sub(
-        _PLACEHOLDER,
-        lambda found: re.escape(values[found[1]]) if found[1] in values else _ANY_NETLOC,
-    )
+    def filling(found: re.Match[str]) -> str:
+        if value := values.get(found[1]):
+            return re.escape(value)
+        example = "https://example.com/" if found[1] == "primary_url" else "example.com"
+        hint = f"give its value: -D {found[1]}={example} (in Python, properties=)"
+        message = f"{found[0]} depends on the crawl's start URL"
+        raise ParseError(message, line.part(*found.span()), hint)
+
+    return line.sub(_PLACEHOLDER, filling)
 
 
-def _assume_any_host(line: Span, found: re.Match[str], reading: Reading) -> None:
-    """Warn once. Where that would be wrong even on the start host, raise an error."""
-    name, place = found[1], line.part(*found.span())
-    example = "https://example.com/" if name == "primary_url" else "example.com"
-    fix = f"give its value: -D {name}={example} (in Python, properties=)"
-    if name == "primary_url" or re.search(r"\(\?<?!", line.text[: found.start()]):
-        raise ParseError(f"{found[0]} depends on the crawl's start URL", place, fix)
-    message = f"{found[0]} is taken as any host, so its rules hold only for the start URL's host"
-    if all(each.message != message for each in reading.findings):
-        reading.findings.append(finding("placeholder", place, message, fix))
+def _changed_by_joining(line: Span, tree: Tree) -> Iterator[Finding]:
+    """grab-site puts each line in a group, and joins them in an order that varies between runs."""
+    joins = "grab-site joins all lines into one regex"
+    if contains(tree, Backref) and _NUMBERED_REFERENCE.search(line.text):
+        message = f"{joins}, which renumbers the groups, so this backreference misses its own"
+        fix = "name the group: (?P<name>...) and (?P=name)"
+        yield finding("joined-lines", line, message, fix)
+    if flags := _GLOBAL_FLAGS.match(line.text):
+        message = f"{joins}, where {flags[0]} may apply to every line, or be an error"
+        yield finding("joined-lines", line, message, f"write {flags[0][:-1]}:...) around the line")
 
 
 def _misreadings(line: Span) -> Iterator[Finding]:

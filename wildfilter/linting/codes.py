@@ -68,4 +68,5 @@ CODES = (
     "bare-domain",
     "html-page",
     "joined-group",
+    "joined-lines",
 )

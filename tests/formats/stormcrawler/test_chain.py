@@ -35,9 +35,17 @@ def test_recorded_verdicts(case, write):
         assert [[url, scope.matches(url)] for url, _ in case["verdicts"]] == case["verdicts"]
 
 
-def test_the_sample_loads_and_says_that_its_file_is_missing(corpus):
-    scope = wildfilter.load(corpus / "samples/urlfilters.json")
-    assert [each.code for each in scope.warnings] == ["missing-file"]
+def test_the_sample_needs_its_files(corpus):
+    with pytest.raises(wildfilter.ParseError, match=r"needs default-regex-\S+ which is not found"):
+        wildfilter.load(corpus / "samples/urlfilters.json")
+
+
+@pytest.mark.parametrize("name", ["RegexURLFilter", "RegexURLNormalizer", "FastURLFilter"])
+def test_a_missing_file_is_an_error(write, name):
+    package = "org.apache.stormcrawler.filtering"
+    text = json.dumps({f"{package}.URLFilters": [{"class": f"{package}.regex.{name}"}]})
+    with pytest.raises(wildfilter.ParseError, match=f"--without {name}"):
+        wildfilter.load(write("urlfilters.json", text))
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Severity, finding
 from wildfilter.base.source import Span, implied
 from wildfilter.formats.first_match import line_findings, regex_rule, rule_list
 from wildfilter.formats.nutch.views import URL_IN_UNITS
+from wildfilter.formats.reuse import Reuse
 from wildfilter.formats.stormcrawler import regex
 from wildfilter.formats.stormcrawler.fast import read_fast
 from wildfilter.formats.stormcrawler.normalisers import (
@@ -46,6 +48,7 @@ _UNDECIDED = {
     "robots.RobotsFilter": "drops what the site's robots.txt forbids",
     "sitemap.SitemapFilter": "drops links on pages of a site that has a sitemap",
 }
+_MAX_STAGES = 100  # each applies all the rewrites before it
 _FIVE_PIECES = Regex(read_java(r"^(?:[^/]*/){4}/*[^/]"))
 
 
@@ -55,6 +58,7 @@ class _Stage:
     java_class: Span
     reading: Reading
     params: dict[str, Value]
+    reuse: Reuse
 
     @property
     def way_round(self) -> str:
@@ -78,25 +82,32 @@ class _Stage:
         message = f"{self.name} also {effect}, which a URL does not tell"
         self.report("undecided", self.java_class, message, "mind that a crawl may take less")
 
-    def file(self, key: str, default: str, if_missing: str | None) -> Span | None:
-        """The text of the file that it names. Without `if_missing`, the file must be there."""
+    def file(self, key: str, default: str) -> Span:
+        """The text of the file that it names."""
         name = self.params[key].as_text().text if key in self.params else default
-        folder, fix = self.reading.folder, f"put it beside this file, or {self.way_round}"
-        if folder and (path := folder / name.lstrip("/")).is_file():
-            return self.reading.open(path).whole
-        if folder is None or if_missing is None:
-            raise ParseError(f"{self.name} needs {name}, which is not found", self.place(key), fix)
-        message = f"{name} is not found, and without it {self.name} {if_missing}"
-        self.report("missing-file", self.place(key), message, fix)
-        return None
+        folder = self.reading.folder
+        if not folder or not (path := folder / name.lstrip("/")).is_file():
+            hint = f"put it beside this file, or {self.way_round}"
+            raise ParseError(f"{self.name} needs {name}, which is not found", self.place(key), hint)
+        text = self.reading.open(path).whole
+        self.reuse.count(text, text.text.count("\n"))
+        return text
+
+    def stays_within(self, part: str, extent: Literal["host", "wider"]) -> None:
+        self.undecided(f"drops links that leave the linking page's {part}")
+        reason = f"{self.name} keeps the crawl on the {part} of each seed"
+        self.reading.reaches.append(Reach(self.java_class, reason, extent))
 
 
 def read(reading: Reading) -> Document:
     stages: list[Node] = []
     rewrites: tuple[Rewrite, ...] = ()
-    for item in _items(parse_json(reading.text)):
+    items, reuse = _items(parse_json(reading.text)), Reuse()
+    if len(items) > _MAX_STAGES:
+        raise ParseError(f"more stages than the limit of {_MAX_STAGES}", items[_MAX_STAGES].span)
+    for item in items:
         with reading.recovering():
-            if not (stage := _stage(item, reading)):
+            if not (stage := _stage(item, reading, reuse)):
                 continue
             if added := tuple(_rewrites(stage)):
                 rewrites += added
@@ -124,13 +135,13 @@ def _items(root: Value) -> list[Value]:
     raise ParseError(message, root.span.part(0, 1), "the list of stages goes under it")
 
 
-def _stage(item: Value, reading: Reading) -> _Stage | None:
+def _stage(item: Value, reading: Reading, reuse: Reuse) -> _Stage | None:
     """None for one that the user leaves out."""
     members, java_class = item.as_mapping(), item.required("class").as_text().strip()
     short = java_class.text.rpartition(".")[2]
     name = members["name"].as_text().text if "name" in members else short
     params = members["params"].as_mapping() if "params" in members else {}
-    stage = _Stage(name, java_class, reading, params)
+    stage = _Stage(name, java_class, reading, params, reuse)
     if {name, short, java_class.text}.isdisjoint(reading.options.get("without", ())):
         return stage
     stage.report("switched-off", java_class, f"{name} is left out", "drop --without")
@@ -149,9 +160,7 @@ def _filter(stage: _Stage) -> Node | None:
         case "regex.RegexURLFilter":
             return _regex_filter(stage)
         case "regex.FastURLFilter":
-            text = stage.file("file", "fast.urlfilter.json", None)
-            assert text
-            return read_fast(text, stage.reading)
+            return read_fast(stage.file("file", "fast.urlfilter.json"), stage.reading)
         case "basic.BasicURLFilter":
             return _basic_filter(stage)
         case "depth.MaxDepthFilter":
@@ -161,11 +170,11 @@ def _filter(stage: _Stage) -> Node | None:
                 stage.undecided(f"drops what lies over {depth} links from a seed")
         case "host.HostURLFilter":
             if stage.switch("ignoreOutsideHost", False):
-                stage.undecided("drops links that leave the linking page's host")
+                stage.stays_within("host", "host")
                 reason = f"{stage.name} keeps the crawl on its seeds' hosts"
                 stage.reading.reaches.append(Reach(stage.java_class, reason, "host"))
             elif stage.switch("ignoreOutsideDomain", False):
-                stage.undecided("drops links that leave the linking page's domain")
+                stage.stays_within("domain", "wider")
                 reason = f"{stage.name} keeps the crawl in its seeds' domains"
                 stage.reading.reaches.append(Reach(stage.java_class, reason, "wider"))
         case kind if kind in _UNDECIDED:
@@ -185,10 +194,7 @@ def _regex_filter(stage: _Stage) -> Node:
             message = "StormCrawler does not read this file: urlFilters takes its place"
             stage.report("ignored-text", stage.place("regexFilterFile"), message, "keep one")
         return rule_list(list(_inline_rules(inline.data, stage)), inline.span.source)
-    effect = "rejects every URL (older versions stop)"
-    text = stage.file("regexFilterFile", "default-regex-filters.txt", effect)
-    if text is None:
-        return Const(False, implied(stage.java_class.source, "its file of rules is not found"))
+    text = stage.file("regexFilterFile", "default-regex-filters.txt")
     part = reading.nested("stormcrawler", text).run(regex.read)
     reading.include(part, stage.name)
     return part.node
@@ -254,7 +260,8 @@ def _substitutions(stage: _Stage) -> Iterator[tuple[Span, Span]]:
             pattern, by = item.required("pattern").as_text(), item.as_mapping().get("substitution")
             if pattern.text.strip():
                 yield pattern, by.as_text() if by else pattern.part(0, 0)
-    elif text := stage.file("regexNormalizerFile", "default-regex-normalizers.xml", "does nothing"):
+    else:
+        text = stage.file("regexNormalizerFile", "default-regex-normalizers.xml")
         for element in parse_xml(text, stage.reading).children:
             found, replacement = element.value("pattern"), element.value("substitution")
             if found and found.text and replacement:
