@@ -6,16 +6,16 @@ import tempfile
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
+from json import JSONDecodeError
 from typing import IO, Any
 
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.extras import from_extra
 from wildfilter.base.source import excerpt, printable
 from wildfilter.engine.matching.arrays import (
-    Flags,
     Urls,
     as_strings,
-    booleans,
     flags_of,
     holds_text,
     np,
@@ -30,11 +30,20 @@ from wildfilter.urllists.entries import Batch
 from wildfilter.urllists.filtering import Selection, row_verdicts
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.lines import Entries, batch_of
+from wildfilter.urllists.parquet_output import (
+    MAX_BYTES,
+    Encoding,
+    RowWriter,
+    encoding_of,
+    int96_unit,
+    named_range,
+)
+from wildfilter.urllists.partitions import partitions_of
 
 with from_extra("columns", "pyarrow"):
     import pyarrow.parquet as pq
 
-_MAX_ROWS, MAX_BYTES = 2**16, 2**24  # in a batch, and in a row group that is written
+_MAX_ROWS = 2**16  # in a batch
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,13 +92,14 @@ class Table:
     source: str
     file: Any
     path: list[str]
+    whole_rows: bool
 
-    def batches(self, *, whole_rows: bool) -> Iterator[tuple[Batch, Any]]:
+    def batches(self) -> Iterator[tuple[Batch, Any]]:
         """Each batch, with its Arrow record batch."""
         about = self.file.metadata
         size = sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
         rows = max(1, min(_MAX_ROWS, MAX_BYTES * about.num_rows // max(1, size)))
-        columns = None if whole_rows else [".".join(self.path)]
+        columns = None if self.whole_rows else [".".join(self.path)]
         first_row = 1
         with _reporting(self.source):
             # Asked for all row groups at once, the reader keeps memory from each.
@@ -107,11 +117,13 @@ class Table:
 
 def read(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Batch]:
     with open_table(stream, source, layout) as table:
-        yield from (batch for batch, _ in table.batches(whole_rows=False))
+        yield from (batch for batch, _ in table.batches())
 
 
 @contextmanager
-def open_table(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Table]:
+def open_table(
+    stream: IO[bytes], source: str, layout: Layout, whole_rows: bool = False
+) -> Iterator[Table]:
     with ExitStack() as stack:
         if not (isinstance(stream, io.BufferedReader) and stream.seekable()):
             # Parquet is read from its end, which a pipe or a compressed file does not allow.
@@ -119,16 +131,23 @@ def open_table(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Table
             shutil.copyfileobj(stream, copy)
             stream = copy
         with _reporting(source):
-            file = pq.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
+            unit = int96_unit(stream, source) if whole_rows else None
+            file = pq.ParquetFile(
+                stream,
+                buffer_size=2**20,
+                pre_buffer=False,
+                page_checksum_verification=True,
+                coerce_int96_timestamp_unit=unit,
+            )
             fields = list(file.schema_arrow)
-        yield Table(source, file, _url_path(fields, layout.column or "url", source))
+        yield Table(source, file, _url_path(fields, layout.column or "url", source), whole_rows)
 
 
 @contextmanager
 def _reporting(source: str) -> Iterator[None]:
     try:
         yield
-    except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
+    except (pa.ArrowException, OSError, UnicodeDecodeError, JSONDecodeError) as error:
         reason = " ".join(str(error).split())
         message = f"{source}: cannot be read as Parquet: {excerpt(reason, 200)}"
         raise WildfilterError(printable(message)) from error
@@ -174,54 +193,52 @@ def filter_parquet(
     Yields for each batch how many rows have the wanted verdict, whether any has a verdict, and
     the problems.
     """
-    schema = None
+    partitions = partitions_of(arguments, names)
+    outputs = [(target, selection.wanted), (rejected, False)]
+    first: Encoding | None = None
     with ExitStack() as stack:
         writers: list[tuple[RowWriter, bool]] = []
         for name in names:
-            with open_input(name) as opened, open_table(*opened, layout) as table:
-                if schema is None:
-                    schema = table.file.schema_arrow
-                    for stream, verdict in ((target, selection.wanted), (rejected, False)):
+            with open_input(name) as opened, open_table(*opened, layout, whole_rows=True) as table:
+                with _reporting(table.source):
+                    added = _unstored_columns(table.file, partitions[name])
+                    fields = [pa.field(key, column(0, 0).type) for key, column in added.items()]
+                    encoding = encoding_of(table.file, fields, table.source)
+                if first is None:
+                    first = encoding
+                    for stream, verdict in outputs:
                         if stream:
-                            writer = RowWriter(stream, schema)
+                            writer = RowWriter(stream, encoding)
                             writers.append((stack.enter_context(closing(writer)), verdict))
-                elif table.file.schema_arrow != schema:
+                elif encoding.meaning != first.meaning:
                     message = f"{name} and {names[0]} differ in schema: filter them one at a time"
                     raise WildfilterError(printable(message))
-                for batch, records in table.batches(whole_rows=True):
+                for writer, _ in writers:
+                    writer.compress_like(table.file)
+                start = 0
+                for batch, records in table.batches():
                     accepted, refused, problems = row_verdicts(selection, batch)
+                    for key, column in added.items():
+                        records = records.append_column(key, column(start, len(records)))
+                    start += len(records)
                     for writer, verdict in writers:
                         writer.write(records, accepted if verdict else refused)
                     count = int((accepted if selection.wanted else refused).sum())
                     yield count, bool((accepted | refused).any()), problems
 
 
-class RowWriter:
-    """Writes chosen rows. It gathers them, so that a strict filter leaves no tiny row groups."""
-
-    def __init__(self, stream: IO[bytes], schema: Any) -> None:
-        self._writer = pq.ParquetWriter(stream, schema)
-        self._pending: list[Any] = []
-
-    def write(self, records: Any, wanted: Flags) -> None:
-        if wanted.any():
-            self._pending.append(_chosen(records, wanted))
-        if sum(each.nbytes for each in self._pending) >= MAX_BYTES:
-            self._flush()
-
-    def close(self) -> None:
-        self._flush()
-        self._writer.close()
-
-    def _flush(self) -> None:
-        pending, self._pending = self._pending, []
-        if pending:
-            self._writer.write_table(pa.Table.from_batches(pending))
+def _unstored_columns(file: Any, partition: dict[str, Any]) -> dict[str, Callable[[int, int], Any]]:
+    """Find the columns that the file only implies, as functions of a start and a count."""
+    columns: dict[str, Callable[[int, int], Any]] = {}
+    if index := named_range(file):
+        name, numbers = index
+        columns[name] = lambda start, count: pa.array(numbers[start : start + count], pa.int64())
+    stored = {name.casefold() for name in file.schema_arrow.names}
+    for name, value in partition.items():
+        if name.casefold() not in stored:
+            columns[name] = partial(_repeated, value)
+    return columns
 
 
-def _chosen(records: Any, wanted: Flags) -> Any:
-    try:
-        return records.filter(booleans(wanted))
-    except pa.ArrowNotImplementedError:  # Arrow cannot filter some types, such as string views
-        edges = np.flatnonzero(np.diff(wanted, prepend=False, append=False)).reshape(-1, 2)
-        return pa.concat_batches([records[start:stop] for start, stop in edges.tolist()])
+def _repeated(value: Any, start: int, count: int) -> Any:
+    return pa.repeat(value, count)
