@@ -7,7 +7,7 @@ import pytest
 pa = pytest.importorskip("pyarrow", reason="needs the extra 'columns'")
 pq = pytest.importorskip("pyarrow.parquet")
 
-URLS = ["http://a.com/", "http://b.org/", None, " http://www.a.com/é ", "b.org"]
+URLS = ["http://a.com/", "http://b.org/", None, " http://www.a.com/é ", ""]
 SITE = ("-e", "site:a.com")
 
 
@@ -17,7 +17,7 @@ def table(write):
         "id": pa.array(range(5), pa.int8()),
         "url": pa.array(URLS).dictionary_encode(),
         "text": pa.array([*"abcde"], pa.string_view()),
-        "about": [url and {"link": url} for url in URLS],
+        "about": [{"link": url} if url else None for url in URLS],
     }
     pq.write_table(pa.table(columns, metadata={"by": "a test"}), "a.parquet", row_group_size=2)
     return pq.read_table("a.parquet")
@@ -30,15 +30,22 @@ def ids(name):
 @pytest.mark.parametrize("column", [(), ("--column", "URL"), ("--column", "about.link")])
 def test_rows_keep_their_schema(run, table, column):
     result = run("filter", *SITE, "a.parquet", *column, "-o", "in", "--rejected", "out")
-    assert (ids("in"), ids("out"), result.exit_code) == ([0, 3], [1, 4], 0)
+    assert (ids("in"), ids("out"), result.exit_code) == ([0, 3], [1, 2, 4], 0)
     assert pq.read_schema("in").equals(table.schema, check_metadata=True)
-    assert "a.parquet:3: warning: the URL is null" in result.stderr
-    assert "a.parquet:5: warning: 1 line is not a URL" in result.stderr
+    assert result.stderr == ""
+
+
+def test_a_value_that_is_no_url_is_in_no_output(run):
+    urls = ["http://b.org/", "a.com", None, " ", "http://", "see http://a.com/"]
+    pq.write_table(pa.table({"id": range(6), "url": urls}), "a.parquet")
+    result = run("filter", "-e", "not site:a.com", "a.parquet", "-o", "in", "--rejected", "out")
+    assert (ids("in"), ids("out"), result.exit_code) == ([0], [2, 3], 2)
+    assert "a.parquet:2: error" in result.stderr
 
 
 def test_several_files_and_no_survivor(run, table):
-    assert run("filter", *SITE, "a.parquet", "a.parquet", "-vc", "-o", "out").stdout == "4\n"
-    assert ids("out") == [1, 4, 1, 4]
+    assert run("filter", *SITE, "a.parquet", "a.parquet", "-vc", "-o", "out").stdout == "6\n"
+    assert ids("out") == [1, 2, 4, 1, 2, 4]
     run("filter", "-e", "x", "a.parquet", "-o", "out")
     assert ids("out") == []
 
@@ -49,7 +56,7 @@ def test_other_ways_to_read(run, write, table):
     assert run("filter", *SITE, "-c", "--input", "parquet", input=data).stdout == "2\n"
     assert run("filter", *SITE, "--sign", "a.parquet").stdout.startswith("+http://a.com/\n-http")
     stats = json.loads(run("stats", *SITE, "a.parquet", "--json", "--jobs", 2).stdout)
-    assert stats["total"] == 4
+    assert stats["total"] == 5
     assert stats["operands"][0]["examples"] == ["http://a.com/", "http://www.a.com/é"]
 
 

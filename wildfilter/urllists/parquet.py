@@ -14,22 +14,20 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.extras import from_extra
 from wildfilter.base.source import excerpt, printable
 from wildfilter.engine.matching.arrays import (
-    Urls,
     as_strings,
     flags_of,
     holds_text,
-    np,
     pa,
     pc,
     positions_outside,
     texts_of,
 )
 from wildfilter.urllists.blocks import Problem
-from wildfilter.urllists.columns import Column, with_unusual_rows
-from wildfilter.urllists.entries import Batch
+from wildfilter.urllists.columns import Column, usual_urls, with_unusual_rows
+from wildfilter.urllists.entries import Batch, Entries
 from wildfilter.urllists.filtering import Selection, row_verdicts
 from wildfilter.urllists.layout import Layout
-from wildfilter.urllists.lines import Entries, batch_of
+from wildfilter.urllists.lines import batch_of
 from wildfilter.urllists.parquet_output import (
     MAX_BYTES,
     Encoding,
@@ -55,34 +53,23 @@ class Rows:
     urls: Any
 
     def __call__(self) -> Entries:
-        yield from self._nulls()
-        yield from self._entries(0, self.urls.to_pylist())
+        return self._entries(0, self.urls.to_pylist())
 
     def column(self) -> Column:
         texts = texts_of(self.urls)
         is_null = flags_of(self.urls.is_null())
-        is_usual = Urls(texts).is_web | is_null
+        is_usual = usual_urls(texts) | is_null
         is_usual[texts.rows_at(positions_outside(texts.data, "!", "~"))] = False
         column = with_unusual_rows(
             texts, is_usual, lambda row: self._entries(row, [self.urls[row].as_py()])
         )
         column.has_url[is_null] = False
-        column.problems[:0] = self._nulls()
         return column
 
     def _entries(self, start: int, urls: list[str | None]) -> Entries:
-        numbered = enumerate(urls, self.first_row + start)
-        entries = [
-            (row, f"{url.strip()}\n", url.strip()) for row, url in numbered if url is not None
-        ]
+        texts = ((url or "").strip() for url in urls)
+        entries = [(row, f"{url}\n", url) for row, url in enumerate(texts, self.first_row + start)]
         return batch_of(entries.copy, self.source, Layout(column="")).entries()
-
-    def _nulls(self) -> list[Problem]:
-        if not (count := self.urls.null_count):
-            return []
-        row = self.first_row + int(np.argmax(flags_of(self.urls.is_null())))
-        message = "the URL is null" + (f", as in {count - 1:,} more rows" if count > 1 else "")
-        return [Problem(self.source, row, message, is_error=False)]
 
 
 @dataclass(frozen=True, slots=True)

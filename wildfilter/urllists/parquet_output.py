@@ -76,7 +76,9 @@ def _updated_metadata(file: Any, added: list[Any]) -> dict[bytes, bytes]:
     if added and "fields" in spark:
         for field in added:
             kind = _SPARK_TYPES[str(field.type)]
-            spark["fields"].append({"name": field.name, "type": kind, "nullable": True, "metadata": {}})
+            spark["fields"].append(
+                {"name": field.name, "type": kind, "nullable": True, "metadata": {}}
+            )
         notes[_SPARK_SCHEMA] = spark
     if index := named_range(file):
         name = index[0]
