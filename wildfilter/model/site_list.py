@@ -251,12 +251,13 @@ def _expansion(listing: Listing, span: Span) -> Node:
 def _in_ranges(ranges: list[str], span: Span) -> Iterator[Operand]:
     """Ranges share a regex, which an export then keeps whole and its proof recognises.
 
-    They are grouped by first octet, so that two versions of a list have most regexes in common.
+    They are grouped by address, so that two versions of a list have most regexes in common.
+    The groups are few enough that no writer merges them.
     """
-    by_octet: dict[str, list[str]] = {}
+    groups: dict[int, list[str]] = {}
     for name in ranges:
-        by_octet.setdefault(name.partition(".")[0], []).append(name)
-    for batch in by_octet.values():
+        groups.setdefault(int(name.partition(".")[0]) // 4, []).append(name)
+    for batch in groups.values():
         tree = address_tree(trie(map(range_tree, batch)))
         yield Operand(Regex(tree), URL, span, f"site:{','.join(batch)}")
 
