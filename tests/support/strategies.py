@@ -120,7 +120,7 @@ _REPEATS = ["?", "*", "+", "{2}", "{0,2}", "{1,}", "??", "*?", "+?", "?+", "*+",
 _GROUPS = ["(", "(", "(?:", "(?i:", "(?>", "(?=", "(?!", "(?<=", "(?<!"]
 
 
-def _regexes(atoms, groups, repeats):
+def regexes_of(atoms, groups, repeats):
     def combine(inner):
         grouped = st.tuples(st.sampled_from(groups), inner, st.just(")")).map("".join)
         repeated = st.tuples(grouped | st.sampled_from(atoms), st.sampled_from(repeats))
@@ -132,7 +132,7 @@ def _regexes(atoms, groups, repeats):
     return st.recursive(st.sampled_from(atoms), combine, max_leaves=8)
 
 
-java_regexes = _regexes(_ATOMS, _GROUPS, _REPEATS)
+java_regexes = regexes_of(_ATOMS, _GROUPS, _REPEATS)
 #: Mostly invalid: this tests which patterns are refused.
 regex_soup = _joined(
     [*_ATOMS, *_REPEATS, *_GROUPS, *"))]][[{},|\\^&#1", "&&", "(?<n>", r"\k<n>"], 7
@@ -141,7 +141,7 @@ regex_subjects = st.lists(_joined([*"aaabbb//A.1é-_ \n\r", "😀"], 6), min_siz
 
 _BRICS_ATOMS = [*"aab/.@#-^😀", r"\.", "[ab]", "[^a]", "[b-a]", "()", '"a."', "<1-12>", "<01-10>"]
 brics_regexes = st.one_of(
-    st.lists(_regexes(_BRICS_ATOMS, ["(", "~("], _REPEATS), min_size=1, max_size=2).map("&".join),
+    st.lists(regexes_of(_BRICS_ATOMS, ["(", "~("], _REPEATS), min_size=1, max_size=2).map("&".join),
     _joined([*_BRICS_ATOMS, *_REPEATS, *'(())~&|[]{}<>"\\,1'], 6),
 )
 

@@ -42,6 +42,7 @@ from wildfilter.regexes.tree import (
     seq,
     star,
     walk,
+    width,
 )
 
 #: A pending lookahead: whether it must match, and its own threads.
@@ -258,6 +259,9 @@ class Automaton:
         return node
 
     def _repeat(self, tree: Repeat, then: int, rest: int | None) -> int:
+        if tree.most is None and width(tree.body)[1] == 0:
+            # An anchor is tested once. Inside an atomic group, a loop over it could never be left.
+            tree = Repeat(tree.body, min(tree.least, 1), 1, tree.lazy)
         leave = (seq(), then, rest)
 
         def repeat_or_leave(then: int, rest: int | None) -> int:
