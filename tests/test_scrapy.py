@@ -49,6 +49,14 @@ def test_redirects_the_opt_out_robots_stats_and_log(site, write):
     assert re.search(r"DEBUG: Filtered <GET \S+/e.pdf>: Rejected by line 2", log)
 
 
+def test_a_conf_folder_judges_the_normalised_url(site, write, tmp_path):
+    rule = "<regex><pattern>/docs/a</pattern><substitution>/kept</substitution></regex>"
+    write("conf/regex-normalize.xml", f"<regex-normalize>{rule}</regex-normalize>")
+    write("conf/regex-urlfilter.txt", "+/kept\\.html$")
+    crawl(site, ADDON | {"WILDFILTER_FILE": str(tmp_path / "conf")})
+    assert set(site.requested) == {"/", "/docs/a.html"}
+
+
 def test_a_start_url_cannot_redirect_out_of_scope(site):
     _, log = crawl(site, DOCS, start="/to/secret")
     assert site.requested == ["/to/secret"]

@@ -40,6 +40,12 @@ def test_awkward_conditions(spark):
     assert_conditions_agree(spark, list(awkward_filters()), AWKWARD_URLS)
 
 
+def test_a_conf_folder_judges_the_normalised_url(spark, write):
+    write("conf/regex-urlfilter.txt", "-/private/\n+^https://example\\.com/")
+    urls = ["https://example.com", "https://example.com/%70rivate/"]
+    assert kept(frame_of(spark, urls), wildfilter.load("conf")) == urls[:1]
+
+
 def test_corpus(spark, corpus_urls, corpus_domains):
     frame = frame_of(spark, corpus_urls).cache()
     scopes = list(crawl_filters(corpus_domains))

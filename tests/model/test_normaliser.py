@@ -108,6 +108,12 @@ def test_commands(conf, write, run):
     assert [rule["examples"] for rule in stats["operands"]] == [[HIDDEN], [BARE]]
 
 
+def test_a_report_hides_a_secret_property(conf, run, tmp_path):
+    run("explain", "conf", "-D", "http.proxy.password=hunter2", "--html", "report.html", BARE)
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert ("http.proxy.password" in report, "hunter2" in report) == (True, False)
+
+
 def test_a_project_normalises_for_its_conf_folder(conf, write):
     path = write("project.toml", '[filters.link]\nfile = "conf"\n')
     assert wildfilter.load_project(path).matches(BARE)

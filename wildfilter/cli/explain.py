@@ -12,6 +12,7 @@ from wildfilter.api.filter import Filter
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.files import replacing
 from wildfilter.base.ledger import will_read_stdin, will_write
+from wildfilter.base.privacy import masked
 from wildfilter.base.source import excerpt, plural, printable
 from wildfilter.base.styled import Line
 from wildfilter.cli.filters import normalising, the_filter
@@ -110,7 +111,7 @@ def _tested(
     flags = []
     for option, values in options.given.items():
         for value in values:
-            text = "=".join(value) if isinstance(value, tuple) else str(value)
+            text = masked("=".join(value) if isinstance(value, tuple) else str(value))
             flags.append(option.flags[-1] + (f" {shlex.quote(text)}" if option.metavar else ""))
     if normalize:
         flags.append("--normalize")

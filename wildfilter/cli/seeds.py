@@ -108,7 +108,7 @@ def command(
     if into:
         will_write(into, rewrites=True)
     # Another update of a list in a SEEDS folder has its draft there, which is no seed file.
-    with locked(into, lambda _: None) if into else nullcontext():
+    with locked(into) if into else nullcontext():
         files = [str(file) for name in names for file in seed_files(Path(name))]
     most = sys.maxsize if everything else _MOST_EXAMPLES
     dropped, repeated = Groups[str](most), Groups[str](most)
@@ -132,7 +132,7 @@ def command(
     summary = f"{plural(len(kept), 'seed')} kept, {dropped.counts.total():,} dropped"
     if into:
         policy: Policy = "overwrite" if overwrite else "update" if update else "keep"
-        with locked(into, lambda reason: say(printable(f"warning: {reason}"))):
+        with locked(into):
             added = _merge(injector, into, kept, policy, removed if recheck else None, changed)
         summary += f"; {into}: {added:,} added, {changed.counts.total():,} changed"
     elif update or overwrite or recheck:

@@ -217,9 +217,7 @@ def _naming_findings(properties: Properties, active: list[_Plugin]) -> Iterator[
     for name in (name for name in order.text.split() if name not in classes):
         if re.fullmatch(r"(?!org\.apache\.nutch\.)[\w$]+(?:\.[\w$]+)+", name):
             message = f"{name}: this filter is unknown, so its verdicts are too"
-            raise ParseError(
-                message, order, "fix the name, or leave it out of the order by -D"
-            )
+            raise ParseError(message, order, "fix the name, or leave it out of the order by -D")
         message = f"Nutch skips {name} in urlfilter.order: no active filter has that class"
         yield finding("unknown-filter", order, message, f"use one of: {' '.join(classes)}")
 
