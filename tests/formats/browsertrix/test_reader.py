@@ -89,7 +89,7 @@ def test_settings(settings, accepted, rejected):
         (SEED + "exclude: /\\.jpg$/", [("regex-literal", 2)]),
         ("seeds:\n- http://a.com\n- b.com", [("dropped-rule", 3)]),
         (SEED + "depth: 0\nuseSitemap: true", [("no-effect", 3)]),
-        (SEED + "depth: 1\nuseSitemap: true", []),
+        (SEED + "depth: 1\nuseSitemap: true\nsitemap-to: 2020", []),
         ("exclude: x", [("no-default", 1)]),
     ],
 )

@@ -42,8 +42,7 @@ def test_the_sample_needs_its_files(corpus):
 
 @pytest.mark.parametrize("name", ["RegexURLFilter", "RegexURLNormalizer", "FastURLFilter"])
 def test_a_missing_file_is_an_error(write, name):
-    package = "org.apache.stormcrawler.filtering"
-    text = json.dumps({f"{package}.URLFilters": [{"class": f"{package}.regex.{name}"}]})
+    text = chain((f"regex.{name}", {}))
     with pytest.raises(wildfilter.ParseError, match=f"--without {name}"):
         wildfilter.load(write("urlfilters.json", text))
 
@@ -93,3 +92,9 @@ def test_a_url_in_place_of_a_domain(write):
     write("fast.urlfilter.json", '[{"scope": "domain:https://a.com/", "patterns": ["DenyPath ."]}]')
     [warning] = wildfilter.load("urlfilters.json").warnings
     assert (warning.code, warning.column, warning.fix) == ("not-a-host", 20, "write a.com")
+
+
+@pytest.mark.parametrize("key", ["maxLength", "maxPathRepetition"])
+def test_a_huge_limit_is_refused(key):
+    with pytest.raises(wildfilter.ParseError, match="write -1 for no limit"):
+        loaded(("basic.BasicURLFilter", {key: 999_999_999}))

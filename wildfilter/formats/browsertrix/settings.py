@@ -31,7 +31,7 @@ _TOP_KEYS = {
     "useSitemap": "sitemap",
     "sitemap": "sitemap",
 }
-_LOOKALIKES = ("blockAds", "failOnFailedLimit")  # real keys, which are no misspellings
+_LOOKALIKES = ("blockAds", "failOnFailedLimit", "sitemapTo")  # real keys, so no misspellings
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +44,14 @@ class Seed:
 def top_settings(root: Value, reading: Reading) -> Settings:
     settings: Settings = {}
     for key, value in (root.data if isinstance(root.data, dict) else {}).items():
-        name = _TOP_KEYS.get(re.sub("-(.)", lambda dashed: dashed[1].upper(), key))
+        camel_case = re.sub("-(.)", lambda dashed: dashed[1].upper(), key)
+        name = _TOP_KEYS.get(camel_case)
         if name in settings:
             message = f"{key} and {settings[name].key.text} are two names for one setting"
             reading.fail(ParseError(message, value.key, "keep one of them"))
         elif name:
             settings[name] = value
-        elif key not in _LOOKALIKES:
+        elif camel_case not in _LOOKALIKES:
             _check_spelling(value.key, _TOP_KEYS, reading)
     if not settings:
         message = (

@@ -197,10 +197,7 @@ class _Scope:
         plain_kind = kind.replace("Not", "") if is_negated else kind
         reader = _READERS.get(plain_kind)
         if not reader or not bean.class_name.startswith(PACKAGE):
-            hint = (
-                f"leave it out with --without {bean.name or bean.kind}; "
-                "from Python, remove it or set its property enabled to false"
-            )
+            hint = f"leave it out with --without {bean.name or bean.kind}"
             message = f"the rule {excerpt(bean.class_name)} is of a class that is unsupported"
             raise ParseError(message, bean.place, hint)
         self._check_properties(bean)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Severity, finding
+from wildfilter.base.limits import MAX_REGEX_COPIES
 from wildfilter.base.source import Span, implied
 from wildfilter.formats.first_match import line_findings, regex_rule, rule_list
 from wildfilter.formats.nutch.views import URL_IN_UNITS
@@ -66,6 +67,13 @@ class _Stage:
 
     def number(self, key: str, default: int) -> int:
         return self.params[key].as_integer() if key in self.params else default
+
+    def limit(self, key: str, default: int) -> int:
+        """A number that becomes a regex's repeat count."""
+        if (number := self.number(key, default)) > MAX_REGEX_COPIES:
+            message = f"a {key} above {MAX_REGEX_COPIES:,} is unsupported"
+            raise ParseError(message, self.place(key), "write -1 for no limit")
+        return number
 
     def switch(self, key: str, default: bool) -> bool:
         return self.params[key].as_boolean() if key in self.params else default
@@ -218,11 +226,11 @@ def _inline_rules(items: list[Value], stage: _Stage) -> Iterator[Rule]:
 
 def _basic_filter(stage: _Stage) -> Node | None:
     source, rules = stage.java_class.source, []
-    if (length := stage.number("maxLength", -1)) > 0:
+    if (length := stage.limit("maxLength", -1)) > 0:
         span = implied(source, f"it is longer than maxLength ({length})")
         too_long = Regex(MEASURES["length"].at_least(length + 1))
         rules.append(Rule(False, Operand(too_long, URL_IN_UNITS, span), span))
-    if (times := stage.number("maxPathRepetition", 3)) > 1:
+    if (times := stage.limit("maxPathRepetition", 3)) > 1:
         span = implied(source, f"a piece between slashes occurs maxPathRepetition ({times}) times")
         repeats: Node = Operand(Regex(MEASURES["repeats"].at_least(times)), URL, span)
         if times < 4:  # a URL with at most one segment is spared
