@@ -87,3 +87,9 @@ def test_neither_the_hash_seed_nor_the_order_of_lines_matters():
         for seed, order in (("1", lines), ("2", lines[::-1]))
     }
     assert len(outputs) == 1
+
+
+def test_a_huge_host_or_path_is_learned_from(run):
+    folders = "".join(f"{number}/" for number in range(30_000))
+    lines = f"+https://{'a.' * 100_000}com/\n+https://a.com/{folders}\n-https://b.com/\n"
+    assert run("learn", "-", input=lines).stdout in ("site:a.com\n", "not site:b.com\n")

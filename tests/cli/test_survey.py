@@ -31,3 +31,8 @@ def test_an_empty_log(run):
 def test_refusals_leave_the_log_whole(run, write, flags):
     assert run("survey", write("log", LOG), *flags).exit_code == 2
     assert Path("log").read_text() == LOG
+
+
+def test_a_run_that_read_nothing_writes_no_filter(run, write):
+    result = run("survey", write("hosts", "example.com\n"), "-o", write("traps.wf", "old"))
+    assert (result.exit_code, result.stdout, Path("traps.wf").read_text()) == (2, "", "old")

@@ -264,6 +264,7 @@ def test_what_is_doubtful_is_an_error(run, text, words):
         ("a.csv", "", "@,200\n"),
         ("a.csv", "", '"@"\n'),
         ("a.csv", "Address\n", "@\n"),
+        ("a.csv", "id,page.url\n", "1,@\n"),
         ("a.csv", "link;title\n", "@;a, b\n"),
         ("a.txt", "link,title\n", "@,a\n"),
         ("a.txt", "url\n", "@\n"),
@@ -352,3 +353,8 @@ def test_a_scrapy_log_without_fetches_names_the_log_level(run):
     line = "2026-01-01 10:00:00 [scrapy.core.engine] INFO: Spider opened\n"
     result = run("filter", "-e", "*", "--input", "scrapy-log", input=line)
     assert "LOG_LEVEL=DEBUG" in result.stderr
+
+
+def test_a_table_with_no_row_is_empty_whatever_its_columns(run, write):
+    result = run("filter", "-e", "*", write("a.csv", "id,link\n"))
+    assert (result.exit_code, result.stdout) == (0, "id,link\n")

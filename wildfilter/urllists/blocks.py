@@ -15,7 +15,8 @@ from wildfilter.base.limits import MAX_LINE_BYTES
 from wildfilter.base.source import Source, printable
 
 CHUNK = 2**18  # under the limit, so only a block's first line can be too long
-SAMPLE_LINES = 1000  # from which a list's kind and its column of URLs are told
+# A list's kind and its column of URLs are told from at most this much of it.
+SAMPLE_LINES, SAMPLE_BYTES = 1000, 2**20
 _LATER_BOM = re.compile(rb"(?<![^\r\n])(?:\xef\xbb\xbf)+")
 _LINE_END = re.compile(rb"\r\n?|\n|\Z")
 # UTF-16 and UTF-32, gzip, zip, xz, zstd and bzip2

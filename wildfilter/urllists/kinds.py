@@ -12,7 +12,14 @@ from typing import IO, Any, cast
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import COMPRESSED
 from wildfilter.base.source import Source
-from wildfilter.urllists.blocks import CHUNK, SAMPLE_LINES, Note, Problem, lines_in, list_blocks
+from wildfilter.urllists.blocks import (
+    SAMPLE_BYTES,
+    SAMPLE_LINES,
+    Note,
+    Problem,
+    lines_in,
+    list_blocks,
+)
 from wildfilter.urllists.entries import Batch
 from wildfilter.urllists.layout import KINDS, Layout
 from wildfilter.urllists.lines import is_skipped
@@ -20,7 +27,6 @@ from wildfilter.urllists.log_lines import FETCHES
 from wildfilter.urllists.sniffing import DOUBTFUL, sniff
 
 _NO_OPTIONS = Layout()
-_SAMPLE_BYTES = 2**20
 _PARQUET_START = b"PAR1\x15"
 
 
@@ -102,10 +108,10 @@ class _Rewindable(io.RawIOBase):
         if self._is_rewound and self.taken:
             data = bytes(self.taken[: len(buffer)])
             del self.taken[: len(data)]
-        elif self._has_ended or len(self.taken) >= _SAMPLE_BYTES:
+        elif self._has_ended or len(self.taken) >= SAMPLE_BYTES:
             data = b""
         else:
-            data = self._read(min(len(buffer), CHUNK))
+            data = self._read(len(buffer))
             self._has_ended = not data  # a terminal would wait for a second end of file
             self.taken += b"" if self._is_rewound else data
         buffer[: len(data)] = data

@@ -75,7 +75,7 @@ def listed_urls(block: Block) -> Entries:
     return (
         each
         if isinstance(each, Problem) or is_url_alone(each[2])
-        else not_a_url(block.source, each[0], each[2], hint)
+        else not_a_url(block.source, each[0], each[2], hint, is_listed=True)
         for each in _listed(block)
     )
 
@@ -92,8 +92,10 @@ def _checked(entries: Callable[[], Entries], source: str, layout: Layout) -> Ent
             yield entry
         elif not entry[2]:
             yield NoUrl(source, entry[0], text=entry[1])
+        elif layout.takes_any_text:
+            yield entry
         else:
-            yield entry if layout.takes_any_text else not_a_url(source, entry[0], entry[2], hint)
+            yield not_a_url(source, entry[0], entry[2], hint, is_listed=layout.kind == "list")
 
 
 def _listed(block: Block) -> Entries:

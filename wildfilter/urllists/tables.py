@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 from wildfilter.base.errors import ParseError
 from wildfilter.base.limits import MAX_LINE_BYTES
 from wildfilter.base.source import Source, Span, excerpt
-from wildfilter.urllists.blocks import SAMPLE_LINES, Block, Problem, list_blocks
+from wildfilter.urllists.blocks import SAMPLE_BYTES, SAMPLE_LINES, Block, Problem, list_blocks
 from wildfilter.urllists.entries import Batch, Entry, Header
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.lines import batch_of
@@ -40,7 +40,7 @@ def read(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Batch]:
     """Yield the rows in batches, each with the header. Lines above the header are skipped."""
     pending: list[Entry | Problem] = []
     lines = _lines(list_blocks(stream, source), pending)
-    opening = list(islice(dropwhile(lambda line: not line.text.strip(), lines), SAMPLE_LINES))
+    opening = _opening(lines)
     if not opening:
         yield batch_of(pending.copy, source, layout)
         return
@@ -92,6 +92,16 @@ def _lines(blocks: Iterator[Block | Problem], problems: list[Entry | Problem]) -
             yield from map(_Line._make, block.lines())
 
 
+def _opening(lines: Iterator[_Line]) -> list[_Line]:
+    """Take the lines from which the header and the column of URLs are told."""
+    opening, size = [], 0
+    for line in islice(dropwhile(lambda line: not line.text.strip(), lines), SAMPLE_LINES):
+        opening.append(line)
+        if (size := size + len(line.text)) > SAMPLE_BYTES:
+            break
+    return opening
+
+
 def _header(opening: list[_Line], source: str, column: str | None) -> tuple[Header, int]:
     """Find the header and its separator. Return it with the index of the URL column."""
     readings = _readings(opening, source)
@@ -105,6 +115,8 @@ def _header(opening: list[_Line], source: str, column: str | None) -> tuple[Head
     match _positions(header, wanted):
         case [at]:
             return header, at
+        case [] if column is None and len(opening) == 1 and not url_columns and _width(header) > 1:
+            return header, 0  # there is no row, as when an earlier run accepted none
         case []:
             only_url_column(header.names, [header.names[at] for at in url_columns], column, where)
             return header, url_columns[0]
@@ -120,7 +132,7 @@ def _readings(opening: list[_Line], source: str) -> list[list[Header]]:
         while at < len(opening):
             first = opening[at]
             try:
-                cells, taken = reader.cells(first, iter(opening[at + 1 : at + _MAX_TITLE_ROWS]))
+                cells, taken = reader.cells(first, iter(opening[at + 1 :]))
             except _BrokenQuotes:
                 cells, taken = _unquoted(first, separator), [first]
             at += len(taken)
@@ -162,7 +174,7 @@ def _shape_of(rows: list[Header]) -> _Shape | None:
     columns = [at for at, values in enumerate(cells) if are_mostly_urls(values)]
     first = next(row for row in with_url if len(row.names) == size)
     above = [row for row in rows if row.line < first.line and not any(map(has_host, row.names))]
-    titles = [row for row in above if not any(map(SCHEMELESS.fullmatch, _cells(row, columns)))]
+    titles = [row for row in above if not any(map(_is_address, _cells(row, columns)))]
     numbers = tuple(str(at) for at in range(1, size + 1))
     no_header = replace(first, line=rows[0].line, text="", names=numbers, last_line=0)
     header = max(titles[:_MAX_TITLE_ROWS], key=_width, default=no_header)
@@ -172,6 +184,12 @@ def _shape_of(rows: list[Header]) -> _Shape | None:
     filled = sum(len(row.names) != size or any(_cells(row, columns)) for row in body)
     is_regular = _width(header) <= size <= len(header.names) and 2 * count > filled
     return _Shape(header, columns, is_regular)
+
+
+def _is_address(cell: str) -> bool:
+    """Tell a URL that lacks its scheme from a column's name, such as `page.url`."""
+    is_name = "/" not in cell and cell.lower().endswith(("url", "uri", "link", "href"))
+    return not is_name and bool(SCHEMELESS.fullmatch(cell))
 
 
 def _cells(row: Header, columns: list[int]) -> list[str]:

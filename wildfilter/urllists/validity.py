@@ -54,9 +54,10 @@ def holds_only_urls(block: Block) -> bool:
     return not _UNUSUAL_LINE.search(b"\n" + data)
 
 
-def not_a_url(source: str, line: int, text: str, hint: str) -> Problem:
-    """Describe a bad line. `hint` is used unless the text only lacks its scheme."""
+def not_a_url(source: str, line: int, text: str, hint: str, *, is_listed: bool) -> Problem:
+    """Describe a bad line. `is_listed` says that `--input list` would find the same text."""
     if SCHEMELESS.fullmatch(text):
         hint = "add a scheme, such as https://"
-    hint = f"{hint}; --input list judges any text"
+    if is_listed:
+        hint += " (--input list judges any text)"
     return Problem(source, line, f"not a URL: {excerpt(text, 100)}", hint=hint)

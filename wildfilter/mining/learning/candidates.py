@@ -107,8 +107,9 @@ def _traits(url: str) -> Iterator[tuple[Kind, str, bool]]:
                 if kind is not Kind.SUFFIX:
                     yield Kind.SITE_PATH, name + prefix, is_whole
     # A pattern looks at the whole URL, but only the path's texts are worth proposing.
+    in_path, whole_path = set(segments), path.strip("/")
     for folder in dict.fromkeys(filter(_is_segment, url.split("/")[1:-1])):
-        yield Kind.FOLDER, f"/{folder}/", folder not in segments or folder == path.strip("/")
+        yield Kind.FOLDER, f"/{folder}/", folder not in in_path or folder == whole_path
     _, dot, extension = ascii_lower(path).rpartition(".")
     if dot and _is_extension(extension):
         yield Kind.EXTENSION, extension, False
