@@ -24,6 +24,9 @@ SOURCES = [
     ("httrack", "-*/private/*"),
     ("robots", "User-agent: *\nDisallow: /private/"),
     ("stormcrawler-json", CHAIN),
+    ("ignore-list", "/private/"),
+    ("browsertrix", "exclude: /private/"),
+    ("browsertrix", "seeds: [https://a.org/]\nextraHops: 1\nexclude: /private/"),
 ]
 NO_CRAWLS = ("wildfilter", "regex", "sql-spark", "sql-duckdb")
 #: For a crawler with a scope of its own: the text that would replace or extend that scope.
@@ -92,6 +95,22 @@ def test_naming_the_hosts_is_the_way_on():
     for still_open in (robots | site, robots & ~site, robots & wildfilter.parse("*/docs/*")):
         with pytest.raises(wildfilter.TranslationError, match="widen"):
             still_open.dumps("nutch-regex")
+
+
+def test_a_conf_folder_that_ignores_external_links_keeps_its_reach(run, write):
+    setting = "<name>db.ignore.external.links</name><value>true</value>"
+    write("conf/nutch-site.xml", f"<configuration><property>{setting}</property></configuration>")
+    write("conf/regex-urlfilter.txt", "-/private/\n+.\n")
+    assert "widen the crawl" in run("convert", "conf", "--to", "stormcrawler").stderr
+    result = run("convert", "conf", "--to", "browsertrix")
+    assert "exact on normalised URLs" in result.stderr
+    assert "include" not in result.stdout
+
+
+@pytest.mark.parametrize("target", OPENERS)
+def test_no_crawler_is_left_to_keep_to_single_pages(target):
+    with pytest.raises(wildfilter.TranslationError, match="widen"):
+        wildfilter.loads("scopeType: page-spa\nexclude: x", "browsertrix").dumps(target)
 
 
 def test_a_project_has_the_reach_of_the_files_that_apply(run, write):

@@ -7,6 +7,7 @@ ALL = "browsertrix heritrix scrapy wget"
 CASES = [
     (r're:"^https://a\.org/list\?q=tea&page=\d+$"', "browsertrix", "&q=tea "),
     ("not *q=tea&page=*", "browsertrix", "&q=tea "),
+    ("not *?q=tea&page=*", "browsertrix", "q=tea"),
     ("not query:sort=*&dir=*", "browsertrix", "&sort="),
     (r'not re:"[?&]z=1&b=2&c="', "browsertrix", "&z=1 "),
     ("https://a.org/app#/docs/*", "browsertrix heritrix wget", "https://a.org/app "),
@@ -24,6 +25,7 @@ CASES = [
     (r'not re:"\?\w+=tea&page="', "", ""),
     ("*q=tea&page=1 or *page=1&q=tea", "", ""),
     ("not (*/café/* or */caf%C3%A9/*)", "", ""),
+    ("not *?page=*&q=*", "", ""),
     ("not *#*", "", ""),
     ("not query has utm_source", "", ""),
     (r'not re:"^(file|ftp|mailto):|[?*!@=]" and not *Special:* and not *u=http://*', "", ""),

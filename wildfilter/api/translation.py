@@ -9,12 +9,13 @@ from wildfilter.api.comparison import compare_within
 from wildfilter.api.filter import Filter
 from wildfilter.base.errors import Obstacle, TranslationError
 from wildfilter.base.source import Source, printable
+from wildfilter.engine.proving.lists import copy_notes
 from wildfilter.engine.proving.prover import Prover, Undecided
 from wildfilter.engine.rewriting.plain import ORDINARY
 from wildfilter.engine.rewriting.portable import assumptions_of, restated
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.reading import read_text
-from wildfilter.formats.registry import READABLE
+from wildfilter.formats.registry import EXPRESSION, READABLE
 from wildfilter.formats.writing import is_plain, plain_for, write
 from wildfilter.model.document import Document, Options
 from wildfilter.model.nodes import Assumption, Not, Operand, Regex, described, operands_in
@@ -51,6 +52,7 @@ def translate(
     options = WriteOptions(values, scope._documents, folder)
     writing, plain = write(scope._node, target, options), is_plain(target, options)
     notes, proved = (*undecided_notes(scope), *writing.notes), False
+    notes += _copied_lists(scope, writing, target, folder)
     if plain or target in READABLE:
         check = _doubt_on_plain if plain else _doubt_on_text
         too_large = _too_large(scope) if steps <= STEPS else None
@@ -92,6 +94,17 @@ def size_limit_notes(document: Document, leave_out: bool, remedy: str) -> list[s
         raise TranslationError("no format can express a size limit", obstacles, remedy)
     notes = (f"note: left out the size limit {limit.key} ({limit.span.text})" for limit in limits)
     return [printable(note) for note in notes]
+
+
+def _copied_lists(
+    original: Filter, writing: Writing, target: str, folder: Path | None
+) -> tuple[str, ...]:
+    """A note for each list of sites that is written out. Only an expression can refer to one."""
+    notes = copy_notes(original._node)
+    if notes and target == EXPRESSION.name and "site:@" in writing.text:
+        copy = read_text(Source("<translation>", writing.text), target, {}, folder)
+        notes = copy_notes(original._node, copy.node)
+    return tuple(map(printable, notes))
 
 
 def _too_large(original: Filter) -> str | None:

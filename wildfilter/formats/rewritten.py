@@ -79,6 +79,8 @@ def _sample(operand: Operand) -> str:
 def _matches_its_sample(operand: Operand, crawler: Rewriting) -> bool:
     """A quick test, which spares most rules a proof."""
     text = _sample(operand)
+    if "&" in text:  # a wildcard before a parameter's name could make any order look sorted
+        return False
     seen = map(crawler.rewrite, (as_url(text), f"{_ANY_PAGE}?{text.lstrip('?&')}"))
     return any(url and _is_usual(url) and evaluate(operand, url) for url in seen)
 
@@ -103,16 +105,24 @@ def _can_match(
     operand: Operand, limits: list[Assumption], crawler: Rewriting, prover: Prover
 ) -> bool:
     """No regex can say that a query is sorted, so wrong orders are ruled out one at a time."""
+    wrong = _wrong_orders(re.findall(r"([\w-]+)=[^&]*", _sample(operand)), crawler)
     for _ in range(_MAX_ORDERS):
+        limits = [*limits, *wrong]
         if (url := prover.find(operand, assumptions=limits)) is None:
             return False
-        names = re.findall("(?:^|&)([^&=]+)", url.partition("?")[2])
-        unsorted = [(first, second) for first, second in pairwise(names) if first > second]
-        if not unsorted or evaluate(operand, crawler.rewrite(url) or url):
+        wrong = _wrong_orders(re.findall("(?:^|&)([^&=]+)", url.partition("?")[2]), crawler)
+        if not wrong or evaluate(operand, crawler.rewrite(url)):
             break
-        first, second = unsorted[0]
-        limits = [*limits, shape(rf"^(?!.*\Q{first}\E(?:=.*)?&\Q{second}\E)")]
     return True
+
+
+def _wrong_orders(names: list[str], crawler: Rewriting) -> list[Assumption]:
+    """Limits that rule out each pair of neighbouring parameters that the crawler would swap."""
+    return [
+        shape(rf"^(?!.*\Q{first}\E(?:=.*)?&\Q{second}\E)")
+        for first, second in pairwise(names)
+        if crawler.rewrite(f"{_ANY_PAGE}?{first}=1&{second}=2").endswith("=1")
+    ]
 
 
 def _is_about_a_dropped_part(operand: Operand, crawler: Rewriting) -> bool:
