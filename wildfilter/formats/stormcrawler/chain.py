@@ -179,12 +179,8 @@ def _filter(stage: _Stage) -> Node | None:
         case "host.HostURLFilter":
             if stage.switch("ignoreOutsideHost", False):
                 stage.stays_within("host", "host")
-                reason = f"{stage.name} keeps the crawl on its seeds' hosts"
-                stage.reading.reaches.append(Reach(stage.java_class, reason, "host"))
             elif stage.switch("ignoreOutsideDomain", False):
                 stage.stays_within("domain", "wider")
-                reason = f"{stage.name} keeps the crawl in its seeds' domains"
-                stage.reading.reaches.append(Reach(stage.java_class, reason, "wider"))
         case kind if kind in _UNDECIDED:
             stage.undecided(_UNDECIDED[kind])
         case "regex.RegexURLNormalizer":
