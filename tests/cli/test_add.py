@@ -139,6 +139,20 @@ def test_a_mistaken_expression_is_refused(run, write, flag, expression, advice):
     assert advice in result.stderr
 
 
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "repeats >= 3",
+        "site:a.org and repeats >= 3 and not repeats >= 5",
+        "not (not (site:a.org and (repeats >= 3 or depth > 9)) and not ext:pdf)",
+    ],
+)
+def test_a_rule_against_loops_is_proved(run, write, expression):
+    assert run("add", write(NUTCH, "-(/[^/]+)/x\\1/\n+.\n"), "--block", expression).exit_code == 0
+    urls = ["https://a.org/b/c/b/", "https://a.org/b/c/b/d/b/"]
+    assert list(wildfilter.load(NUTCH).filter(urls)) == urls[:1]
+
+
 def test_block_may_be_repeated(run, write):
     blocks = ["--block", "site:a.org", "--block", "ext:pdf", "--block", "site:b.org"]
     assert run("add", write("a.wf", "*\n"), *blocks).exit_code == 0
@@ -196,7 +210,7 @@ def test_a_ban_does_not_rest_on_a_domain_list(run, write):
 )
 def test_what_the_normalisers_remove_is_not_called_blocked(run, write, expression, status):
     rules = conf_with(write, "urlfilter-regex|urlnormalizer-(regex|basic)")
-    rule = "<pattern>(?i)[?&amp;]phpsessid(=[^&amp;]*)?</pattern><substitution></substitution>"
+    rule = "<pattern>(?i)[?&amp;]phpsessid=[^&amp;]*</pattern><substitution></substitution>"
     write("conf/regex-normalize.xml", f"<regex-normalize><regex>{rule}</regex></regex-normalize>")
     result = run("add", "conf", "--block", expression)
     assert (result.exit_code, rules.read_text() == "+.\n") == (status, bool(status))

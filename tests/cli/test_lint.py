@@ -109,3 +109,14 @@ def test_a_file_of_another_kind_is_not_fixed(run, write, format, text):
 def test_a_list_of_regexes_under_any_name_is_fixed(run, write):
     run("lint", write("mine.txt", "/login\n/login/old\n"), "--from", "ignore-list", "--fix")
     assert Path("mine.txt").read_text() == "/login\n# never fires: /login/old\n"
+
+
+@pytest.mark.parametrize(
+    "text", ["seedFile: seeds.txt\n", "seeds: [\nhttp://a.org/,\nhttp://a.org/docs/\n]\n"]
+)
+def test_a_seed_within_the_scope_of_another_stays(run, write, text):
+    seeds = Path(write("seeds.txt", "http://a.org/\nhttp://a.org/docs/\n"))
+    result = run("lint", write("a.yaml", text), "--from", "browsertrix", "--unsafe")
+    assert (result.exit_code < 2, "seeds.txt" in result.output) == (True, False)
+    assert Path("a.yaml").read_text() == text
+    assert seeds.read_text() == "http://a.org/\nhttp://a.org/docs/\n"

@@ -79,12 +79,18 @@ def _advice(expression: Document, mistake: Finding, span: Span) -> str:
     return mistake.fix
 
 
+def _with_value(part: Node, url: str) -> str:
+    """Give a last parameter a value, as it has in real URLs, if the part still matches then."""
+    return f"{url}=1" if re.search("[?&][^=&]+$", url) and evaluate(part, f"{url}=1") else url
+
+
 def _check_normalised(part: Node, normaliser: Normaliser) -> None:
     """Refuse a part whose sample URLs all lose, in normalising, what it looks for."""
     if (example := new_questions(_STEPS).example(part)) is None:
         return
+    example = _with_value(part, example)
     urls = chain([example], probes(part, ["https://example.com/"]))
-    samples = (url + tail for url in urls for tail in ("", "a", "a=1"))
+    samples = (_with_value(part, url + tail) for url in urls for tail in ("", "a"))
     if not any(evaluate(part, url) and evaluate(part, normaliser(url)) for url in samples):
         message = (
             f"the filter would not see this: the crawler first normalises {excerpt(example)} "

@@ -168,6 +168,9 @@ class _Fixer:
         rule = self._rule(found)
         if rule is None or not rule.span.starts_line or self._is_good_but_hidden(found):
             return None
+        match self.places.member(found):
+            case FirstMatch(allows_redundancy=True, winner="first" | "last"), _:
+                return None  # these come from settings, where a line may be a start URL too
         line = rule.span.source.line(rule.span.line)
         edit = replace_span(rule.span.part(0, 0), _DEAD)
         comment = _DEAD + rule.span.text.strip()
@@ -207,6 +210,8 @@ class _Fixer:
         if not (rule and member and isinstance(listing := member[0], FirstMatch)) or above is None:
             return None
         rival = listing.rules[above]
+        if listing.allows_redundancy:  # settings, in a fixed order
+            return None
         if listing.winner != "first" or above >= member[1] or self._container(rule.span.source):
             return None
         for each in (rule, rival):  # a rule in a host's scope is no operand, and must stay there

@@ -53,6 +53,10 @@ class _Checker:
 
         if not (cover := self.questions.cover([rule.when], self.tests, earlier)):
             return None  # an empty cover means that it matches nothing, which is another finding
+        is_agreed = all(self.rules[other].accept == rule.accept for other in cover)
+        sources = {self.rules[each].span.source for each in (at, *cover)}
+        if is_agreed and sources != {self.listing.span.source}:
+            return None  # a file of seeds starts the crawl too, and may hold others tomorrow
         names = listed([describe(self.rules[other].span) for other in cover], "and")
         verb = "matches" if len(cover) == 1 else "together match"
         message = f"this rule can never fire: {names} {verb} all of its URLs first"
@@ -60,7 +64,7 @@ class _Checker:
         removal = "remove it"
         if self.listing.removal_advice:
             removal += f" ({self.listing.removal_advice})"
-        if all(self.rules[other].accept == rule.accept for other in cover):
+        if is_agreed:
             found = finding("dead-rule", rule.span, message, removal, example)
         else:
             fix = f"{self._promotion(cover[0])}, or {removal}"

@@ -39,10 +39,13 @@ from wildfilter.regexes.tree import (
     Anchor,
     Atomic,
     Backref,
+    Group,
     Tree,
     contains,
     is_anchored,
     items_of,
+    transform,
+    walk,
 )
 
 
@@ -65,8 +68,12 @@ def is_long_list(operand: Operand) -> bool:
 
 
 def _in_a_term(operand: Operand) -> Operand:
-    """The language has no term for path and query together, so they are written as a regex."""
-    if operand.view == PATH_AND_QUERY:
+    """Write as a regex on the whole URL what a translation could not be read back into.
+
+    No term covers path and query together, and none is recovered from a backreference.
+    """
+    refers_back = isinstance(operand.test, Regex) and contains(operand.test.tree, Backref)
+    if operand.view == PATH_AND_QUERY or (refers_back and operand.view != URL):
         with suppress(Inexpressible):  # then it stays as it is, and only the matcher knows it
             return Operand(Regex(url_tree(operand)), URL, operand.span)
     return operand
@@ -80,10 +87,21 @@ def _split(operand: Operand) -> Node:
             return any_of(endings(operand, test))
         case Regex(tree):
             tree = canonical(tree)
-            ways = [tree] if contains(tree, Backref) else expand(tree)
+            ways = [_renumbered(tree)] if contains(tree, Backref) else expand(tree)
             trees = [tree] if ways is None else map(canonical, ways)
             return any_of(_way(operand, way) for way in trees)
     return operand
+
+
+def _renumbered(tree: Tree) -> Tree:
+    """Count the groups from 1, as they are in a regex that was not joined to others."""
+    old = dict.fromkeys(each.number for each in walk(tree) if isinstance(each, Group | Backref))
+    new = {number: at for at, number in enumerate(old, 1)}
+
+    def renumber(node: Tree) -> Tree:
+        return replace(node, number=new[node.number]) if isinstance(node, Group | Backref) else node
+
+    return transform(tree, renumber)
 
 
 def _way(operand: Operand, tree: Tree) -> Node:
