@@ -22,7 +22,7 @@ FLAGS = {
     "filter": f"{_FILTER} --input --column --field -v --invert -c --count --sign --rejected --jobs "
     "-o --output",
     "formats": "",
-    "learn": "",
+    "learn": "--input",
     "lint": f"{_FILTER} --ignore --all --json --steps --fix --unsafe --diff --fail-on --format",
     "seeds": f"{_FILTER} --all --json --into --no-filter -nofilter --no-normalize -nonormalize "
     "--update -update --overwrite -overwrite --filter-normalize-all -filternormalizeall "
@@ -30,7 +30,7 @@ FLAGS = {
     "serve": f"{_FILTER} --port --urls --write --input --column --field",
     "stats": f"{_FILTER} --input --column --field --all --json --jobs",
     "survey": f"{_FILTER} --input --column --field --filter --json -o --output",
-    "test": _FILTER,
+    "test": f"{_FILTER} --input",
     "tidy": f"{_FILTER} --input --column --field -o --output --urls",
 }
 #: A function's parameters, or a class's members.

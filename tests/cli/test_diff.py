@@ -26,7 +26,7 @@ def test_sides_formats_and_exit_status(run, write, arguments, relation, status):
 
 def test_real_urls_are_grouped_by_rule(run, write):
     rules = write("regex-urlfilter.txt", "-gif\n-css\n+.")
-    urls = write("urls.txt", "a.gif\nb.gif\nc.css\nd.js\ne\n")
+    urls = write("urls.txt", "http://a/.gif\nhttp://b/.gif\nhttp://c/.css\nhttp://d/.js")
     report = json.loads(run("diff", rules, "-e", "not *.js", "--urls", urls, "--json").stdout)
     assert [(g["only"], g["left"], g["count"]) for g in report["urls"]["groups"]] == [
         ("right", "line 1 (-gif)", 2),

@@ -18,7 +18,7 @@ def test_version():
 
 def test_explain_exits_1_if_any_url_is_rejected(run):
     assert run("explain", "-e", "a*", "ab").exit_code == 0
-    result = run("explain", "-e", "a*", "ab", "-", "--json", input="b\n")
+    result = run("explain", "-e", "a*", "ab", "-", "--json", input="http://b/\n")
     assert result.exit_code == 1
     assert [json.loads(line)["accepted"] for line in result.stdout.splitlines()] == [True, False]
 

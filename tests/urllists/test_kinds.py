@@ -214,6 +214,8 @@ def test_a_request_that_was_never_made_is_no_fetch():
     assert read(log, None)[1:] == ["http://a.com/200", "http://a.com/-2", "http://a.com/404"]
     spider = f"Spider mode enabled.\n--{TIME}--  {A}\n\nFound 1 broken link.\n\n{A}\n\nFINISHED\n"
     assert read(spider, None)[1:] == [A]
+    nutch = listing("nutch-log", A, B) + f"{TIME},3 INFO FetcherThread - Denied by robots.txt: {A}"
+    assert read(nutch, None)[1:] == [B]
 
 
 @pytest.mark.parametrize(
@@ -248,6 +250,7 @@ def test_one_bad_first_line_leaves_a_plain_list(first, urls):
         ('{"id": 1}', "no column holds URLs"),
         (f'<html>\n<a href="{A}">a</a>\n', "--input text"),
         (f"1,{A}\n1,2,{B},3\n", "--input table"),
+        ("https://a.com/a.pdf,200\nhttps://a.com/b,404\n", "--input table"),
         ("PAR1\x15\x04", "--input parquet"),
     ],
 )

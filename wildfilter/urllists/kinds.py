@@ -84,7 +84,7 @@ def _by_content(start: "_Rewindable", source: str, named: str, column: str | Non
     if shown in ("table", "text", DOUBTFUL) and named not in ("list", *FETCHES):
         return named
     if shown == DOUBTFUL:
-        hint = "give --input text for each line's first URL, or --input table or --column NAME"
+        hint = "give --input table, --input list, or --input text for each line's first URL"
         raise ParseError("cannot tell what kind of list this is", where, hint)
     return shown or named
 

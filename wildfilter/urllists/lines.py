@@ -11,8 +11,6 @@ from wildfilter.urllists.entries import Batch, Entries, Frame
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.validity import holds_only_urls, is_url, is_url_alone, not_a_url
 
-__all__ = ["Entries"]
-
 CDX_LEGEND = re.compile(r"\s*CDX(?:[ \t]+[A-Za-z])+\s*$")
 _COMMENT = re.compile(r"\s#.*")
 

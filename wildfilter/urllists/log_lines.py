@@ -31,6 +31,8 @@ FETCHES = {
         r"|^(\w+://[^ \t\r\n]+):\s*$"
     ),
 }
+#: Nutch logs `fetching` before it asks robots.txt, and this soon after if it makes no request.
+NUTCH_DENIAL = re.compile(rb"Denied by robots\.txt: (\S+)")
 #: Lines that no other program writes.
 SIGNATURES = {
     "heritrix-log": re.compile(rf"{_HERITRIX_TIME}-?\d+ +(?:\d+|-) +\w+:\S+ +(?:[A-Z\d+]+|-) "),

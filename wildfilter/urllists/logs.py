@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import chain, pairwise
 from typing import IO
 
 from wildfilter.urllists.blocks import Block, Problem, first_lines, list_blocks
 from wildfilter.urllists.entries import Batch, Entries, Frame
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.lines import by_block, is_skipped
-from wildfilter.urllists.log_lines import FETCHES, HTTRACK_HEADER, SIGNATURES, WEB_URL
+from wildfilter.urllists.log_lines import FETCHES, HTTRACK_HEADER, NUTCH_DENIAL, SIGNATURES, WEB_URL
 
 _PUNCTUATION = ".,;:!?'*\u2019\u2026"
 _OPENERS = {")": "(", "]": "[", "}": "{"}
@@ -22,6 +24,8 @@ def read(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Batch]:
     frame = Frame(first) if first.startswith(HTTRACK_HEADER) else None
     parse = partial(_fetches, FETCHES[kind]) if kind in FETCHES else _mentions
     is_empty = not is_skipped(first) and not frame
+    if kind == "nutch-log":
+        blocks = _without_denied(blocks)
     for batch in by_block(blocks, source, layout, parse, frame):
         is_empty = is_empty and not any(batch.entries())
         yield batch
@@ -44,6 +48,19 @@ def _fetches(pattern: re.Pattern[str], block: Block) -> Entries:
     for number, line in block.lines():
         if not is_skipped(line) and (found := pattern.search(line)):
             yield number, line, found[found.lastindex or 0]
+
+
+def _without_denied(blocks: Iterator[Block | Problem]) -> Iterator[Block | Problem]:
+    """Blank the lines on URLs that robots.txt denied, which may be logged in the next block."""
+    for block, following in pairwise(chain(blocks, [None])):
+        near = (each.data for each in (block, following) if isinstance(each, Block))
+        denied = {url for data in near for url in NUTCH_DENIAL.findall(data)}
+        if isinstance(block, Block) and denied:
+            lines = block.data.splitlines(keepends=True)
+            kept = (line if denied.isdisjoint(line.split()) else b" \n" for line in lines)
+            yield replace(block, data=b"".join(kept))
+        elif block:
+            yield block
 
 
 def _mentions(block: Block) -> Entries:

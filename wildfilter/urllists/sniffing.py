@@ -1,7 +1,7 @@
 """Tells a list's kind from its first lines, where they are unmistakable."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 
 from wildfilter.urllists.lines import CDX_LEGEND
 from wildfilter.urllists.log_lines import FETCHES, SIGNATURES, WEB_URL
@@ -21,13 +21,15 @@ _MARKUP = re.compile(r"\s*(?:\{|<[!a-z][\w-]*[\s>])", re.IGNORECASE)
 # What stands before a URL in a rule, or inside another URL that lacks its scheme.
 _NOT_PROSE = re.compile(r"""\s*(?:[+-]?\^?|["']|[^\s/]*/\S*)""")
 _SEPARATORS = (",", ";", "|", "\t")
+# After a URL and a separator: an HTTP status, a quoted cell, or words.
+_NEXT_CELL = re.compile(r'^[^\s,;]+[,;](?:[1-5]\d\d\s*$|"|\S* +\S)')
 _MAX_CHARACTERS = 4000  # looked at in each line
 _MIN_LINES = 3  # so that one odd line does not decide
 
 DOUBTFUL = "doubtful"
 
 
-def sniff(lines: Iterable[str], named: str) -> str | None:
+def sniff(lines: Iterator[str], named: str) -> str | None:
     """Give the kind, DOUBTFUL, or None if nothing shows one. `named` is what the name tells.
 
     Lines are taken only as needed, so a plain list from a slow pipe is not held back.
@@ -40,7 +42,7 @@ def sniff(lines: Iterable[str], named: str) -> str | None:
         kind = kind or shown
         urls += not shown and _is_listed(line)
         if urls and len(seen) == 1:
-            return "list"
+            return DOUBTFUL if _are_rows(line, lines) else "list"
         if kind and len(seen) >= _MIN_LINES and 2 * urls < len(seen):
             return kind
     if kind and 2 * urls < len(seen):
@@ -54,6 +56,13 @@ def _is_listed(line: str) -> bool:
     """Check for a line of a plain list. Wget logs a failure as the URL and a colon."""
     url = line.partition("\t")[0].strip()
     return is_url_alone(url) and not url.endswith(":") and ("://" in url or " " not in url)
+
+
+def _are_rows(first: str, rest: Iterator[str]) -> bool:
+    """Check whether every line may be a row that starts with its URL, with no header above."""
+    if not _NEXT_CELL.search(first[:_MAX_CHARACTERS]):
+        return False
+    return {bool(_NEXT_CELL.search(line[:_MAX_CHARACTERS])) for line in rest} == {True}
 
 
 def _shown_by(line: str, number: int, named: str) -> str | None:

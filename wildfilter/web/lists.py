@@ -88,14 +88,13 @@ def read_list(stream: IO[bytes], name: str, layout: Layout) -> UrlList:
             if isinstance(entry, str):
                 urls.append(entry)
                 size += len(entry)  # Parquet has compression of its own
-                if len(urls) > MAX_URLS or size > MAX_BYTES:
-                    raise _too_large(name)
-                continue
-            if not isinstance(entry, Note):
-                skipped += 1
-            if len(problems) < _MOST_PROBLEMS:
-                problems.append(str(entry))
-                hints[entry.hint] = None
+            else:
+                skipped += not isinstance(entry, Note)
+                if len(problems) < _MOST_PROBLEMS:
+                    problems.append(str(entry))
+                    hints[entry.hint] = None
+            if len(urls) + skipped > MAX_URLS or size > MAX_BYTES:
+                raise _too_large(name)
     problems += (f"fix: {hint}" for hint in hints if hint)
     identity = repr((digest, kind_of(name, layout), layout.column, layout.field))
     id = hashlib.sha256(identity.encode()).hexdigest()[:32]
