@@ -114,6 +114,15 @@ def test_a_report_hides_a_secret_property(conf, run, tmp_path):
     assert ("http.proxy.password" in report, "hunter2" in report) == (True, False)
 
 
+def test_a_normaliser_cannot_run_away(conf, write):
+    with pytest.raises(wildfilter.ParseError, match="is over 100"):
+        wildfilter.load("conf", properties={"urlnormalizer.loop.count": "2000000000"})
+    rule = "<regex><pattern>(.)</pattern><substitution>$1$1$1$1</substitution></regex>"
+    write("conf/regex-normalize.xml", f"<regex-normalize>{rule * 20}</regex-normalize>")
+    with pytest.raises(wildfilter.MatchTimeout, match="adds more than"):
+        wildfilter.load("conf").matches(BARE)
+
+
 def test_a_project_normalises_for_its_conf_folder(conf, write):
     path = write("project.toml", '[filters.link]\nfile = "conf"\n')
     assert wildfilter.load_project(path).matches(BARE)

@@ -25,6 +25,8 @@ _BY_HOST: dict[str, tuple[str, str, Callable[[Span], tuple[Step, list[Finding]]]
     "urlnormalizer-protocol": ("urlnormalizer.protocols", "protocols.txt", read_protocols),
 }
 _REGEX_FILE = "regex-normalize.xml"
+_LOOP_COUNT = "urlnormalizer.loop.count"
+_MAX_ROUNDS = 100
 
 
 def default_normaliser() -> Normaliser:
@@ -41,7 +43,10 @@ def read_normaliser(properties: Properties, reading: Reading) -> Normaliser:
         return Normaliser()
     try:
         scope = properties.get("crawldb.url.normalizers.scope", "inject").text
-        rounds = properties.integer("urlnormalizer.loop.count", 1)
+        rounds = properties.integer(_LOOP_COUNT, 1)
+        if rounds > _MAX_ROUNDS:
+            message = f"{_LOOP_COUNT} is over {_MAX_ROUNDS}, which is not supported"
+            raise ParseError(message, properties.get(_LOOP_COUNT), "lower it with -D")
         plugins, warnings = running_plugins(properties, scope)
         steps = []
         for plugin in plugins:

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any
 from xml.parsers.expat import ExpatError
 
-from wildfilter.base.errors import ParseError, UnsupportedRegex
+from wildfilter.base.errors import MatchTimeout, ParseError, UnsupportedRegex
 from wildfilter.base.findings import Finding, finding
-from wildfilter.base.source import BOM, Source, Span, implied
+from wildfilter.base.source import BOM, Source, Span, excerpt, implied
 from wildfilter.engine.matching.search import Search, regex_search
 from wildfilter.formats.nutch.text import decoded
 from wildfilter.formats.xml_file import Element, parse_xml
@@ -40,6 +40,7 @@ _DEFAULT_RULES = (
     (r"^file://+", "file:/"),
     (r"(?<!:)/{2,}", "/"),
 )
+_MAX_GROWTH = 8192  # characters; without a limit, a few rules can multiply a URL beyond any memory
 _ENCODING = re.compile(r"""\A(<\?xml\s[^>]*?)\sencoding\s*=\s*["'][\w.-]+["']""")
 _FIELD = r"<(?:pattern|substitution)(?:\s[^<>/]*)?>"
 _NODE = r"(?>[^<]+|<!\[CDATA\[.*?\]\]>|<!--.*?-->)"
@@ -141,13 +142,17 @@ class _Replacement:
         return regex_search(self.tree, self.pattern)
 
     def __call__(self, url: str) -> str:
-        parts, copied, start = [], 0, 0
+        parts, copied, start, growth = [], 0, 0, 0
         while start <= len(url) and (found := self._search(url, start)):
             if None in self.pieces:
                 rule = f"the rule at {self.pattern}, whose substitution is broken"
                 raise Malformed(f"a match for {rule}")
-            parts.append(url[copied : found.start()])
-            parts += (each if isinstance(each, str) else found[each] or "" for each in self.pieces)
+            new = [each if isinstance(each, str) else found[each] or "" for each in self.pieces]
+            growth += sum(map(len, new)) - len(found[0])
+            if growth > _MAX_GROWTH:
+                problem = f"this rule adds more than {_MAX_GROWTH:,} characters"
+                raise MatchTimeout(f"{self.pattern}: {problem} to {excerpt(url, 200)}")
+            parts += [url[copied : found.start()], *new]
             copied = found.end()
             start = copied if found[0] else copied + 1
         return "".join(parts) + url[copied:]
