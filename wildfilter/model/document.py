@@ -9,6 +9,7 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding
 from wildfilter.base.source import Source, Span
 from wildfilter.model.nodes import Node
+from wildfilter.model.normaliser import Normaliser, normalisers_in
 from wildfilter.model.sizes import SizeLimit
 
 #: The values of a format's options, by name. `formats/registry.py` declares them.
@@ -59,6 +60,10 @@ class Document:
     @property
     def node(self) -> Node:
         return self.chosen.node
+
+    @property
+    def normaliser(self) -> Normaliser | None:
+        return next(iter(normalisers_in(self.node)), None)
 
 
 def raise_errors(document: Document) -> None:
