@@ -361,3 +361,4 @@ def test_a_scrapy_log_without_fetches_names_the_log_level(run):
 def test_a_table_with_no_row_is_empty_whatever_its_columns(run, write):
     result = run("filter", "-e", "*", write("a.csv", "id,link\n"))
     assert (result.exit_code, result.stdout) == (0, "id,link\n")
+    assert run("filter", "-e", "*", input="id,url\n").stdout == "id,url\n"

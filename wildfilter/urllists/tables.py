@@ -16,7 +16,7 @@ from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.lines import batch_of
 from wildfilter.urllists.validity import SCHEMELESS, are_mostly_urls, has_host
 
-__all__ = ["Entry", "Header"]
+__all__ = ["Entry"]
 
 _SEPARATORS = "\t,;|"  # a table of one column is split at the first, which URLs do not hold
 _MAX_TITLE_ROWS = 30
@@ -66,7 +66,7 @@ def is_table(lines: Sequence[str]) -> bool:
     readings = _readings([_Line(*each) for each in enumerate(lines, 1)], "")
     shape = _shape(readings)
     if _named_header(readings, "url"):
-        return shape is not None
+        return shape is not None or len(lines) == 1
     return shape is not None and shape.is_regular and len(shape.header.names) > 1
 
 
