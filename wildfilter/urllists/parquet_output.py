@@ -175,7 +175,7 @@ class RowWriter:
     def write(self, records: Any, wanted: Flags) -> None:
         if wanted.any():
             self._pending.append(_chosen(records, wanted))
-        if sum(each.nbytes for each in self._pending) >= MAX_BYTES:
+        if sum(each.get_total_buffer_size() for each in self._pending) >= MAX_BYTES:
             self._flush()
 
     def close(self) -> None:
