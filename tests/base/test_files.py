@@ -144,6 +144,22 @@ def test_a_failed_run_replaces_nothing(run, write, arguments):
     assert set(os.listdir()) == {"a.jsonl", *outputs}
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("survey", "a.jsonl", "-o"),
+        ("explain", "-e", "*", "-", "--html"),
+        ("seeds", "-e", "site:b.com", "a.jsonl", "--into"),
+    ],
+    ids=" ".join,
+)
+def test_a_run_that_judged_nothing_replaces_nothing(run, write, command):
+    write("a.jsonl", record := '{"url": "https://a.com/"}\n')
+    result = run(*command, write("out", URL), "--column", "typo", input=record)
+    assert (result.exit_code, Path("out").read_text()) == (2, URL)
+    assert "typo" in result.stderr
+
+
 def test_a_failed_rename_puts_the_other_files_back(write):
     def replace_three():
         with replacing_all(map(Path, [write("a", "old"), "new", "last"])):

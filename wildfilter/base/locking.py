@@ -14,7 +14,7 @@ _MAX_WAIT_SECONDS = 30.0
 
 
 @contextmanager
-def locked(path: Path, warn: object = None) -> Iterator[None]:
+def locked(path: Path) -> Iterator[None]:
     """Wait for other updates to end.
 
     The lock is on the folder, because the file may not exist yet and is replaced by a rename.

@@ -96,7 +96,7 @@ def command(
             show([*gap, *report_lines(_without(explanation, said), everything)])
             gap = [[]]
             said.update(each.message for each in scope._findings)
-    if html:
+    if html and (rows or status != Exit.UNUSABLE):  # a run that judged nothing replaces nothing
         tested = _tested(scope, options, normalize, unusable)
         with replacing(html) as stream:
             stream.write(html_report.report(tested, rows).encode())

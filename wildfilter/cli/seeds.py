@@ -130,6 +130,8 @@ def command(
     removed = Groups[str](sys.maxsize)  # list them all: they are about to leave the file
     changed = Groups[str](sys.maxsize)
     summary = f"{plural(len(kept), 'seed')} kept, {dropped.counts.total():,} dropped"
+    if into and status == Exit.UNUSABLE and not (kept or dropped.counts):
+        raise WildfilterError(printable(f"the input gave only errors, so nothing went to {into}"))
     if into:
         policy: Policy = "overwrite" if overwrite else "update" if update else "keep"
         with locked(into):

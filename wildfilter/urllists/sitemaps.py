@@ -12,10 +12,9 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.limits import MAX_NESTING
 from wildfilter.base.source import Source, excerpt
 from wildfilter.urllists.blocks import CHUNK, Problem, blocks_in, checked_opening
-from wildfilter.urllists.entries import Batch, Frame
+from wildfilter.urllists.entries import Batch, Entry, Frame
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.lines import batch_of, read_blocks
-from wildfilter.urllists.tables import Entry
 
 _TAG = re.compile(rb"""<(?:"[^"]*"|'[^']*'|[^>"'])*+>""")
 _MAX_ENTRY_BYTES = 2**22  # parsing may take a hundred times as much memory

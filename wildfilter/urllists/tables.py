@@ -16,8 +16,6 @@ from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.lines import batch_of
 from wildfilter.urllists.validity import SCHEMELESS, are_mostly_urls, has_host
 
-__all__ = ["Entry"]
-
 _SEPARATORS = "\t,;|"  # a table of one column is split at the first, which URLs do not hold
 _MAX_TITLE_ROWS = 30
 _BATCH_CHARACTERS = 2**18
