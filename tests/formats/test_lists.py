@@ -208,7 +208,8 @@ def test_the_largest_filter_that_wget_is_given_still_compiles(wget):
     ],
 )
 def test_the_largest_repeat_that_wget_is_given_still_compiles(wget, pattern):
-    text = largest_written(pattern, "wget", 30_000).dumps("wget")
+    with mock.patch("wildfilter.formats.writing.check_rewritten"):  # wget never sees an é
+        text = largest_written(pattern, "wget", 30_000).dumps("wget")
     assert wget(text, ["http://q/"]) == [False]
 
 

@@ -40,6 +40,7 @@ _USUAL = (
 )
 _SHAPES = (shape(_USUAL), shape(r"^(?i:https?)://[^/?#]+(?:[/?#]|$)"))
 _is_usual = re.compile(_USUAL).match
+_has_rewritable_part = re.compile(r"[^a-z0-9/._-]|//|/\.|\./|utm_").search
 #: A rule that rejects these asks only for what a crawler does by dropping that part.
 _DROPPED = ("#", "#x", "?utm_source=x&utm_medium=x&utm_campaign=x&utm_term=x&utm_content=x")
 _ANY_PAGE = "https://unnamed-7q.example/x"
@@ -54,7 +55,7 @@ def check_rewritten(node: Node, crawler: Rewriting) -> None:
 def _obstacles(node: Node, crawler: Rewriting) -> Iterator[Obstacle]:
     plain = restated(node)
     for operand in dict.fromkeys(operands_in(plain)):
-        if isinstance(operand.test, Site | Ext) or _matches_its_sample(operand, crawler):
+        if isinstance(operand.test, Site | Ext) or _is_plainly_alive(operand, crawler):
             continue
         # An undecided rule stays: the export's assumptions still say on which URLs it is exact.
         with suppress(Undecided):
@@ -76,9 +77,11 @@ def _sample(operand: Operand) -> str:
     return sample(subject_tree(test), wildcard=".") if isinstance(test, Glob | Regex) else ""
 
 
-def _matches_its_sample(operand: Operand, crawler: Rewriting) -> bool:
+def _is_plainly_alive(operand: Operand, crawler: Rewriting) -> bool:
     """A quick test, which spares most rules a proof."""
     text = _sample(operand)
+    if isinstance(operand.test, Glob | Regex) and not _has_rewritable_part(text):
+        return True
     if "&" in text:  # a wildcard before a parameter's name could make any order look sorted
         return False
     seen = map(crawler.rewrite, (as_url(text), f"{_ANY_PAGE}?{text.lstrip('?&')}"))
