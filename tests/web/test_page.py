@@ -177,7 +177,7 @@ def test_a_change_on_disk_and_saving(serve, write):
 
 
 def test_an_old_translation_cannot_be_copied_and_a_late_one_is_dropped(page):
-    enter(page, "not *.gif", ["a"])
+    enter(page, "not *.gif", ["http://a"])
     expect(page.locator("#translation")).to_contain_text(r"-\.gif$")
     page.click("#copy")
     expect(page.locator("#copy")).to_have_text("Copied")
@@ -358,7 +358,7 @@ def test_a_bad_agent_is_reported_at_its_field(page):
 def test_a_restarted_server_recovers(tab):
     with serving() as address:
         tab.goto(address)
-        enter(tab, "*a", ["a", "b"])
+        enter(tab, "*a", ["http://a", "http://b"])
         assert verdicts(tab) == [True, False]
     expect(tab.locator("#notices")).to_contain_text("stopped")
     expect(tab.locator("#copy")).to_be_disabled()
@@ -384,7 +384,7 @@ def test_colours_under_not(page):
 
 def test_markup_stays_text_and_columns_count_code_points(page):
     markup = "<script>alert(1)</script><img/src=x>"
-    enter(page, f'"*😀{markup}*" or "*😀{markup}a*"', [f"http://a/{markup}", "b"])
+    enter(page, f'"*😀{markup}*" or "*😀{markup}a*"', [f"http://a/{markup}", "http://b/"])
     expect(page.locator(".wf-url")).to_have_text(f"http://a/{markup}")
     expect(page.locator("#findings")).to_contain_text(markup)
     expect(page.locator("#paint .token-operator")).to_have_text("or")

@@ -65,7 +65,7 @@ def test_an_edit_to_a_normaliser_takes_effect(write):
 
 
 def test_a_slow_regex_is_given_up():
-    page = Asker(urls=["a", *["a" * 80 + "!"] * 50], text=r're:"^(a|aa)+$"')
+    page = Asker(urls=["http://a", *[f"http://{'a' * 80}!"] * 50], text='re:"/(a|aa)+$"')
     answer = page.ask("check")
     assert (answer["accepted"], answer["undecided"]) == (1, 50)
     assert answer["rules"][0]["count"] == 47
@@ -82,7 +82,7 @@ def test_lists_are_read_as_the_command_line_reads_them():
     assert page.upload(b"x", field="0").json["field"] == "field"
 
 
-@pytest.mark.parametrize("data", [b"\n" * 2000, b"a\n" * 11])
+@pytest.mark.parametrize("data", [b"\n" * 2000, b"http://a.org/\n" * 11])
 def test_a_list_is_limited_after_decompression(monkeypatch, data):
     monkeypatch.setattr(lists, "MAX_BYTES", 1000)
     monkeypatch.setattr(lists, "MAX_URLS", 10)

@@ -108,6 +108,8 @@ def _as_matched(operand: Operand, written: str) -> str:
     """The written text, unless the pattern is an entry of a file, or was derived as a SURT is."""
     plain = written.replace("\\", "").lower()
     match operand.test:
+        case _ if "*@" in written:  # a password is starred there, and the pattern would show it
+            return written
         case Site([name]) if name not in plain:
             return name
         case Glob(pieces) if any(isinstance(p, str) and p.lower() not in plain for p in pieces):
