@@ -193,6 +193,7 @@ def test_a_folder_that_cannot_be_locked_still_keeps_updates_apart(write, monkeyp
 def test_a_sitemap_is_read_within_limits(run, write, markup, words):
     result = run("filter", "-e", "*", write("sitemap.xml", "<urlset>" + markup))
     assert (result.exit_code, words in result.stderr) == (2, True)
+    assert "UTF-8" not in result.stderr
 
 
 def test_a_replaced_file_keeps_its_owner_and_mode(run, write):

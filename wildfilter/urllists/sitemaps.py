@@ -64,6 +64,8 @@ class _Sitemap:
             cause = expat.ErrorString(error.code)
             hint = "in a URL, write & as &amp;" if "invalid token" in cause else ""
             raise self._error(f"not valid XML: {cause}", hint) from error
+        except ParseError:  # a handler raised it, and it is a ValueError too
+            raise
         except (LookupError, ValueError) as error:  # an encoding that Expat does not have
             raise self._error(f"cannot be read: {error}", "save it as UTF-8") from error
         if len(self._data) > _MAX_ENTRY_BYTES:
