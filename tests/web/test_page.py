@@ -124,6 +124,7 @@ def test_a_conf_folder_gives_the_crawls_verdicts(serve, write):
     page = serve("conf")
     expect(page.locator("#normalize")).to_be_checked()
     page.fill("#urls", "\n".join(each["url"] for each in results))
+    page.get_by_label("--input").select_option("list")  # one line is no URL
     assert verdicts(page) == [each["accepted"] for each in results]
 
     page.fill("#urls", "https://example.com/cart;jsessionid=A1")
@@ -407,14 +408,14 @@ def test_a_dropped_table_is_read_by_its_column(page):
     dropped = page.evaluate_handle(
         """() => {
             const data = new DataTransfer();
-            data.items.add(new File(["n,link\\n1,http://a/\\n2,http://b/\\n"], "links.txt"));
+            data.items.add(new File(["from,link\\nhttp://c/,http://a/\\n"], "links.csv"));
             return data;
         }"""
     )
     page.dispatch_event("#urls-card", "drop", {"dataTransfer": dropped})
     expect(page.locator("#list-problems")).to_contain_text("--column")
     page.get_by_label("--column").fill("link")
-    expect(page.locator(f"{ROWS} .url")).to_have_text(["http://a/", "http://b/"])
+    expect(page.locator(f"{ROWS} .url")).to_have_text(["http://a/"])
 
 
 def test_the_filter_and_a_plain_translation_are_taken_away(page):

@@ -78,10 +78,10 @@ def test_a_heritrix_job_without_its_seeds(write):
       </list></property>
     </bean></beans>"""
     page = Asker(write("job.cxml", job), ["http://a.org/"])
-    assert page.verdicts() == [False]
-    assert "missing-file" in [each["code"] for each in page.ask("lint")["findings"]]
+    assert "seeds.txt" in page.ask("check")["error"]
     write("seeds.txt", "http://a.org/")
     assert page.open()["order"] == ["job.cxml", "seeds.txt"]
+    assert "error" not in page.ask("check")
 
 
 def test_a_change_on_disk_is_noticed_and_opened(write):

@@ -144,10 +144,10 @@ def save(bench: Workbench, form: Form, values: Values) -> Answer:
         with suppress(WildfilterError, OSError):  # a text with a mistake may be saved too
             bench.draft(form)  # this finds the files that a mended text names
         old = bench.served
-        saved, notes = old.save(form.files, value_in(values, "versions", {}))
+        saved = old.save(form.files, value_in(values, "versions", {}))
         served = bench.reopen()
         for name, file in old.files.items():  # the page may still have one that is no longer named
             if name not in served.files and file.source.path:
                 with suppress(OSError):
                     served.read(file.source.path)
-        return {"versions": served.versions, "saved": saved, "notes": notes}
+        return {"versions": served.versions, "saved": saved}

@@ -75,10 +75,8 @@ class Served:
             return read_text(overlaid(self.files[UNSAVED]), format, options)
         return read_path(self.path, format, options, lambda path: overlaid(self._named(path)))
 
-    def save(
-        self, typed: Mapping[str, str], versions: Mapping[str, str]
-    ) -> tuple[list[str], list[str]]:
-        """Write the texts that differ. Return the names of those files, and any warnings.
+    def save(self, typed: Mapping[str, str], versions: Mapping[str, str]) -> list[str]:
+        """Write the texts that differ. Return the names of those files.
 
         `versions` says which contents the texts were typed over.
         """
@@ -95,12 +93,11 @@ class Served:
                 if name not in versions:
                     raise _conflict(name)
                 changes.append((file.source, edited.text))
-        warnings: list[str] = []
         try:
-            save(changes, warnings.append)
+            save(changes)
         except WildfilterError as error:
             raise Refusal(str(error), 409) from error
-        return [source.name for source, _ in changes], warnings
+        return [source.name for source, _ in changes]
 
     def _name(self, path: Path) -> str:
         assert self.path

@@ -72,7 +72,7 @@ async function save() {
     work.originals.set(name, { text: sent[name], version: answer.versions[name] });
   }
   const outcome = answer.saved.length ? `Saved ${answer.saved.join(", ")}.` : "There was nothing to save.";
-  notify("save", [outcome, ...answer.notes].join("\n"));
+  notify("save", outcome);
   showFiles();
   announce("changed"); // what is new is now counted from the saved text
 }
