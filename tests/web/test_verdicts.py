@@ -101,3 +101,10 @@ def test_a_group_that_decides_is_counted_at_its_line():
     page.type("filter", "http:*\nand not (site:b.org and *.gif)")
     places = {each["accepted"]: each["place"]["line"] for each in page.ask("check")["rules"]}
     assert places == {True: 1, False: 2}
+
+
+def test_a_list_read_in_another_way_is_judged_again():
+    page = Asker(urls=["http://a.org/", "a.org"])
+    assert page.verdicts() == [True]
+    page.form["list"] = page.upload(b"http://a.org/\na.org", input="list").json["list"]
+    assert page.verdicts() == [True, True]

@@ -15,7 +15,7 @@ from wildfilter.base.files import COMPRESSED, opened
 from wildfilter.base.source import excerpt
 from wildfilter.model import urls as parts
 from wildfilter.urllists.blocks import Note
-from wildfilter.urllists.kinds import kind_of, urls_of
+from wildfilter.urllists.kinds import urls_of
 from wildfilter.urllists.layout import KINDS, Layout
 from wildfilter.web.form import Refusal
 
@@ -96,7 +96,7 @@ def read_list(stream: IO[bytes], name: str, layout: Layout) -> UrlList:
             if len(urls) + skipped > MAX_URLS or size > MAX_BYTES:
                 raise _too_large(name)
     problems += (f"fix: {hint}" for hint in hints if hint)
-    identity = repr((digest, kind_of(name, layout), layout.column, layout.field))
+    identity = repr((digest, name, layout))
     id = hashlib.sha256(identity.encode()).hexdigest()[:32]
     return UrlList(id, name, tuple(urls), skipped, tuple(problems))
 
