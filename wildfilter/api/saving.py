@@ -36,7 +36,7 @@ def as_diff(changes: Iterable[Change]) -> str:
     return "".join(lines)
 
 
-def save(changes: Iterable[Change], warn: object = None) -> None:
+def save(changes: Iterable[Change]) -> None:
     """Replace the files together. If one has changed since it was read, none is written."""
     files = []
     for source, text in changes:
