@@ -105,7 +105,7 @@ FILES = {
     "httrack": ("winprofile.ini", PROFILE),
     "httrack start": ("winprofile.ini", f"CurrentUrl={START}\nWildCardFilters=-*.gif\n"),
     "httrack log": ("doit.log", f"-qw -P me:{SECRET}@proxy:80 http://a.org/docs/ -*.gif -*.gif\n"),
-    "httrack log start": ("doit.log", f"-qw {START} -*.gif -F {SECRET}\n"),
+    "httrack log start": ("doit.log", f"-qw%f#f {START} -*.gif -F {SECRET}\n"),
     "stormcrawler": ("urlfilters.json", json.dumps(STORMCRAWLER, indent=1)),
     "stormcrawler on one line": ("urlfilters.json", json.dumps(STORMCRAWLER)),
     "project": ("wildfilter.toml", PROJECT),

@@ -23,7 +23,7 @@ _SETTINGS = re.compile(
     \A\ufeff?[\s\[]*+(?:<[?!a-z]|\{\s*["'])                 # XML or JSON
     | ^\ufeff?[ \t]*+[A-Za-z][\w.-]*+[ \t]*+=(?!=)          # key = value
     | ^\ufeff?[ \t-]*+["']?[a-z][\w-]*+["']?:(?!\S)         # key: value
-    | ^(?:[^\#\n]*?[ \t])?--?[A-Za-z%][\w%-]*+[ \t=]\S      # a command's option and its value
+    | ^(?!\#)(?:.*?[ \t])?--?[A-Za-z%][\w%\#-]*+[ \t=]\S    # a command's option and its value
     """,
     re.VERBOSE | re.MULTILINE,
 )
