@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from wildfilter.base.findings import Finding
     from wildfilter.engine.explaining.explanation import Explanation, OperandResult
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Comparison",

@@ -163,6 +163,16 @@ class Filter:
         return _unpickled, (self._node, self._documents)
 
 
+def node_of(scope: Filter) -> Node:
+    """Give the filter's tree. Code below `api` takes nodes and documents, never a Filter."""
+    return scope._node
+
+
+def documents_of(scope: Filter) -> tuple[Document, ...]:
+    """Give the documents that the filter was read from: several, if it is a combination."""
+    return scope._documents
+
+
 def _written(
     node: Node, format: str, values: dict[str, Any], documents: tuple[Document, ...]
 ) -> str:
