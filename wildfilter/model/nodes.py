@@ -161,6 +161,7 @@ class Rule:
     accept: bool
     when: "Node"
     span: Span = field(default=NOWHERE, compare=False)
+    length: int = field(default=0, compare=False)  # as counted where the longest rule wins
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,6 +179,10 @@ class FirstMatch:
     allows_redundancy: bool = field(default=False, compare=False)
     removal_advice: str = field(default="", compare=False)  # what to mind when removing a rule
     note: str = field(default="", compare=False)  # why these are the rules that apply
+    #: How explanations word two things: that no rule overrides a written default, and a rule that
+    #: accepts.
+    no_match: str = field(default="no later rule matched", compare=False)
+    accepting_rule: str = field(default="an accepting rule", compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -293,5 +298,5 @@ def map_operands(node: Node, change: Callable[[Operand], Node]) -> Node:
         case And(children) | Or(children):
             return _join(type(node), [map_operands(child, change) for child in children])
         case FirstMatch(rules):
-            changed = [Rule(r.accept, map_operands(r.when, change), r.span) for r in rules]
+            changed = [replace(rule, when=map_operands(rule.when, change)) for rule in rules]
             return replace(node, rules=tuple(changed))
