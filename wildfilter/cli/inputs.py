@@ -106,6 +106,37 @@ def _bar(stream: IO[bytes], name: str) -> Iterator[Callable[[], None]]:
         yield advance
 
 
+class ProblemLog:
+    """Prints the first few problems of a command's lists, and their totals when its block ends."""
+
+    def __init__(self) -> None:
+        self.status = Exit.YES  # UNUSABLE after a bad line
+        self._counts: Counter[str] = Counter()
+        self._hints: set[str] = set()
+
+    def add(self, problem: Problem) -> None:
+        if isinstance(problem, Note):
+            say(problem)
+            return
+        if problem.is_error:
+            self.status = Exit.UNUSABLE
+        noun = "bad line" if problem.is_error else "warning"
+        self._counts[noun] += 1
+        if self._counts[noun] <= _MAX_SHOWN:
+            say(problem)
+            if problem.hint and problem.hint not in self._hints:
+                self._hints.add(problem.hint)
+                say(f"  fix: {problem.hint}")
+
+    def __enter__(self) -> "ProblemLog":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for noun, count in self._counts.items():
+            if count > _MAX_SHOWN:
+                say(f"{plural(count, noun)} in all; the first {_MAX_SHOWN} are shown")
+
+
 @dataclass(slots=True)
 class _Reported:
     """The problems of one command, across its files. Only the first few are printed."""

@@ -12,6 +12,8 @@ Result = TypeVar("Result")
 #: A line's number, its text with its ending, and its URL.
 Entry = tuple[int, str, str]
 Entries = Iterable[Entry | Problem]
+#: Is called with each problem that reading a list finds.
+Report = Callable[[Problem], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,14 @@ class Batch:
     frame: Frame | None = None
     block: Block | None = None  # of a plain list only: the bytes that `entries` reads
     kind: str = "list"
+
+    def records(self, report: Report) -> Iterator[Entry]:
+        """Yield the line number, text and URL of each record that has one. Report the others."""
+        for entry in self.entries():
+            if isinstance(entry, Problem):
+                report(entry)
+            else:
+                yield entry
 
     def judged(
         self,

@@ -43,16 +43,24 @@ def kind_of(name: str, layout: Layout = _NO_OPTIONS) -> str:
     return named if layout.column is None or KINDS[named].takes_column else "list"
 
 
+def detect_kind(stream: IO[bytes], source: str, layout: Layout) -> tuple[str, IO[bytes]]:
+    """Tell a list's kind, which may be DOUBTFUL. Return it with a stream of the whole list."""
+    named = kind_of(source, layout)
+    is_told = layout.kind or layout.is_signed or layout.field or named == "parquet"
+    if is_told and not (layout.kind == "list" and layout.column is not None):
+        return named, stream
+    start = _Rewindable(stream)
+    return _by_content(start, source, named, layout.column), start.rewound()
+
+
 def batches_of(stream: IO[bytes], source: str, layout: Layout = _NO_OPTIONS) -> Iterator[Batch]:
     """Read a list of any kind. `source` is its name, and the stream is already decompressed."""
-    kind = named = kind_of(source, layout)
-    is_told = layout.kind or layout.is_signed or layout.field or named == "parquet"
-    if not is_told or (layout.kind == "list" and layout.column is not None):
-        start = _Rewindable(stream)
-        kind = _by_content(start, source, named, layout.column)
-        stream = start.rewound()
-        if kind != named and layout.column is None:
-            yield Batch(source, [Note(source, 1, f"read as {kind}")].copy, kind=kind)
+    kind, stream = detect_kind(stream, source, layout)
+    if kind == DOUBTFUL:
+        hint = "give --input table, --input list, or --input text for each line's first URL"
+        raise ParseError("cannot tell what kind of list this is", Source(source).whole, hint)
+    if kind != kind_of(source, layout) and layout.column is None:
+        yield Batch(source, [Note(source, 1, f"read as {kind}")].copy, kind=kind)
     reader = import_module(f"wildfilter.urllists.{KINDS[kind].module}")
     told = replace(layout, kind=kind, takes_any_text=layout.kind == "list")
     yield from reader.read(stream, source, told)
@@ -83,9 +91,6 @@ def _by_content(start: "_Rewindable", source: str, named: str, column: str | Non
         return named  # a row may look like a URL, as https://example.com/a,200 does
     if shown in ("table", "text", DOUBTFUL) and named not in ("list", *FETCHES):
         return named
-    if shown == DOUBTFUL:
-        hint = "give --input table, --input list, or --input text for each line's first URL"
-        raise ParseError("cannot tell what kind of list this is", where, hint)
     return shown or named
 
 

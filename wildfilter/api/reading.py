@@ -1,0 +1,63 @@
+"""Reads lists of URLs from files, folders and standard input."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from wildfilter.base.errors import WildfilterError
+from wildfilter.base.files import files_in, opened
+from wildfilter.base.progress import Progress, no_progress
+from wildfilter.base.source import printable
+from wildfilter.urllists.entries import Batch
+from wildfilter.urllists.kinds import batches_of
+from wildfilter.urllists.layout import Layout
+
+
+def input_files(names: Sequence[str]) -> list[str]:
+    """Replace each folder by its files. No name, or `-`, stands for standard input."""
+    files = []
+    for name in names or ["-"]:
+        if name == "-" or not os.path.isdir(name):
+            files.append(name)
+        elif inside := files_in(Path(name)):
+            files += map(str, inside)
+        else:
+            raise WildfilterError(printable(f"{name}: the folder has no file to read"))
+    return files
+
+
+@contextmanager
+def open_input(name: str) -> Iterator[tuple[IO[bytes], str]]:
+    """Open a file, or standard input for `-`. Give its plain bytes, and its name in messages."""
+    if name != "-":
+        with opened(Path(name)) as stream:
+            yield stream, name
+    elif sys.stdin.closed:
+        raise WildfilterError("standard input holds the filter, so name a file of URLs")
+    else:
+        yield sys.stdin.buffer, "<stdin>"
+
+
+def read_files(
+    files: Sequence[str], layout: Layout, progress: Progress = no_progress
+) -> Iterator[Batch]:
+    """Read the files in turn, lazily. A missing one fails at once, before anything is written.
+
+    Progress is counted in bytes as stored. A pipe has no size, and reports none.
+    """
+    sizes = [0 if name == "-" else os.stat(name).st_size for name in files]
+
+    def batches() -> Iterator[Batch]:
+        done, total = 0, sum(sizes)
+        for name, size in zip(files, sizes, strict=True):
+            with open_input(name) as (stream, source):
+                for batch in batches_of(stream, source, layout):
+                    yield batch
+                    if size and os.path.isfile(name):
+                        progress(done + os.lseek(stream.fileno(), 0, os.SEEK_CUR), total)
+            done += size
+
+    return batches()
