@@ -6,6 +6,7 @@ text that has them. If there is none, the solver names the values that conflict.
 combination from the formula and try again, until a text is found or the formula is false.
 """
 
+import typing
 from collections.abc import Container, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import combinations, groupby
@@ -38,8 +39,22 @@ _STEPS_PER_ATOM = 30
 _STEPS_PER_SHAPE = 100_000
 
 
+#: Why a question is open: the steps ran out; a regex ran out of time; a pattern has no exact
+#: automaton; the answer depends on a list file; or the matcher contradicts the prover.
+Doubt = typing.Literal["steps", "timeout", "inexact", "list", "unconfirmed"]
+
+
 class Undecided(Exception):
-    """Raised when a question cannot be settled. The message gives the reason."""
+    """Raised when a question cannot be settled. The message gives the reason to the user."""
+
+    def __init__(self, kind: Doubt, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+def differing(one: Node, other: Node) -> Node:
+    """Build a node that matches the URLs that exactly one of the two matches."""
+    return Or((And((one, Not(other))), And((Not(one), other))))
 
 
 class Prover:
@@ -85,9 +100,9 @@ class Prover:
         try:
             yield
         except OutOfSteps:
-            raise Undecided(f"the search needs more than {steps:,} steps") from None
+            raise Undecided("steps", f"the search needs more than {steps:,} steps") from None
         except MatchTimeout as error:
-            raise Undecided(str(error)) from None
+            raise Undecided("timeout", str(error)) from None
         finally:
             self.spent += steps - self._budget.steps
 
@@ -113,11 +128,11 @@ class Prover:
             problem = "no automaton can follow its backreference, lookbehind or count"
             if is_long_list(doubt.operand):
                 problem = "the list is too long for a proof to look inside it"
-            raise Undecided(f"{span}: {excerpt(span.text)}: {problem}")
+            raise Undecided("inexact", f"{span}: {excerpt(span.text)}: {problem}")
         return None
 
     def _case(self, formula: Formula) -> list[Literal]:
-        """The literals that a text must satisfy in one case of the formula."""
+        """Choose the literals that a text must satisfy in one case of the formula."""
         return self._diagrams.simplest_case(formula)
 
     def _clashing_starts(self, case: list[Literal]) -> Formula | None:
@@ -196,8 +211,7 @@ class EditProver(Prover):
         """Find a text that just one node accepts. By default, under the nodes' own assumptions."""
         if assumptions is None:
             assumptions = assumptions_of(And((one, other)))
-        either = Or((And((one, Not(other))), And((Not(one), other))))
-        return self.find(either, assumptions=assumptions)
+        return self.find(differing(one, other), assumptions=assumptions)
 
     def _case(self, formula: Formula) -> list[Literal]:
         unknown = set(self._unknowns.values())

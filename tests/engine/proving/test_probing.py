@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from tests.support.strategies import texts_over
 from wildfilter import loads
-from wildfilter.linting.probing import matches, plainly_implies
+from wildfilter.engine.proving.probing import matches, plainly_implies
 
 _ITEMS = ["a", "b", "ab", ".", ".*", "(.+)", "[ab]", "[^a]+", "a*", "b+?", "^", "$", "a?", "(a|B)"]
 

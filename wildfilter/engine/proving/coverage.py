@@ -1,0 +1,136 @@
+"""Finds the rules and operands that others make needless.
+
+Each proof is guided by counterexamples: find a URL that escapes the tests chosen so far, add a test
+that matches it, and repeat. So only a few rules of a long list ever enter a proof.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+
+from wildfilter.engine.proving.examples import UNNAMED_SITE, UrlFinder, guesses, sample_of
+from wildfilter.engine.proving.probing import all_matching, matches, plainly_implies
+from wildfilter.engine.proving.prover import Undecided
+from wildfilter.engine.rewriting.recover import matches_everything
+from wildfilter.model.nodes import (
+    ANYTHING,
+    URL,
+    Const,
+    FirstMatch,
+    Node,
+    Not,
+    Operand,
+    Regex,
+    any_of,
+    children_of,
+    operands_in,
+)
+
+_CATCH_ALL = re.compile(r"[+-]\^?\(?(?:\.[*+]?|@)?\)?\$?")
+
+
+def is_catch_all(node: Node) -> bool:
+    """Tell whether the node matches everything and was plainly meant to, as `+.` and `*` are."""
+    if isinstance(node, Operand) and node.test == ANYTHING:
+        return True
+    if isinstance(node, Operand) and node.span.text in ("+^.", "-^."):
+        return isinstance(node.test, Regex) and node.test.java == "^."
+    is_plain = not isinstance(node, Operand) or _CATCH_ALL.fullmatch(node.span.text) is not None
+    return is_plain and matches_everything(node)
+
+
+def cover(
+    finder: UrlFinder,
+    wanted: Sequence[Node],
+    tests: Sequence[Node],
+    objecting: Callable[[str], int | None],
+) -> list[int] | None:
+    """Choose a minimal set of tests that match every URL that all the `wanted` nodes match.
+
+    `objecting` gives the index of a test that matches a URL, if one may be chosen. The result is
+    None if a URL escapes those tests, or would if a list file changed.
+    """
+
+    def escaping(chosen: list[int]) -> str | None:
+        if any(plainly_implies(wanted[0], tests[at]) for at in chosen):
+            return None
+        for url in guesses(wanted[0], [UNNAMED_SITE]) if len(wanted) == 1 else ():
+            if matches(wanted[0], url) and not any(matches(tests[at], url) for at in chosen):
+                return url
+        return finder.find(*wanted, Not(any_of(tests[at] for at in chosen)))
+
+    chosen: list[int] = []
+    while (url := escaping(chosen)) is not None:
+        if (at := objecting(url)) is None:
+            return None
+        if at in chosen:
+            raise Undecided("unconfirmed", f"the matcher and the prover disagree on {url!r}")
+        chosen.append(at)
+    for at in chosen[:-1]:
+        if escaping(rest := [other for other in chosen if other != at]) is None:
+            chosen = rest
+    uncovered = Not(any_of(tests[at] for at in chosen))
+    return sorted(chosen) if finder.is_ruled_out_for_good(*wanted, uncovered) else None
+
+
+class Coverage:
+    """Answers questions about the rules of one list, by index. Each may raise Undecided."""
+
+    def __init__(self, finder: UrlFinder, listing: FirstMatch) -> None:
+        self._finder = finder
+        self._rules = listing.rules
+        self._default = listing.default
+        self.tests = children_of(listing)
+        self.matching = all_matching(self.tests)
+
+    def cover_of(self, at: int) -> list[int] | None:
+        """Find the earlier rules that take all of this rule's URLs, or None if it can fire.
+
+        The list is empty for a rule that matches nothing.
+        """
+        return self._earlier_cover(at, self.tests[at])
+
+    def has_effect(self, at: int) -> bool:
+        """Tell whether the later rules would give the other verdict to a URL that it decides.
+
+        The rules of its own sign that follow it do not count, or a copy would make it pointless.
+        """
+        rules, accept = self._rules, self._rules[at].accept
+        turn = next((n for n in range(at, len(rules)) if rules[n].accept != accept), None)
+        if turn is None:
+            return False
+        # A lucky guess spares a proof over all the later rules.
+        own = self._finder.find(self.tests[at]) or ""
+        if self._overrules(at, own):
+            return True
+        other = self._finder.find(self.tests[turn]) or ""
+        if self._overrules(at, own + other) or self._overrules(at, other + own):
+            return True
+        rest = FirstMatch(rules[turn:], self._default)
+        return self._earlier_cover(at, self.tests[at], Not(rest) if accept else rest) is None
+
+    def is_absorbed(self, at: int) -> bool:
+        """Tell whether one later, broader rule would accept all that this rule accepts."""
+        rules, test, find = self._rules, self.tests[at], self._finder.find
+        first = next(operands_in(test), None)
+        if not (rules[at].accept and first and first.view == URL and (url := sample_of(first))):
+            return False
+        for later in self.matching(url):
+            broader = self.tests[later]
+            if later > at and rules[later].accept and not isinstance(broader, Const):
+                rejected = [rule.when for rule in rules[at:later] if not rule.accept]
+                if find(test, any_of([Not(broader), *rejected])) is None:
+                    return find(broader, Not(test)) is not None  # else the later rule is dead
+        return False
+
+    def _earlier_cover(self, at: int, *wanted: Node) -> list[int] | None:
+        def earlier(url: str) -> int | None:
+            return next((other for other in self.matching(url) if other < at), None)
+
+        return cover(self._finder, wanted, self.tests, earlier)
+
+    def _overrules(self, at: int, url: str) -> bool:
+        """Tell whether the rule decides the URL, and the next match would decide otherwise."""
+        match self.matching(url):
+            case [first, second, *_] if first == at:
+                return self._rules[second].accept != self._rules[at].accept
+        return False

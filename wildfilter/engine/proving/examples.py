@@ -1,0 +1,227 @@
+"""Finds the example URLs that findings, fixes and refusals show.
+
+A guess is built from a pattern's own text, and is far cheaper than a proof. So `UrlFinder` tries
+guesses first, and asks the prover only if the matcher confirms none of them.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+
+from wildfilter.engine.matching.reference import evaluate
+from wildfilter.engine.proving.lists import lists_in
+from wildfilter.engine.proving.probing import matches, url_regex
+from wildfilter.engine.proving.prover import EditProver, Prover, Undecided, differing
+from wildfilter.engine.proving.shapes import HOST_NAME
+from wildfilter.engine.rewriting.portable import assumptions_of
+from wildfilter.model.as_regex import subject_tree
+from wildfilter.model.nodes import (
+    And,
+    Assumption,
+    Const,
+    Ext,
+    Glob,
+    Node,
+    Operand,
+    Regex,
+    Site,
+    operands_in,
+)
+from wildfilter.model.normaliser import Malformed, normalisers_in, unchanged_by
+from wildfilter.model.site_list import SiteList
+from wildfilter.model.terms import Bound, QueryHas
+from wildfilter.regexes.samples import sample
+
+EXAMPLE_SITE = "https://example.com/"
+#: A site that no rule names, so that only rules for all hosts apply to it.
+UNNAMED_SITE = "https://host.invalid/"
+
+_MAX_ITEMS = 3  # of a term's list, to guess from
+_MIN_QUESTIONS = 20  # by default, one question may take this fraction of the steps
+_NATURAL_URL = re.compile(r"https?://(?:[a-z0-9][a-z0-9-]*\.)+[a-z]{2,}/(?:[\w/-]|\w\.\w)*")
+
+
+def sample_of(operand: Operand) -> str:
+    """Spell out a short text for a regex or a wildcard pattern. Other operands give ""."""
+    test = operand.test
+    return sample(subject_tree(test), wildcard=".") if isinstance(test, Glob | Regex) else ""
+
+
+def as_url(text: str, site: str = EXAMPLE_SITE) -> str:
+    """Complete the start of a URL. A text that names no host goes below `site`."""
+    if re.match(r"[a-z]+:", text):
+        return text
+    if text.startswith("://") or HOST_NAME.match(text):
+        return "https://" + text.removeprefix("://")
+    return site + text.removeprefix("/")
+
+
+def typical_url(text: str) -> str:
+    """Complete both ends of a URL: a parameter gets a value, and a host gets a path."""
+    if re.match(r"[?&]|utm_|[\w-]+=", text):
+        parameter = text.lstrip("?&")
+        return f"{EXAMPLE_SITE}?{parameter}{'a' if '=' in parameter else 'a=1'}"
+    if HOST_NAME.fullmatch(name := text.partition("/")[0].lower()):
+        return f"https://{text}" if text[len(name) :] else f"https://{text}/"
+    return as_url(text)
+
+
+def witness(node: Node) -> str | None:
+    """Return a regex's sample, if that is a web URL and the regex matches it."""
+    if (tree := url_regex(node)) is None:
+        return None
+    url = sample(tree, wildcard=".")
+    is_url = url.startswith(("http://", "https://")) and url.isprintable()
+    return url if is_url and matches(node, url) else None
+
+
+def guesses(node: Node, sites: Sequence[str] = (EXAMPLE_SITE,)) -> Iterator[str]:
+    """Yield URLs that the node may match. Where it names no host, they lie below the `sites`."""
+    for text in chain.from_iterable(map(_texts, operands_in(node))):
+        if HOST_NAME.match(name := text.lstrip(".")):
+            text = name
+        yield from dict.fromkeys(as_url(text, site) for site in sites if text.isprintable())
+
+
+def _texts(operand: Operand) -> Iterator[str]:
+    """Yield parts of URLs that probe the edges of what the operand matches."""
+    match operand.test:
+        case Regex(tree):
+            yield sample(tree, ".")
+            yield from dict.fromkeys([sample(tree, "-"), sample(tree, "-", 1)])
+        case Glob() as pattern:
+            yield sample(subject_tree(pattern))
+        case Site(names):
+            for name in names[:_MAX_ITEMS]:
+                yield from _on_site(name, "/")
+        case SiteList(listings):
+            for name, path in listings[0].entries[:_MAX_ITEMS]:
+                yield from _on_site(name, path or "/")
+        case Ext(extensions):
+            for each in extensions[:_MAX_ITEMS]:
+                yield from (f"a.{each}?v=2", f"a.{each}#top", f"a.{each.title()}")
+        case QueryHas(patterns):
+            for name in (sample(subject_tree(each)) for each in patterns[:_MAX_ITEMS]):
+                yield from (f"?{name.title()}=1", f"?{name}", f"?my{name}=1")
+        case Bound("repeats", _, number):
+            yield "a/" * number
+
+
+def _on_site(name: str, path: str) -> list[str]:
+    hosts = (f"https://{name}", f"http://{name}", f"http://my-shop.{name}", f"http://{name}:8080")
+    return [host + path for host in hosts]
+
+
+class UrlFinder:
+    """Answers many questions about URLs, within `steps` steps in all.
+
+    Examples are URLs that the normalisers of `filter_node` leave as they are. So the rules of that
+    filter see an example just as the user does.
+    """
+
+    def __init__(
+        self, steps: int, filter_node: Node | None = None, steps_per_question: int | None = None
+    ) -> None:
+        self._steps = steps
+        self._steps_per_question = steps_per_question or steps // _MIN_QUESTIONS
+        self._prover = Prover(self._steps_per_question)
+        self.use_normalisers_of(filter_node or Const(True))
+
+    def use_normalisers_of(self, filter_node: Node) -> None:
+        """Make the examples that follow fit another filter."""
+        self._normalisers = normalisers_in(filter_node)
+        self._unchanged = unchanged_by(filter_node)
+
+    def find(self, *nodes: Node, shape: Assumption | None = None) -> str | None:
+        """Find a text that all the nodes match. None proves that their assumptions allow none."""
+        if self._prover.spent > self._steps:
+            raise Undecided("steps", f"the filter needs more than {self._steps:,} steps")
+        limits = [*assumptions_of(And(nodes)), *filter(None, [shape])]
+        return self._prover.find(*nodes, assumptions=limits)
+
+    def example(self, *nodes: Node) -> str | None:
+        """Find a natural URL that all the nodes match. With normalisers, None proves nothing."""
+        url = self._natural(*nodes)
+        if url is None or not self._normalisers:
+            return url
+        if normal := self.normalised(url, *nodes):
+            return normal
+        with suppress(Undecided):  # no example is better than a wrong one
+            if url := self._natural(*nodes, self._unchanged):
+                return self.normalised(url, *nodes)
+        return None
+
+    def _natural(self, *nodes: Node) -> str | None:
+        if (url := witness(nodes[0])) and _NATURAL_URL.fullmatch(url):
+            for guess in (url.replace("http://", "https://", 1), url):
+                if all(matches(node, guess) for node in nodes):
+                    return guess
+        if self._prover.spent > self._steps / 2:  # the other half is kept for the proofs
+            return self.find(*nodes)
+        return self._prover.example(*nodes, assumptions=assumptions_of(And(nodes)))
+
+    def normalised(self, url: str, *nodes: Node) -> str | None:
+        """Normalise the URL. Return None if it is dropped, or a node does not match the result."""
+        try:
+            for normaliser in self._normalisers:
+                url = normaliser(url)
+            is_stable = all(normaliser(url) == url for normaliser in self._normalisers)
+        except Malformed:
+            return None
+        return url if is_stable and all(matches(node, url) for node in nodes) else None
+
+    def accepts_any(self, node: Node) -> bool:
+        """Tell whether the node matches some URL, even one outside its assumptions."""
+        if self.find(node) is not None:
+            return True
+        guess = self._prover.example(node) if assumptions_of(node) else None
+        return guess is not None and evaluate(node, guess)
+
+    def is_ruled_out_for_good(self, *nodes: Node) -> bool:
+        """Given that no URL matches all the nodes today, tell whether no list could change that."""
+        whole = And(nodes)
+        if not lists_in(whole):
+            return True
+        prover = EditProver(self._steps_per_question)
+        return prover.find(whole, assumptions=assumptions_of(whole)) is None
+
+    def first_changed(
+        self, old: Node, new: Node, shows: Callable[[str], object], urls: Iterable[str]
+    ) -> str | None:
+        """Pick the first URL that, once normalised, tells `old` from `new` and passes `shows`."""
+        normal = filter(None, map(self.normalised, urls))
+        return next((u for u in normal if matches(old, u) != matches(new, u) and shows(u)), None)
+
+    def changed(
+        self,
+        old: Node,
+        new: Node,
+        pairs: Sequence[tuple[Node, Node]],
+        shows: Callable[[str], object],
+        hints: Iterable[str] = (),
+        sites: Sequence[str] = (EXAMPLE_SITE,),
+    ) -> str | None:
+        """Find a URL whose verdict changes where `new` replaces `old`. None proves there is none.
+
+        `shows` confirms a change with the matcher. For the prover, `pairs` describes it: such a URL
+        tells the filters of every pair apart. A pair joins the proof only once it is needed.
+        """
+        urls = chain(hints, guesses(new, sites), guesses(old, sites))
+        if url := self.first_changed(old, new, shows, urls):
+            return url
+        conditions: list[Node] = []
+        for pair in [(old, new), *pairs]:
+            conditions.append(differing(*pair))
+            if (text := self.find(*conditions)) is None:
+                if self.is_ruled_out_for_good(*conditions):
+                    return None
+                raise Undecided("list", "it depends on what a list holds")
+            url = self.first_changed(old, new, shows, [text])
+            if url or len(conditions) > len(pairs):
+                with suppress(Undecided):  # the first text will do
+                    natural = filter(None, [self.example(*conditions)])
+                    url = self.first_changed(old, new, shows, natural) or url
+            if url:
+                return url
+        raise Undecided("unconfirmed", "the matcher does not confirm the URL that was found")

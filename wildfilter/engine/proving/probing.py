@@ -1,0 +1,172 @@
+"""Tries rules on a few URLs each, without compiling their regexes.
+
+In a list of thousands of rules, compiling costs more than all the rest of `lint`.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from wildfilter.engine.matching.index import candidate_nodes
+from wildfilter.engine.matching.reference import evaluate
+from wildfilter.model.nodes import (
+    URL,
+    And,
+    FirstMatch,
+    Named,
+    Node,
+    Normalised,
+    Not,
+    Operand,
+    Or,
+    Regex,
+    children_of,
+)
+from wildfilter.model.normaliser import Malformed, Normaliser
+from wildfilter.regexes.charset import CharSet, ascii_lower
+from wildfilter.regexes.samples import sample
+from wildfilter.regexes.tree import (
+    DOT,
+    Anchor,
+    Group,
+    Repeat,
+    Seq,
+    Text,
+    Tree,
+    items_of,
+    members_of,
+    width,
+)
+
+_MAX_URL_LENGTH = 300  # on a longer one, compiling pays
+
+
+def matches(node: Node, url: str) -> bool:
+    """Give the verdict of `evaluate`. A regex without alternatives is followed item by item."""
+    tree = url_regex(node)
+    if tree is None or len(url) > _MAX_URL_LENGTH or not url.isprintable():
+        return evaluate(node, url)
+    for item in items_of(tree):
+        if isinstance(item, Text) and not item.ignore_case and item.text not in url:
+            return False
+    ends = set(range(len(url) + 1))  # where the items so far can end
+    for item in flat_items(tree):
+        if isinstance(item, Text):
+            subject = ascii_lower(url) if item.ignore_case else url
+            ends = {at + len(item.text) for at in ends if subject.startswith(item.text, at)}
+        elif item is Anchor.START:
+            ends &= {0}
+        elif item is Anchor.END or item is Anchor.LINE_END:
+            ends &= {len(url)}
+        elif (members := members_of(item)) is not None:
+            ends = _after_one(ends, members, url)
+        elif (members := _run_of(item)) is not None and isinstance(item, Repeat):
+            ends = _after_run(_after_one(ends, members, url) if item.least else ends, members, url)
+        else:
+            return evaluate(node, url)
+        if not ends:
+            return False
+    return True
+
+
+def plainly_implies(node: Node, other: Node) -> bool:
+    """Tell, by their form alone, that `other` matches all that `node` does. False proves nothing.
+
+    That is so if they are equal, or if `other` only seeks a text, as `news` and `.+news.+` do, and
+    `node` spells it out.
+    """
+    if node == other:
+        return True
+    tree, sought = url_regex(node), url_regex(other)
+    if tree is None or sought is None:
+        return False
+    wanted = list(flat_items(sought))
+    margins = [0, 0]  # the fewest characters before the text, and after it
+    for end in (0, -1):
+        if wanted and isinstance(run := wanted[end], Repeat) and run.body == DOT:
+            margins[end] = run.least
+            del wanted[end]
+    if len(wanted) != 1 or not isinstance(text := wanted[0], Text) or text.ignore_case:
+        return False
+    items = tuple(flat_items(tree))
+    for at, item in enumerate(items):
+        if isinstance(item, Text) and not item.ignore_case and text.text in item.text:
+            before, _, after = item.text.partition(text.text)
+            room_before = width(Seq(items[:at]))[0] + len(before)
+            room_after = width(Seq(items[at + 1 :]))[0] + len(after)
+            if room_before >= margins[0] and room_after >= margins[1]:
+                return True
+    return False
+
+
+def all_matching(nodes: Sequence[Node]) -> Callable[[str], list[int]]:
+    """Build a function that gives the indexes of all the nodes that match."""
+    candidates = candidate_nodes(nodes)
+    return lambda url: [at for at in candidates(url) if matches(nodes[at], url)]
+
+
+def verdicts_of(node: Node) -> Callable[[str], bool]:
+    """Build a matcher for a filter that will see only a few URLs for each of its rules."""
+    match node:
+        case Normalised(_, child):
+            return partial(_normalised_verdict, node.normaliser, verdicts_of(child))
+        case Named(_, child):
+            return verdicts_of(child)
+        case FirstMatch(rules, default):
+            candidates = candidate_nodes(children_of(node))
+            return lambda url: next(
+                (rules[n].accept for n in candidates(url) if matches(rules[n].when, url)), default
+            )
+        case And(children):
+            stages = [verdicts_of(child) for child in children]
+            return lambda url: all(stage(url) for stage in stages)
+        case Not(child):
+            inner = verdicts_of(child)
+            return lambda url: not inner(url)
+        case Or(children):
+            any_matching = all_matching(children)
+            return lambda url: bool(any_matching(url))
+    return partial(matches, node)
+
+
+def _normalised_verdict(normaliser: Normaliser, accepts: Callable[[str], bool], url: str) -> bool:
+    try:
+        return accepts(normaliser(url))
+    except Malformed:
+        return False
+
+
+def flat_items(tree: Tree) -> Iterator[Tree]:
+    """Yield the items of a sequence, with those of its groups in their place."""
+    if isinstance(tree, Group):
+        yield from flat_items(tree.body)
+    elif isinstance(tree, Seq):
+        for item in tree.items:
+            yield from flat_items(item)
+    else:
+        yield tree
+
+
+def url_regex(node: Node) -> Tree | None:
+    """Return the node's tree, if it is a regex on the whole URL."""
+    if isinstance(node, Operand) and isinstance(node.test, Regex) and node.view == URL:
+        return node.test.tree
+    return None
+
+
+def _run_of(item: Tree) -> CharSet | None:
+    """Return the characters of a class that is repeated by * or +."""
+    if isinstance(item, Repeat) and item.most is None and item.least <= 1:
+        return members_of(item.body)
+    return None
+
+
+def _after_one(starts: set[int], members: CharSet, url: str) -> set[int]:
+    return {at + 1 for at in starts if at < len(url) and url[at] in members}
+
+
+def _after_run(starts: set[int], members: CharSet, url: str) -> set[int]:
+    ends = set(starts)
+    for at in range(min(starts, default=len(url)), len(url)):
+        if at in ends and url[at] in members:
+            ends.add(at + 1)
+    return ends
