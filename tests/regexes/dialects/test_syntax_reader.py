@@ -99,7 +99,9 @@ def test_written_javascript_reads_back(java):
     assert canonical(read_syntax(write_javascript(tree), "javascript")) == tree
 
 
-@pytest.mark.parametrize("expression", [r're:"é.$|z"', "ext:pdf", "site:a.com", "repeats > 2", "depth > 2"])
+@pytest.mark.parametrize(
+    "expression", [r're:"é.$|z"', "ext:pdf", "site:a.com", "repeats > 2", "depth > 2"]
+)
 def test_written_pcre_reads_back(expression):
     written = wildfilter.parse(expression).translate("wget").text
     pattern = written.splitlines()[-1].partition(" = ")[2]

@@ -63,7 +63,7 @@ def cover(
         if (at := objecting(url)) is None:
             return None
         if at in chosen:
-            raise Undecided("unconfirmed", f"the matcher and the prover disagree on {url!r}")
+            raise Undecided(f"the matcher and the prover disagree on {url!r}", "unconfirmed")
         chosen.append(at)
     for at in chosen[:-1]:
         if escaping(rest := [other for other in chosen if other != at]) is None:

@@ -136,7 +136,7 @@ class UrlFinder:
     def find(self, *nodes: Node, shape: Assumption | None = None) -> str | None:
         """Find a text that all the nodes match. None proves that their assumptions allow none."""
         if self._prover.spent > self._steps:
-            raise Undecided("steps", f"the filter needs more than {self._steps:,} steps")
+            raise Undecided(f"the filter needs more than {self._steps:,} steps", "steps")
         limits = [*assumptions_of(And(nodes)), *filter(None, [shape])]
         return self._prover.find(*nodes, assumptions=limits)
 
@@ -216,7 +216,7 @@ class UrlFinder:
             if (text := self.find(*conditions)) is None:
                 if self.is_ruled_out_for_good(*conditions):
                     return None
-                raise Undecided("list", "it depends on what a list holds")
+                raise Undecided("it depends on what a list holds", "list")
             url = self.first_changed(old, new, shows, [text])
             if url or len(conditions) > len(pairs):
                 with suppress(Undecided):  # the first text will do
@@ -224,4 +224,4 @@ class UrlFinder:
                     url = self.first_changed(old, new, shows, natural) or url
             if url:
                 return url
-        raise Undecided("unconfirmed", "the matcher does not confirm the URL that was found")
+        raise Undecided("the matcher does not confirm the URL that was found", "unconfirmed")

@@ -23,7 +23,6 @@ from wildfilter.model.nodes import (
 )
 from wildfilter.model.normaliser import Malformed, Normaliser
 from wildfilter.regexes.charset import CharSet, ascii_lower
-from wildfilter.regexes.samples import sample
 from wildfilter.regexes.tree import (
     DOT,
     Anchor,

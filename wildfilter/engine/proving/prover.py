@@ -47,7 +47,7 @@ Doubt = typing.Literal["steps", "timeout", "inexact", "list", "unconfirmed"]
 class Undecided(Exception):
     """Raised when a question cannot be settled. The message gives the reason to the user."""
 
-    def __init__(self, kind: Doubt, message: str) -> None:
+    def __init__(self, message: str, kind: Doubt = "unconfirmed") -> None:
         super().__init__(message)
         self.kind = kind
 
@@ -100,9 +100,9 @@ class Prover:
         try:
             yield
         except OutOfSteps:
-            raise Undecided("steps", f"the search needs more than {steps:,} steps") from None
+            raise Undecided(f"the search needs more than {steps:,} steps", "steps") from None
         except MatchTimeout as error:
-            raise Undecided("timeout", str(error)) from None
+            raise Undecided(str(error), "timeout") from None
         finally:
             self.spent += steps - self._budget.steps
 
@@ -128,7 +128,7 @@ class Prover:
             problem = "no automaton can follow its backreference, lookbehind or count"
             if is_long_list(doubt.operand):
                 problem = "the list is too long for a proof to look inside it"
-            raise Undecided("inexact", f"{span}: {excerpt(span.text)}: {problem}")
+            raise Undecided(f"{span}: {excerpt(span.text)}: {problem}", "inexact")
         return None
 
     def _case(self, formula: Formula) -> list[Literal]:
