@@ -38,7 +38,8 @@ NAMES = {
     "Comparison": "relation only_left only_right reason holds_on",
     "Explanation": "url accepted reason operands near_misses notes report to_dict closest",
     "Filter": "matches filter explain to_regex dumps warnings translate mask",
-    "Finding": "code severity message source line column fix example",
+    "Finding": "code severity message source line column fix example to_dict "
+    "span autofix cause merged parts position kind has_safe_fix",
     "MatchTimeout": "",
     "OperandResult": "text source line column matched favours decisive entry",
     "ParseError": "",

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from wildfilter import WildfilterError
 from wildfilter.base.edits import Edit, replace_span
-from wildfilter.base.findings import finding, public_fields
+from wildfilter.base.findings import finding
 from wildfilter.base.source import encoded
 from wildfilter.formats.reading import read_path, with_edits
 from wildfilter.formats.registry import READABLE, format_of
@@ -205,13 +205,13 @@ def test_a_findings_edit_reaches_a_file_that_a_project_names(write):
     document = read_path(Path("p.toml"), "project", {})
     check_document(document)
     span = list(operands_in(document.node))[-1].span
-    found = finding("prefer-ext", span, "", "", edits=[replace_span(span, "ext:gif")])
-    after = with_edits(document, found._edits)
+    found = finding("prefer-ext", span, "", "", replacement="ext:gif")
+    after = with_edits(document, found.autofix.edits)
     project, _, hosts = (source.text for source in document.sources)
     expected = [project, "site:@hosts.txt\r\nand not ext:gif # why\r\n", hosts]
     assert [source.text for source in after.sources] == expected
     assert list(operands_in(after.node))[-1].span.text == "ext:gif"
-    assert "_edits" not in public_fields(found)
+    assert "autofix" not in found.to_dict()
     with pytest.raises(WildfilterError, match="not read from it"):
         with_edits(document, [Edit("other.wf", 0, 0, "x")])
 

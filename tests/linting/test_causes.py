@@ -35,7 +35,7 @@ def test_a_rule_that_hides_hundreds_is_one_finding(corpus):
 def test_a_habit_is_one_finding_with_its_lines(corpus):
     scope = wildfilter.load(corpus / REAL / "b-cube__nutch-crawler.txt", "nutch-regex")
     found = only(scope, "subdomain-hyphen")
-    assert [each.line for each in found._others] == list(range(43, 51))
+    assert [each.line for each in found.merged] == list(range(43, 51))
     assert "lines 44-50" in found.message
 
 
@@ -90,7 +90,7 @@ def test_an_accept_rule_that_lets_in_every_host():
 def test_a_slip_is_found_at_its_character(expression, code, at):
     found = only(parse(expression), code)
     assert found.column == expression.index(at) + 1
-    assert code == "precedence" or found._length == 1
+    assert code == "precedence" or len(found.span.text) == 1
 
 
 def test_the_note_on_precedence_shows_what_passes():

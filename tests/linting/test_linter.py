@@ -8,7 +8,7 @@ import wildfilter
 from tests.support.data import ROOT
 from tests.support.strategies import texts_over
 from wildfilter import lint, loads, parse
-from wildfilter.linting.codes import CODES
+from wildfilter.base.codes import CODES
 
 HOST = r"^https?://a\.com/"
 
@@ -148,7 +148,7 @@ def test_dead_and_idle_rules_against_brute_force(lines):
         return [["-", *lines][deciding(lines, text) or 0][0] for text in texts]
 
     texts = texts_over("abc", 5)
-    findings = [one for each in lint(rules(*lines)) for one in each._others or [each]]
+    findings = [one for each in lint(rules(*lines)) for one in each.parts]
     dead = set(range(1, len(lines) + 1)) - {deciding(lines, text) for text in texts}
     explained = {each.line for each in findings if each.code.startswith("matches-")}
     assert {each.line for each in findings if each.code == "dead-rule"} == dead - explained
@@ -167,7 +167,7 @@ def test_the_stock_files_are_clean(corpus):
 def test_every_code_is_listed_and_in_the_manual():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "wildfilter").rglob("*.py"))
     used = set(re.findall(r'finding\(\s*"([\w-]+)"', source))
-    assert used - set(CODES) == {"other-normalisers", "unusable"}  # lint never gives these two
+    assert used - set(CODES) == {"unusable"}  # lint never gives these two
     manual = (ROOT / "docs/lint.md").read_text("utf-8")
     assert set(re.findall(r"^\| `([\w-]+)` \|", manual, re.MULTILINE)) == set(CODES)
 

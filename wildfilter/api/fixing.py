@@ -79,7 +79,7 @@ def fix(
         raise WildfilterError(printable(f"{message} {document.format}; check --from"))
     mended: list[Mended] = []
     seen = {_texts(document)}
-    wanted = None if only is None else {_key(each) for each in (only, *only._others)}
+    wanted = None if only is None else {_key(each) for each in (only, *only.merged)}
     initial = findings = findings_in(document, steps, progress, ignored)
     while True:
         proposed = [
@@ -153,7 +153,7 @@ def _batches(fixes: Sequence[Fix]) -> list[list[Fix]]:
 
 
 def _edits(fixes: Sequence[Fix]) -> list[Edit]:
-    return [edit for each in fixes for edit in each.finding._edits]
+    return [edit for each in fixes if each.finding.autofix for edit in each.finding.autofix.edits]
 
 
 def _applied(document: Document, fixes: list[Fix], steps: int) -> tuple[list[Fix], Document]:

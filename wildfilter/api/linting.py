@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from difflib import get_close_matches
 
 from wildfilter.api.filter import Filter
+from wildfilter.base.codes import CODES
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.ignoring import named_codes, without_ignored
 from wildfilter.base.source import Source
-from wildfilter.linting.codes import CODES
 from wildfilter.linting.linter import lint_node
 from wildfilter.linting.merging import merged
 from wildfilter.linting.questions import STEPS_IN_ALL
@@ -52,5 +52,5 @@ def _wanted(
         return without_ignored((each for each in found if each.code not in ignored), sources)
 
     findings = heeded([*findings, *_misspelt_codes(sources)])
-    kept = {part for each in heeded(merged(findings)) for part in each._others or [each]}
+    kept = {part for each in heeded(merged(findings)) for part in each.parts}
     return [each for each in findings if each in kept]

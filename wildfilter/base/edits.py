@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.source import Source, Span
@@ -24,6 +25,23 @@ def replace_span(span: Span, text: str) -> Edit:
         raise WildfilterError(f"{span}: what the format implies cannot be edited")
     text = re.sub(r"\r\n?|\n", span.source.line_end, text)
     return Edit(span.source.name, span.start, span.stop, text)
+
+
+def respell(span: Span, text: str) -> tuple[Edit, ...]:
+    """Build the edits that give the span this text, escaped as its place demands.
+
+    Only the characters that differ are touched, so the author's own escapes stay. There are no
+    edits if the span's characters have no places of their own in the source.
+    """
+    if not span.is_written or (span.value is not None and span.offsets is None):
+        return ()
+    quote = str
+    changes = SequenceMatcher(None, span.text, text).get_opcodes()
+    return tuple(
+        replace_span(span.part(start, stop), quote(text[first:last]))
+        for kind, start, stop, first, last in changes
+        if kind != "equal"
+    )
 
 
 def edited(source: Source, edits: Iterable[Edit]) -> str:

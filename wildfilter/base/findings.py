@@ -1,18 +1,44 @@
 """Remarks about a filter that loads: a reader's warnings and the linter's results."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any
 
-from wildfilter.base.edits import Edit
+from wildfilter.base.codes import CODES, Code
+from wildfilter.base.codes import Severity as Severity
+from wildfilter.base.edits import Edit, respell
 from wildfilter.base.source import Span, printable
 
-Severity = Literal["error", "warning", "note"]
+#: A source's name, a line and a column.
+Position = tuple[str, int, int]
+
+_DOCUMENTED = ("code", "severity", "message", "source", "line", "column", "fix", "example")
+
+
+@dataclass(frozen=True, slots=True)
+class Autofix:
+    """The edits that carry out a finding's advice. They are read back before they are trusted."""
+
+    summary: str
+    span: Span  # the text that they change
+    edits: tuple[Edit, ...]
+    #: The text of an operand or a comment that the edited document must have.
+    text: str | None = None
+    #: Whether it changes the order of the rules, which is never a safe fix.
+    is_move: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Cause:
+    """The rule that is to blame for a finding elsewhere, and what to say if it causes several."""
+
+    span: Span
+    message: str = ""  # a count of the findings is appended
+    fix: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """A likely mistake. `example` is a URL that shows it, where there is one."""
+    """A likely mistake. `fix` is advice, and `example` is a URL that shows it, if there is one."""
 
     code: str
     severity: Severity
@@ -21,15 +47,32 @@ class Finding:
     line: int
     column: int
     fix: str
-    example: str | None = None
-    #: The changes that make the fix, where a program can make it.
-    _edits: tuple[Edit, ...] = field(default=(), repr=False, compare=False)
-    #: How many characters of the source it is about, from its line and column on.
-    _length: int = field(default=0, repr=False, compare=False)
-    #: If it stands for several places: the findings that were merged into it, the first included.
-    _others: tuple["Finding", ...] = field(default=(), repr=False, compare=False)
-    #: What to report instead, if other findings have the same cause. A count ends its message.
-    _cause: "Finding | None" = field(default=None, repr=False, compare=False)
+    example: str | None
+    span: Span = field(repr=False, compare=False)
+    autofix: Autofix | None = field(default=None, repr=False, compare=False)
+    cause: Cause | None = field(default=None, repr=False, compare=False)
+    merged: tuple["Finding", ...] = field(default=(), repr=False, compare=False)
+
+    @property
+    def position(self) -> Position:
+        return self.source, self.line, self.column
+
+    @property
+    def kind(self) -> Code:
+        return CODES[self.code]
+
+    @property
+    def parts(self) -> tuple["Finding", ...]:
+        """The findings that were merged into this one, or else this one alone."""
+        return self.merged or (self,)
+
+    @property
+    def has_safe_fix(self) -> bool:
+        """Whether it has an autofix that is meant to change no verdict."""
+        return self.autofix is not None and self.kind.has_safe_fix and not self.autofix.is_move
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _DOCUMENTED}
 
     def __str__(self) -> str:
         place = f"{self.source}:{self.line}:{self.column}"
@@ -45,13 +88,31 @@ def finding(
     message: str,
     fix: str,
     example: str | None = None,
-    severity: Severity = "warning",
-    edits: Iterable[Edit] = (),
+    severity: Severity | None = None,
+    *,
+    replacement: str | None = None,
+    autofix: Autofix | None = None,
+    cause: Cause | None = None,
+    edits: Any = (),
 ) -> Finding:
-    line, column = max(span.line, 1), max(span.column, 1)
-    name, length = span.source.name, span.stop - span.start
-    return Finding(code, severity, message, name, line, column, fix, example, tuple(edits), length)
+    """Build a finding, with its code's severity unless another is given.
+
+    `replacement` is the simplest autofix: the text that the span should have.
+    """
+    if edits:
+        autofix = Autofix(f"fixed as advised: {fix}", span, tuple(edits))
+    if replacement is not None and (edits := respell(span, replacement)):
+        autofix = Autofix(f"replaced {span.text!r} with {replacement!r}", span, edits)
+    severity = severity or CODES[code].severity
+    return Finding(code, severity, message, *position_of(span), fix, example, span, autofix, cause)
 
 
-def public_fields(found: Finding) -> dict[str, Any]:
-    return {each.name: getattr(found, each.name) for each in fields(found) if each.name[0] != "_"}
+def rewrite(operand: Span, text: str) -> Autofix | None:
+    """Build the autofix that gives an operand a new text. None if that cannot be written there."""
+    edits = respell(operand, text)
+    return Autofix(f"now {text}", operand, edits, text) if edits else None
+
+
+def position_of(span: Span) -> Position:
+    """Where a finding on the span is reported. What a format implies is put at the file's start."""
+    return span.source.name, max(span.line, 1), max(span.column, 1)

@@ -10,8 +10,9 @@ import click
 from wildfilter.api.fixing import Mended, available_fixes, fix
 from wildfilter.api.linting import findings_in
 from wildfilter.api.saving import as_diff, changes_between, save
+from wildfilter.base.codes import CODES
 from wildfilter.base.errors import ParseError, WildfilterError
-from wildfilter.base.findings import Finding, finding, public_fields
+from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import encoded, plural, printable
 from wildfilter.base.styled import line_of
 from wildfilter.cli import say_errors
@@ -19,7 +20,6 @@ from wildfilter.cli.filters import Given, check_options, document_of, only_given
 from wildfilter.cli.findings import STYLES, as_annotation, as_text, progress_bar
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, Output, say, show, show_json, steps_option
-from wildfilter.linting.codes import CODES
 from wildfilter.linting.merging import merged
 from wildfilter.linting.places import Places
 from wildfilter.linting.questions import STEPS_IN_ALL
@@ -67,7 +67,7 @@ class _Run:
 @click.option(
     "--ignore",
     "ignored",
-    type=click.Choice(CODES),
+    type=click.Choice(list(CODES)),
     metavar="CODE",
     multiple=True,
     help="Leave out the findings with this code.",
@@ -183,7 +183,7 @@ def _show_findings(document: Document, unmerged: Sequence[Finding], run: _Run) -
     run.severities.update(each.severity for each in findings)
     if run.layout == "json":
         for each in findings:
-            show_json(public_fields(each))
+            show_json(each.to_dict())
     elif run.layout == "github":
         for each in findings:
             show([line_of(as_annotation(each))])
@@ -201,7 +201,7 @@ def _show_text(
 ) -> None:
     places, seen = Places(document), Counter[str]()
     for each in findings:
-        needed = {flags[part] for part in each._others or [each] if part in flags}
+        needed = {flags[part] for part in each.parts if part in flags}
         flag = "--unsafe" if "--unsafe" in needed else next(iter(needed), None)
         if flag:
             run.fixable[flag] += 1

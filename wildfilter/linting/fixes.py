@@ -11,7 +11,7 @@ from functools import cached_property
 from html import escape
 
 from wildfilter.base.edits import Edit, replace_span
-from wildfilter.base.findings import Finding
+from wildfilter.base.findings import Autofix, Finding
 from wildfilter.base.source import BOM, Source, Span
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.engine.proving.prover import Undecided
@@ -72,13 +72,22 @@ def fixes_for(document: Document, findings: Sequence[Finding]) -> list[Fix]:
     if not findings:
         return []
     fixer = _Fixer(document, findings)
-    return [fix for each in findings if (fix := fixer.fix(each)) and fix.finding._edits]
+    return [
+        fix
+        for each in findings
+        if (fix := fixer.fix(each)) and fix.finding.autofix and fix.finding.autofix.edits
+    ]
 
 
 def _fix(
     found: Finding, span: Span, edits: Iterable[Edit], summary: str, expected: str | None = None
 ) -> Fix:
-    return Fix(replace(found, _edits=tuple(edits)), span, summary, expected=expected)
+    return Fix(
+        replace(found, autofix=Autofix(summary, span, tuple(edits))),
+        span,
+        summary,
+        expected=expected,
+    )
 
 
 class _Fixer:
@@ -99,7 +108,7 @@ class _Fixer:
                 return self._removed(found, span)
             case "inline-comment":
                 return self._comment_moved(found, span)
-        if found._edits:  # the reader's own
+        if found.autofix:  # the reader's own
             return Fix(found, span, f"fixed as advised: {found.fix}")
         if (text := _without_stray_text(found, span)) is not None:
             summary = f"replaced {span.text!r} with {text!r}"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from wildfilter.base.findings import Finding, finding
+from wildfilter.base.findings import Finding, finding, position_of
 from wildfilter.engine.explaining.reason import listed
 from wildfilter.linting.merging import Place, merged, place_of
 from wildfilter.linting.notes import precedence_note, scope_notes, term_notes
@@ -71,7 +71,7 @@ def lint_node(
     findings += (
         each
         for each in structural
-        if constants.isdisjoint([place_of(each), place_of(each._cause or each)])
+        if constants.isdisjoint([place_of(each), position_of((each.cause or each).span)])
     )
     findings = _unexplained(findings, set(from_reader))
     for span, reason in dict.fromkeys(questions.unanswered):
@@ -140,8 +140,8 @@ def _for_all_filters(results: dict[NamedFilter, list[Finding]]) -> Iterator[Find
             for each, filters in versions.items():
                 names = [named.name for named in filters if named.name]
                 prefix = f"for {listed(names, 'and')}, " if names else ""
-                cause = each._cause and replace(each._cause, message=prefix + each._cause.message)
-                yield replace(each, message=prefix + each.message, _cause=cause)
+                cause = each.cause and replace(each.cause, message=prefix + each.cause.message)
+                yield replace(each, message=prefix + each.message, cause=cause)
 
 
 def _unexplained(findings: list[Finding], from_reader: set[Finding]) -> list[Finding]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from wildfilter.base.findings import Finding
+from wildfilter.base.findings import Finding, finding, position_of
 from wildfilter.base.source import plural
 
 Place = tuple[str, int, int]
@@ -48,14 +48,14 @@ def merged(findings: Iterable[Finding]) -> list[Finding]:
     Such a finding holds in `_others` all that it stands for, the first included.
     """
     findings = _with_typos_folded(sorted(findings, key=place_of))
-    counts = Counter(each._cause for each in findings if each._cause)
-    causes = {place_of(cause): cause for cause, count in counts.items() if count >= _FEWEST}
-    fixes = Counter((each.code, each.source, each.fix) for each in findings if not each._others)
+    counts = Counter(each.cause for each in findings if each.cause)
+    causes = {position_of(cause.span): cause for cause, count in counts.items() if count >= _FEWEST}
+    fixes = Counter((each.code, each.source, each.fix) for each in findings if not each.merged)
     groups: dict[object, list[Finding]] = {}
     for at, each in enumerate(findings):
         key: object = at
-        if each._cause and counts[each._cause] >= _FEWEST:
-            key = each._cause
+        if each.cause and counts[each.cause] >= _FEWEST:
+            key = each.cause
         elif each.code == "any-host" and place_of(each) in causes:  # that is why it hides them
             key = causes[place_of(each)]
         elif each.code in _HABITS:
@@ -75,7 +75,7 @@ def _with_typos_folded(findings: list[Finding]) -> list[Finding]:
         typo = typos.get(place_of(each))
         if typo and each.code == "matches-no-url":
             message = f"{each.message}: {typo.message}"
-            folded.append(replace(each, message=message, fix=typo.fix, _others=(each, typo)))
+            folded.append(replace(each, message=message, fix=typo.fix, merged=(each, typo)))
         elif each is not typo:
             folded.append(each)
     return folded
@@ -85,19 +85,23 @@ def _as_one(group: list[Finding]) -> Finding:
     first, *others = group
     if not others:
         return first
-    hidden = [each for each in group if each._cause]
-    cause = hidden[0]._cause if hidden else None
+    hidden = [each for each in group if each.cause]
+    cause = hidden[0].cause if hidden else None
     if cause is None:
         message = f"{first.message} (and {plural(len(others), 'other')} like it, {_lines(others)})"
-        parts = tuple(part for each in group for part in each._others or [each])
-        return replace(first, message=message, _others=parts)
+        parts = tuple(part for each in group for part in each.merged or [each])
+        return replace(first, message=message, merged=parts)
     worst = next((each for each in hidden if each.severity == "error"), hidden[0])
     message = f"{cause.message} {plural(len(hidden), 'rule')}, {_lines(hidden)}"
     example = worst.example
     if stranger := next((each for each in group if each.code == "any-host"), None):
         message, example = f"{message}, and lets in every host", stranger.example
     return replace(
-        cause, severity=worst.severity, message=message, example=example, _others=tuple(group)
+        finding(worst.code, cause.span, message, cause.fix),
+        severity=worst.severity,
+        message=message,
+        example=example,
+        merged=tuple(group),
     )
 
 

@@ -39,14 +39,14 @@ class Places:
     def span(self, found: Finding) -> Span | None:
         """None for a finding that is about no text in particular."""
         source = self._sources.get(found.source)
-        if source is None or not found._length:
+        if source is None or found.span.start == found.span.stop:
             return None
         if not 0 <= found.line - source.first_line < source.line_count:
             return None
         line = source.line(found.line)
         if line.text.startswith(BOM) and found.code != "byte-order-mark":
             line = line.part(1)
-        span = source.span_at(line.start + found.column - 1, found._length)
+        span = source.span_at(line.start + found.column - 1, found.span.stop - found.span.start)
         operand = self.operand(found)
         if operand and (operand.span.start, operand.span.stop) == (span.start, span.stop):
             return operand.span  # which knows the escapes in its text

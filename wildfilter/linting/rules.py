@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from wildfilter.base.findings import Finding, finding
+from wildfilter.base.findings import Cause, Finding, finding
 from wildfilter.base.source import excerpt
 from wildfilter.engine.explaining.reason import describe, listed
 from wildfilter.engine.rewriting.logic import start_of, starts_clash
@@ -69,9 +69,9 @@ class _Checker:
         else:
             fix = f"{self._promotion(cover[0])}, or {removal}"
             found = finding("dead-rule", rule.span, message, fix, example, "error")
-        return replace(found, _cause=self._hiding(cover[0])) if len(cover) == 1 else found
+        return replace(found, cause=self._hiding(cover[0])) if len(cover) == 1 else found
 
-    def _hiding(self, at: int) -> Finding | None:
+    def _hiding(self, at: int) -> Cause | None:
         """What to say of a rule that leaves several others dead."""
         span = self.rules[at].span
         if not span.is_written:
@@ -79,7 +79,7 @@ class _Checker:
         fix = "narrow it, or, if it is meant, remove the rules that it hides"
         if at in self.catch_alls and self.listing.winner != "longest":
             fix = f"move it to the {'end' if self.listing.winner == 'first' else 'start'}"
-        return finding("dead-rule", span, f"this rule, {excerpt(span.text, 60)}, hides", fix)
+        return Cause(span, f"this rule, {excerpt(span.text, 60)}, hides", fix)
 
     def idle(self, at: int) -> Finding | None:
         if at in self.catch_alls:

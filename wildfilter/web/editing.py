@@ -86,7 +86,7 @@ def _id(found: Finding) -> str:
 
 
 def _fixes_of(found: Finding, fixes: Sequence[Fix]) -> list[Fix]:
-    ids = {_id(each) for each in (found, *found._others)}
+    ids = {_id(each) for each in (found, *found.merged)}
     return [each for each in fixes if _id(each.finding) in ids]
 
 
@@ -103,14 +103,16 @@ def _place(found: Finding, document: Document) -> Place | None:
     start = source.line(found.line).start
     if source.text.startswith(BOM, start):
         start += 1
-    return place_of(source.span_at(start + found.column - 1, found._length))
+    return place_of(source.span_at(start + found.column - 1, found.span.stop - found.span.start))
 
 
 def _check_named_files(bench: Workbench, form: Form, document: Document, made: Fix) -> None:
     """Fixing reads its result back from disk, so `stie:@FILE` must not become a way to any file."""
     source = made.span.source
     if "@" in made.span.text or "@" in source.line(made.span.line).text:
-        texts = form.files | {source.name: edited(source, made.finding._edits)}
+        texts = form.files | {
+            source.name: edited(source, made.finding.autofix.edits if made.finding.autofix else ())
+        }
         bench.served.document(texts, document.format, document.options)
 
 
