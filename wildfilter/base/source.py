@@ -4,10 +4,12 @@ import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+
+from wildfilter.base.quoting import Quoting
 
 BOM = "\ufeff"
 
@@ -101,6 +103,7 @@ class Span:
     stop: int
     value: str | None = None
     offsets: Sequence[int] | None = field(default=None, compare=False)
+    quoting: Quoting = field(default=Quoting.NONE, compare=False)  # how an edit must be escaped
 
     @property
     def text(self) -> str:
@@ -136,16 +139,21 @@ class Span:
         length = self.stop - self.start if self.value is None else len(self.value)
         start, stop, _ = slice(start, stop).indices(length)
         stop = max(start, stop)
+        source, quoting = self.source, self.quoting
         if self.value is None:
-            return Span(self.source, self.start + start, self.start + stop)
+            return Span(source, self.start + start, self.start + stop, None, None, quoting)
         if self.offsets is None:
-            return Span(self.source, self.start, self.stop, self.value[start:stop])
+            return replace(self, value=self.value[start:stop])
         offsets = self.offsets[start : stop + 1]
-        return Span(self.source, offsets[0], offsets[-1], self.value[start:stop], offsets)
+        return Span(source, offsets[0], offsets[-1], self.value[start:stop], offsets, quoting)
 
     def through(self, last: "Span") -> "Span":
-        """From the start of this span to the end of that one."""
-        return Span(self.source, self.start, last.stop)
+        """Return the span from the start of this one to the end of that one."""
+        return Span(self.source, self.start, last.stop, None, None, self.quoting)
+
+    def quoted(self, quoting: Quoting) -> "Span":
+        """Return this span, marked as lying inside a value with that quoting."""
+        return replace(self, quoting=quoting)
 
     def strip(self, characters: str | None = None) -> "Span":
         text = self.text
@@ -158,27 +166,27 @@ class Span:
         """Every line that is not empty, without its line end."""
         return self.matches(_LINE)
 
-    def sub(self, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str]) -> "Span":
+    def sub(self, pattern: re.Pattern[str], change: Callable[[re.Match[str]], str]) -> "Span":
         """Like `pattern.sub`, but every character of the result keeps its place in the source."""
         text = self.text
         if not pattern.search(text):
             return self
         if self.value is not None and self.offsets is None:
-            return self.holding(pattern.sub(replace, text))
+            return self.holding(pattern.sub(change, text))
         places = self.offsets or range(self.start, self.stop + 1)
         pieces, offsets, done = [], array("L"), 0
         for found in pattern.finditer(text):
-            replacement = replace(found)
+            replacement = change(found)
             pieces += [text[done : found.start()], replacement]
             offsets.extend(places[done : found.start()])
             offsets.extend([places[found.start()]] * len(replacement))
             done = found.end()
         offsets.extend(places[done:])
-        return Span(self.source, self.start, self.stop, "".join(pieces) + text[done:], offsets)
+        return replace(self, value="".join(pieces) + text[done:], offsets=offsets)
 
     def holding(self, value: str) -> "Span":
         """This place with that text. If the text is another, its parts share the whole place."""
-        return self if value == self.text else Span(self.source, self.start, self.stop, value)
+        return self if value == self.text else replace(self, value=value, offsets=None)
 
 
 def implied(source: Source, description: str = "") -> Span:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
+from wildfilter.base.quoting import Quoting
 from wildfilter.base.source import BOM, NOWHERE, Span
 
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}]|[\w.+-]+')
@@ -96,4 +97,5 @@ def _json_value(first: Span, tokens: Iterator[Span], key: Span = NOWHERE) -> Val
 
 
 def _json_string(token: Span) -> Span:
-    return token.part(1, -1).sub(_JSON_ESCAPES, lambda escape: str(json.loads(f'"{escape[0]}"')))
+    content = token.part(1, -1).quoted(Quoting.DOUBLE)
+    return content.sub(_JSON_ESCAPES, lambda escape: str(json.loads(f'"{escape[0]}"')))

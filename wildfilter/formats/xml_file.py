@@ -3,17 +3,19 @@
 import html
 import re
 from array import array
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NoReturn
 from xml.parsers import expat
 
 from wildfilter.base.errors import ParseError
+from wildfilter.base.quoting import Quoting
 from wildfilter.base.source import Span, encoded
 from wildfilter.model.reading import Reading
 
 _START_TAG = re.compile(r"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 _ATTRIBUTE = re.compile(r"""([^\s=<]++)\s*=\s*("[^"]*"|'[^']*')""")
 _ESCAPE = re.compile(r"&#?\w+;|\r\n|[\r\n\t]")
+_LISTS = ("list", "set", "props")
 
 
 @dataclass(slots=True)
@@ -78,8 +80,9 @@ class _Builder:
     def _start(self, tag: str, values: dict[str, str]) -> None:
         found = _START_TAG.match(self.text, self._offset())
         place = self.span.part(*found.span()) if found else self.here()
+        quoted = place.quoted(Quoting.XML_ATTRIBUTE)
         written = {
-            each[1]: place.part(*each.span(2)).part(1, -1).sub(_ESCAPE, _resolved)
+            each[1]: quoted.part(*each.span(2)).part(1, -1).sub(_ESCAPE, _resolved)
             for each in _ATTRIBUTE.finditer(place.text)
         }
         attributes = {name: written.get(name, place).holding(values[name]) for name in values}
@@ -92,7 +95,7 @@ class _Builder:
 
     def _end(self, tag: str) -> None:
         element, pieces = self.open.pop()
-        if len(self.open) == 2:  # a child of the root
+        if len(self.open) == 2 or self.open[-1][0].tag in _LISTS:  # in the root, or in a list
             self.reading.settings.append(element.place.through(self.span.part(0, self._offset())))
         if not pieces:
             return
@@ -101,13 +104,15 @@ class _Builder:
         escape = _ESCAPE.match(self.text, start) if len(content) == 1 else None
         stop = escape.end() if escape else start + len(content)
         indexes = [at + step for at, content in pieces for step in range(len(content))]
-        whole = self.span.part(indexes[0], stop)
+        is_cdata = self.text.find("<![CDATA[", element.place.stop - self.span.start, stop) >= 0
+        quoting = Quoting.XML_CDATA if is_cdata else Quoting.XML_TEXT
+        whole = self.span.part(indexes[0], stop).quoted(quoting)
         value = "".join(content for _, content in pieces)
         if value == whole.text:
             element.text = whole
         else:
             offsets = array("L", [self.span.part(at, at).start for at in [*indexes, stop]])
-            element.text = Span(whole.source, whole.start, whole.stop, value, offsets)
+            element.text = replace(whole, value=value, offsets=offsets)
 
     def _comment(self, content: str) -> None:
         start = self._offset()

@@ -8,6 +8,7 @@ import yaml
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
+from wildfilter.base.quoting import Quoting
 from wildfilter.base.source import Span
 from wildfilter.formats.reuse import Reuse
 from wildfilter.formats.values import Value
@@ -26,6 +27,7 @@ _ESCAPE = re.compile(r"\\(?:x..|u....|U........|\r\n|.)", re.DOTALL)
 _COMMENT = re.compile(r"#[^\r\n]*")
 _BLOCK_HEADER = re.compile(r"[^\r\n]*")
 _BLANKS = re.compile(r"(?<=[^ \t\r\n])[ \t]++|(?<![ \t])[ \t]++(?![^\r\n#])")
+_QUOTINGS: dict[str | None, Quoting] = {'"': Quoting.DOUBLE, "'": Quoting.YAML_SINGLE}
 _QUOTE_IT = "put a pattern in single quotes, where only ' itself is special"
 
 
@@ -55,8 +57,7 @@ def parse_yaml(text: Span, reading: Reading) -> Value:
     for start, stop in [*sorted(builder.scalars), (len(spaced), len(spaced))]:
         reading.comments += text.part(done, start).matches(_COMMENT)
         done = stop
-    for key, content in root.value if isinstance(root, yaml.MappingNode) else ():
-        reading.settings.append(text.part(key.start_mark.index, _end_of(content)))
+    reading.settings += builder.settings
     return value
 
 
@@ -72,6 +73,7 @@ class _Builder:
         self.text = text
         self.scalars: list[tuple[int, int]] = []  # a # outside these starts a comment
         self.built: dict[yaml.Node, Value] = {}  # an alias is the very node that it names
+        self.settings: list[Span] = []  # each key with its value, and each item of a list
         self.reuse = Reuse()
 
     def value(self, node: yaml.Node) -> Value:
@@ -83,15 +85,22 @@ class _Builder:
                 self.built[node] = self._scalar(node, span)
             elif isinstance(node, yaml.SequenceNode):
                 self.built[node] = Value([self.value(item) for item in node.value], span)
+                for item in node.value:
+                    self._record(item, item)
             else:
                 self.built[node] = Value(self._mapping(node), span)
         return self.built[node]
+
+    def _record(self, first: yaml.Node, last: yaml.Node) -> None:
+        """Record a setting. If `last` is an alias, its own place is elsewhere."""
+        self.settings.append(self.text.part(first.start_mark.index, _end_of(last)))
 
     def _mapping(self, node: yaml.Node) -> dict[str, Value]:
         own: dict[str, Value] = {}
         merged: dict[str, Value] = {}
         for key_node, value_node in node.value:
             key, value = self.value(key_node).span, self.value(value_node)
+            self._record(key_node, value_node)
             if key.text in own:
                 raise ParseError(f"invalid YAML: the key {key.text} is given twice", key)
             if key.text == "<<":
@@ -110,6 +119,7 @@ class _Builder:
         if node.style in ("|", ">"):
             span = span.part(len(next(span.matches(_BLOCK_HEADER)).text))
         self.scalars.append((node.end_mark.index - len(span.text), node.end_mark.index))
+        span = span.quoted(_QUOTINGS.get(node.style, Quoting.YAML_BARE))
         if node.style == '"':
             span = span.part(1, -1).sub(_ESCAPE, lambda escape: yaml.safe_load(f'"{escape[0]}"'))
         elif node.style == "'":
@@ -138,4 +148,4 @@ def _unfolded(span: Span, value: str) -> Span:
         if written[at : at + 1] == char or not char.isspace():
             at += 1
     offsets.append(places[at])
-    return Span(span.source, offsets[0], offsets[-1], value, offsets)
+    return Span(span.source, offsets[0], offsets[-1], value, offsets, span.quoting)

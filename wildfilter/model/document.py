@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding
 from wildfilter.base.source import Source, Span
+from wildfilter.model.comments import Comment, attach
 from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Normaliser, normalisers_in
 from wildfilter.model.sizes import SizeLimit
@@ -53,13 +55,19 @@ class Document:
     chosen: NamedFilter  # the filter that the options choose
     filters: tuple[NamedFilter, ...]  # where there is a choice, all of them
     comments: tuple[Span, ...]
-    settings: tuple[Span, ...]  # in a file of settings, each one that is not inside another
+    settings: tuple[Span, ...]  # the extent of each setting, and of each item in a list of them
     findings: tuple[Finding, ...]
     errors: tuple[ParseError, ...]
 
     @property
     def node(self) -> Node:
         return self.chosen.node
+
+    @cached_property
+    def attached(self) -> tuple[Comment, ...]:
+        """The comments that may be quoted, each with the rule that it belongs to."""
+        nodes = (each.node for each in (self.chosen, *self.filters))
+        return tuple(attach(self.comments, nodes, self.settings))
 
     @property
     def normaliser(self) -> Normaliser | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wildfilter.base.errors import ParseError
+from wildfilter.base.quoting import Quoting
 from wildfilter.base.source import BOM, Span, implied
 from wildfilter.model.reading import Reading
 
@@ -22,7 +23,14 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(r"\\(?:u\w{4}|U\w{8}|\s+|.)")
 _CARRIAGE_RETURN = re.compile(r"\r\n?")
-_MOST_KEY_PARTS = 100
+_MAX_KEY_PARTS = 100
+
+QUOTES = {
+    "'''": Quoting.TOML_TRIPLE_SINGLE,
+    '"""': Quoting.TOML_TRIPLE_DOUBLE,
+    "'": Quoting.TOML_SINGLE,
+    '"': Quoting.DOUBLE,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +58,7 @@ def read_toml(text: Span, reading: Reading) -> Toml:
     tokens = list(_TOKEN.finditer(text.text))
     for token in tokens:
         # tomllib takes quadratic time and memory on a long dotted key.
-        if (token["table"] or token["key"] or "").count(".") > _MOST_KEY_PARTS:
+        if (token["table"] or token["key"] or "").count(".") > _MAX_KEY_PARTS:
             raise ParseError("the key is nested too deeply", text.part(token.start()).part(0, 1))
     toml = Toml(text, _values(text), {}, {})
     tables: list[Key] = [()]  # the table, and the inline tables that are open in it
@@ -82,10 +90,9 @@ def _key(written: Span) -> Key:
 
 def _content(string: Span) -> Span:
     """A string without its quotes, and with its escapes resolved."""
-    if string.text.startswith(('"""', "'''")):
-        content = string.part(4 if string.text[3] == "\n" else 3, -3)
-    else:
-        content = string.part(1, -1)
+    quote = next(each for each in QUOTES if string.text.startswith(each))
+    opening = len(quote) + (string.text[len(quote)] == "\n")  # TOML drops a first line break
+    content = string.part(opening, -len(quote)).quoted(QUOTES[quote])
     if string.text.startswith("'"):
         return content
     return content.sub(_ESCAPE, lambda escape: tomllib.loads(f'x = """{escape[0]}"""')["x"])
