@@ -99,11 +99,3 @@ def test_a_fragment_never_replaces_the_configuration_that_it_came_from(run, writ
     name = write("wgetrc", "recursive = on\nreject = zip\n")
     assert run("convert", name, "--to", "wget", "-o", name).exit_code == 2
     assert Path(name).read_text() == "recursive = on\nreject = zip\n"
-
-
-def test_a_plain_export_shows_an_ordinary_url_that_a_further_guard_costs():
-    scope = wildfilter.loads("https://a.org/docs/ +*.css", "httrack-project")
-    translation = scope.translate("nutch-regex", plain=True)
-    [url] = [note.split()[4].rstrip(",") for note in translation.notes if "further guard" in note]
-    assert scope.matches(url)
-    assert not wildfilter.loads(translation.text, "nutch-regex").matches(url)

@@ -1,8 +1,6 @@
 """A translation, read back and compared with the filter that it came from."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from wildfilter.api.comparison import compare_within
@@ -10,22 +8,19 @@ from wildfilter.api.filter import Filter
 from wildfilter.base.errors import Obstacle, TranslationError
 from wildfilter.base.source import Source, printable
 from wildfilter.engine.proving.lists import copy_notes
-from wildfilter.engine.proving.prover import Prover, Undecided
-from wildfilter.engine.rewriting.plain import ORDINARY
-from wildfilter.engine.rewriting.portable import assumptions_of, restated
+from wildfilter.engine.rewriting.short_forms import with_terms
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.reading import read_text
 from wildfilter.formats.registry import EXPRESSION, READABLE
-from wildfilter.formats.writing import is_plain, plain_for, write
+from wildfilter.formats.writing import write
 from wildfilter.model.document import Document, Options
-from wildfilter.model.nodes import Assumption, Not, Operand, Regex, described, operands_in
+from wildfilter.model.nodes import Assumption, described, operands_in
 from wildfilter.model.site_list import size_of
+from wildfilter.model.url_forms import WELL_FORMED_URLS
 
 STEPS = 1_500_000
-_STEPS_FOR_A_LOSS = 200_000
 _MOST_PATTERNS = 3000  # past this, reading back would take longer than translating
 _NOT_PROVED = "not proved: "
-_PROVED_PLAIN = "proved to accept no more than the filter, and to agree with it on "
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,15 +29,12 @@ class Translation:
 
     `holds_on` is None, or describes the only URLs on which the text is exact. `proved` says that
     the text was read back and proved equal to the filter. `notes` is what its user should know.
-    A plain export rejects the URLs that are not ordinary. There, `proved` says that its rules were
-    proved to accept no more than the filter, and to agree with it on `holds_on`.
     """
 
     text: str = field(repr=False)
     holds_on: str | None
     notes: tuple[str, ...]
     proved: bool
-    _is_plain: bool = field(default=False, repr=False)
 
 
 def translate(
@@ -50,19 +42,16 @@ def translate(
 ) -> Translation:
     """`folder` is where the text will be saved. Raises TranslationError unless it is exact."""
     options = WriteOptions(values, scope._documents, folder)
-    writing, plain = write(scope._node, target, options), is_plain(target, options)
+    writing = write(scope._node, target, options)
     notes, proved = (*undecided_notes(scope), *writing.notes), False
     notes += _copied_lists(scope, writing, target, folder)
-    if plain or target in READABLE:
-        check = _doubt_on_plain if plain else _doubt_on_text
+    if target in READABLE:
         too_large = _too_large(scope) if steps <= STEPS else None
-        doubt = too_large or check(scope, writing, target, folder, steps)
+        doubt = too_large or _doubt_on_text(scope, writing, target, folder, steps)
         proved = doubt is None
         if doubt:
             notes = (_NOT_PROVED + doubt, *notes)
-        if plain and not too_large:
-            notes = (*notes, *_losses(scope))
-    return Translation(writing.text, described(writing.assumptions) or None, notes, proved, plain)
+    return Translation(writing.text, described(writing.assumptions) or None, notes, proved)
 
 
 def undecided_notes(scope: Filter) -> list[str]:
@@ -74,10 +63,7 @@ def undecided_notes(scope: Filter) -> list[str]:
 def remarks_on(translation: Translation) -> list[str]:
     """The translation's facts as lines for its user."""
     lines = [note for note in translation.notes if note.startswith(_NOT_PROVED)]
-    if translation.proved and translation._is_plain:
-        is_narrower = translation.holds_on != ORDINARY.description
-        lines.append(_PROVED_PLAIN + ("the URLs below" if is_narrower else "ordinary URLs"))
-    elif translation.proved:
+    if translation.proved:
         lines.append("proved equivalent")
     if translation.holds_on:
         claim = "meant to be exact" if lines and not translation.proved else "exact"
@@ -114,39 +100,6 @@ def _too_large(original: Filter) -> str | None:
     return None
 
 
-def _losses(original: Filter) -> Iterator[str]:
-    """For each further guard of a plain export, an ordinary URL that it costs, if one is found."""
-    node, prover = restated(original._node), Prover(_STEPS_FOR_A_LOSS)
-    ordinary = Operand(Regex(ORDINARY.tree))
-    for limit in assumptions_of(original._node):
-        with suppress(Undecided):  # the note on the limit itself is given in any case
-            url = prover.example(node, ordinary, Not(Operand(Regex(limit.tree))))
-            if url and original.matches(url):
-                yield f"a further guard rejects {printable(url)}, which the filter accepts"
-
-
-def _doubt_on_plain(
-    original: Filter, writing: Writing, target: str, folder: Path | None, steps: int
-) -> str | None:
-    """Why the rules are not proved to agree within their limits, and to reject all outside them."""
-    rules = Filter(plain_for(original._node, target))
-    limits = (ORDINARY, *assumptions_of(original._node))
-    prover = Prover(steps)
-    try:
-        for limit in limits:
-            if url := prover.find(rules._node, Not(Operand(Regex(limit.tree)))):
-                raise _fault(url)
-    except Undecided as reason:
-        return str(reason)
-    doubt = _doubt(original, rules, limits, steps)
-    if target not in READABLE:
-        return doubt
-    # The text must match the rules on odd URLs too, or its guard would go unchecked.
-    of_target = tuple(each for each in writing.assumptions if each not in limits)
-    written = replace(writing, assumptions=of_target)
-    return _doubt_on_text(rules, written, target, folder, steps) or doubt
-
-
 def _doubt_on_text(
     original: Filter, writing: Writing, target: str, folder: Path | None, steps: int
 ) -> str | None:
@@ -155,6 +108,13 @@ def _doubt_on_text(
     copy = read_text(Source("<translation>", text), target, {}, folder)
     if copy.errors:
         raise TranslationError(f"the translation cannot be read back: {copy.errors[0]}")
+    if WELL_FORMED_URLS in writing.assumptions:
+        return _doubt(
+            Filter(with_terms(original._node)),
+            Filter(with_terms(copy.node)),
+            writing.assumptions,
+            steps,
+        )
     return _doubt(original, Filter(copy.node), writing.assumptions, steps)
 
 

@@ -39,12 +39,11 @@ def command(
 
     Exits 1, and names what is in the way, if the format cannot express the filter,
     or if the result would widen the crawl.
-    With --plain, the result is exact on ordinary web URLs, and rejects all others.
 
     \b
     Examples:
       wildfilter convert -e '*example.com* and not *.gif' --to nutch-regex
-      wildfilter convert -e 'site:example.com' --to scrapy --plain
+      wildfilter convert -e 'site:example.com' --to scrapy
       wildfilter convert conf/regex-urlfilter.txt --to wildfilter -o scope.wf
     """
     format = writable(target)

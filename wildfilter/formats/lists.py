@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from wildfilter.base.errors import RegexError
 from wildfilter.engine.matching.reference import evaluate
+from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.prover import Prover, Undecided
 from wildfilter.engine.proving.shapes import shape
 from wildfilter.engine.rewriting.combined import combined, merged_by_kind
@@ -25,11 +26,11 @@ from wildfilter.model.nodes import (
     map_operands,
     negation,
 )
+from wildfilter.model.url_forms import UrlForm
 from wildfilter.regexes.dialects.syntax_reader import read_syntax
 from wildfilter.regexes.simplify import canonical
 from wildfilter.regexes.tree import ANY, Tree
 
-_STEPS = 50_000
 _UNNAMED_HOSTS = ("q7.qq", "x9.zz")  # no letter in common, so that no pattern fits both by chance
 
 
@@ -43,7 +44,7 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Lists:
-    """Without includes, whatever is not excluded is kept."""
+    """A crawler's two lists. Without includes, whatever is not excluded is kept."""
 
     include: list[Entry]
     exclude: list[Entry]
@@ -51,14 +52,14 @@ class Lists:
 
 def as_lists(
     node: Node,
-    shorten: Callable[[Operand], Operand] = lambda operand: operand,
-    most_apart: int = MOST_BY_HAND,
+    form: UrlForm,
+    max_apart: int = MOST_BY_HAND,
     includes: bool = True,
 ) -> Lists:
-    """What does not have the shape of the lists becomes an include or exclude with lookahead.
+    """Arrange the filter as lists, for URLs of the form. What has another shape needs lookahead.
 
-    `shorten` restates an operand for the URLs that the crawler sees. A list of more than
-    `most_apart` tests is merged into tries. Without `includes`, each requirement is an exclude too.
+    A list of more than `max_apart` tests is merged into tries. Without `includes`, each requirement
+    is an exclude too.
     """
     required, excluded = required_and_excluded(with_sites_joined(node))
     if excluded == [Const(True)]:
@@ -69,15 +70,15 @@ def as_lists(
     included = [] if required == Const(True) else list(disjuncts(required))
 
     def entries(tests: list[Node]) -> list[Entry]:
-        if len(tests) > most_apart:
-            return [Entry(group, tree) for group, tree in merged_by_kind(tests, shorten)]
-        return [Entry([test], combined(map_operands(test, shorten))) for test in tests]
+        if len(tests) > max_apart:
+            return [Entry(group, tree) for group, tree in merged_by_kind(tests, form)]
+        return [Entry([test], combined(test, form)) for test in tests]
 
     return Lists(entries(included), entries(excluded))
 
 
 def replaces_scope(node: Node, options: WriteOptions) -> bool:
-    """Whether to write includes for a crawler in which they replace the start URLs' own scope.
+    """Decide whether to write includes, for a crawler in which they replace the start URLs' own scope.
 
     They would widen the crawl if the source relies on such a scope, or if they take in the front
     page of a host that they do not name.
@@ -91,15 +92,15 @@ def replaces_scope(node: Node, options: WriteOptions) -> bool:
 
 
 def _passes_the_web(node: Node) -> bool:
-    """Whether it is a test, such as one of the scheme, that every http or https URL passes."""
+    """Return whether every http or https URL passes the test, as with a test of the scheme."""
     try:
-        return Prover(_STEPS).find(Not(node), assumptions=[shape("^https?://")]) is None
+        return Prover(budgets.QUICK).find(Not(node), assumptions=[shape("^https?://")]) is None
     except Undecided:
         return False
 
 
 def own_text(entry: Entry) -> str | None:
-    """The Java text of an entry that is one regex, if it needs no guard against backtracking."""
+    """Return the Java text of an entry that is one regex and needs no guard on backtracking."""
     match entry.tests:
         case [Operand(Regex(tree, str(text)), view)] if view == URL and text.isprintable():
             return text if canonical(tree) == entry.tree else None
@@ -107,7 +108,7 @@ def own_text(entry: Entry) -> str | None:
 
 
 def as_written(entry: Entry, syntax: str) -> str | None:
-    """The entry's own text, if it means the same in this syntax."""
+    """Return the entry's own text, if it means the same in this syntax."""
     if not (text := own_text(entry)):
         return None
     try:
@@ -125,7 +126,7 @@ def as_json(lists: Lists, write: Callable[[Entry], str]) -> str:
 
 
 def required_and_excluded(node: Node) -> tuple[Node, list[Node]]:
-    """What an accepted URL must match, and what it must not."""
+    """Split the filter into what an accepted URL must match, and what it must not."""
     node = push_not(as_boolean(map_operands(node, _folded)))
     if node == Const(False):
         return Const(True), [Const(True)]
@@ -140,7 +141,7 @@ def required_and_excluded(node: Node) -> tuple[Node, list[Node]]:
 
 
 def _only_excludes(node: Node) -> bool:
-    """Whether it accepts URLs that no operand matches. Such an include covers the whole web."""
+    """Return whether it accepts URLs that no operand matches. As an include, it would take all."""
     match node:
         case And(children):
             return all(map(_only_excludes, children))

@@ -9,7 +9,9 @@ from wildfilter.formats.comments import Comments, hashed
 from wildfilter.formats.links import LINK_PARTS
 from wildfilter.formats.lists import Entry, as_lists, as_written
 from wildfilter.model import urls
+from wildfilter.model.as_regex import form_assumptions
 from wildfilter.model.nodes import Assumption, Node
+from wildfilter.model.url_forms import WELL_FORMED
 from wildfilter.regexes.dialects import writer
 from wildfilter.regexes.dialects.java_reader import read_java
 
@@ -23,6 +25,7 @@ _DIALECT = replace(
     has_case_flag=True,
     case_flag="ai",
     ascii_flag="",
+    has_plain_groups=True,
 )
 _NOTE = (
     "Scrapy percent-encodes links and keeps fragments, so test file types with ext:; "
@@ -37,7 +40,7 @@ _LEFT_UNENCODED = "".join(map(chr, range(0x21, 0x7F)))
 
 def write(node: Node, options: WriteOptions) -> Writing:
     check_dialect(node, _DIALECT)
-    lists = as_lists(node)
+    lists = as_lists(node, WELL_FORMED)
     comments = Comments(node, options.documents)
     reach = [_REACH] if options.reaches else []
     lines = ["LinkExtractor(", *hashed([*comments.heading, *reach], " " * 4)]
@@ -52,11 +55,12 @@ def write(node: Node, options: WriteOptions) -> Writing:
     lines += hashed(comments.rest(), " " * 4)
     lines += ["    deny_extensions=[],  # or Scrapy drops its own list of file types", ")", ""]
     rewriting = Rewriting("Scrapy", _as_extracted, _SEEN)
-    return Writing("\n".join(lines), notes=(_NOTE, *reach), rewriting=rewriting)
+    assumptions = form_assumptions(node, WELL_FORMED)
+    return Writing("\n".join(lines), assumptions, (_NOTE, *reach), rewriting=rewriting)
 
 
 def _as_extracted(url: str) -> str:
-    """The link with a lower-case host, a path, and no space or character beyond ASCII."""
+    """Give the link a lower-case host, a path, and no space or character beyond ASCII."""
     if not (found := LINK_PARTS.match(url)):
         return url
     scheme, user, host, path, _ = found.groups("")

@@ -39,6 +39,7 @@ from wildfilter.model.terms import Bound
 from wildfilter.regexes.dialects.sizes import fits_re2
 from wildfilter.regexes.dialects.writer import (
     JAVA,
+    RE2,
     Dialect,
     folds_as_ascii,
     ignores_case_throughout,
@@ -49,7 +50,7 @@ from wildfilter.regexes.simplify import canonical, for_search, harden
 from wildfilter.regexes.tree import Text, Tree, is_anchored, transform, walk
 from wildfilter.regexes.trie import LONG_LIST
 
-_MOST_IN_A_TRIE = 1000  # RE2 limits the size of a pattern
+_MAX_IN_A_TRIE = 1000  # RE2 limits the size of a pattern
 _LINE_WIDTH = 100
 _LARGEST_INTEGER = 2**63 - 1  # no count comes near it, so a larger number can be cut to it
 _LEADING_COMMENTS = re.compile(r"(?:--.*\n)*")
@@ -75,7 +76,7 @@ class Engine:
 
 
 def _spark_literal(text: str) -> str:
-    """Spark substitutes `${name}` before it parses, even between quotes."""
+    """Quote the text. Spark substitutes `${name}` before it parses, even between quotes."""
     return "'" + re.sub(r"[\\']|(?<=\$)\{", r"\\\g<0>", text) + "'"
 
 
@@ -99,16 +100,7 @@ SPARK = Engine(
     measures={"length": "length({})"},
 )
 DUCKDB = Engine(
-    Dialect(
-        "DuckDB's RE2",
-        any_char="(?s:.)",
-        boundary=None,
-        has_case_flag=False,
-        has_unicode_case_flag=True,
-        shows_names=True,
-        has_backtracking=False,
-        largest_count=1000,
-    ),
+    replace(RE2, name="DuckDB's RE2", any_char="(?s:.)", has_shorthands=True),
     partial(quoted, "'"),
     partial(quoted, '"'),
     "starts_with",
@@ -127,7 +119,7 @@ DUCKDB = Engine(
 
 
 def condition(node: Node, engine: Engine, column: str, comments: Comments | None = None) -> str:
-    """For Spark it is exact on every string, even one that is empty or holds a line break."""
+    """Write the condition. For Spark it is exact even on an empty string, or with a line break."""
     if not column or not column.isprintable():
         raise Inexpressible("the column's name must be printable text")
     writer = _Writer(engine, engine.identifier(column), comments)
@@ -148,7 +140,7 @@ class _Writer:
     comments: Comments | None
 
     def write(self, node: Node) -> str:
-        """What it gives can stand beside AND, OR and NOT as it is."""
+        """Write a node so that it needs no more parentheses."""
         match node:
             case Const(value):
                 return f"({self.column} IS NOT NULL)" if value else "FALSE"
@@ -192,8 +184,8 @@ class _Writer:
         trees = [self._tree(operand) for operand in operands]
         for anchored in (True, False):
             group = [tree for tree in trees if is_anchored(tree) == anchored]
-            for at in range(0, len(group), _MOST_IN_A_TRIE):
-                batch = group[at : at + _MOST_IN_A_TRIE]
+            for at in range(0, len(group), _MAX_IN_A_TRIE):
+                batch = group[at : at + _MAX_IN_A_TRIE]
                 merged = merge_trees(batch)
                 for tree in merged if all(map(self.engine.fits, merged)) else batch:
                     yield self._search(self._part(view), tree)
@@ -213,7 +205,7 @@ class _Writer:
         return self._test(self._part(operand.view), operand)
 
     def _test(self, subject: str, operand: Operand) -> str:
-        """Not LIKE, which both engines match by backtracking."""
+        """Write a test of the subject, without LIKE, which both engines match by backtracking."""
         engine = self.engine
         match operand.test:
             case Glob([str(text)], False):
@@ -248,7 +240,7 @@ class _Writer:
         return self.column if view == URL else self._extract(self.column, _PARTS[view])
 
     def _host(self, letters: str) -> str:
-        """The host, with these letters in lower case. SQL's lower() would fold others into them."""
+        """Write the host with these letters in lower case. lower() would fold others into them."""
         folds = {
             other: letter
             for letter in sorted(set(letters))
@@ -260,7 +252,7 @@ class _Writer:
         return f"translate({host}, {upper}, {lower})" if folds else host
 
     def _listed_sites(self, names: tuple[str, ...]) -> str:
-        """A set lookup of the host's last labels, for each number of labels that a name has."""
+        """Write a set lookup of the host's last labels, for each length of name in labels."""
         host = self._host("".join(names))
         by_dots: dict[int, list[str]] = {}
         for name in names:
@@ -273,7 +265,7 @@ class _Writer:
 
 
 def _letters_to_fold(tree: Tree) -> str:
-    """The letters of a tree in which case matters nowhere, if RE2's (?i) would fold too much."""
+    """List the letters of a tree that ignores case, if RE2's (?i) would fold too much."""
     if not ignores_case_throughout(tree) or is_long(tree):
         return ""
     texts = "".join(node.text for node in walk(tree) if isinstance(node, Text))
@@ -286,7 +278,7 @@ def _comment_lines(notes: list[str]) -> str:
 
 
 def _after(word: str, part: str) -> str:
-    """The part's comments stay above the word."""
+    """Put the word before the part, and below the part's comments."""
     found = _LEADING_COMMENTS.match(part)
     assert found
     return f"{found[0]}{word} {part[found.end() :]}"

@@ -3,14 +3,12 @@
 from dataclasses import replace
 
 from wildfilter.base.errors import Inexpressible, TranslationError
-from wildfilter.engine.rewriting.plain import ORDINARY, plain
 from wildfilter.engine.rewriting.portable import assumptions_of, portable, restated
 from wildfilter.formats.base import WriteOptions, Writing
-from wildfilter.formats.lists import required_and_excluded
 from wildfilter.formats.reach import check_reaches, unstated_reaches
-from wildfilter.formats.registry import PLAIN, function_of, writable
+from wildfilter.formats.registry import function_of, writable
 from wildfilter.formats.rewritten import check_rewritten
-from wildfilter.model.nodes import Node, all_of, negation
+from wildfilter.model.nodes import Node
 
 _MOST_GENERAL = ("nutch-regex", "wildfilter")
 
@@ -33,25 +31,9 @@ def write(node: Node, target: str, options: WriteOptions) -> Writing:
     return writing
 
 
-def is_plain(target: str, options: WriteOptions) -> bool:
-    """Whether a plain export is asked for, and the format has one."""
-    return bool(options.values.get(PLAIN.name)) and PLAIN in writable(target).write_options
-
-
-def plain_for(node: Node, target: str) -> Node:
-    """What a plain export says. Only the form of its guard depends on the target."""
-    limits = assumptions_of(node)
-    if target == "re2":  # without lookahead, the lists' shape must be found before parts are joined
-        required, excluded = required_and_excluded(restated(node))
-        return plain(all_of([required, *map(negation, excluded)]), limits, "enumerate")
-    return plain(node, limits, "require" if target == "regex" else "exclude")
-
-
 def _written(node: Node, target: str, options: WriteOptions) -> Writing:
     format = writable(target)
     limits = assumptions_of(node)
-    if is_plain(target, options):
-        node, limits = plain_for(node, target), [ORDINARY, *limits]
     prepared = restated(node) if format.keeps_terms else portable(node)
     writing: Writing = function_of(format, format.write)(prepared, options)
     assumptions = dict.fromkeys([*limits, *writing.assumptions])

@@ -1,17 +1,21 @@
-"""Every operand as a regex tree: over its subject, and over the whole URL."""
+"""Builds an operand's regex tree: over its subject, or over a whole URL of some form."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from wildfilter.base.errors import Inexpressible
 from wildfilter.model import urls
+from wildfilter.model.measures import depth_required
 from wildfilter.model.nodes import (
     HOST,
     PATH,
     PATH_AND_QUERY,
     QUERY,
     URL,
+    Assumption,
     Ext,
     Glob,
+    Node,
     Operand,
     Piece,
     Regex,
@@ -19,8 +23,11 @@ from wildfilter.model.nodes import (
     Term,
     Test,
     Wild,
+    operands_in,
 )
-from wildfilter.regexes.charset import DIGITS, LETTERS, CharSet, chars
+from wildfilter.model.url_forms import ANY_STRING, AUTHORITY, SCHEME, UrlForm, end_of
+from wildfilter.regexes.charset import CharSet, ascii_lower, chars
+from wildfilter.regexes.edges import consuming, split_by_start, union
 from wildfilter.regexes.expand import expand, from_start
 from wildfilter.regexes.simplify import canonical, for_search
 from wildfilter.regexes.tree import (
@@ -31,12 +38,14 @@ from wildfilter.regexes.tree import (
     Alt,
     Anchor,
     Atomic,
+    Backref,
     Chars,
     Look,
     Repeat,
     Text,
     Tree,
     alt,
+    contains,
     items_of,
     members_of,
     one_of,
@@ -48,40 +57,30 @@ from wildfilter.regexes.tree import (
 )
 from wildfilter.regexes.trie import choice
 
-_SCHEME = seq(
-    Chars(LETTERS), star(Chars(LETTERS | DIGITS | chars(urls.SCHEME_PUNCTUATION))), Text(":")
-)
-AFTER_AUTHORITY = chars(urls.AUTHORITY_ENDS)
-_AUTHORITY = star(Chars(~AFTER_AUTHORITY))
 _IN_ADDRESS = chars(urls.ADDRESS_CHARACTERS)
 _IN_PATH, _IN_QUERY = ~chars(urls.PATH_ENDS), ~chars(urls.QUERY_ENDS)
-_DOT = Text(".")
+_DOT, _SLASH = Text("."), Text("/")
+_PATH_RUN = star(Chars(_IN_PATH))
 
-IN_HOST = ~chars(urls.NOT_IN_HOST)
-BEFORE_HOST = seq(Anchor.START, _SCHEME, Text("//"), optional(seq(_AUTHORITY, Text("@"))))
-SUBDOMAINS = optional(seq(star(Chars(IN_HOST)), _DOT))
-_PORT = optional(seq(Text(":"), star(Chars(~chars(urls.NOT_IN_PORT)))))
-AFTER_HOST = seq(_PORT, alt(Chars(AFTER_AUTHORITY), Anchor.END))
+FINAL_DOT = optional(_DOT)
+SEGMENT = seq(Repeat(_SLASH, 1, None), Repeat(Chars(_IN_PATH - chars("/")), 1, None))
 #: Atomic, so that backtracking cannot hand a piece of the scheme or host to the path.
-BEFORE_PATH = seq(
-    Anchor.START,
-    Atomic(optional(_SCHEME)),
-    Atomic(optional(seq(Text("//"), Atomic(_AUTHORITY)))),
+_BEFORE_PATH = seq(
+    Anchor.START, Atomic(optional(SCHEME)), Atomic(optional(seq(Text("//"), Atomic(AUTHORITY))))
 )
-#: For URLs that have an authority. What follows must start with a character that ends one.
-UP_TO_PATH = seq(Anchor.START, _SCHEME, Text("//"), _AUTHORITY)
-_BEFORE_QUERY = seq(Anchor.START, star(Chars(_IN_PATH)))
+_BEFORE_QUERY = seq(Anchor.START, _PATH_RUN)
 
-#: For each part of the URL: what precedes it, and what it is made of.
+PATHS = (PATH, PATH_AND_QUERY)
+#: For each part of the URL: what precedes it in any string, and what it is made of.
 PARTS = {
-    PATH: (BEFORE_PATH, _IN_PATH),
-    PATH_AND_QUERY: (BEFORE_PATH, _IN_QUERY),
+    PATH: (_BEFORE_PATH, _IN_PATH),
+    PATH_AND_QUERY: (_BEFORE_PATH, _IN_QUERY),
     QUERY: (seq(_BEFORE_QUERY, Text("?")), _IN_QUERY),
 }
 
 
 def subject_tree(test: Test) -> Tree:
-    """A tree that is found in exactly the subjects that pass the test."""
+    """Build a tree that is found in exactly the subjects that pass the test."""
     match test:
         case Regex(tree):
             return tree
@@ -97,66 +96,75 @@ def subject_tree(test: Test) -> Tree:
             raise Inexpressible("only the expansion of this term can be written as a regex")
 
 
-def url_tree(operand: Operand) -> Tree:
-    """A tree that is found in exactly the URLs that the operand matches."""
+def url_tree(operand: Operand, form: UrlForm = ANY_STRING) -> Tree:
+    """Build a tree that is found in exactly those URLs of the form that the operand matches."""
     test, view = operand.test, operand.view
     if view == URL:
-        return subject_tree(test)
+        found = _joined_site(operand) if form is not ANY_STRING else None
+        return site_folder_tree(*found, form) if found else subject_tree(test)
     if view == HOST:
-        return seq(BEFORE_HOST, host_tree(operand), AFTER_HOST)
+        return seq(form.scheme, _host(operand, form), form.port, form.host_end)
     if view not in PARTS:
         raise Inexpressible(f"no regex can test the {view.name}")
-    return part_tree(operand, PARTS[view][0])
+    if form is ANY_STRING or not _depends_on_form(operand):
+        return part_tree(operand, PARTS[view][0])
+    match items_of(part_tree(operand, EMPTY)):
+        case [run, Text(start) as first, *rest] if run == _PATH_RUN and start.startswith("/"):
+            return seq(form.scheme, run, first, *rest)  # the authority has no slash to match
+    return seq(form.scheme, authority_tree(form), _path(operand, form))
 
 
-def host_tree(operand: Operand) -> Tree:
-    """A tree that covers the hosts that the operand matches, as they stand in a URL."""
-    match operand.test:
-        case Site(names):
-            return _site(names)
-        case Glob(pieces):
-            address, name = _address(pieces), _name(pieces)
-            return name if address is None else alt(name, address)
-    raise Inexpressible(f"no regex can test the {HOST.name}")
+def form_assumptions(node: Node, form: UrlForm) -> tuple[Assumption, ...]:
+    """Return what the node's trees for this form assume. Wildcards and regexes assume nothing."""
+    if form.assumption and any(map(_depends_on_form, operands_in(node))):
+        return (form.assumption,)
+    return ()
+
+
+def authority_tree(form: UrlForm) -> Tree:
+    """Match the user info, host and port of a URL of a form other than `ANY_STRING`."""
+    return star(Chars(~_authority_ends(form)))
+
+
+def host_and_path_tree(hosts: Sequence[Operand], paths: Sequence[Operand], form: UrlForm) -> Tree:
+    """Build a tree for any of the hosts with any of the paths, which needs no lookahead."""
+    host = alt(*[_host(operand, form) for operand in hosts])
+    return seq(form.scheme, host, form.port, alt(*[_path(operand, form) for operand in paths]))
 
 
 def address_tree(addresses: Tree) -> Tree:
     """Build a tree that is found in the URLs whose host is one of these IPv4 addresses."""
-    return seq(BEFORE_HOST, addresses, optional(_DOT), AFTER_HOST)
+    form = ANY_STRING
+    return seq(form.scheme, form.user, addresses, FINAL_DOT, form.port, form.host_end)
 
 
 def within(folder: str) -> Regex:
-    """The test for a path that is the folder, or lies below it."""
-    end = EMPTY if folder.endswith("/") else alt(Text("/"), Anchor.END)
+    """Build the test for a path that is the folder, or lies below it."""
+    end = EMPTY if folder.endswith("/") else alt(_SLASH, Anchor.END)
     return Regex(seq(Anchor.START, text(folder), end))
 
 
-def folder_tree(folder: str) -> Tree:
-    """Matches from the end of the authority, if the path is `within` the folder."""
-    return part_tree(Operand(within(folder), PATH), EMPTY)
+def site_folder_tree(names: tuple[str, ...], folder: str, form: UrlForm = ANY_STRING) -> Tree:
+    """Build the tree of a term such as `site:a.com/docs`."""
+    return host_and_path_tree([Operand(Site(names), HOST)], [Operand(within(folder), PATH)], form)
 
 
-def site_folder_tree(names: tuple[str, ...], folder: str) -> Tree:
-    """`site:a.com/docs` needs no lookahead, because the path starts where the port ends."""
-    return seq(BEFORE_HOST, _site(names), _PORT, folder_tree(folder))
-
-
-def site_and_folder(tree: Tree) -> tuple[tuple[str, ...], str] | None:
-    """The arguments for which `site_folder_tree` gives this tree, if there are any."""
-    items, start = items_of(tree), (*items_of(BEFORE_HOST), SUBDOMAINS)
+def site_and_folder(tree: Tree, form: UrlForm = ANY_STRING) -> tuple[tuple[str, ...], str] | None:
+    """Find the names and the folder for which `site_folder_tree` gives this tree."""
+    items, start = items_of(tree), items_of(seq(form.scheme, form.subdomains))
     if items[: len(start)] != start:
         return None
     match items[len(start) :]:
-        case [listed, _, port, Text(folder), *_] if port == _PORT and folder.startswith("/"):
+        case [listed, _, port, Text(folder), *_] if port == form.port and folder.startswith("/"):
             names = tuple(way.text for way in expand(listed) or [] if isinstance(way, Text))
             is_site = names and all(urls.is_site_name(name) for name in names)
             if is_site and urls.fold_case("".join(names)) == "".join(names):
-                return (names, folder) if site_folder_tree(names, folder) == tree else None
+                return (names, folder) if site_folder_tree(names, folder, form) == tree else None
     return None
 
 
 def part_tree(operand: Operand, before: Tree) -> Tree:
-    """For an operand on the path or the query, which follows what `before` matches."""
+    """Build the tree of an operand on the path or the query, to follow what `before` matches."""
     test, view = operand.test, operand.view
     members = PARTS[view][1]
     inner = canonical(test.tree) if isinstance(test, Regex) else subject_tree(test)
@@ -166,12 +174,53 @@ def part_tree(operand: Operand, before: Tree) -> Tree:
     return tree
 
 
-def end_of(members: CharSet) -> Tree:
-    return alt(one_of(~members), Anchor.END)
+def _depends_on_form(operand: Operand) -> bool:
+    if operand.view in PATHS:
+        # The prover knows a backreference only in the very tree that it came from.
+        return not (isinstance(operand.test, Regex) and contains(operand.test.tree, Backref))
+    return operand.view == HOST or _joined_site(operand) is not None
 
 
-def any_case(literal: str) -> Tree:
-    """The texts that `urls.fold_case` turns into this one."""
+def _joined_site(operand: Operand) -> tuple[tuple[str, ...], str] | None:
+    """Find the names and the folder of a `site:` term that has been joined into one regex."""
+    match operand:
+        case Operand(Regex(tree, None, None), view) if view == URL:
+            return site_and_folder(tree)
+    return None
+
+
+def _authority_ends(form: UrlForm) -> CharSet:
+    return chars("/" if form.has_path else "/?#")
+
+
+def _path(operand: Operand, form: UrlForm) -> Tree:
+    """Build a tree that matches from the end of the authority, and from no place inside it."""
+    if operand.view == PATH and (depth := depth_required(operand.test)):
+        return Repeat(SEGMENT, depth, depth) if depth > 1 else SEGMENT
+    tree, ends = consuming(part_tree(operand, EMPTY)), _authority_ends(form)
+    end = _SLASH if form.has_path else end_of(~ends)
+    try:
+        empty, longer = split_by_start(tree, ends)
+    except Inexpressible:
+        return seq(Look(end), tree)
+    return end if empty == EMPTY else union(longer, empty)
+
+
+def _host(operand: Operand, form: UrlForm) -> Tree:
+    """Build a tree for the user info and the host of the URLs that the operand matches."""
+    match operand.test:
+        case Site(names):
+            return _site(names, form)
+        case Glob(pieces):
+            address, name = _address(pieces, form), _name(pieces, form)
+            return seq(form.user, name if address is None else alt(name, address))
+    raise Inexpressible(f"no regex can test the {HOST.name}")
+
+
+def _host_text(literal: str, form: UrlForm) -> Tree:
+    """Match the spellings of a host's text that `urls.fold_case` turns into this one."""
+    if form.has_lower_case_host:
+        return text(ascii_lower(literal))
     if literal.isascii():
         return text(literal, True)
     return seq(
@@ -186,7 +235,7 @@ def _piece(piece: Piece, ignore_case: bool) -> Tree:
 
 
 def _confined(tree: Tree, members: CharSet) -> Tree:
-    """The tree, kept within one part of the URL, where `$` is the end of that part."""
+    """Keep the tree within one part of the URL, where `$` is the end of that part."""
 
     def confine(node: Tree) -> Tree:
         if node in (Anchor.START, Anchor.BOUNDARY) or (isinstance(node, Look) and node.behind):
@@ -207,29 +256,29 @@ def _confined(tree: Tree, members: CharSet) -> Tree:
     return transform(tree, confine)
 
 
-def _site(names: tuple[str, ...]) -> Tree:
-    domains = [any_case(name) for name in names if not name.startswith("[")]
-    addresses = [any_case(name) for name in names if name.startswith("[")]
-    if not domains:
-        return alt(*addresses)
-    return alt(seq(SUBDOMAINS, choice(domains), optional(_DOT)), *addresses)
+def _site(names: tuple[str, ...], form: UrlForm) -> Tree:
+    # Only in a string that is no URL could a subdomain stand before an IPv6 address.
+    apart = [name for name in names if name.startswith("[")] if form is ANY_STRING else []
+    domains = [_host_text(name, form) for name in names if name not in apart]
+    ways = [seq(form.subdomains, choice(domains), FINAL_DOT)] if domains else []
+    return alt(*ways, *[seq(form.user, _host_text(name, form)) for name in apart])
 
 
-def _host_pieces(pieces: tuple[Piece, ...], members: CharSet) -> Tree | None:
+def _host_pieces(pieces: tuple[Piece, ...], members: CharSet, form: UrlForm) -> Tree | None:
     trees = []
     for piece in pieces:
         if isinstance(piece, Wild):
             trees.append(Chars(members) if piece is Wild.ONE else star(Chars(members)))
         elif all(char in members for char in piece):
-            trees.append(any_case(piece))
+            trees.append(_host_text(piece, form))
         else:
             return None
     return seq(*trees)
 
 
-def _name(pieces: tuple[Piece, ...]) -> Tree:
-    """Host names that match once they have lost a trailing dot, and are not empty."""
-    char, no_dot = Chars(IN_HOST), Chars(IN_HOST - chars("."))
+def _name(pieces: tuple[Piece, ...], form: UrlForm) -> Tree:
+    """Match the host names that are not empty and fit the pattern, after losing a final dot."""
+    char, no_dot = Chars(form.in_host), Chars(form.in_host - chars("."))
     more = Repeat(char, 1, None)
     match (Wild.ONE, Wild.RUN) if pieces == (Wild.RUN,) else pieces:
         case []:
@@ -241,13 +290,13 @@ def _name(pieces: tuple[Piece, ...]) -> Tree:
         case [*head, Wild.RUN]:
             ending = replace(more, least=int(str(head[-1]).endswith(".")))
         case [*head]:
-            ending = _DOT if str(head[-1]).endswith(".") else optional(_DOT)
-    start = _host_pieces(tuple(head), IN_HOST)
+            ending = _DOT if str(head[-1]).endswith(".") else FINAL_DOT
+    start = _host_pieces(tuple(head), form.in_host, form)
     return NEVER if start is None else seq(start, ending)
 
 
-def _address(pieces: tuple[Piece, ...]) -> Tree | None:
-    """IPv6 addresses that match, with their brackets. None if there can be none."""
+def _address(pieces: tuple[Piece, ...], form: UrlForm) -> Tree | None:
+    """Match the bracketed IPv6 addresses that fit the pattern. Return None if none can."""
     match pieces:
         case [*head, str(last)] | [*head, str(last), Wild.RUN] if last.endswith("]"):
             inside = (*head, last[:-1])
@@ -259,7 +308,9 @@ def _address(pieces: tuple[Piece, ...]) -> Tree | None:
             inside = pieces
         case _:
             return None
-    tree = _host_pieces(inside, _IN_ADDRESS | chars("["))
+    tree = _host_pieces(inside, _IN_ADDRESS | chars("["), form)
     if tree is None or (isinstance(pieces[0], str) and not pieces[0].startswith("[")):
         return None
+    if form is not ANY_STRING:  # no other host ends in a bracket
+        return seq(tree, Text("]"))
     return seq(Look(seq(Text("["), star(Chars(_IN_ADDRESS)), Text("]"))), tree, Text("]"))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from wildfilter.model.nodes import PATH, QUERY, URL, View
+from wildfilter.model.nodes import PATH, QUERY, URL, Regex, Test, View
 from wildfilter.regexes.charset import chars
 from wildfilter.regexes.tree import (
     ANY,
@@ -23,6 +23,7 @@ from wildfilter.regexes.tree import (
     Repeat,
     Text,
     Tree,
+    items_of,
     optional,
     seq,
     star,
@@ -43,13 +44,21 @@ class Measure:
     least: int = 0
 
 
+def depth_required(test: Test) -> int:
+    """Return N if the test is the expansion of `depth >= N`, and otherwise 0."""
+    if not isinstance(test, Regex):
+        return 0
+    counts = (item.least + 1 for item in items_of(test.tree) if isinstance(item, Repeat))
+    return next((count for count in counts if test.tree == _has_items("/", count)), 0)
+
+
 def _count_items(separator: str, text: str) -> int:
     items = text.split(separator)
     return len(items) - items.count("")
 
 
 def _count_repeats(path: str) -> int:
-    """How often the most frequent segment occurs."""
+    """Count how often the most frequent segment occurs."""
     segments = [segment for segment in path.split("/") if segment]
     if len(set(segments)) == len(segments):  # true of most paths, and quicker than counting
         return min(len(segments), 1)
@@ -61,14 +70,14 @@ def _has_characters(number: int) -> Tree:
 
 
 def _has_items(separator: str, number: int) -> Tree:
-    """Items and separators share no character, so a text can match in only one way."""
+    """Match this many items. They share no character with separators, so there is one way."""
     gap, char = Text(separator), Chars(~chars(separator))
     item = seq(Repeat(char, 1, None), Repeat(gap, 1, None))
     return seq(Anchor.START, star(gap), _times(item, number - 1), char)
 
 
 def _has_repeats(number: int) -> Tree:
-    """Each further copy is the nearest one. Without the atomic group, all would be tried."""
+    """Match a segment and its copies. An atomic group takes the nearest, so no others are tried."""
     if number == 1:
         return _has_items("/", 1)
     slash, char = Text("/"), Chars(~chars("/"))

@@ -10,7 +10,7 @@ from wildfilter.regexes.bounds import widened
 from wildfilter.regexes.charset import between, chars
 from wildfilter.regexes.cost import required_counts
 from wildfilter.regexes.dialects.sizes import fits_re2
-from wildfilter.regexes.dialects.writer import Dialect, write
+from wildfilter.regexes.dialects.writer import RE2, write
 from wildfilter.regexes.simplify import for_search
 from wildfilter.regexes.tree import (
     EMPTY,
@@ -34,13 +34,11 @@ from wildfilter.regexes.tree import (
 )
 from wildfilter.regexes.trie import trie
 
-_RE2 = Dialect(
-    "RE2", boundary=None, has_case_flag=False, has_backtracking=False, largest_count=1000
-)
+_RE2 = replace(RE2, has_shorthands=True)  # `_on_printable` leaves no text that ignores case
 _PRINTABLE = between(" ", "~")
 _ABSENT = chars("\0")  # stands for all other characters, since no row that counts has one
-_MOST_RUNS = 64  # each open repeat can multiply RE2's states, and with too many it crawls
-_MOST_TEXTS = 8  # single characters or prefixes, which are quicker to find without a regex
+_MAX_RUNS = 64  # each open repeat can multiply RE2's states, and with too many it crawls
+_MAX_TEXTS = 8  # single characters or prefixes, which are quicker to find without a regex
 _CASES = 5  # into which a backreference is split; RE2's states grow with a power of this
 
 
@@ -71,7 +69,7 @@ def searches_for(trees: Sequence[Tree]) -> Searches:
 
 
 def _exact(trees: list[Tree]) -> Searches:
-    """RE2 reads only the end of a row if every tree is tied to it, so others are peeled off."""
+    """Plan the searches. Other tests are peeled off if RE2 can then read only a row's end."""
     characters, prefixes, endings = "", [], []
     for tree in trees:
         match items_of(tree):
@@ -84,7 +82,7 @@ def _exact(trees: list[Tree]) -> Searches:
             case [*_, Anchor.END]:
                 endings.append(tree)
     is_all_sorted = len(characters) + len(prefixes) + len(endings) == len(trees)
-    if not is_all_sorted or max(len(characters), len(prefixes)) > _MOST_TEXTS:
+    if not is_all_sorted or max(len(characters), len(prefixes)) > _MAX_TEXTS:
         characters, prefixes, rest = "", [], trees
     else:
         rest = endings
@@ -94,7 +92,7 @@ def _exact(trees: list[Tree]) -> Searches:
 
 
 def _last_characters(trees: list[Tree]) -> tuple[str, ...]:
-    """Empty unless every tree ends in a text at the end of the row, as an extension does."""
+    """List what a row's last characters may be, if every tree ends as an extension does."""
     backwards = []
     for tree in trees:
         match items_of(tree):
@@ -112,10 +110,10 @@ def _is_runnable(tree: Tree) -> bool:
 
 
 def _pattern(trees: list[Tree]) -> str | None:
-    """None if RE2 cannot run the trees, or not quickly."""
+    """Write one pattern for the trees. Return None if RE2 cannot run it quickly."""
     tree = transform(trie(trees), _on_printable)
     runs = sum(isinstance(node, Repeat) and node.most is None for node in walk(tree))
-    if runs > _MOST_RUNS or not fits_re2(tree):
+    if runs > _MAX_RUNS or not fits_re2(tree):
         return None
     try:
         return write(tree, _RE2)
@@ -124,7 +122,7 @@ def _pattern(trees: list[Tree]) -> str | None:
 
 
 def _on_printable(node: Tree) -> Tree:
-    """No class is left as `[aA]`, which some versions of RE2 merge wrongly with a plain `a`."""
+    """Confine a node to printable ASCII. None stays `[aA]`, which RE2 may merge with `a`."""
     if isinstance(node, Chars):
         return Chars(node.members & _PRINTABLE | _ABSENT)
     if isinstance(node, Text) and not (node.text.isascii() and node.text.isprintable()):
@@ -135,7 +133,7 @@ def _on_printable(node: Tree) -> Tree:
 
 
 def _relaxed(tree: Tree) -> Tree:
-    """A tree that RE2 can run, and that is found wherever this one is."""
+    """Build a tree that RE2 can run, and that is found wherever this one is."""
 
     def relax(node: Tree) -> Tree:
         if isinstance(node, Look) or node is Anchor.BOUNDARY:
@@ -146,7 +144,7 @@ def _relaxed(tree: Tree) -> Tree:
 
 
 def _cases(tree: Tree) -> list[Tree]:
-    """Trees that together match what this one does, split by how its first group begins.
+    """Split the tree into trees that together match the same, by how its first group begins.
 
     A widened backreference matches whatever its group could. In each case that is far less, so
     few URLs pass the rule against repeated path segments, which most Nutch files have.

@@ -1,6 +1,7 @@
 """A whole filter as one regex tree, of a size linear in the filter."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from wildfilter.engine.rewriting.logic import as_boolean, disjuncts, push_not
 from wildfilter.engine.rewriting.portable import check_operands
@@ -15,9 +16,9 @@ from wildfilter.model.nodes import (
     Operand,
     Regex,
     Site,
-    map_operands,
     negation,
 )
+from wildfilter.model.url_forms import ANY_STRING, UrlForm
 from wildfilter.regexes.dialects.writer import Dialect, write
 from wildfilter.regexes.simplify import anchored, canonical, for_search, harden
 from wildfilter.regexes.tree import (
@@ -36,69 +37,72 @@ from wildfilter.regexes.trie import LONG_LIST, trie
 _LONGEST_ROW = 500  # Java takes a stack frame for each lookahead in a row
 
 
-def combined_pattern(node: Node, dialect: Dialect, plain: bool = True) -> str:
-    return write(combined(node, plain), dialect)
+def combined_pattern(node: Node, dialect: Dialect) -> str:
+    return write(combined(node), dialect)
 
 
-def check_dialect(node: Node, dialect: Dialect, plain: bool = True) -> None:
+def check_dialect(node: Node, dialect: Dialect, *, has_controls: bool = False) -> None:
     """Raise Inexpressible, naming every regex which the dialect cannot express."""
 
     def attempt(operand: Operand) -> None:
         if isinstance(operand.test, Regex):
-            write(search_tree(operand, plain), dialect)
+            write(search_tree(operand, has_controls=has_controls), dialect)
 
     check_operands(node, attempt)
 
 
-def combined(node: Node, plain: bool = True) -> Tree:
-    """A tree that is found in exactly the URLs that the node accepts.
+def combined(node: Node, form: UrlForm = ANY_STRING, *, has_controls: bool = False) -> Tree:
+    """Build a tree that is found in exactly those URLs of the form that the node accepts.
 
-    With `plain`, only text without control characters counts, which allows simpler trees.
+    Text with control characters counts only with `has_controls`, which rules out simpler trees.
     """
+    tree_of = partial(search_tree, form=form, has_controls=has_controls)
     node = push_not(as_boolean(node))
     if isinstance(node, Operand):
-        return search_tree(node, plain)
-    return seq(Anchor.START, _at_start(node, plain))
+        return tree_of(node)
+    return seq(Anchor.START, _at_start(node, tree_of))
 
 
-def search_tree(operand: Operand, plain: bool = True) -> Tree:
-    """The operand's tree, in a form that an engine searches without needless backtracking."""
-    tree = url_tree(operand)
+def search_tree(
+    operand: Operand, form: UrlForm = ANY_STRING, *, has_controls: bool = False
+) -> Tree:
+    """Build the operand's tree so that an engine searches it without needless backtracking."""
+    tree = url_tree(operand, form)
     if isinstance(operand.test, Regex):
-        tree = canonical(tree) if plain else for_search(tree)
+        tree = for_search(tree) if has_controls else canonical(tree)
     return harden(tree)
 
 
-def _at_start(node: Node, plain: bool) -> Tree:
-    """Matches at the start of the accepted URLs."""
+def _at_start(node: Node, tree_of: Callable[[Operand], Tree]) -> Tree:
+    """Build a tree that matches at the start of the accepted URLs."""
     match node:
         case Const(value):
             return EMPTY if value else Look(EMPTY, negated=True)
         case Not(child):
-            return Look(_at_start(child, plain), negated=True)
+            return Look(_at_start(child, tree_of), negated=True)
         case And(children):
             # A lookahead is atomic, so a late failure does not retry the earlier choices.
             row: list[Tree] = [
-                Look(_at_start(c, plain)) for c in children if not isinstance(c, Not)
+                Look(_at_start(c, tree_of)) for c in children if not isinstance(c, Not)
             ]
             if excluded := [negation(child) for child in children if isinstance(child, Not)]:
-                row.append(Look(_any_at_start(excluded, plain), negated=True))
+                row.append(Look(_any_at_start(excluded, tree_of), negated=True))
             while len(row) > _LONGEST_ROW:
                 starts = range(0, len(row), _LONGEST_ROW)
                 row = [Look(seq(*row[start : start + _LONGEST_ROW])) for start in starts]
             return seq(*row)
-    return _any_at_start(list(disjuncts(node)), plain)
+    return _any_at_start(list(disjuncts(node)), tree_of)
 
 
-def _any_at_start(nodes: list[Node], plain: bool) -> Tree:
+def _any_at_start(nodes: list[Node], tree_of: Callable[[Operand], Tree]) -> Tree:
     nodes = merge_lists(nodes)
-    trees = [anchored(search_tree(node, plain)) for node in nodes if isinstance(node, Operand)]
-    others = [_at_start(node, plain) for node in nodes if not isinstance(node, Operand)]
+    trees = [anchored(tree_of(node)) for node in nodes if isinstance(node, Operand)]
+    others = [_at_start(node, tree_of) for node in nodes if not isinstance(node, Operand)]
     return alt(*(merge_trees(trees) if len(trees) > LONG_LIST else trees), *others)
 
 
 def merge_trees(trees: list[Tree]) -> list[Tree]:
-    """One trie, and beside it the trees with backreferences, which cannot share their groups."""
+    """Merge the trees into a trie. Those with backreferences cannot share groups, and stay apart."""
     referring = [contains(tree, Backref) for tree in trees]
     free = [tree for tree, refers in zip(trees, referring, strict=True) if not refers]
     apart = [tree for tree, refers in zip(trees, referring, strict=True) if refers]
@@ -106,20 +110,20 @@ def merge_trees(trees: list[Tree]) -> list[Tree]:
 
 
 def merged_by_kind(
-    tests: list[Node], shorten: Callable[[Operand], Operand] = lambda operand: operand
+    tests: list[Node], form: UrlForm = ANY_STRING
 ) -> Iterator[tuple[list[Node], Tree]]:
-    """Few trees, of which one is found where any test passes, each with the tests behind it."""
+    """Yield few trees, of which one is found where any test passes, each with its tests."""
     by_kind: dict[object, list[Node]] = {}
     for at, test in enumerate(tests):
         by_kind.setdefault(_kind(test) or at, []).append(test)
     for group in by_kind.values():
-        trees = [combined(map_operands(test, shorten)) for test in merge_lists(group)]
+        trees = [combined(test, form) for test in merge_lists(group)]
         for tree in merge_trees(trees):
             yield group, tree
 
 
 def _kind(test: Node) -> str | None:
-    """Tests of one kind merge well: an engine tries an anchored pattern at one position only."""
+    """Name the tests that merge well with this one: an anchored trie is tried at one place only."""
     if not isinstance(test, Operand):
         return None
     if isinstance(test.test, Site | Ext):

@@ -1,18 +1,18 @@
 """Regexes as wildcards and terms, where those say the same on text without control characters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
+from wildfilter.base.source import NOWHERE
 from wildfilter.engine.rewriting.logic import both, either
 from wildfilter.engine.rewriting.portable import restated
 from wildfilter.model import urls
 from wildfilter.model.as_regex import (
-    AFTER_HOST,
-    BEFORE_HOST,
-    IN_HOST,
+    FINAL_DOT,
     PARTS,
-    SUBDOMAINS,
-    end_of,
+    SEGMENT,
+    authority_tree,
     site_and_folder,
     url_tree,
     within,
@@ -21,7 +21,7 @@ from wildfilter.model.nodes import (
     ANYTHING,
     HOST,
     PATH,
-    PATH_AND_QUERY,
+    QUERY,
     URL,
     Const,
     Ext,
@@ -37,8 +37,10 @@ from wildfilter.model.nodes import (
     map_operands,
     negation,
 )
+from wildfilter.model.terms import bound
+from wildfilter.model.url_forms import ANY_STRING, UrlForm, end_of
 from wildfilter.model.urls import is_extension, is_site_name
-from wildfilter.regexes.charset import EVERYTHING, CharSet, has_no_controls
+from wildfilter.regexes.charset import EVERYTHING, CharSet, chars, has_no_controls
 from wildfilter.regexes.expand import expand
 from wildfilter.regexes.simplify import canonical
 from wildfilter.regexes.tree import (
@@ -58,7 +60,6 @@ from wildfilter.regexes.tree import (
     contains,
     has_letters,
     items_of,
-    optional,
     seq,
     transform,
     walk,
@@ -74,7 +75,7 @@ _SOME_CHARACTER = (
 
 
 def matches_everything(node: Node) -> bool:
-    """Whether the node is a catch-all such as `*` or `+.`, judged by its form and not by a proof.
+    """Tell from its form, without a proof, whether the node is a catch-all such as `*` or `+.`.
 
     As in `recover`, the empty text and text with control characters do not count.
     """
@@ -91,7 +92,7 @@ def matches_everything(node: Node) -> bool:
 
 
 def recover(node: Node) -> Node:
-    """The node, with every regex replaced that can be, and catch-alls as constants."""
+    """Replace every regex that wildcards or terms can say, and make catch-alls constants."""
     return map_operands(node, _recover_operand)
 
 
@@ -102,7 +103,7 @@ def _recover_operand(operand: Operand) -> Node:
         return operand
     tree = canonical(operand.test.tree)
     if operand.view == URL:
-        node = _recover(tree)
+        node = recover_tree(tree, ANY_STRING)
     else:
         patterns = as_globs(tree) or []
         node = either([Operand(pattern, operand.view) for pattern in patterns] or [operand])
@@ -111,62 +112,55 @@ def _recover_operand(operand: Operand) -> Node:
     return map_operands(node, lambda found: replace(found, span=operand.span))
 
 
-def _recover(tree: Tree) -> Node:
+def recover_tree(tree: Tree, form: UrlForm) -> Node:
+    """Restate a canonical tree in wildcards and terms, which agree with it on URLs of the form."""
     if tree in (EMPTY, ANY):
         return Const(True)
-    if contains(tree, Look, Alt, Atomic) and (term := _term(tree)):
+    if term := _terms(tree, form):
         return term
     if patterns := as_globs(tree):
         return either([Operand(pattern) for pattern in patterns])
-    return _taken_apart(tree) or Operand(Regex(tree))
+    return _taken_apart(tree, form) or Operand(Regex(tree))
 
 
-def _taken_apart(tree: Tree) -> Node | None:
-    """`^(?=a)(?!b)c` is `^a and not ^b and ^c`, and `a|b` is `a or b`."""
+def _taken_apart(tree: Tree, form: UrlForm) -> Node | None:
+    """Read `^(?=a)(?!b)c` as `^a and not ^b and ^c`, and `a|b` as `a or b`."""
+
+    def any_after(start: Tree, branches: Sequence[Tree]) -> Node:
+        return either(recover_tree(canonical(seq(start, branch)), form) for branch in branches)
+
+    def lookahead(look: Look) -> Node:
+        branches = branches_of(look.body)
+        node = any_after(Anchor.START, branches if _stand_alone(branches) else [look.body])
+        return negation(node) if look.negated else node
+
     if isinstance(tree, Alt):
-        parts = list(tree.branches)
-        return either(map(_part, parts)) if all(map(_stands_alone, parts)) else None
+        return any_after(EMPTY, tree.branches) if _stand_alone(tree.branches) else None
     start, *items = items_of(tree)
     if start is not Anchor.START or not items:
         return None
-    looks: list[Tree] = []
-    while len(looks) < len(items) and _is_lookahead(items[len(looks)]):
-        looks.append(items[len(looks)])
+    looks = list(takewhile(lambda item: isinstance(item, Look) and not item.behind, items))
     rest = seq(*items[len(looks) :])
-    if not all(map(_stands_alone, [*looks, rest])):
+    if not _stand_alone([*looks, rest]):
         return None
     if not looks:
-        branches = (
-            [_part(seq(start, branch)) for branch in rest.branches] if isinstance(rest, Alt) else []
-        )
-        return either(branches) if branches else None
-    tests = [_lookahead(look) for look in looks if isinstance(look, Look)]
-    return both([*tests, _part(seq(start, rest))])
+        return any_after(start, rest.branches) if isinstance(rest, Alt) else None
+    tests = [lookahead(look) for look in looks if isinstance(look, Look)]
+    return both([*tests, any_after(start, [rest])])
 
 
-def _is_lookahead(tree: Tree) -> bool:
-    return isinstance(tree, Look) and not tree.behind
+def _stand_alone(trees: Sequence[Tree]) -> bool:
+    return all(map(_has_own_groups, trees))
 
 
-def _lookahead(look: Look) -> Node:
-    node = either([_part(seq(Anchor.START, branch)) for branch in branches_of(look.body)])
-    if not all(map(_stands_alone, branches_of(look.body))):
-        node = _part(seq(Anchor.START, look.body))
-    return negation(node) if look.negated else node
-
-
-def _part(tree: Tree) -> Node:
-    return _recover(canonical(tree))
-
-
-def _stands_alone(tree: Tree) -> bool:
-    """Whether every backreference in the tree refers to a group in it."""
+def _has_own_groups(tree: Tree) -> bool:
+    """Return whether every backreference in the tree refers to a group in it."""
     groups = {node.number for node in walk(tree) if isinstance(node, Group)}
     return all(node.number in groups for node in walk(tree) if isinstance(node, Backref))
 
 
 def as_globs(tree: Tree) -> list[Glob] | None:
-    """Patterns that together cover the texts in which the canonical tree is found."""
+    """Find patterns that together cover the texts in which the canonical tree is found."""
     patterns = [as_glob(canonical(way)) for way in expand(tree) or []]
     found = [pattern for pattern in patterns if pattern is not None]
     return list(dict.fromkeys(found)) if found and len(found) == len(patterns) else None
@@ -195,48 +189,90 @@ def as_glob(tree: Tree) -> Glob | None:
     return glob([*before, *pieces, *after], True in cases) if len(cases) < 2 else None
 
 
-def _term(tree: Tree) -> Node | None:
-    """The `site:`, `ext:`, `host:`, `path:` or `query:` term that was written as this tree."""
-    if found := site_and_folder(tree):
-        folder = _recover_operand(Operand(within(found[1]), PATH))
-        return both([Operand(Site(found[0]), HOST), folder])
-    inside = _between(tree, seq(BEFORE_HOST, SUBDOMAINS), seq(_LAST_DOT, AFTER_HOST))
+def _terms(tree: Tree, form: UrlForm) -> Node | None:
+    """Find the term that was written as this tree, or in a short form, the terms of a trie."""
+    if form is ANY_STRING:
+        return _term(tree, form) if contains(tree, Look, Alt, Atomic) else None
+    if _between(tree, form.scheme, EMPTY) is None:
+        return None
+    if term := _term(tree, form):
+        return term
+    terms = []
+    for branch in _first_fork(tree, form):
+        if (found := _terms(canonical(branch), form)) is None:
+            return None
+        terms.append(found)
+    return either(terms) if terms else None
+
+
+def _first_fork(tree: Tree, form: UrlForm) -> list[Tree]:
+    """Split the tree at its first choice that is not one of the form's own pieces."""
+    items = items_of(tree)
+    for at, item in enumerate(items):
+        if item in (form.user, form.subdomains, FINAL_DOT, form.port, form.host_end):
+            continue
+        match item:
+            case Alt(ways):
+                return [seq(*items[:at], way, *items[at + 1 :]) for way in ways]
+            case Repeat(body, 0, 1):
+                return [seq(*items[:at], way, *items[at + 1 :]) for way in (body, EMPTY)]
+    return []
+
+
+def _term(tree: Tree, form: UrlForm) -> Node | None:
+    if found := site_and_folder(tree, form):
+        folder = Operand(within(found[1]), PATH)
+        return both([Operand(Site(found[0]), HOST), _recover_operand(folder)])
+    after = seq(FINAL_DOT, form.port, form.host_end)
+    inside = _between(tree, seq(form.scheme, form.subdomains), after)
     names = _literals(inside) if inside else None
     if inside and names and all(map(is_site_name, names)) and _says_the_same(inside, names):
         return Operand(Site(tuple(names)), HOST)
-    for candidate in _candidates(tree):
-        if canonical(url_tree(candidate)) == tree:
-            return candidate
-    return None
+    if form is not ANY_STRING and (depth := _depth(tree, form)):
+        return bound("depth", ">", depth - 1, NOWHERE)
+    guesses = _guesses(tree, form)
+    return next((each for each in guesses if canonical(url_tree(each, form)) == tree), None)
 
 
-_LAST_DOT = optional(Text("."))
+def _depth(tree: Tree, form: UrlForm) -> int:
+    """Count the segments that the tree requires, if it tests nothing else."""
+    inside = _between(tree, seq(form.scheme, authority_tree(form)), EMPTY)
+    match inside:
+        case Repeat(body, count, _) if body == SEGMENT:
+            return count
+    return int(inside == seq(items_of(SEGMENT)[0], Chars(PARTS[PATH][1] - chars("/"))))
 
 
-def _candidates(tree: Tree) -> Iterator[Operand]:
-    """Guesses only: the caller checks each."""
-    if inside := _between(tree, BEFORE_HOST, AFTER_HOST):
-        items = items_of(_opened(branches_of(inside)[0], IN_HOST))
+def _guesses(tree: Tree, form: UrlForm) -> Iterator[Operand]:
+    """Yield the `host:`, `ext:`, `path:` and `query:` terms that the tree might stand for."""
+    if inside := _between(tree, seq(form.scheme, form.user), seq(form.port, form.host_end)):
+        items = items_of(_opened(branches_of(inside)[0], form.in_host))
         for ending in ([], [Wild.RUN], [Wild.ONE], [Wild.ONE, Wild.RUN]):
             if pattern := as_glob(seq(Anchor.START, *items[:-1], Anchor.END)):
                 yield Operand(glob([*pattern.pieces, *ending]), HOST)
-    for view, (before, members) in PARTS.items():
+    if form is ANY_STRING:
+        starts = [(view, PARTS[view][0]) for view in (PATH, QUERY)]
+    else:
+        to_path = seq(form.scheme, authority_tree(form))
+        starts = [(PATH, start) for start in (seq(to_path, Text("/")), to_path, form.scheme)]
+    for view, before in starts:
+        members = PARTS[view][1]
         closed = _between(tree, before, end_of(members))
         if inside := closed or _between(tree, before, EMPTY):
-            yield from _part_candidates(view, _opened(inside, members), closed is not None)
+            yield from _part_guesses(view, _opened(inside, members), closed is not None)
 
 
-def _part_candidates(view: View, inside: Tree, closed: bool) -> Iterator[Operand]:
+def _part_guesses(view: View, inside: Tree, closed: bool) -> Iterator[Operand]:
     patterns = as_globs(canonical(seq(Anchor.START, inside, Anchor.END if closed else EMPTY)))
-    if not patterns or view == PATH_AND_QUERY:
+    if not patterns:
         return
     if view == PATH:
-        yield Operand(Ext(tuple(filter(None, map(extension_of, patterns)))), PATH)
+        yield Operand(Ext(tuple(filter(None, map(_extension, patterns)))), PATH)
     yield Operand(patterns[0], view)
 
 
-def extension_of(pattern: Glob) -> str | None:
-    """The extension, if the pattern is `*.extension` in any case."""
+def _extension(pattern: Glob) -> str | None:
+    """Return the extension, if the pattern is `*.extension` in any case."""
     match pattern.pieces:
         case [Wild.RUN, str(ending)] if ending[0] == "." and is_extension(ending[1:]):
             return ending[1:] if pattern.ignore_case or not has_letters(ending) else None
@@ -244,7 +280,7 @@ def extension_of(pattern: Glob) -> str | None:
 
 
 def _between(tree: Tree, before: Tree, after: Tree) -> Tree | None:
-    """The middle of a tree that starts with `before` and ends with `after`."""
+    """Return the middle of a tree that starts with `before` and ends with `after`."""
     items, head, tail = items_of(tree), items_of(before), items_of(after)
     if head and isinstance(last := head[-1], Text) and len(items) >= len(head):
         joined = items[len(head) - 1]  # texts that meet are one item
@@ -258,12 +294,12 @@ def _between(tree: Tree, before: Tree, after: Tree) -> Tree | None:
 
 
 def _opened(tree: Tree, members: CharSet) -> Tree:
-    """With "any character" in place of the class that keeps a wildcard inside one URL part."""
+    """Put "any character" in place of the class that keeps a wildcard inside one URL part."""
     return transform(tree, lambda node: Chars(EVERYTHING) if node == Chars(members) else node)
 
 
 def _literals(tree: Tree) -> list[str] | None:
-    """The texts that the tree stands for, in lower case. None if it is more than texts."""
+    """List the texts that the tree stands for, in lower case, if it stands for nothing else."""
     ways = expand(transform(tree, _lower_letter)) or [ANY]
     texts = [way.text for way in ways if isinstance(way, Text)]
     return texts if len(texts) == len(ways) else None
@@ -277,7 +313,7 @@ def _lower_letter(tree: Tree) -> Tree:
 
 
 def _says_the_same(tree: Tree, names: list[str]) -> bool:
-    """Whether the tree takes the names in every case, as `site:` does."""
+    """Return whether the tree takes the names in every case, as `site:` does."""
     for node in walk(tree):
         if isinstance(node, Text) and not node.ignore_case and has_letters(node.text):
             return False

@@ -1,19 +1,17 @@
 """The scope in a YAML file for Browsertrix Crawler."""
 
-from functools import partial
-
 from wildfilter.engine.rewriting.portable import check_operands
 from wildfilter.formats.base import Rewriting, WriteOptions, Writing
 from wildfilter.formats.browsertrix.views import AS_BROWSERTRIX_LEAVES_THEM, SEEN
 from wildfilter.formats.comments import Comments, hashed
 from wildfilter.formats.javascript import check_operand
 from wildfilter.formats.lists import Entry, as_lists, as_written, replaces_scope
-from wildfilter.formats.normalised import shortened
 from wildfilter.model.nodes import Node
+from wildfilter.model.url_forms import normalised
 from wildfilter.regexes.dialects.javascript import write_javascript_for_ascii
 from wildfilter.regexes.tree import Text, optional, seq
 
-_SCHEME = seq(Text("http"), optional(Text("s")))
+_FORM = normalised(seq(Text("http"), optional(Text("s"))), AS_BROWSERTRIX_LEAVES_THEM)
 _REWRITING = Rewriting(
     "Browsertrix", lambda url: "".join(SEEN.read(url)), AS_BROWSERTRIX_LEAVES_THEM
 )
@@ -23,9 +21,7 @@ _NO_INCLUDES = "this narrows the seeds' own scope, which still applies"
 
 def write(node: Node, options: WriteOptions) -> Writing:
     check_operands(node, check_operand)
-    lists = as_lists(
-        node, partial(shortened, scheme=_SCHEME), includes=replaces_scope(node, options)
-    )
+    lists = as_lists(node, _FORM, includes=replaces_scope(node, options))
     comments = Comments(node, options.documents)
     lines = hashed(comments.heading)
     if lists.include:

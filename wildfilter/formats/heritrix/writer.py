@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from functools import partial
 from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
 from wildfilter.engine.rewriting.combined import check_dialect
@@ -11,16 +10,16 @@ from wildfilter.formats.comments import Comments, in_xml
 from wildfilter.formats.heritrix.reader import PACKAGE
 from wildfilter.formats.heritrix.views import AS_HERITRIX_LEAVES_THEM, tidied
 from wildfilter.formats.lists import Entry, as_lists, own_text
-from wildfilter.formats.normalised import shortened
 from wildfilter.model.nodes import Node
+from wildfilter.model.url_forms import normalised
 from wildfilter.regexes.charset import chars
 from wildfilter.regexes.dialects import writer
 from wildfilter.regexes.simplify import anchored
 from wildfilter.regexes.tree import ANY_RUN, Anchor, Chars, Repeat, Seq, is_anchored, items_of, seq
 
 _SPRING_OPENING = re.compile(r"[#$]\{")  # it evaluates #{...}, and may fill in ${...}
-_ESCAPING = replace(writer.JAVA, escaped="#$")
-_SCHEME = Repeat(Chars(~chars(":")), 1, None)
+_ESCAPING = replace(writer.JAVA_RULES, escaped="#$")
+_FORM = normalised(Repeat(Chars(~chars(":")), 1, None), AS_HERITRIX_LEAVES_THEM)
 _REWRITING = Rewriting("Heritrix", tidied, AS_HERITRIX_LEAVES_THEM)
 _PLACE = """\
 <!-- In crawler-beans.cxml, put this in the list of rules of the bean "scope", just before
@@ -38,8 +37,8 @@ _NOTE = (
 
 
 def write(node: Node, options: WriteOptions) -> Writing:
-    check_dialect(node, writer.JAVA)
-    lists = as_lists(node, partial(shortened, scheme=_SCHEME))
+    check_dialect(node, writer.JAVA_RULES)
+    lists = as_lists(node, _FORM)
     comments = Comments(node, options.documents)
     beans = [_rejecting("NotMatchesList", lists.include, comments)] if lists.include else []
     if lists.exclude or not beans:
@@ -74,12 +73,12 @@ def _pattern(entry: Entry) -> str:
     tree = anchored(entry.tree)
     items = items_of(tree)
     whole = seq(*items[:-1]) if items[-1:] == (Anchor.END,) else seq(tree, ANY_RUN)
-    pattern = writer.write(whole, writer.JAVA) or "^$"
+    pattern = writer.write(whole, writer.JAVA_RULES) or "^$"
     return writer.write(whole, _ESCAPING) if _SPRING_OPENING.search(pattern) else pattern
 
 
 def _can_take_a_tail(text: str, entry: Entry) -> bool:
-    """Whether the text, followed by `.*`, matches the whole of the URLs in which it is found."""
+    """Return whether the text, followed by `.*`, covers exactly the URLs in which it is found."""
     is_one_branch = isinstance(entry.tree, Seq) and is_anchored(entry.tree)
     has_modes = re.search(r"\\Q|\(\?[a-zA-Z-]", text)  # these could reach into the tail
     return is_one_branch and text[0] == "^" and not has_modes and not _SPRING_OPENING.search(text)

@@ -13,10 +13,11 @@ from wildfilter.formats.first_match import reachable_rules, rule_text
 from wildfilter.formats.nutch.rule_file import read_rule_file
 from wildfilter.formats.nutch.views import URL_IN_UNITS
 from wildfilter.language.operands import regex_error
-from wildfilter.model.as_regex import url_tree
+from wildfilter.model.as_regex import form_assumptions, url_tree
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import URL, And, Node, Not, Operand, Or, Regex
 from wildfilter.model.reading import Reading
+from wildfilter.model.url_forms import WELL_FORMED
 from wildfilter.regexes.charset import utf16_units
 from wildfilter.regexes.dialects.brics_reader import read_brics
 from wildfilter.regexes.dialects.brics_writer import SURROGATE, counts_characters, write_brics
@@ -51,7 +52,7 @@ def _read_pattern(line: Span) -> Operand:
 
 
 def _counts_units(tree: Tree) -> bool:
-    """A lookahead at the very start cannot fall between the two halves of a character."""
+    """Return whether UTF-16 matters. A lookahead at the very start cannot split a character."""
     items = list(items_of(tree))
     while items and (items[0] is Anchor.START or isinstance(items[0], Look)):
         if any(map(_counts_units, children(items.pop(0)))):
@@ -82,13 +83,14 @@ def write(node: Node, options: WriteOptions) -> Writing:
     rules, default = reachable_rules(node)
     blocks = [([rule.when], rule.accept, _pattern(rule.when)) for rule in rules]
     text = rule_text(blocks, default, ".*", Comments(node, options.documents))
-    return Writing(f"{_ONE_CHARACTER}\n{text}" if SURROGATE in text else text)
+    heading = f"{_ONE_CHARACTER}\n" if SURROGATE in text else ""
+    return Writing(heading + text, form_assumptions(node, WELL_FORMED))
 
 
 def _pattern(node: Node) -> str:
     match node:
         case Operand():
-            return write_brics(canonical(url_tree(node)))
+            return write_brics(canonical(url_tree(node, WELL_FORMED)))
         case Not(child):
             return f"~({_pattern(child)})"
         case And(parts):

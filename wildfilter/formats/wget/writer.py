@@ -8,7 +8,9 @@ from wildfilter.formats.base import Rewriting, WriteOptions, Writing
 from wildfilter.formats.comments import Comments, hashed
 from wildfilter.formats.lists import as_lists
 from wildfilter.formats.wget.views import LINK, PLAIN_LINKS
+from wildfilter.model.as_regex import SEGMENT, form_assumptions
 from wildfilter.model.nodes import Node
+from wildfilter.model.url_forms import WELL_FORMED
 from wildfilter.regexes.charset import between
 from wildfilter.regexes.dialects import writer
 from wildfilter.regexes.dialects.sizes import fits_pcre
@@ -35,7 +37,7 @@ _NOTE = (
 
 def write(node: Node, options: WriteOptions) -> Writing:
     check_dialect(node, _UTF)
-    lists = as_lists(node, most_apart=LONG_LIST)  # all share one line, whose size PCRE limits
+    lists = as_lists(node, WELL_FORMED, max_apart=LONG_LIST)  # PCRE limits a line's size
     comments = Comments(node, options.documents)
     lines = [*hashed(comments.heading), "regex_type = pcre"]
     if any(reach.extent == "folder" for reach in options.reaches):
@@ -45,7 +47,8 @@ def write(node: Node, options: WriteOptions) -> Writing:
             lines += hashed(note for entry in entries for note in comments.above(entry.tests))
             lines.append(f"{name} = {_pattern(alt(*[entry.tree for entry in entries]))}")
     text = "\n".join([*lines, *hashed(comments.rest()), ""])
-    return Writing(text, (PLAIN_LINKS,), (_NOTE,), rewriting=_REWRITING)
+    assumptions = (PLAIN_LINKS, *form_assumptions(node, WELL_FORMED))
+    return Writing(text, assumptions, (_NOTE,), rewriting=_REWRITING)
 
 
 def _pattern(tree: Tree) -> str:
@@ -58,8 +61,10 @@ def _pattern(tree: Tree) -> str:
 
 
 def _counts_characters(tree: Tree) -> bool:
-    """Whether it could tell a character beyond ASCII from its bytes."""
+    """Return whether the tree could tell a character beyond ASCII from its bytes."""
     match tree:
+        case Repeat(body) if body == SEGMENT:
+            return False
         case Text(value):
             return not value.isascii()
         case Repeat(Chars(members), 0, None) if members >= _BEYOND_ASCII:

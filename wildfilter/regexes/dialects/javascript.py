@@ -43,6 +43,7 @@ _DIALECT = Dialect(
     code_point=r"\u{:04x}",
     has_case_flag=False,
     ascii_flag=None,
+    has_plain_groups=True,
     has_atomic=False,
     shows_names=True,
 )
@@ -54,7 +55,7 @@ def write_javascript(tree: Tree) -> str:
 
 
 def write_javascript_for_ascii(tree: Tree) -> str:
-    """For subjects in ASCII, where a negated class need not provide for surrogate pairs."""
+    """Print a tree for subjects in ASCII, where a negated class needs no surrogate pairs."""
 
     def convert(node: Tree) -> Tree:
         if isinstance(node, Chars) and node.members >= ASTRAL:
@@ -137,7 +138,7 @@ def _renumbered(tree: Tree) -> Tree:
 
 
 def _in_characters(tree: Tree) -> Tree:
-    """One node, whose children have been converted."""
+    """Convert one node from UTF-16 units to characters, given that its children are converted."""
     match tree:
         case Chars(members):  # a class takes a pair's halves, or else nothing of it
             return Chars(members | ASTRAL if members >= SURROGATES else members - ASTRAL)

@@ -63,6 +63,7 @@ class Dialect:
     shows_names: bool = False  # a name that is spelled [aA] is also written plainly, to be found
     has_possessive_group: bool = False  # (?:ab)?+ works
     ascii_flag: str | None = ""  # makes (?i:\1) fold ASCII only; None if nothing does
+    has_plain_groups: bool = False  # a short pattern has (a|b), as people write it, for (?:a|b)
     has_atomic: bool = True
     has_backtracking: bool = True  # lookaround, atomic groups and backreferences
     has_varying_lookbehind: bool = True
@@ -70,6 +71,20 @@ class Dialect:
 
 
 JAVA = Dialect("Java", has_possessive_group=True)
+#: For the rules that people read and edit in a crawler's file.
+JAVA_RULES = replace(JAVA, has_plain_groups=True)
+
+#: For RE2, Go and Rust. Rust's \d and \w, and every engine's (?i), reach beyond ASCII.
+RE2 = Dialect(
+    "RE2",
+    boundary=None,
+    has_shorthands=False,
+    has_case_flag=False,
+    has_unicode_case_flag=True,
+    shows_names=True,
+    has_backtracking=False,
+    largest_count=1000,
+)
 
 #: For the `regex` package, and exact on every string.
 PYTHON = Dialect(
@@ -94,9 +109,17 @@ def write(tree: Tree, dialect: Dialect) -> str:
     caseless = dialect.has_case_flag and ignores_case_throughout(tree)
     if (dialect.shows_names or dialect.has_unicode_case_flag) and is_long(tree):
         dialect = replace(dialect, shows_names=False, has_unicode_case_flag=False)
+    if dialect.has_plain_groups and not _may_capture(tree):
+        dialect = replace(dialect, has_plain_groups=False)
     writer = _Writer(dialect, caseless)
     pattern = writer.write(tree)
     return writer.flags + pattern
+
+
+def _may_capture(tree: Tree) -> bool:
+    """Return whether further groups would upset no numbering, and be too few to cost time."""
+    choices = sum(isinstance(node, Alt | Repeat) for node in walk(tree))
+    return choices <= 2 * LONG_LIST and not contains(tree, Backref, Atomic)
 
 
 def ignores_case_throughout(tree: Tree) -> bool:
@@ -114,7 +137,7 @@ def ignores_case_throughout(tree: Tree) -> bool:
 
 
 def folds_as_ascii(text: str) -> bool:
-    """Unicode also folds the Kelvin sign into k, and the long s into s."""
+    """Return whether Unicode folds only ASCII into the text. It folds others into k and s."""
     return text.isascii() and "k" not in text and "s" not in text
 
 
@@ -128,6 +151,7 @@ class _Writer:
         self.dialect = dialect
         self.caseless = caseless
         self.flags = f"(?{dialect.case_flag})" if caseless else ""
+        self.opening = "(" if dialect.has_plain_groups else "(?:"
         self.groups = 0
         self.copies = 1
         # Trees from several patterns may share group numbers, so groups are numbered afresh.
@@ -176,9 +200,9 @@ class _Writer:
         return "".join(parts)
 
     def _choice(self, tree: Alt) -> str:
-        """One flag for all branches, where each would need it."""
+        """Write a group of alternatives, with one case flag if every branch would need it."""
         if self.caseless or not (self._has_flag_for(tree) and ignores_case_throughout(tree)):
-            return f"(?:{self.write(tree)})"
+            return f"{self.opening}{self.write(tree)})"
         self.caseless = True
         branches = self.write(tree)
         self.caseless = False
@@ -240,7 +264,7 @@ class _Writer:
         body = self.write(tree.body)
         self.copies = outer
         if members_of(tree.body) is None and not isinstance(tree.body, Group):
-            body = f"(?:{body})"
+            body = f"{self.opening}{body})"
         greedy = body + quantifier(tree.least, tree.most)
         return f"{greedy}?" if tree.lazy else greedy
 
@@ -280,7 +304,7 @@ class _Writer:
 
 
 def _is_simple_option(tree: Tree) -> bool:
-    """Engines differ on a possessive group that captures or can be empty."""
+    """Return whether it is `x?`, where x cannot capture or be empty. Engines differ on those."""
     match tree:
         case Repeat(body, 0, 1, False):
             return width(body)[0] > 0 and not contains(body, Group)
