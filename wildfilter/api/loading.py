@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from wildfilter.api.columns import refuse_table
-from wildfilter.api.filter import Filter
+from wildfilter.api.filter import Filter, documents_of, node_of
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import check_size
 from wildfilter.base.source import Source
@@ -21,7 +21,8 @@ from wildfilter.formats.registry import (
 )
 from wildfilter.model.document import Document, Options, raise_errors
 from wildfilter.model.reading import Reading
-from wildfilter.model.sizes import with_size_checks
+from wildfilter.model.sizes import read_size, with_size_checks
+from wildfilter.model.normaliser import normalisers_in
 
 _SITES = "<sites>"
 _BATCH = 4096
@@ -116,6 +117,21 @@ def filter_with_sizes(document: Document, size: int | None) -> Filter:
     """Like `filter_of`, with each size limit checked against this size."""
     raise_errors(document)
     return Filter(with_size_checks(document.node, document.chosen.size_limits, size), (document,))
+
+
+def sized_filter(document: Document) -> Filter:
+    """Give the document's filter, with its limits checked against the size in its options."""
+    size = document.options.get("size")
+    return filter_with_sizes(document, None if size is None else round(read_size(size)))
+
+
+def normalising(scope: Filter) -> Filter:
+    """Put the default normalisers before a filter that has none of its own."""
+    from wildfilter.formats.nutch.normalisers.chain import with_default_normaliser
+
+    if normalisers_in(node_of(scope)):
+        return scope
+    return Filter(with_default_normaliser(node_of(scope)), documents_of(scope))
 
 
 def _options(

@@ -8,10 +8,12 @@ from pathlib import Path
 import click
 
 from wildfilter.api.filter import Filter
-from wildfilter.api.loading import filter_with_sizes
+from wildfilter.api.loading import normalising as normalising
+from wildfilter.api.loading import sized_filter
 from wildfilter.base.files import read_source, read_stream
 from wildfilter.base.ledger import will_read_stdin
 from wildfilter.base.source import Source, printable
+from wildfilter.cli.clashes import STDIN, check_clashes
 from wildfilter.cli.options import FilterOptions
 from wildfilter.cli.terminal import say
 from wildfilter.formats.reading import named_format, read_path, read_text
@@ -20,7 +22,7 @@ from wildfilter.model.document import Document, raise_errors
 from wildfilter.model.normaliser import normalisers_in
 from wildfilter.model.sizes import read_size
 
-_MOST_WARNINGS = 10
+_MAX_WARNINGS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,11 @@ class Given:
     format: Format
     is_path: bool
     folder: Path | None = None  # for a pipe: where the files that its text names are
+
+    def is_file(self, other: Path) -> bool:
+        """Check whether the filter is that file, under any name."""
+        own = Path(self.text)
+        return self.is_path and own.is_file() and other.is_file() and own.samefile(other)
 
 
 def expression(text: str, format: str | None) -> Given:
@@ -46,7 +53,7 @@ def path(name: str, format: str | None) -> Given:
 
 
 def first_given(options: FilterOptions, arguments: Sequence[str]) -> tuple[Given, Sequence[str]]:
-    """The command's one filter, and the arguments that follow it."""
+    """Find the command's one filter, and the arguments that follow it."""
     if len(options.expressions) > 1 or len(options.formats) > 1:
         raise click.UsageError("give one filter; join expressions with 'and' or 'or'")
     if options.expressions:
@@ -70,9 +77,7 @@ def only_given(options: FilterOptions, arguments: Sequence[str]) -> Given:
 
 def check_options(options: FilterOptions, filters: Sequence[Given]) -> None:
     """Refuse an option that none of the filters' formats has, since it would do nothing."""
-    for option, values in options.given.items():
-        if values == ("*",):  # every agent, which is what a file without agents is for
-            continue
+    for option in options.given:
         if not any(option in given.format.read_options for given in filters):
             having = [each.name for each in FORMATS.values() if option in each.read_options]
             raise click.UsageError(
@@ -81,46 +86,38 @@ def check_options(options: FilterOptions, filters: Sequence[Given]) -> None:
 
 
 def document_of(given: Given, options: FilterOptions) -> Document:
-    """Raises the document's errors."""
+    """Read the filter, and raise its errors."""
     format, values = given.format.name, options.values(given.format.read_options)
     if not given.is_path:
         document = read_text(Source("<expression>", given.text), format, values, Path())
     elif given.text == "-":
-        click.get_current_context().meta["stdin is taken"] = True
-        will_read_stdin()
-        document = read_text(read_stream(sys.stdin.buffer, "<stdin>"), format, values, given.folder)
+        with sys.stdin:  # once it is closed, no list of URLs can be expected there
+            source = read_stream(sys.stdin.buffer, STDIN)
+            will_read_stdin()
+        document = read_text(source, format, values, given.folder)
     elif given.folder:
         document = read_text(read_source(Path(given.text)), format, values, given.folder)
     else:
         document = read_path(Path(given.text), format, values)
+    check_clashes([document])
     raise_errors(document)
     return document
 
 
 def chosen_filter(document: Document) -> Filter:
-    """The filter that the options choose, with --size applied. Prints its warnings."""
-    size = document.options.get("size")
-    scope = filter_with_sizes(document, None if size is None else round(read_size(size)))
+    """Give the filter that the options choose, with --size applied, and print its warnings."""
+    scope = sized_filter(document)
     say_warnings(scope)
     return scope
 
 
 def say_warnings(scope: Filter) -> None:
-    for warning in scope.warnings[:_MOST_WARNINGS]:
+    for warning in scope.warnings[:_MAX_WARNINGS]:
         say(warning)
-    if (more := len(scope.warnings) - _MOST_WARNINGS) > 0:
+    if (more := len(scope.warnings) - _MAX_WARNINGS) > 0:
         say(f"... and {more:,} more warnings, which `wildfilter lint` lists")
 
 
 def the_filter(options: FilterOptions, arguments: Sequence[str]) -> tuple[Filter, Sequence[str]]:
     given, rest = first_given(options, arguments)
     return chosen_filter(document_of(given, options)), rest
-
-
-def normalising(scope: Filter) -> Filter:
-    """The filter itself if it has normalisers, or else the filter behind Nutch's default ones."""
-    from wildfilter.formats.nutch.normalisers.chain import with_default_normaliser
-
-    if normalisers_in(scope._node):
-        return scope
-    return Filter(with_default_normaliser(scope._node), scope._documents)

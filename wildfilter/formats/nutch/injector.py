@@ -15,7 +15,7 @@ Policy = Literal["keep", "update", "overwrite"]
 
 @dataclass(frozen=True, slots=True)
 class Dropped:
-    """`url` is what the filter saw."""
+    """A seed that the injector drops, and why. `url` is the form that the filter saw."""
 
     seed: Seed
     url: str
@@ -53,6 +53,7 @@ def admit(injector: Injector, seed: Seed) -> Seed | Dropped:
 
 
 def rechecked(injector: Injector, stored: Iterable[StoredLine]) -> Iterator[StoredLine | Dropped]:
+    """Normalise and filter the stored entries, as if they were new seeds."""
     seen: set[str] = set()
     for line in stored:
         seed = admit(injector, line.seed) if line.seed else None
@@ -72,7 +73,7 @@ def rechecked(injector: Injector, stored: Iterable[StoredLine]) -> Iterator[Stor
 def merged(
     injector: Injector, stored: list[StoredLine], seeds: Mapping[str, Seed], policy: Policy
 ) -> list[StoredLine]:
-    """The stored lines in their order, and then the seeds that none of them has."""
+    """Apply the policy to the stored lines, and append the seeds that none of them has."""
     lines, unseen = [], dict(seeds)
     for line in stored:
         if (old := line.seed) and (new := _same_seed(injector, old, seeds)):

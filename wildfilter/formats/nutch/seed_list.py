@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from wildfilter.base.errors import ParseError
@@ -19,7 +19,7 @@ _INTERVALS = ("nutch.fetchInterval", "nutch.fetchInterval.fixed")
 
 @dataclass(frozen=True, slots=True)
 class Seed:
-    """`metadata` is the rest of the line. A line that starts with a tab has an empty URL."""
+    """A line's URL, and the metadata after it. If the line starts with a tab, the URL is empty."""
 
     url: str
     metadata: str
@@ -33,8 +33,12 @@ class Seed:
     def fields(self) -> list[str]:
         return self.metadata.split("\t") if self.metadata else []
 
+    def to_dict(self) -> dict[str, object]:
+        return asdict(self)
 
-def seed_files(path: Path) -> list[Path]:
+
+def injected_files(path: Path) -> list[Path]:
+    """List the files that the injector reads for this path. It does not enter subfolders."""
     if not path.is_dir():
         return [path]
     files = sorted(each for each in path.iterdir() if not each.is_dir() and not _is_checksum(each))
@@ -50,7 +54,7 @@ def _is_checksum(file: Path) -> bool:
 
 
 def read_seed(text: str, source: str, line: int) -> Seed | None:
-    """None for a comment or a blank line."""
+    """Read one line of a seed list. A comment or a blank line gives None."""
     url, _, metadata = (part.strip(BLANKS) for part in text.partition("\t"))
     if (url or metadata)[:1] in ("", "#"):
         return None
@@ -58,7 +62,7 @@ def read_seed(text: str, source: str, line: int) -> Seed | None:
 
 
 def remarks_on(seed: Seed) -> Iterator[str]:
-    """What the injector makes of the line that its author would not expect."""
+    """Yield a warning for each part that the injector reads otherwise than it was meant."""
     if "\ufffd" in seed.url:
         yield "the URL is not UTF-8 text, and Nutch reads it garbled"
     if " " in seed.url:
@@ -82,7 +86,7 @@ def _is_valid(key: str, value: str) -> bool:
 
 
 def merged_metadata(old: Seed, new: Seed) -> str:
-    """A new value replaces the key's last occurrence, which is the one that Nutch uses."""
+    """Merge in the new values. Each replaces its key's last occurrence, which Nutch uses."""
     fields = old.fields
     pairs = (field.partition("=") for field in new.fields)
     values = {key: value for key, is_pair, value in pairs if is_pair and _is_valid(key, value)}

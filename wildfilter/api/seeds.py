@@ -1,0 +1,176 @@
+"""Which seeds a crawler's injector would keep, and merging those into a stored list."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from io import BytesIO
+from pathlib import Path
+from typing import IO, Any, NoReturn
+
+from wildfilter.api.filter import Filter, node_of
+from wildfilter.api.loading import normalising
+from wildfilter.api.reading import open_input
+from wildfilter.base.errors import MatchTimeout, WildfilterError
+from wildfilter.base.files import opened, replacing
+from wildfilter.base.locking import locked
+from wildfilter.base.source import encoded, excerpt
+from wildfilter.engine.explaining.decider import compile_decider
+from wildfilter.engine.matching.compiler import compile_normaliser
+from wildfilter.formats.nutch.injector import (
+    Dropped,
+    Injector,
+    Policy,
+    StoredLine,
+    admit,
+    merged,
+    rechecked,
+)
+from wildfilter.formats.nutch.seed_list import Seed, injected_files, read_seed, remarks_on
+from wildfilter.model.normaliser import normalisers_in
+from wildfilter.urllists.blocks import Problem, blocks_of
+from wildfilter.urllists.entries import Batch, Report
+from wildfilter.urllists.kinds import detect_kind, kind_of, batches_of
+from wildfilter.urllists.layout import Layout
+from wildfilter.urllists.sniffing import DOUBTFUL
+from wildfilter.urllists.validity import is_url_alone
+
+
+@dataclass(frozen=True, slots=True)
+class SeedMerge:
+    """What merging did to a stored list. `changed` has each entry as it was and as it is."""
+
+    path: Path
+    added: int
+    changed: tuple[tuple[Seed, Seed], ...]
+    removed: tuple[Dropped, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        counts = {"added": self.added, "changed": len(self.changed), "removed": len(self.removed)}
+        return {"path": str(self.path), **counts}
+
+
+@dataclass(frozen=True, slots=True)
+class SeedCheck:
+    """What becomes of each seed. Those that are kept have their normalised URLs."""
+
+    kept: tuple[Seed, ...]
+    dropped: tuple[Dropped, ...]
+    duplicates: tuple[Seed, ...]
+    injector: Injector = field(repr=False, compare=False)
+    merge: SeedMerge | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "kept": [seed.to_dict() for seed in self.kept],
+            "dropped": [each.seed.to_dict() | {"reason": each.cause} for each in self.dropped],
+            "duplicates": [seed.to_dict() for seed in self.duplicates],
+        } | ({"into": self.merge.to_dict()} if self.merge else {})
+
+
+def check_seeds(
+    scope: Filter,
+    seeds: Iterable[Seed],
+    report: Report,
+    *,
+    normalize: bool = True,
+    apply_filter: bool = True,
+) -> SeedCheck:
+    """Normalise the seeds, filter them, and keep the first of each URL."""
+    node = node_of(normalising(scope) if normalize else scope)
+    injector = Injector(
+        compile_normaliser(normalisers_in(node)[0]) if normalize else None,
+        compile_decider(node) if apply_filter else None,
+    )
+    kept: dict[str, Seed] = {}
+    dropped, duplicates = [], []
+    for seed in seeds:
+        for remark in remarks_on(seed) if seed.url else ():
+            report(Problem(seed.source, seed.line, remark, is_error=False))
+        try:
+            result = admit(injector, seed)
+        except MatchTimeout as error:
+            report(Problem(seed.source, seed.line, str(error)))
+            continue
+        if isinstance(result, Dropped):
+            dropped.append(result)
+        elif kept.setdefault(result.url, result) is not result:
+            duplicates.append(result)
+    return SeedCheck(tuple(kept.values()), tuple(dropped), tuple(duplicates), injector)
+
+
+def merge_seeds(check: SeedCheck, path: Path, policy: Policy, recheck: bool) -> SeedCheck:
+    """Merge the kept seeds into a stored list, and add what that did to the result.
+
+    With `recheck`, the stored entries are normalised and filtered too.
+    """
+    with locked(path):
+        mark, before = _read_stored(path) if path.exists() else (b"", [])
+        checked = list(rechecked(check.injector, before) if recheck else before)
+        stored = [each for each in checked if isinstance(each, StoredLine)]
+        after = merged(check.injector, stored, {seed.url: seed for seed in check.kept}, policy)
+        if after != before or not path.exists():
+            with replacing(path) as stream:
+                stream.writelines([mark, *(encoded(line.text) for line in after)])
+    changed = tuple((line.was, line.seed) for line in after if line.was and line.seed)
+    removed = tuple(each for each in checked if isinstance(each, Dropped))
+    return replace(check, merge=SeedMerge(path, len(after) - len(stored), changed, removed))
+
+
+def seed_files(names: Iterable[str], into: Path | None) -> list[str]:
+    """Replace each folder by the files that the injector would read in it."""
+    # Another update of a list in one of the folders has its draft there, which is no seed file.
+    with locked(into) if into else nullcontext():
+        return [str(file) for name in names for file in injected_files(Path(name))]
+
+
+def read_seeds(files: Iterable[str], layout: Layout, report: Report) -> Iterator[Seed]:
+    """Read each seed list as the injector does, and take the URLs of any other kind of list."""
+    for file in files:
+        with open_input(file) as (raw, source):
+            kind, stream = detect_kind(raw, source, layout)
+            # Seeds with mistakes in them may look like prose, so that alone tells nothing.
+            is_unclear = kind in ("text", DOUBTFUL) and kind_of(source, layout) == "list"
+            if (kind == "list" or is_unclear) and layout.column is None and not layout.field:
+                yield from _listed_seeds(stream, source, report)
+            else:
+                yield from _urls_as_seeds(batches_of(stream, source, layout), report)
+
+
+def _listed_seeds(stream: IO[bytes], source: str, report: Report) -> Iterator[Seed]:
+    for seed in filter(None, (line.seed for line in _lines(stream, source, report))):
+        if seed.url and not is_url_alone(seed.url):
+            message = f"not a URL: {excerpt(seed.url, 100)}"
+            hint = "start each line with a whole URL, or give --input KIND for another layout"
+            report(Problem(source, seed.line, message, is_error=False, hint=hint))
+        yield seed
+
+
+def _urls_as_seeds(batches: Iterable[Batch], report: Report) -> Iterator[Seed]:
+    for batch in batches:
+        for number, _, url in batch.records(report):
+            if url[0] == "#" or any(character in url for character in "\t\r\n"):
+                report(Problem(batch.source, number, f"a seed list cannot hold '{excerpt(url)}'"))
+            else:
+                yield Seed(url, "", batch.source, number)
+
+
+def _lines(stream: IO[bytes], source: str, report: Report) -> Iterator[StoredLine]:
+    for block in blocks_of(stream, source):
+        if isinstance(block, Problem):
+            report(block)
+        else:
+            for number, text in block.lines():
+                yield StoredLine(text, read_seed(text, source, number))
+
+
+def _read_stored(path: Path) -> tuple[bytes, list[StoredLine]]:
+    """Read the list's byte-order mark, which may be empty, and its lines."""
+
+    def refuse(problem: Problem) -> NoReturn:
+        raise WildfilterError(f"{path}:{problem.line}: {problem.message}; the list is unchanged")
+
+    with opened(path) as file:
+        data = file.read()
+    mark = BOM_UTF8 if data.startswith(BOM_UTF8) else b""
+    return mark, list(_lines(BytesIO(data), str(path), refuse))
