@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 from urllib.parse import urlsplit
 
-from wildfilter.api.filter import Filter
+from wildfilter.api.filter import Filter, node_of
 from wildfilter.api.loading import load, parse
 from wildfilter.base.errors import MatchTimeout, WildfilterError
 from wildfilter.base.extras import from_extra
@@ -58,7 +58,7 @@ class Middleware:
 
     def __init__(self, scope: Filter, stats: StatsCollector) -> None:
         self._scope = scope
-        self._decide = compile_decider(scope._node)
+        self._decide = compile_decider(node_of(scope))
         self._stats = stats
         self._has_warned_of_downloads = False
 

@@ -4,7 +4,7 @@ import pickle
 from functools import lru_cache
 from itertools import islice
 
-from wildfilter.api.filter import Filter
+from wildfilter.api.filter import Filter, node_of
 from wildfilter.base.errors import Inexpressible, TranslationError
 from wildfilter.base.extras import MissingExtra, from_extra
 from wildfilter.engine.rewriting.portable import assumptions_of
@@ -18,8 +18,8 @@ with from_extra("spark", "pyspark"), from_extra("spark", "pandas"):
 
 __all__ = ["filter_dataframe"]
 
-_MOST_NATIVE_OPERANDS = 1000  # past this, an index in Python beats a regex in Java
-_DEEPEST_NATIVE = 20  # Spark's parser and optimiser recurse
+_MAX_NATIVE_OPERANDS = 1000  # past this, an index in Python beats a regex in Java
+_MAX_NATIVE_HEIGHT = 20  # Spark's parser and optimiser recurse
 
 
 def filter_dataframe(
@@ -30,11 +30,11 @@ def filter_dataframe(
     With `native`, Spark does the work by itself. Without, the filter goes to the executors, which
     need wildfilter installed. By default it is native, unless it is very large or cannot be.
     """
-    if native is None and _is_large(scope._node):
+    if native is None and _is_large(node_of(scope)):
         native = False
     if native is not False:
         try:
-            return frame.where(_native(scope._node, column))
+            return frame.where(_native(node_of(scope), column))
         except TranslationError:
             if native:
                 raise
@@ -42,8 +42,8 @@ def filter_dataframe(
 
 
 def _is_large(node: Node) -> bool:
-    surplus = islice(operands_in(node), _MOST_NATIVE_OPERANDS, None)
-    return any(surplus) or height(node) > _DEEPEST_NATIVE
+    surplus = islice(operands_in(node), _MAX_NATIVE_OPERANDS, None)
+    return any(surplus) or height(node) > _MAX_NATIVE_HEIGHT
 
 
 def _native(node: Node, column: str) -> Column:

@@ -141,3 +141,20 @@ def test_json_accounts_for_every_seed(run):
     ]
     assert [(each["line"], each["reason"]) for each in report["dropped"]] == [(2, "*.gif")]
     assert (report["duplicates"][0]["line"], report["into"]["added"], result.exit_code) == (3, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "kept"),
+    [
+        ("export", '{"url": "http://a.com/"}\n{"url": "http://b.com/"}\n', "http://a.com/\n"),
+        ("crawl.log", "http://a.com/\tk=v\nhttp://b.com/\n", "http://a.com/\tk=v\n"),
+    ],
+)
+def test_the_content_tells_the_kind_of_list(run, write, name, text, kept):
+    result = run("seeds", *SCOPE, write(name, text))
+    assert (result.exit_code, result.stdout) == (0, f"{kept}http://b.com/\n")
+
+
+def test_a_seed_after_other_words_is_dropped_as_the_injector_drops_it(run):
+    result = run("seeds", *SCOPE, "-", input="see http://a.com/\nand http://b.com/\n")
+    assert (result.exit_code, result.stdout) == (1, "")

@@ -418,11 +418,10 @@ def test_a_dropped_table_is_read_by_its_column(page):
     expect(page.locator(f"{ROWS} .url")).to_have_text(["http://a/"])
 
 
-def test_the_filter_and_a_plain_translation_are_taken_away(page):
+def test_the_filter_and_its_translation_are_taken_away(page):
     page.fill(TEXT, "site:example.com")
     page.click("#copy-filter")
     expect(page.locator("#copy-filter")).to_have_text("Copied")
     assert page.evaluate("navigator.clipboard.readText()") == "site:example.com"
     assert downloaded(page, "#download-filter") == "site:example.com"
-    page.check("#plain")
-    expect(page.locator("#translation")).to_contain_text(r"+^https?://([^/?#]*\.)?example\.com")
+    expect(page.locator("#translation")).to_contain_text(r"example\.com")

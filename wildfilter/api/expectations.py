@@ -32,9 +32,7 @@ class ExpectationCheck:
         return {"passed": self.passed, "failures": [asdict(each) for each in self.failures]}
 
 
-def check_expectations(
-    scope: Filter, batches: Iterable[Batch], report: Report
-) -> ExpectationCheck:
+def check_expectations(scope: Filter, batches: Iterable[Batch], report: Report) -> ExpectationCheck:
     """Compare each line's sign with the filter's verdict on its URL."""
     passed, failures = 0, []
     lines = ((batch.source, *record) for batch in batches for record in batch.records(report))

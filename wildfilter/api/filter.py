@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, overload
 
-from wildfilter.api.columns import is_text, mask, refuse_table
+from wildfilter.api.columns import Masker, is_text, refuse_table
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.findings import Finding
 from wildfilter.base.limits import MAX_HEIGHT
@@ -27,7 +27,6 @@ from wildfilter.model.nodes import (
 if TYPE_CHECKING:
     from wildfilter.api.translation import Translation
     from wildfilter.engine.explaining.explanation import Explanation
-    from wildfilter.engine.matching.columns import ColumnMatcher
 
 Row = TypeVar("Row")
 
@@ -51,10 +50,8 @@ class Filter:
         return compile_method(self._node, self)
 
     @cached_property
-    def _columns(self) -> "ColumnMatcher":
-        from wildfilter.engine.matching.columns import compile_columns
-
-        return compile_columns(self._node, self.matches)
+    def _masker(self) -> Masker:
+        return Masker(self._node, self.matches)
 
     @cached_property
     def _findings(self) -> tuple[Finding, ...]:
@@ -91,7 +88,7 @@ class Filter:
         The column is a list or, with the extra `columns`, a pandas or Polars Series or an Arrow
         array.
         """
-        return mask(self, column)
+        return self._masker.mask(column)
 
     def explain(self, url: str) -> "Explanation":
         """Why the URL passes or fails, operand by operand."""
@@ -103,16 +100,15 @@ class Filter:
         return explain(self._node, url, notes, comments, names_file=len(files) > 1)
 
     def translate(
-        self, format: str, *, optimize: bool = False, plain: bool = False, url_column: str = "url"
+        self, format: str, *, optimize: bool = False, url_column: str = "url"
     ) -> "Translation":
         """The filter in another format, with what is known about how exact that is.
 
-        With `plain`, a format of regexes gets simple ones, and rejects all but ordinary web URLs.
         Raises TranslationError if the format cannot express the filter.
         """
         from wildfilter.api.translation import translate
 
-        values = {"optimize": optimize, "plain": plain, "url_column": url_column}
+        values = {"optimize": optimize, "url_column": url_column}
         return translate(self, format, values)
 
     def dumps(
@@ -120,11 +116,10 @@ class Filter:
         format: str = "wildfilter",
         *,
         optimize: bool = False,
-        plain: bool = False,
         url_column: str = "url",
     ) -> str:
         """The text of `translate`, without the time that its proof takes."""
-        values = {"optimize": optimize, "plain": plain, "url_column": url_column}
+        values = {"optimize": optimize, "url_column": url_column}
         return _written(self._node, format, values, self._documents)
 
     def to_regex(self) -> str:

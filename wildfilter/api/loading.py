@@ -20,9 +20,9 @@ from wildfilter.formats.registry import (
     readable,
 )
 from wildfilter.model.document import Document, Options, raise_errors
+from wildfilter.model.normaliser import normalisers_in
 from wildfilter.model.reading import Reading
 from wildfilter.model.sizes import read_size, with_size_checks
-from wildfilter.model.normaliser import normalisers_in
 
 _SITES = "<sites>"
 _BATCH = 4096

@@ -30,7 +30,7 @@ from wildfilter.formats.nutch.seed_list import Seed, injected_files, read_seed, 
 from wildfilter.model.normaliser import normalisers_in
 from wildfilter.urllists.blocks import Problem, blocks_of
 from wildfilter.urllists.entries import Batch, Report
-from wildfilter.urllists.kinds import detect_kind, kind_of, batches_of
+from wildfilter.urllists.kinds import batches_of, detect_kind, kind_of
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.sniffing import DOUBTFUL
 from wildfilter.urllists.validity import is_url_alone

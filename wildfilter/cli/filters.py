@@ -19,8 +19,6 @@ from wildfilter.cli.terminal import say
 from wildfilter.formats.reading import named_format, read_path, read_text
 from wildfilter.formats.registry import EXPRESSION, FORMATS, Format, readable
 from wildfilter.model.document import Document, raise_errors
-from wildfilter.model.normaliser import normalisers_in
-from wildfilter.model.sizes import read_size
 
 _MAX_WARNINGS = 10
 
@@ -94,6 +92,7 @@ def document_of(given: Given, options: FilterOptions) -> Document:
         with sys.stdin:  # once it is closed, no list of URLs can be expected there
             source = read_stream(sys.stdin.buffer, STDIN)
             will_read_stdin()
+        click.get_current_context().meta["stdin is taken"] = True
         document = read_text(source, format, values, given.folder)
     elif given.folder:
         document = read_text(read_source(Path(given.text)), format, values, given.folder)

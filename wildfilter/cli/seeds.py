@@ -9,6 +9,7 @@ import click
 
 from wildfilter.api.seeds import SeedCheck, check_seeds, merge_seeds, read_seeds, seed_files
 from wildfilter.base.errors import WildfilterError
+from wildfilter.base.ledger import will_write
 from wildfilter.base.source import excerpt, plural, printable
 from wildfilter.base.wording import and_more
 from wildfilter.cli.clashes import check_clashes
@@ -88,6 +89,8 @@ def command(
         raise click.UsageError("give SEEDS: a seed list, or a folder of them")
     files = seed_files(names, into)
     check_clashes([document], outputs=[into])
+    if into:
+        will_write(into, rewrites=True)
     check_clashes(lists=files)  # LIST keeps its entries, so it may be among them
     with ProblemLog() as log:
         seeds = read_seeds(files, layout, log.add)
@@ -113,7 +116,9 @@ def command(
 def _say_report(check: SeedCheck, limit: int | None) -> None:
     """Print the seeds that were not kept. The limit never hides a change to the stored list."""
     _say_groups("Dropped", map(_described, check.dropped), limit)
-    duplicates = (Dropped(each, each.url, "duplicates of earlier seeds") for each in check.duplicates)
+    duplicates = (
+        Dropped(each, each.url, "duplicates of earlier seeds") for each in check.duplicates
+    )
     _say_groups("Left out", map(_described, duplicates), limit)
     summary = f"{plural(len(check.kept), 'seed')} kept, {len(check.dropped):,} dropped"
     if merge := check.merge:

@@ -20,7 +20,9 @@ from wildfilter.urllists.layout import Layout
 @takes_filter
 @takes_signed_layout
 @json_option
-def command(options: FilterOptions, arguments: tuple[str, ...], layout: Layout, as_json: bool) -> Exit:
+def command(
+    options: FilterOptions, arguments: tuple[str, ...], layout: Layout, as_json: bool
+) -> Exit:
     """Check lines of +URL (must be accepted) and -URL (must be rejected).
 
     Exits 1 if any fails. `wildfilter filter --sign` writes such lines. A blank and # start a

@@ -14,7 +14,7 @@ from wildfilter.api.translation import translate as translated
 from wildfilter.base.errors import MatchTimeout, ParseError, WildfilterError
 from wildfilter.base.source import encoded, printable
 from wildfilter.engine.explaining.explanation import as_html
-from wildfilter.formats.registry import KINDS, PLAIN, WRITABLE, writable
+from wildfilter.formats.registry import KINDS, WRITABLE, writable
 from wildfilter.mining.evidence import pattern
 from wildfilter.mining.survey import survey as surveyed
 from wildfilter.model import urls as parts
@@ -125,12 +125,9 @@ def translate(bench: Workbench, form: Form, values: Values) -> Answer:
         bench.draft(form).document,
         writable(value_in(values, "target", "nutch-regex")),
     )
-    plain = value_in(values, "plain", False)
-    if plain and PLAIN not in target.write_options:
-        raise Refusal(f"{target.name} has no plain form", field="plain")
     leave_out = value_in(values, "ignore_sizes", False)
     notes = size_limit_notes(document, leave_out, "tick 'Leave out size limits'")
-    translation = translated(filter_of(document), target.name, {"plain": plain})
+    translation = translated(filter_of(document), target.name, {})
     file_name = target.file_names[0].replace("*", "filter") if target.file_names else None
     return {
         "text": translation.text,

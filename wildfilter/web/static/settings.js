@@ -3,7 +3,7 @@ import { byId, setOptions } from "./dom.js";
 import { announce, work } from "./work.js";
 
 const OF_FILTER = ["format", "task", "kind", "size", "agent", "ignore_case", "normalize"];
-const OF_TRANSLATION = { target: "nutch-regex", plain: false, ignore_sizes: false };
+const OF_TRANSLATION = { target: "nutch-regex", ignore_sizes: false };
 const WITH_ERRORS = ["task", "kind", "size", "agent"];
 const UNSET = { size: "", agent: "*", ignore_case: false };
 

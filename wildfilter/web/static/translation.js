@@ -5,7 +5,6 @@ import { setting } from "./settings.js";
 
 export const translationPane = new Pane("translation-pane", "translate", showTranslation, () => ({
   target: setting("target"),
-  plain: setting("plain"),
   ignore_sizes: setting("ignore_sizes"),
 }));
 
