@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wildfilter.base.privacy import elided, masked
+from wildfilter.base.privacy import elided, is_among_settings, masked
 from wildfilter.base.source import BOM, NOWHERE, Span, excerpt, printable
 
 _CONTEXT = 60  # characters shown on either side of the caret
@@ -19,7 +19,7 @@ class ParseError(WildfilterError):
     """A file or expression cannot be used. `line` and `column` count from 1."""
 
     def __init__(self, message: str, span: Span, hint: str = "") -> None:
-        message = masked(message) if span.source.has_settings else message
+        message = masked(message) if is_among_settings(span) else message
         super().__init__(message, span, hint)
         self._span = span
         self.message = message
@@ -128,7 +128,7 @@ def source_lines(span: Span, is_in_rule: bool = True) -> list[str]:
         return []
     line, text = span.source.line(span.line), span.source.text
     before, after = text[line.start : span.start].removeprefix(BOM), text[span.start : line.stop]
-    if span.source.has_settings:
+    if is_among_settings(span):
         if not is_in_rule and span.stop - span.start <= 1:
             return []
         before, after = _own_value(before, after, span.stop - span.start)

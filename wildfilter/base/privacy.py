@@ -1,4 +1,7 @@
-"""What may be quoted from a file that holds other settings beside the scope, such as a password."""
+"""What may be quoted from a file that holds other settings beside the rules, such as a password.
+
+Every file counts as one, unless its `Format` declares that it has only rules.
+"""
 
 import re
 
@@ -15,33 +18,47 @@ _NAMED_SECRET = re.compile(
 _DISABLED_SETTING = re.compile(
     rf"""
     {_SECRET_NAME} | \b(?:auth|pass|pwd|key|cookies?|login|user|proxy)["']?[ \t]*[:=]
-    | <\w+[\s>] | ^[^\w\n]*+[\w.-]++[ \t]*= | \w(?-i:[A-Z_])[a-z]++["']?:\s | [ \t]--[\w-]++[ =]
+    | </?\w[\w:]*+(?:[\s>]|/>)                # markup
+    | ^[^\w\n]*+[\w.-]++[ \t]*=               # key = value
+    | \w(?-i:[A-Z_])[a-z]++["']?:\s           # someKey: value
+    | [ \t]--[\w-]++[ =]                      # --option value
     """,
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
+)
+_SETTING_LINE = re.compile(
+    r"""[\ufeff\s\[-]*+(?:<[?!a-z]|\{\s*["']|["']?[A-Za-z][\w.-]*+["']?(?:\s*=(?!=)|:\s))"""
 )
 #: What stands around a value, and tells nothing of another: punctuation, operators and plain tags.
 _FRAME = re.compile(r"(?:</?\w+>|\b(?:and|or|not)\b|\W)*+", re.IGNORECASE)
 _KEY = re.compile(r"""\W*+(?:[\w.-]++["']?[ \t]*+[=:](?!/)|property name="\w+" value=)|""")
 
 
+def is_among_settings(span: Span) -> bool:
+    """Whether the span lies in a file of settings, or on a line that seems to come from one."""
+    source = span.source
+    if source.has_settings or not span.is_written:
+        return source.has_settings
+    return bool(_SETTING_LINE.match(source.line(span.line).text))
+
+
 def is_private(comment: Span) -> bool:
-    """Whether a comment among settings is a disabled setting, or may hold a secret."""
-    is_suspect = _DISABLED_SETTING.search(comment.text) or _PASSWORD.search(comment.text)
-    return bool(is_suspect) and comment.source.has_settings
+    """Whether a comment in a file of settings is a disabled setting, or may hold a secret."""
+    patterns = (_DISABLED_SETTING, _PASSWORD) if comment.source.has_settings else ()
+    return any(pattern.search(comment.text) for pattern in patterns)
 
 
 def masked(text: str) -> str:
-    """The text with a star for each character of a URL's password, or of a secret after its key."""
+    """Replace each character of a URL's password, or of a secret after its key, with a star."""
     return _NAMED_SECRET.sub(_starred, _PASSWORD.sub(_starred, text))
 
 
 def without_password(url: Span) -> Span:
-    """The place of a start URL, with stars for its password in the text that outputs show."""
+    """Return the span of a start URL, with stars for its password in the text that it shows."""
     return url.sub(_PASSWORD, _starred)
 
 
 def elided(gap: str, starts_line: bool = False) -> str:
-    """Text beside a value of the scope. All but the line's key and punctuation becomes dots."""
+    """Replace the text beside a rule with dots, except for the line's key and for punctuation."""
     key = found[0] if starts_line and (found := _KEY.match(gap)) else ""
     return gap if _FRAME.fullmatch(gap, len(key)) else f"{key} ... "
 

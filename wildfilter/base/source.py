@@ -19,16 +19,6 @@ _LINE = re.compile(r"[^\r\n]+")
 _UNPRINTABLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
-_SAMPLE_SIZE = 2**18
-_SETTINGS = re.compile(
-    r"""
-    \A\ufeff?[\s\[]*+(?:<[?!a-z]|\{\s*["'])                 # XML or JSON
-    | ^\ufeff?[ \t]*+[A-Za-z][\w.-]*+[ \t]*+=(?!=)          # key = value
-    | ^\ufeff?[ \t-]*+["']?[a-z][\w-]*+["']?:(?!\S)         # key: value
-    | ^(?!\#)(?:.*?[ \t])?--?[A-Za-z%][\w%\#-]*+[ \t=]\S    # a command's option and its value
-    """,
-    re.VERBOSE | re.MULTILINE,
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +33,8 @@ class Source:
     text: str = field(default="", repr=False)  # it may hold a password
     path: Path | None = None  # None for text that came from no file
     first_line: int = 1  # above 1 for an extract from a file that is too large to keep
+    #: Whether it holds other settings beside the rules, so that only the rules may be quoted.
+    has_settings: bool = False
 
     @property
     def whole(self) -> "Span":
@@ -74,15 +66,6 @@ class Source:
         if offset > start and self.text.startswith(BOM, start):
             start += 1
         return self.first_line + index, offset - start + 1
-
-    @cached_property
-    def has_settings(self) -> bool:
-        """Whether it is a file of settings, of which only the scope may be quoted.
-
-        The text tells, so that a broken file, or one read in the wrong format, is safe too. A file
-        of rules that is taken for one is only quoted more briefly.
-        """
-        return bool(_SETTINGS.search(self.text, 0, _SAMPLE_SIZE))
 
     @cached_property
     def _line_starts(self) -> "array[int]":

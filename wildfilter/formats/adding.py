@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from textwrap import indent
 
 from wildfilter.base.edits import Edit
@@ -12,6 +13,7 @@ from wildfilter.engine.rewriting.logic import as_boolean, disjuncts, push_not
 from wildfilter.engine.rewriting.portable import portable
 from wildfilter.engine.rewriting.rules import with_sites_joined
 from wildfilter.formats.base import WriteOptions
+from wildfilter.formats.expression.clause import clause, seen_from
 from wildfilter.formats.registry import EXPRESSION, FORMATS, function_of
 from wildfilter.formats.writing import write
 from wildfilter.model.document import Document
@@ -34,13 +36,17 @@ class Addition:
         """The expression as its author wrote it, comments included."""
         return self.expression.sources[0].text.removeprefix(BOM).strip()
 
+    def clause(self, folder: Path | None, alone: bool = False) -> str:
+        """Write it as a clause for an expression in a file of this folder."""
+        return clause(seen_from(self.expression, folder), self.accept, alone)
+
     def applied_to(self, old: Node, urls: Node | None = None) -> Node:
-        """What the edited filter must mean. `urls` may stand in for the expression."""
+        """Build what the edited filter must mean. `urls` may stand in for the expression."""
         node = urls or self.expression.node
         return any_of([old, node]) if self.accept else all_of([old, negation(node)])
 
     def as_rules(self) -> FirstMatch:
-        """Rules of one sign. Unlike a mixed list, they leave all other URLs to the rules below."""
+        """Restate it as rules of one sign, which leave all other URLs to the rules below them."""
         try:
             node = with_sites_joined(portable(self.expression.node))
         except Inexpressible as error:
@@ -62,14 +68,12 @@ def edits_for(document: Document, addition: Addition) -> list[Edit]:
 
 
 def refusal(reason: str, where: str, text: str) -> TranslationError:
-    """Says why nothing is edited, and what to paste where."""
+    """Make the error that says why nothing is edited, and what to paste where."""
     shown = "\n".join(map(printable, text.rstrip().replace("\t", " ").split("\n")))
     return TranslationError(f"{printable(f'{reason}; {where}')}:\n{indent(shown, '  ')}")
 
 
 def _by_hand(document: Document, addition: Addition) -> TranslationError:
-    from wildfilter.formats.expression.adding import clause
-
     format, name = FORMATS[document.format], document.sources[0].name
     reason = f"{name}: add does not edit the format {format.name}"
     if where := format.paste_allow if addition.accept else format.paste_block:
@@ -81,4 +85,4 @@ def _by_hand(document: Document, addition: Addition) -> TranslationError:
         f"convert it with --to {EXPRESSION.name}, put the result in parentheses, "
         "and paste this at its end"
     )
-    return refusal(reason, where, clause(addition, None))
+    return refusal(reason, where, addition.clause(None))

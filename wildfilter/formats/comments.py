@@ -4,76 +4,46 @@ A note is one line of a comment, without its marker. It has only printable chara
 """
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
-from wildfilter.base.privacy import is_private
-from wildfilter.base.source import LINE_BREAK, Source, Span, excerpt
+from wildfilter.base.source import Source, Span, excerpt
+from wildfilter.engine.rewriting.recover import matches_everything
+from wildfilter.model.comments import Comment, comments_for, rule_spans
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import And, Const, Node, Not, Operand, Or, nodes_in, operands_in
+from wildfilter.model.nodes import And, Node, Not, Operand, Or, operands_in
 
-_MOST_NAMED = 6
-_MOST_SPELLED = 50
+_MAX_NAMED = 6
+_MAX_SPELLED = 50
 _WIDTH = 200
-_MARKERS = re.compile(r"\A\s*(?:<!--(.*)-->|(?:[#!]|//)(.*))\Z", re.DOTALL)
-BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[ \t]*[\r\n]")
-
-#: Where an operand starts.
-_Place = tuple[Source, int]
 
 
 class Comments:
-    """Hands out each of the author's comments once, with the operand that it stands beside.
-
-    A comment belongs to the operand that holds it or precedes it on its line, and otherwise to
-    the next one. A file that gave the filter no operand gives it no comments.
-    """
+    """Hands each of the author's comments to a writer once, with the rule that it belongs to."""
 
     def __init__(self, node: Node, documents: Iterable[Document]) -> None:
-        #: The notes that a blank line parts from a file's first operand, and those after its last.
-        self.heading: list[str] = []
-        self.closing: list[str] = []
-        self._attached: dict[_Place, list[str]] = {}
-        self._introduced: set[_Place] = set()
-        self._last_origin = ""
-        kept = by_source({comment for each in documents for comment in rule_comments(each)})
-        operands: dict[Source, dict[int, int]] = {}
-        for span in _spans(node) if kept else ():
-            operands.setdefault(span.source, {})[span.start] = span.stop
-        for source, stops in operands.items():
-            if source in kept:
-                self._attach(kept[source], stops)
-
-    def _attach(self, comments: list[Span], stops: dict[int, int]) -> None:
-        source, starts = comments[0].source, sorted(stops)
-        gaps = BLANK_LINE.finditer(source.text, 0, starts[0])
-        heading_end = max((gap.start() for gap in gaps), default=0)
+        comments = comments_for(node, [each for part in documents for each in part.attached])
+        self.heading = _notes(each for each in comments if each.position == "heading")
+        self._closing = _notes(each for each in comments if each.position == "closing")
+        self._node = node
+        self._waiting: dict[tuple[Source, int], list[Comment]] = {}
         for comment in comments:
-            at = bisect_right(starts, comment.start)
-            if at and not LINE_BREAK.search(source.text, stops[starts[at - 1]], comment.start):
-                at -= 1
-            if comment.start < heading_end:
-                self.heading += _notes(comment)
-            elif at == len(starts):
-                self.closing += _notes(comment)
-            else:
-                self._attached.setdefault((source, starts[at]), []).extend(_notes(comment))
+            if comment.rule:
+                self._waiting.setdefault(_key(comment.rule), []).append(comment)
+        self._introduced: set[tuple[Source, int]] = set()
+        self._last_origin = ""
 
     def above(self, tests: Sequence[Node], written: str | None = None) -> list[str]:
-        """The notes for a rule that stands for any of these tests.
+        """Return the notes for a rule that stands for any of these tests.
 
-        If the rule is `written` just as its author wrote it, with or without a sign, it is not
-        repeated.
+        The last note quotes the tests, unless the rule is `written` just as its author wrote it.
         """
-        notes: list[str] = []
-        for span in (span for test in tests for span in _spans(test)) if self._attached else ():
-            notes += self._attached.pop((span.source, span.start), ())
+        notes = self._claim(span for test in tests for span in rule_spans(test))
         match tests:
             case [Operand(span=span)] if span.text in (written, f"+{written}", f"-{written}"):
                 return notes
             case [Operand(span=span, label=label)] if label and label != span.text:
-                if span.is_written and (span.source, span.start) not in self._introduced:
-                    self._introduced.add((span.source, span.start))
+                if span.is_written and _key(span) not in self._introduced:
+                    self._introduced.add(_key(span))
                     notes.append(_note(f" From {excerpt(span.text, _WIDTH)}:"))
         origin = _origin(tests)
         if origin and origin != self._last_origin:  # one operand may become several rules
@@ -81,103 +51,65 @@ class Comments:
         self._last_origin = origin
         return notes
 
-    def unclaimed(self) -> list[str]:
-        """The notes of the operands that became no rule, such as a catch-all."""
-        notes = [note for each in self._attached.values() for note in each]
-        self._attached.clear()
-        return notes
+    def on_catch_all(self) -> list[str]:
+        """Return the notes of the first catch-all that no rule has claimed."""
+        catch_all = next(filter(matches_everything, self._unclaimed()), None)
+        return self._claim([catch_all.span]) if catch_all else []
 
     def rest(self) -> list[str]:
-        """What is left to write after the last rule."""
-        return [*self.unclaimed(), *self.closing]
+        """Return the notes that follow the last rule.
+
+        An operand that was merged or left out is quoted below its comment, to show whose that is.
+        """
+        notes = []
+        for operand in self._unclaimed():
+            if own := self._claim([operand.span]):
+                notes += [*own, _note(f" {excerpt(operand.span.text, _WIDTH)}")]
+        return [*notes, *self._closing]
+
+    def _unclaimed(self) -> list[Operand]:
+        operands = operands_in(self._node) if self._waiting else ()
+        return [each for each in operands if _key(each.span) in self._waiting]
+
+    def _claim(self, spans: Iterable[Span]) -> list[str]:
+        if not self._waiting:
+            return []
+        return _notes(each for span in spans for each in self._waiting.pop(_key(span), ()))
 
 
-def by_source(spans: Iterable[Span]) -> dict[Source, list[Span]]:
-    """Each source's spans, from its top down."""
-    groups: dict[Source, list[Span]] = {}
-    for span in spans:
-        groups.setdefault(span.source, []).append(span)
-    return {source: sorted(group, key=_start) for source, group in groups.items()}
-
-
-def count_before(spans: Sequence[Span], offset: int) -> int:
-    return bisect_left(spans, offset, key=_start)
-
-
-def rule_comments(document: Document) -> list[Span]:
-    """The comments that a translation keeps.
-
-    Of a configuration that also sets other things, these are only the comments in or just above
-    a setting that gives the filter an operand, and none that may hold a secret.
-    """
-    dropped = set(filter(is_private, document.comments))
-    operands = by_source(_spans(document.node)) if document.settings else {}
-    comments = by_source(document.comments)
-    for source, settings in by_source(document.settings).items():
-        own, remarks = operands.get(source, []), comments.get(source, [])
-        ours = [s for s in settings if count_before(own, s.start) < count_before(own, s.stop)]
-        if len(ours) < len(settings):
-            kept = {comment for setting in ours for comment in _around(setting, remarks)}
-            dropped |= set(remarks) - kept
-    return [comment for comment in document.comments if comment not in dropped]
-
-
-def _around(setting: Span, comments: list[Span]) -> list[Span]:
-    """Those inside it, on its last line, and on the lines just above it."""
-    text = setting.source.text
-    first, stop = count_before(comments, setting.start), count_before(comments, setting.stop)
-    if comments[stop:] and not LINE_BREAK.search(text, setting.stop, comments[stop].start):
-        stop += 1
-    top = setting.start
-    while first and _is_just_above(comments[first - 1], top):
-        first -= 1
-        top = comments[first].start
-    return comments[first:stop]
-
-
-def _is_just_above(comment: Span, offset: int) -> bool:
-    gap = comment.source.text[comment.stop : offset]
-    return comment.starts_line and not gap.strip() and not BLANK_LINE.search(gap)
+def rule_comments(document: Document) -> list[Comment]:
+    return comments_for(document.node, document.attached)
 
 
 def hashed(notes: Iterable[str], indent: str = "") -> list[str]:
-    """The notes as lines that start with #."""
+    """Turn notes into lines that start with #."""
     return [f"{indent}#{note}" for note in notes]
 
 
 def in_xml(note: str) -> str:
-    """The inside of an XML comment, which cannot hold `--`. Spring's `${` and `#{` are parted."""
+    """Make a note safe inside an XML comment, by parting `--` and Spring's `${` and `#{`."""
     return re.sub(r"-(?=-)|[$#](?=\{)", r"\g<0> ", f" {note.strip()} ")
 
 
 def in_sql(note: str) -> str:
-    """A line of SQL. Spark fills in `${name}` even here, and reads on after a final backslash."""
+    """Make a note an SQL comment. Even there, Spark reads `${name}` and a final backslash."""
     return re.sub(r"\$(?=\{)|\\\Z", r"\g<0> ", f"-- {note.strip()}".rstrip())
 
 
 def with_entries(entries: Iterable[tuple[str, Node]], comments: Comments) -> list[str]:
-    """The lines of a list with # comments, given each entry and the test that it came from."""
+    """Write the lines of a commented list, given each entry and the test that it came from."""
     lines = hashed(comments.heading)
     for entry, test in entries:
         lines += [*hashed(comments.above([test], entry)), entry]
     return lines + hashed(comments.rest())
 
 
-def _start(span: Span) -> int:
-    return span.start
+def _key(span: Span) -> tuple[Source, int]:
+    return span.source, span.start
 
 
-def _spans(node: Node) -> Iterator[Span]:
-    leaves = (each for each in nodes_in(node) if isinstance(each, Operand | Const))
-    return (leaf.span for leaf in leaves if leaf.span.is_written)
-
-
-def _notes(comment: Span) -> list[str]:
-    found = _MARKERS.match(comment.text)
-    if found and found[2] is not None:
-        return [_note(line) for line in LINE_BREAK.split(found[2])]
-    text = found[1] if found else comment.text
-    return [_note(f" {line.strip()}") for line in LINE_BREAK.split(text.strip())]
+def _notes(comments: Iterable[Comment]) -> list[str]:
+    return [_note(line) for comment in comments for line in comment.lines]
 
 
 def _note(text: str) -> str:
@@ -190,11 +122,11 @@ def _note(text: str) -> str:
 def _origin(tests: Sequence[Node]) -> str:
     operands = (operand for test in tests for operand in operands_in(test))
     texts = list(dict.fromkeys(operand.label or operand.span.text for operand in operands))
-    shown = [excerpt(text, _WIDTH) for text in texts[:_MOST_NAMED]]
+    shown = [excerpt(text, _WIDTH) for text in texts[:_MAX_NAMED]]
     more = f" and {len(texts) - len(shown):,} more" if len(texts) > len(shown) else ""
     if len(tests) > 1 or isinstance(tests[0], Operand):
         return " or ".join(shown) + more
-    if len(texts) > _MOST_SPELLED:
+    if len(texts) > _MAX_SPELLED:
         return f"a test of {', '.join(shown)}{more}"
     return _spelled(tests[0])
 

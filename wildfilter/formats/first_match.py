@@ -84,9 +84,9 @@ def rule_text(
         if notes or len(paragraphs) == 1:
             paragraphs.append(hashed(notes))
         paragraphs[-1].append(rule)
-    notes = comments.unclaimed() or [f" {'Accept' if default else 'Reject'} everything else"]
+    notes = comments.on_catch_all() or [f" {'Accept' if default else 'Reject'} everything else"]
     paragraphs.append([*hashed(notes), f"{'+' if default else '-'}{catch_all}"])
-    paragraphs.append(hashed(comments.closing))
+    paragraphs.append(hashed(comments.rest()))
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 

@@ -1,6 +1,6 @@
 """Documents from files, from text, and from other documents with edits applied."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,13 +8,23 @@ from wildfilter.base.edits import Edit, edited
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import read_source
 from wildfilter.base.source import Source
-from wildfilter.formats.registry import READABLE, Format, format_of, function_of, readable
+from wildfilter.formats.guessing import likely_format
+from wildfilter.formats.registry import (
+    FOLDER,
+    FORMATS,
+    READABLE,
+    Format,
+    format_of,
+    function_of,
+    readable,
+)
 from wildfilter.model.document import Document, Options
 from wildfilter.model.reading import Opener, Reading
 
 
 def read(reading: Reading) -> Document:
     format = readable(reading.format)
+    reading.has_settings = _has_settings(format, reading.path)
     return reading.run(function_of(format, format.read))
 
 
@@ -30,36 +40,57 @@ def read_text(
     opener: Opener = read_source,
 ) -> Document:
     """The files that the text names are looked for in `folder`. Without one, they are errors."""
+    if _has_settings(readable(format), source.path):
+        source = replace(source, has_settings=True)
     return read(Reading(format, options, given=source.whole, folder=folder, opener=opener))
 
 
-def with_edits(document: Document, edits: Iterable[Edit]) -> Document:
-    """The document that the edited sources would give. Nothing is saved."""
+def _has_settings(format: Format, path: Path | None) -> bool:
+    """The file's name counts too, so that reading it in the wrong format exposes nothing."""
+    return not all(each.only_rules for each in (format, path and format_of(path)) if each)
+
+
+def with_edits(
+    document: Document, edits: Iterable[Edit], new_files: Iterable[Source] = ()
+) -> Document:
+    """Return the document that the edited sources would give, without reading or saving a file.
+
+    `new_files` are those that the edits name for the first time.
+    """
     edits = list(edits)
     if unknown := {edit.source for edit in edits} - {source.name for source in document.sources}:
         raise WildfilterError(f"{min(unknown)} cannot be edited: the filter was not read from it")
     sources = [replace(source, text=edited(source, edits)) for source in document.sources]
-    by_path = {source.path: source for source in sources}
-
-    def opener(path: Path) -> Source:
-        return by_path.get(path) or read_source(path)
-
+    opener = opener_of([*sources, *new_files])
     if document.path:
         return read_path(document.path, document.format, document.options, opener)
     return read_text(sources[0], document.format, document.options, document.folder, opener)
+
+
+def opener_of(sources: Sequence[Source]) -> Opener:
+    """Make an opener that gives only these texts, under any spelling of their paths."""
+
+    def opener(path: Path) -> Source:
+        if same := [each for each in sources if each.path == path]:
+            return same[0]
+        if same := [
+            each for each in sources if each.path and each.path.resolve() == path.resolve()
+        ]:
+            return replace(same[0], name=str(path), path=path)
+        return read_source(path)
+
+    return opener
 
 
 def named_format(path: Path) -> Format:
     """The format that goes with the file's name. Raises an error if none does."""
     if found := format_of(path):
         return found
-    from wildfilter.formats.guessing import likely_format
-
     path.stat()  # a missing file is the likelier mistake
     guess = likely_format(_opening(path))
     hint = f"it looks like {guess}; " if guess else ""
-    if guess == "nutch-conf":
-        hint = "it looks like part of a Nutch conf folder, so name the folder, or "
+    if guess and FOLDER in FORMATS[guess].file_names:
+        hint = f"it looks like part of {FORMATS[guess].summary}, so name the folder, or "
     raise WildfilterError(
         f"{path}: the name does not tell the format; {hint}"
         f"give one with --from (in Python, format=): {', '.join(READABLE)}"

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from wildfilter.base.errors import WildfilterError
 
 KINDS = ("link", "image", "file", "embed")
+FOLDER = "*/"  # as a pattern of file names, it matches any folder
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,8 @@ class Format:
     #: How far a crawl with its text goes: to every URL that the text accepts, or only as far as
     #: the crawler's own scope around its start URLs. Some formats describe no crawl.
     reach: Literal["open", "own", "no crawl"] = "open"
+    only_rules: bool = False  # its files hold no other settings, so they may be quoted freely
+    has_expressions: bool = False  # its rules are in wildfilter's own language
     keeps_terms: bool = False  # its writer gets terms such as `depth > 8`, not their expansion
     add: str | None = None
     #: Without `add`: where a user pastes what the writer makes of the URLs to block or allow.
@@ -83,6 +86,8 @@ EXPRESSION = Format(
     file_names=("*.wf",),
     add="adding.add",
     read_options=(_IGNORE_CASE,),
+    only_rules=True,
+    has_expressions=True,
     keeps_terms=True,
     reach="no crawl",
 )
@@ -95,6 +100,7 @@ PROJECT = Format(
     add=".project.adding.add",
     read_options=(_IGNORE_CASE, _PROPERTIES, _AGENT, _TASK, _KIND, _SIZE, _WITHOUT, NO_NORMALIZE),
     loader="load_project",
+    has_expressions=True,
 )
 _ALL = (
     EXPRESSION,
@@ -103,6 +109,7 @@ _ALL = (
         "nutch-regex",
         "Nutch's regex filter",
         "nutch.regex",
+        only_rules=True,
         file_names=("regex-urlfilter.txt", "crawl-urlfilter.txt"),
         add=".first_match_adding.add",
         write_options=(_OPTIMIZE, PLAIN),
@@ -111,6 +118,7 @@ _ALL = (
         "nutch-automaton",
         "Nutch's automaton filter",
         "nutch.automaton",
+        only_rules=True,
         file_names=("automaton-urlfilter.txt",),
         paste_block="above its first rule, without the final +.*",
         paste_allow="above its first rule, without the final -.*",
@@ -120,12 +128,14 @@ _ALL = (
         "nutch-suffix",
         "Nutch's suffix filter",
         "nutch.suffix",
+        only_rules=True,
         file_names=("suffix-urlfilter.txt",),
     ),
     Format(
         "nutch-prefix",
         "Nutch's prefix filter",
         "nutch.prefix",
+        only_rules=True,
         file_names=("prefix-urlfilter.txt",),
         paste_allow="at its end",
     ),
@@ -133,6 +143,7 @@ _ALL = (
         "nutch-domain",
         "Nutch's domain filter",
         "nutch.domain",
+        only_rules=True,
         read="read_allowlist",
         write="write_allowlist",
         file_names=("domain-urlfilter.txt",),
@@ -142,6 +153,7 @@ _ALL = (
         "nutch-domaindenylist",
         "Nutch's domain denylist filter",
         "nutch.domain",
+        only_rules=True,
         read="read_denylist",
         write="write_denylist",
         file_names=("domaindenylist-urlfilter.txt",),
@@ -151,6 +163,7 @@ _ALL = (
         "nutch-fast",
         "Nutch's fast filter",
         "nutch.fast",
+        only_rules=True,
         file_names=("fast-urlfilter.txt",),
         paste_block="at its end",
     ),
@@ -159,7 +172,7 @@ _ALL = (
         "a Nutch conf folder",
         "nutch.conf",
         write=None,
-        file_names=("*/",),
+        file_names=(FOLDER,),
         add=".nutch.adding.add",
         read_options=(_PROPERTIES, NO_NORMALIZE),
     ),
@@ -167,6 +180,7 @@ _ALL = (
         "stormcrawler",
         "StormCrawler's regex filter",
         "stormcrawler.regex",
+        only_rules=True,
         add=".first_match_adding.add",
         write_options=(_OPTIMIZE, PLAIN),
     ),
@@ -179,7 +193,7 @@ _ALL = (
         add=".stormcrawler.adding.add",
         read_options=(_WITHOUT,),
     ),
-    Format("httrack", "HTTrack's scan rules", "httrack.rules", write=None),
+    Format("httrack", "HTTrack's scan rules", "httrack.rules", write=None, only_rules=True),
     Format(
         "httrack-project",
         "an HTTrack project's rules and start URLs",
@@ -191,6 +205,7 @@ _ALL = (
         "robots",
         "robots.txt, for one agent",
         "robots",
+        only_rules=True,
         write=None,
         file_names=("robots.txt",),
         read_options=(_AGENT,),
@@ -199,6 +214,7 @@ _ALL = (
         "ignore-list",
         "the ignores of grab-site and ArchiveBot",
         "ignore_list",
+        only_rules=True,
         write=None,
         read_options=(_PROPERTIES,),
     ),
@@ -272,7 +288,14 @@ _ALL = (
         read_options=(_WITHOUT,),
         write_options=(PLAIN,),
     ),
-    Format("surt", "a list of SURT prefixes", "heritrix", read="surts.read", write=None),
+    Format(
+        "surt",
+        "a list of SURT prefixes",
+        "heritrix",
+        read="surts.read",
+        write=None,
+        only_rules=True,
+    ),
     Format(
         "sql-spark",
         "a WHERE condition for Spark SQL",

@@ -17,7 +17,7 @@ from wildfilter.model.nodes import Const, Node, reserve_stack_for
 Opener = Callable[[Path], Source]
 Reader = Callable[["Reading"], Document]
 
-_MOST_ERRORS = 50  # past this the file is in another format, and more errors would not help
+_MAX_ERRORS = 50  # past this the file is in another format, and more errors would not help
 
 
 @dataclass(eq=False)
@@ -30,6 +30,7 @@ class Reading:
     given: Span | None = None
     folder: Path | None = None
     opener: Opener = read_source
+    has_settings: bool = False  # whether the files that it opens hold more than rules
     sources: list[Source] = field(default_factory=list)
     filters: list[NamedFilter] = field(default_factory=list)
     comments: list[Span] = field(default_factory=list)
@@ -49,13 +50,22 @@ class Reading:
             self.sources.append(self.given.source)
         return self.given
 
-    def open(self, path: Path) -> Source:
-        """A file, which becomes one of the document's sources. It is read once."""
+    def open(self, path: Path, only_rules: bool = False) -> Source:
+        """Read a file once, and make it one of the document's sources.
+
+        `only_rules` says that it may be quoted freely, even if this format's own files may not.
+        """
         for source in self.sources:
             if source.path == path:
                 return source
-        self.sources.append(self.opener(path))
+        self.sources.append(self._load(path, self.has_settings and not only_rules))
         return self.sources[-1]
+
+    def _load(self, path: Path, has_settings: bool) -> Source:
+        if self.parent:  # a format that nests others has settings, so the nested one decides
+            return self.parent.open(path, only_rules=not has_settings)
+        source = self.opener(path)
+        return replace(source, has_settings=True) if has_settings else source
 
     def open_list(self, path: Path) -> Source:
         """Like `open`, for a block list, whose file has limits of its own."""
@@ -65,11 +75,11 @@ class Reading:
             self.parent.open_list(path)
         elif self.opener is read_source and all(each.path != path for each in self.sources):
             self.sources.append(read_list_file(path))
-        return self.open(path)
+        return self.open(path, only_rules=True)
 
     def fail(self, error: ParseError) -> None:
         """Record an error, after which the reader goes on."""
-        if len(self.errors) >= _MOST_ERRORS:
+        if len(self.errors) >= _MAX_ERRORS:
             raise error
         self.errors.append(error)
 
@@ -84,8 +94,8 @@ class Reading:
     def nested(self, format: str, what: Path | Span) -> "Reading":
         """For a file that this one names, or a text inside it. Pass the result to `include`."""
         if isinstance(what, Path):
-            return Reading(format, self.options, what, None, what.parent, self.open, parent=self)
-        return Reading(format, self.options, None, what, self.folder, self.open, parent=self)
+            return Reading(format, self.options, what, None, what.parent, parent=self)
+        return Reading(format, self.options, None, what, self.folder, parent=self)
 
     def include(self, part: Document, context: str, findings: bool = True) -> None:
         """Take in a nested document. `context` says, in each of its errors, which part it is."""

@@ -3,6 +3,7 @@
 import random
 import re
 import statistics
+from dataclasses import replace
 
 import pytest
 
@@ -25,7 +26,7 @@ def read(text, format="wildfilter"):
 
 def rewritten(text):
     document = read(text)
-    return as_expression(document.node, document.comments)
+    return as_expression(document.node, document.attached)
 
 
 def comments_in(text):
@@ -83,9 +84,9 @@ def test_other_formats(format, text):
 
 def test_a_comment_stays_text():
     document = read("# x\n*a*")
-    [comment] = document.comments
-    hostile = comment.holding("<!-- one\r  or *\n  \0\udcff\u2028or * -->")
-    text = as_expression(document.node, [hostile])
+    [comment] = document.attached
+    hostile = comment.span.holding("<!-- one\r  or *\n  \0\udcff\u2028or * -->")
+    text = as_expression(document.node, [replace(comment, span=hostile)])
     assert text == "# one\n# or *\n# \\x00\\udcff\\u2028or *\n*a*\n"
 
 

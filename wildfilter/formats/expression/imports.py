@@ -7,10 +7,10 @@ from itertools import groupby
 from wildfilter.base.source import Source, Span
 from wildfilter.engine.rewriting.logic import as_boolean, both, disjuncts, either
 from wildfilter.engine.rewriting.rules import merge_lists
-from wildfilter.formats.comments import by_source, count_before
 from wildfilter.formats.expression.needless import without_needless
 from wildfilter.formats.expression.ordered import in_order
 from wildfilter.formats.expression.wildcards import with_wildcards
+from wildfilter.model.comments import by_source, count_before
 from wildfilter.model.nodes import (
     And,
     Const,

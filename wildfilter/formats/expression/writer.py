@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from wildfilter.base.edits import Edit, edited, replace_span
 from wildfilter.base.source import Span
 from wildfilter.engine.rewriting.portable import check_operands
 from wildfilter.formats.base import WriteOptions, Writing
-from wildfilter.formats.comments import rule_comments
-from wildfilter.formats.expression.comments import placed
 from wildfilter.formats.expression.imports import imported
+from wildfilter.formats.expression.layout import lay_out
+from wildfilter.formats.registry import EXPRESSION
 from wildfilter.language.printer import print_expression
 from wildfilter.model.as_regex import url_tree
+from wildfilter.model.comments import Comment, comments_for
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node, Regex, operands_in
 
@@ -19,25 +21,28 @@ from wildfilter.model.nodes import Node, Regex, operands_in
 def write(node: Node, options: WriteOptions) -> Writing:
     for document in options.documents:
         has_more = document.comments or len(document.sources) > 1
-        if document.format == "wildfilter" and has_more and document.node == node:
+        if document.format == EXPRESSION.name and has_more and document.node == node:
             return Writing(_as_written(document, options))
-    if any(each.comments or each.format != "wildfilter" for each in options.documents):
-        comments = (comment for each in options.documents for comment in rule_comments(each))
-        return Writing(as_expression(node, list(dict.fromkeys(comments))))
+    if any(each.comments or each.format != EXPRESSION.name for each in options.documents):
+        comments = [comment for each in options.documents for comment in each.attached]
+        return Writing(as_expression(node, comments_for(node, comments)))
     node, _ = imported(node, ())
     _check(node)
     return Writing(print_expression(node) + "\n")
 
 
-def as_expression(node: Node, comments: Sequence[Span]) -> str:
-    """The text of a `.wf` file, for a node whose operands are in the language's own views.
+def as_expression(node: Node, comments: Sequence[Any], remarks: Sequence[Span] = ()) -> str:
+    """Write a `.wf` file for a node whose operands are in the language's own views.
 
-    Each comment is placed by its source and offset, among the spans of the operands.
+    Each of the `remarks` is the span of a rule that was left out, holding a comment that says why.
     """
-    node, left_out = imported(node, comments)
+    remarks = [*remarks, *(each for each in comments if isinstance(each, Span))]
+    comments = [each for each in comments if isinstance(each, Comment)]
+    node, left_out = imported(node, [*(each.span for each in comments), *remarks])
     _check(node)
-    placement = placed([operand.span for operand in operands_in(node)], [*comments, *left_out])
-    lines = [*placement.header, print_expression(node, placement.margins), *placement.footer]
+    stand_ins = (Comment(span, "above") for span in [*remarks, *left_out])
+    layout = lay_out([operand.span for operand in operands_in(node)], [*comments, *stand_ins])
+    lines = [*layout.header, print_expression(node, layout.margins), *layout.footer]
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)) + "\n"
 
 
@@ -46,7 +51,7 @@ def _check(node: Node) -> None:
 
 
 def _as_written(document: Document, options: WriteOptions) -> str:
-    """The author's own text. An operand is respelt only if it would mean something else there."""
+    """Return the author's own text, respelling only operands that would change meaning there."""
     finds_its_lists = bool(
         document.folder and options.folder and document.folder.resolve() == options.folder.resolve()
     )

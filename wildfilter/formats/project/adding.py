@@ -1,52 +1,48 @@
 """An addition to one table of a project: to its `match`, or to the file that it names."""
 
-import json
 import re
 from dataclasses import replace
 from functools import reduce
 
 from wildfilter.base.edits import Edit, edited, replace_span
 from wildfilter.base.errors import TranslationError
-from wildfilter.base.files import read_source
+from wildfilter.base.quoting import Quoting
 from wildfilter.base.source import Source, Span, printable
 from wildfilter.formats.adding import Addition, edits_for, refusal
-from wildfilter.formats.expression.adding import clause, extended
-from wildfilter.formats.project.toml import Key, Toml, read_toml
-from wildfilter.formats.reading import named_format, read_path, read_text, with_edits
+from wildfilter.formats.expression.adding import extended
+from wildfilter.formats.project.toml import QUOTES, Key, Toml, read_toml
+from wildfilter.formats.reading import named_format, opener_of, read_path, read_text, with_edits
 from wildfilter.formats.registry import EXPRESSION
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Named, children_of, operands_in
 from wildfilter.model.reading import Reading
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
-
 
 def add(document: Document, addition: Addition) -> list[Edit]:
-    """Without a task, the table is the one under `filters`, which every task builds on."""
+    """Edit the chosen task's table, or else the one under `filters`, which all tasks build on."""
     task, kind = document.chosen.options["task"], document.chosen.options["kind"]
     table = ("filters", kind) if task is None else ("tasks", task, kind)
     toml = read_toml(document.sources[0].whole, Reading(document.format, {}))
     settings = reduce(lambda values, name: values.get(name, {}), table, toml.values)
     if "file" in settings:
         edits = edits_for(_named_file(document, settings), addition)
-        _check_others(document, edits, table)
+        _check_others(document, addition, edits, table)
         return edits
     if "match" in settings:
         return _in_match(document, toml.string((*table, "match"), settings["match"]), addition)
     if addition.accept:
         return []  # this table rejects nothing; the proof names the one that does
-    return _new_match(document, toml, table, clause(addition, document.folder, alone=True))
+    return _new_match(document, addition, toml, table)
 
 
 def _named_file(document: Document, settings: dict[str, str]) -> Document:
     assert document.folder
     path = document.folder / settings["file"]
     format = settings.get("format") or named_format(path).name
-    known = {source.path: source for source in document.sources}
-    return read_path(path, format, document.options, lambda at: known.get(at) or read_source(at))
+    return read_path(path, format, document.options, opener_of(document.sources))
 
 
-def _check_others(document: Document, edits: list[Edit], table: Key) -> None:
+def _check_others(document: Document, addition: Addition, edits: list[Edit], table: Key) -> None:
     """Refuse to edit a file that another table reads too, under whatever name."""
     files = {each.name: each.path.resolve() for each in document.sources if each.path}
     everywhere = [
@@ -55,7 +51,8 @@ def _check_others(document: Document, edits: list[Edit], table: Key) -> None:
         for name, path in files.items()
         if path == files[edit.source]
     ]
-    before, after = _stages(document), _stages(with_edits(document, everywhere))
+    before = _stages(document)
+    after = _stages(with_edits(document, everywhere, addition.expression.sources))
     changed = [name for name in before if before[name] != after.get(name)]
     if others := [name for name in changed if name != ".".join(table)]:
         message = f"{edits[0].source} is shared, so this would also change {', '.join(others)}"
@@ -64,7 +61,7 @@ def _check_others(document: Document, edits: list[Edit], table: Key) -> None:
 
 
 def _stages(document: Document) -> dict[str, list[str]]:
-    """Each table's operands as written, since equal nodes may name different lists."""
+    """List each table's operands as written, since equal nodes may name different lists."""
     roots = [each.node for each in document.filters if "kind" in each.options]
     parts = (
         part
@@ -76,27 +73,31 @@ def _stages(document: Document) -> dict[str, list[str]]:
 
 
 def _in_match(document: Document, value: Span, addition: Addition) -> list[Edit]:
-    """Insertions in the string's own quoting. Where that cannot hold them, it is quoted anew."""
+    """Insert text in the string's own quoting. If that cannot hold it, quote the string anew."""
     inner = Source("match", value.text)
     expression = read_text(inner, EXPRESSION.name, document.options, document.folder)
     edits = extended(expression, addition, on_one_line="\n" not in value.text)
-    source = value.source
-    opening = re.search(r"""('''|\"\"\")(?:\r\n?|\n)?\Z|(['"])\Z""", source.text[: value.start])
-    if opening is None:
+    quote = next((each for each in QUOTES if QUOTES[each] is value.quoting), None)
+    if quote is None:
         where = "put the value in parentheses, and paste this at its end"
         reason = f"{value}: this form of key cannot be edited"
-        raise refusal(reason, where, clause(addition, document.folder))
-    quote = opening[1] or opening[2]
-    spelt = [(edit.start, _escaped(edit.text, quote)) for edit in edits]
-    if all(text is not None for _, text in spelt):
+        raise refusal(reason, where, addition.clause(document.folder))
+    spelt = [(edit.start, value.quoting.escape(edit.text)) for edit in edits]
+    breaks_line = len(quote) == 1 and any("\n" in edit.text for edit in edits)
+    if not breaks_line and all(text is not None for _, text in spelt):
         return [replace_span(value.part(at, at), text or "") for at, text in spelt]
-    whole = Span(source, opening.start(), value.stop + len(quote))
+    opening = value.source.text.rindex(quote, 0, value.start)
+    whole = Span(value.source, opening, value.stop + len(quote))
     return [replace_span(whole, _quoted(edited(inner, edits)))]
 
 
-def _new_match(document: Document, toml: Toml, table: Key, expression: str) -> list[Edit]:
+def _new_match(document: Document, addition: Addition, toml: Toml, table: Key) -> list[Edit]:
+    expression = addition.clause(document.folder, alone=True)
     source, line = document.sources[0], f"match = {_quoted(expression)}"
-    header = ".".join(name if re.fullmatch(r"(?a)[\w-]+", name) else _basic(name) for name in table)
+    header = ".".join(
+        name if re.fullmatch(r"(?a)[\w-]+", name) else f'"{Quoting.DOUBLE.escape(name)}"'
+        for name in table
+    )
     if table in toml.keys:
         end = source.line(toml.keys[table].line).stop
         edit = replace_span(source.span_at(end, 0), f"\n{line}")
@@ -104,24 +105,15 @@ def _new_match(document: Document, toml: Toml, table: Key, expression: str) -> l
         text = f"\n[{header}]\n{line}"
         text = f"{text}\n" if source.text.endswith(("\n", "\r")) else f"\n{text}"
         edit = replace_span(source.span_at(len(source.text), 0), text)
-    after = with_edits(document, [edit])
+    after = with_edits(document, [edit], addition.expression.sources)
     if after.errors or _stages(after).keys() - _stages(document).keys() != {".".join(table)}:
         reason = f"{source.name}: {header} cannot have a header of its own here"
         raise refusal(reason, "paste this into that table", line)
     return [edit]
 
 
-def _escaped(text: str, quote: str) -> str | None:
-    """The text as it stands between these quotes. None if it cannot."""
-    if "\n" in text and len(quote) == 1:
-        return None
-    if quote[0] == '"':
-        return "\n".join(_basic(line)[1:-1] for line in text.split("\n"))
-    return None if quote in text or text.endswith("'") or _CONTROL.search(text) else text
-
-
 def _quoted(text: str) -> str:
-    """A TOML string, in the first kind of quotes that can hold the text."""
+    """Write a TOML string, in the first kind of quotes that can hold the text."""
     if "\n" in text:
         forms, text = [("'''", "\n"), ('"""', "\n")], text.rstrip("\n") + "\n"
     else:
@@ -129,10 +121,5 @@ def _quoted(text: str) -> str:
     return next(
         f"{quote}{gap}{inside}{quote}"
         for quote, gap in forms
-        if (inside := _escaped(text, quote)) is not None
+        if (inside := QUOTES[quote].escape(text)) is not None
     )
-
-
-def _basic(text: str) -> str:
-    """In double quotes. TOML has JSON's escapes, and wants one for DEL too."""
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")

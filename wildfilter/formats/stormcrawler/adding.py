@@ -3,30 +3,28 @@
 import json
 
 from wildfilter.base.edits import Edit
+from wildfilter.base.errors import TranslationError
 from wildfilter.formats.adding import Addition, refusal
-from wildfilter.formats.first_match_adding import inserted, rule_lines_for, rule_stages
+from wildfilter.formats.first_match_adding import add_to_chain
 from wildfilter.model.document import Document
+from wildfilter.model.nodes import FirstMatch, nodes_in
 
 _REGEX_FILTER = "org.apache.stormcrawler.filtering.regex.RegexURLFilter"
 
 
 def add(document: Document, addition: Addition) -> list[Edit]:
-    """One stage is enough to block a URL, but every stage must allow it."""
-    chain = document.sources[0]
-    lists = [listed for _, listed in rule_stages(document.node)]
-    files = [
-        listed
-        for listed in lists
-        if (path := listed.span.source.path) and path != chain.path and path.suffix != ".json"
+    def by_hand(rules: list[str]) -> TranslationError:
+        reason = f"{document.sources[0].name} names no file of regex rules"
+        if addition.accept:
+            items = "\n".join(f"{json.dumps(rule)}," for rule in rules)
+            return refusal(reason, "paste this at the start of each list urlFilters", items)
+        params = {"urlFilters": [*rules, "+."]}
+        stage = {"class": _REGEX_FILTER, "name": "Blocked", "params": params}
+        return refusal(reason, "paste this as its last stage", json.dumps(stage, indent=2))
+
+    stages = [
+        each
+        for each in nodes_in(document.node)
+        if isinstance(each, FirstMatch) and all(r.span.text[:1] in ("+", "-") for r in each.rules)
     ]
-    if files:
-        chosen = files if addition.accept else files[-1:]
-        return [edit for listed in chosen for edit in inserted(listed, addition)]
-    reason, lines = f"{chain.name} names no file of regex rules", rule_lines_for(addition)
-    if addition.accept:
-        if not any(rule.span.text.startswith(("+", "-")) for each in lists for rule in each.rules):
-            return []  # a further stage cannot let more in; the proof names the one that rejects
-        where = "paste this at the start of each list urlFilters"
-        raise refusal(reason, where, "\n".join(f"{json.dumps(line)}," for line in lines))
-    stage = {"class": _REGEX_FILTER, "name": "Blocked", "params": {"urlFilters": [*lines, "+."]}}
-    raise refusal(reason, "paste this as its last stage", json.dumps(stage, indent=2))
+    return add_to_chain(document, stages, addition, by_hand)
