@@ -15,6 +15,7 @@ from wildfilter.base.files import NOT_UTF8
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import BOM, Source, Span, excerpt, implied, printable
 from wildfilter.formats.base import TRAILING_COMMENT, rule_lines
+from wildfilter.formats.common.urls import UNRESERVED, normalise_escapes
 from wildfilter.formats.robots_checks import file_findings
 from wildfilter.model import urls
 from wildfilter.model.document import Document, NamedFilter, Reach
@@ -46,7 +47,7 @@ _MOST_NAMED = 4
 _FIELDS = ("user-agent", "allow", "disallow")
 _RESERVED = ":/?[]@!$&'()*+,;=%"
 #: The unreserved characters, and * and $, which a rule can only write as escapes.
-_DECODED = "2[4ADE]|3[0-9]|[46][1-9A-F]|[57][0-9A]|5F|7E"
+_DECODED = f"2[4A]|{UNRESERVED}"
 _CANONICAL = Assumption(
     "absolute URLs with a path, percent-encoded in upper case and only where they must be",
     read_java(
@@ -60,8 +61,7 @@ def _canonical(text: str) -> str:
     errors = (
         "surrogatepass" if re.search("[\ud800-\udc7f\udd00-\udfff]", text) else "surrogateescape"
     )
-    text = re.sub("%[0-9a-fA-F]{2}", lambda e: e[0].upper(), quote(text, _RESERVED, errors=errors))
-    return re.sub(f"%({_DECODED})", lambda escape: chr(int(escape[1], 16)), text)
+    return normalise_escapes(quote(text, _RESERVED, errors=errors), _DECODED)
 
 
 def _target(url: str) -> tuple[str, ...]:
@@ -133,10 +133,11 @@ def _rule_list(rules: _Rules, agent: str, source: Source) -> FirstMatch:
     itself = implied(source, "it is /robots.txt itself")
     always = Rule(True, Operand(glob(["/robots.txt"]), PATH, itself), itself)
     return FirstMatch(
-        (always, *(rule for _, rule in ranked)),
+        (always, *(replace(rule, length=length) for length, rule in ranked)),
         True,
         implied(source, f"no rule for the agent {agent} matched"),
         winner="longest",
+        accepting_rule="an Allow",
         allows_redundancy=True,
         removal_advice="a group left with no rule joins the next: give it an empty Disallow:",
     )

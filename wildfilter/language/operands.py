@@ -72,10 +72,14 @@ def read_measure(span: Span, reading: Reading) -> Operand:
     return bound(name.lower(), comparison, int(number), span)
 
 
+class InvalidRegex(ParseError):
+    """The regex's own engine refuses it too. One that is only unsupported is a plain ParseError."""
+
+
 def read_regex(span: Span, ignore_case: bool = False, syntax: str = "java") -> Regex:
     """A regex in the syntax of "java", "javascript", "python", "posix" or "pcre".
 
-    The error for one that cannot be used has a RegexError as cause.
+    Raises InvalidRegex for one that its own engine refuses, and ParseError for an unsupported one.
     """
     from wildfilter.regexes.dialects.java_reader import read_java  # most expressions have no regex
 
@@ -96,9 +100,11 @@ def read_regex(span: Span, ignore_case: bool = False, syntax: str = "java") -> R
 
 
 def regex_error(error: RegexError, span: Span) -> ParseError:
-    kind = "unsupported in a regex" if isinstance(error, UnsupportedRegex) else "invalid regex"
     hint = r"in a regex, any text is .* and a dot is \." if span.text.startswith("*") else ""
-    return ParseError(f"{kind}: {error}", span.part(error.offset, error.offset + 1), hint)
+    place = span.part(error.offset, error.offset + 1)
+    if isinstance(error, UnsupportedRegex):
+        return ParseError(f"unsupported in a regex: {error}", place, hint)
+    return InvalidRegex(f"invalid regex: {error}", place, hint)
 
 
 def _pattern(written: _Written) -> Operand:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from wildfilter.base.errors import ParseError, UnsupportedRegex
+from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.engine.matching.reference import evaluate
@@ -19,11 +19,12 @@ from wildfilter.formats.browsertrix.settings import (
     read_seeds,
     top_settings,
 )
-from wildfilter.formats.browsertrix.views import SEEN, SEEN_WITH_FRAGMENT, WebUrl, normalised
+from wildfilter.formats.browsertrix.views import SEEN, SEEN_WITH_FRAGMENT, normalised
+from wildfilter.formats.common.urls import Link
 from wildfilter.formats.reuse import Reuse
 from wildfilter.formats.values import Value
 from wildfilter.formats.yaml_file import parse_yaml
-from wildfilter.language.operands import read_regex
+from wildfilter.language.operands import InvalidRegex, read_regex
 from wildfilter.model.document import Document, Reach
 from wildfilter.model.nodes import (
     ANYTHING,
@@ -189,11 +190,10 @@ class _Patterns:
                     self.reading.findings += _pattern_findings(span)
                     self.regexes[span] = read_regex(span, syntax="javascript")
                 operands.append(Operand(self.regexes[span], view, span))
+            except InvalidRegex as error:
+                invalid.append(error)
             except ParseError as error:
-                if error.__cause__ is None or isinstance(error.__cause__, UnsupportedRegex):
-                    self.reading.fail(error)
-                else:
-                    invalid.append(error)
+                self.reading.fail(error)
         return operands
 
 
@@ -228,9 +228,9 @@ def _rules(scope: _Scope, seeds: list[Seed], reading: Reading) -> Node:
         accepted.append(Operand(ANYTHING, scope.view, implied(source, reason)))
     generated = []
     for seed in seeds:
-        bare = replace(seed.url, host=re.sub(r"^www[0-9]*\.", "", seed.url.host))
+        bare = seed.url._replace(host=re.sub(r"^www[0-9]*\.", "", seed.url.host))
         if scope.view == SEEN:
-            bare = replace(bare, fragment="")
+            bare = bare._replace(fragment="")
         own = list(_generated(scope, bare, seed.span))
         generated += own
         if _outside(normalised(bare), own + accepted, scope):
@@ -249,7 +249,7 @@ def _rules(scope: _Scope, seeds: list[Seed], reading: Reading) -> Node:
     return FirstMatch(tuple(rules), False, default, allows_redundancy=True)
 
 
-def _generated(scope: _Scope, seed: WebUrl, span: Span) -> Iterator[Operand]:
+def _generated(scope: _Scope, seed: Link, span: Span) -> Iterator[Operand]:
     """The include that the scopeType adds. The seed has lost its www."""
     match scope.type:
         case "prefix":
@@ -259,7 +259,7 @@ def _generated(scope: _Scope, seed: WebUrl, span: Span) -> Iterator[Operand]:
         case "domain":
             tree = seq(_ANY_SUBDOMAIN, Text(f"{seed.host}/"))
         case "page-spa":
-            page = normalised(replace(seed, fragment="")).removeprefix(seed.scheme)
+            page = normalised(seed._replace(fragment="")).partition("://")[2]
             tree = seq(_ANY_WWW, Text(page), alt(Anchor.END, Text("#")))
         case _:
             return

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import PurePosixPath
 
@@ -11,7 +11,8 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import finding
 from wildfilter.base.privacy import without_password
 from wildfilter.base.source import BOM, Span, excerpt
-from wildfilter.formats.browsertrix.views import WebUrl, web_url
+from wildfilter.formats.browsertrix.views import web_url
+from wildfilter.formats.common.urls import Link
 from wildfilter.formats.values import Value
 from wildfilter.model.reading import Reading
 
@@ -36,7 +37,7 @@ _LOOKALIKES = ("blockAds", "failOnFailedLimit", "sitemapTo")  # real keys, so no
 
 @dataclass(frozen=True, slots=True)
 class Seed:
-    url: WebUrl
+    url: Link
     span: Span
     settings: Settings
 
@@ -124,7 +125,7 @@ def _seed(written: Span, settings: Settings, reading: Reading) -> Iterator[Seed]
         span = span.part(1, -1)
     url, span = web_url(span.text), without_password(span)
     if url:
-        yield Seed(replace(url, user=""), span, settings)
+        yield Seed(url._replace(user=""), span, settings)
     else:
         cause = f"'{excerpt(span.text)}' is not an http or https URL"
         drop_seed(cause, span, "write the whole URL, with https://", settings, reading)

@@ -1,19 +1,25 @@
 """A URL as Browsertrix tests it: parsed as a browser does, and then normalised."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache, partial
 from urllib.parse import quote, unquote, unquote_plus
 
 from ada_url import normalize_url
 
-from wildfilter.model.nodes import ANYTHING, URL, Assumption, Const, Node, Operand, Regex, View
+from wildfilter.formats.common.urls import (
+    BROKEN_ESCAPE,
+    NO_DEFAULT_PORT,
+    NO_DOT_SEGMENT,
+    Link,
+    split_link,
+)
+from wildfilter.formats.common.views import restate_on
+from wildfilter.model.nodes import URL, Assumption, Node, Operand, Regex, View
 from wildfilter.regexes.dialects.java_reader import read_java
 from wildfilter.regexes.dialects.syntaxes import JAVASCRIPT
 from wildfilter.regexes.tree import DOT, Chars, Tree, transform
 
-# Of a URL as a browser writes it, where an empty query or fragment keeps its mark.
-_PARTS = re.compile(r"(https?://)([^/]*@|)([^/]*)([^?#]*)([^#]*)(.*)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _JAVASCRIPT_DOT = Chars(JAVASCRIPT.dot)
 _SLASHES = re.compile(r"(\b[a-z][a-z0-9+.-]{1,50}://)|/+?(?=/)")
@@ -28,7 +34,7 @@ AS_BROWSERTRIX_LEAVES_THEM = Assumption(
     "http and https URLs as Browsertrix leaves them: ASCII, with the query sorted, and no user, "
     "default port, fragment, utm_ parameter, // or needless escape",
     read_java(
-        r"^(?!http://[^/]*:80/|https://[^/]*:443/)(?![^?]*/\.\.?(?:[/?]|\z))"
+        f"^{NO_DEFAULT_PORT}{NO_DOT_SEGMENT}"
         r"(?![^?]*\?(?:.*&)?(?:(?i:utm_)\w|[^=&]*\+))"
         r"https?://(?:(?:[a-z0-9_-]+\.)*[a-z][a-z0-9_-]*|[0-9]{1,3}(?:\.[0-9]{1,3}){3})"
         rf"(?::[1-9][0-9]{{0,4}})?/(?:(?:{_PATH_CHAR})+/)*(?:{_PATH_CHAR})*"
@@ -37,38 +43,23 @@ AS_BROWSERTRIX_LEAVES_THEM = Assumption(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class WebUrl:
-    """Joined in this order, the parts give the URL."""
-
-    scheme: str  # with its ://
-    user: str  # with its @
-    host: str  # with its port
-    path: str
-    query: str  # with its ?
-    fragment: str  # with its #
-
-    def __str__(self) -> str:
-        return self.scheme + self.user + self.host + self.path + self.query + self.fragment
-
-
-def web_url(text: str) -> WebUrl | None:
-    """The URL as a browser writes it. None unless it is a valid http or https URL."""
+def web_url(text: str) -> Link | None:
+    """Parse a URL as a browser does. Return None unless it is a valid http or https URL."""
     try:
-        found = _PARTS.fullmatch(normalize_url(_SURROGATE.sub("\ufffd", text.strip())))
+        link = split_link(normalize_url(_SURROGATE.sub("\ufffd", text.strip())))
     except ValueError:
         return None
-    return WebUrl(*found.groups()) if found else None
+    return link if link and link.scheme in ("http", "https") else None
 
 
-def normalised(url: WebUrl) -> str:
+def normalised(url: Link) -> str:
     path = _SLASHES.sub(lambda found: found[1] or "", url.path)
-    if not re.search("%(?![0-9A-Fa-f]{2})", path) and "\ufffd" not in unquote(path):
+    if not BROKEN_ESCAPE.search(path) and "\ufffd" not in unquote(path):
         pieces = _KEPT_IN_PATH.split(path)
         pieces[::2] = map(unquote, pieces[::2])
         path = re.sub(r"[\t\r\n]", "", "".join(pieces)).replace("\\", "%5C")
     host = re.sub(r"\.(?=:|\Z)", "", url.host)
-    result = replace(url, host=host, path=_resolved(path), query=_sorted_query(url.query))
+    result = url._replace(host=host, path=_resolved(path), query=_sorted_query(url.query))
     if result.path == "/" and not result.fragment and not str(url).endswith("/"):
         return str(result).removesuffix("/")  # so a.com/?utm_x=1 loses even its slash
     return str(result)
@@ -111,16 +102,13 @@ def _recoded(text: str, space: str) -> str:
 def _subjects(keeps_fragment: bool, text: str) -> tuple[str, ...]:
     if not (url := web_url(text)):
         return ()
-    return (normalised(url if keeps_fragment else replace(url, fragment="")),)
+    return (normalised(url if keeps_fragment else url._replace(fragment="")),)
 
 
 def _restated(operand: Operand) -> Node:
-    test = operand.test
-    if test == ANYTHING:
-        return Const(True, operand.span)
-    if isinstance(test, Regex):
-        test = replace(test, tree=transform(test.tree, _with_java_dot))
-    return replace(operand, test=test, view=URL)
+    if isinstance(test := operand.test, Regex):
+        operand = replace(operand, test=replace(test, tree=transform(test.tree, _with_java_dot)))
+    return restate_on(URL, operand)
 
 
 def _with_java_dot(tree: Tree) -> Tree:

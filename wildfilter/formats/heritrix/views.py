@@ -3,10 +3,17 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from urllib.parse import quote
 
-from wildfilter.formats.links import without_dot_segments
+from wildfilter.formats.common.urls import (
+    NO_DEFAULT_PORT,
+    NO_DOT_SEGMENT,
+    split_link,
+    without_default_port,
+    without_dot_segments,
+)
+from wildfilter.formats.common.views import restate_as_false, restate_on
 from wildfilter.model import urls
 from wildfilter.model.nodes import HOST, URL, Assumption, Const, Glob, Node, Operand, Regex, View
 from wildfilter.regexes.dialects.java_reader import read_java
@@ -18,18 +25,13 @@ MAX_URL_LENGTH = 2083
 _IPV4 = r"(?:[0-9]{1,3}\.){3}[0-9]{1,3}"
 _KEPT_IN_PATH = "!$%&'()*+,/:;=@|"
 _KEPT_IN_QUERY = _KEPT_IN_PATH + "?[]^{}"
-_DEFAULT_PORTS = {"http": "80", "https": "443"}
 _TIDY = (
-    r"^(?!http://[^/]*:80/|https://[^/]*:443/)(?![^?]*/\.\.?(?:[/?]|\z))"
+    f"^{NO_DEFAULT_PORT}{NO_DOT_SEGMENT}"
     r"[a-z][a-z0-9]*://[a-z0-9_-]+(?:\.[a-z0-9_-]+)*(?::[1-9][0-9]*)?"
     r"/[!$-;=@-Z_a-z|~]*(?:\?[!$-;=?-\[\]-_a-~]+)?\z"
 )
 _is_tidy = re.compile(_TIDY.replace(r"\z", r"\Z")).match
-_URL_PARTS = re.compile(
-    r"(?P<scheme>[A-Za-z][A-Za-z0-9+.-]*)://(?P<user>[^/?]*@)?(?P<host>[^/?]*?)"
-    r"(?::0*(?P<port>[0-9]*))?(?P<path>/[^?]*)?(?P<query>\?.*)?",
-    re.DOTALL,
-)
+_HOST_AND_PORT = re.compile(r"\A(.*?)(?::0*([0-9]*))?\Z", re.DOTALL)
 _PREFIX_PARTS = re.compile(
     r"(?P<scheme>[a-z0-9]+)://\((?P<host>[a-z0-9_.,-]*)(?P<port>:[0-9]*)?(?P<end>\)(?:/.*)?)?"
 )
@@ -49,27 +51,34 @@ def tidied(url: str) -> str:
     url = re.sub("[\r\n]", "", url.replace("\xa0", " ").strip()).partition("#")[0]
     start, mark, rest = url.partition("?")
     start = re.sub(r"(?i)^(https?://)/+", r"\1", start.replace("\\", "/"))
-    if not (found := _URL_PARTS.fullmatch(start + mark + rest)):
+    if not (link := split_link(start + mark + rest)):
         return re.sub(f"^{urls.SCHEME_PATTERN}", lambda scheme: scheme[0].lower(), url)
-    scheme, user, host, port, path, query = found.groups("")
+    scheme, user, _, path, query, _ = link
+    host, port = _split_port(link.host)
     scheme, host = scheme.lower(), host.lower().strip(".")
     with suppress(UnicodeError):  # such a host cannot be crawled, whatever the rules say
         host = host.encode("idna").decode()
-    port = f":{port}" if port and port != _DEFAULT_PORTS.get(scheme) else ""
+    port = port if scheme == "ftp" else without_default_port(port, scheme)
     path = quote(without_dot_segments(path), _KEPT_IN_PATH, errors="surrogatepass")
     query = "" if query == "?" else quote(query, _KEPT_IN_QUERY, errors="surrogatepass")
     return f"{scheme}://{user}{host}{port}{path}{query}"
 
 
+def _split_port(place: str) -> tuple[str, str]:
+    """Split off the port, with its colon and without leading zeros. Port 0 counts as none."""
+    [(host, port)] = _HOST_AND_PORT.findall(place)
+    return host, port and f":{port}"
+
+
 def surt_form(url: str) -> str:
     """The SURT of a tidied URL, as it is compared: in lower case, and with http for https."""
-    if not (found := _URL_PARTS.fullmatch(url)):
+    if not (link := split_link(url)):
         return url
-    scheme, user, host, port, path, query = found.groups("")
+    scheme, user, _, path, query, _ = link
+    host, port = _split_port(link.host)
     if not re.fullmatch(_IPV4, host):
         host = ",".join(reversed(host.split("."))) + ","
     scheme = "http" if scheme == "https" else scheme
-    port = f":{port}" if port else ""
     user = f"@{user[:-1]}" if user else ""
     return f"{scheme}://({host}{port}{user}){path}{query}".lower()
 
@@ -144,16 +153,8 @@ def _overlong(url: str) -> tuple[str, ...]:
     return (url,) if max(len(url), len(tidied(url))) > MAX_URL_LENGTH else ()
 
 
-def _restated_overlong(operand: Operand) -> Node:
-    return Const(False, operand.span)
-
-
-def _restated_site(operand: Operand) -> Node:
-    return replace(operand, view=HOST)
-
-
 _LIMITS = (AS_HERITRIX_LEAVES_THEM,)
 SEEN_URL = View("URL as Heritrix sees it", _url, False, _restated_regex, _LIMITS)
-SEEN_HOST = View("host as Heritrix sees it", _host, False, _restated_site, _LIMITS)
+SEEN_HOST = View("host as Heritrix sees it", _host, False, partial(restate_on, HOST), _LIMITS)
 SURT = View("URL in SURT form", _surt, False, _restated_prefix, _LIMITS)
-OVERLONG = View("URL if too long for Heritrix", _overlong, False, _restated_overlong, _LIMITS)
+OVERLONG = View("URL if too long for Heritrix", _overlong, False, restate_as_false, _LIMITS)

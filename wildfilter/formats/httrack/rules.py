@@ -11,8 +11,14 @@ from wildfilter.base.limits import MAX_OPERANDS, TOO_MANY_OPERANDS
 from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.engine.rewriting.logic import starts_clash
 from wildfilter.engine.rewriting.recover import matches_everything
+from wildfilter.formats.common.urls import (
+    NO_DOT_SEGMENT,
+    UNRESERVED,
+    decode_escapes,
+    split_link,
+    without_dot_segments,
+)
 from wildfilter.formats.httrack.checks import bare_domains
-from wildfilter.formats.links import LINK_PARTS, without_dot_segments
 from wildfilter.language.typos import invisible_character
 from wildfilter.model.document import Document, Reach
 from wildfilter.model.nodes import (
@@ -54,11 +60,11 @@ _KEYWORDS = {
     "param": optional(seq(Text("?"), ANY_RUN)),
 }
 _SCHEMES = ("http://", "https://", "ftp://")
-_DECODED = "2[089BDE]|3[0-9]|[46][1-9A-F]|[57][0-9A]|5F|7E"  # in a path; so is valid UTF-8
+_DECODED = f"2[089B]|{UNRESERVED}"  # in a path; so is valid UTF-8
 _AS_HTTRACK_LEAVES_THEM = Assumption(
     "ASCII URLs as HTTrack leaves them: no user, port 80, fragment or needless escape",
     read_java(
-        r"^(?:https?|ftp)://[a-z0-9.-]+(?::(?!0*80/)[0-9]+)?(?![^?]*/\.\.?(?:[/?]|\z))"
+        f"^(?:https?|ftp)://[a-z0-9.-]+(?::(?!0*80/)[0-9]+)?{NO_DOT_SEGMENT}"
         rf"/(?:[!$&-/0-9:->@-\[\]-~]|%(?!(?i:{_DECODED})|[89A-Fa-f]))*(?:\?[!$-~]*)?\z"
     ),
 )
@@ -66,14 +72,14 @@ _AS_HTTRACK_LEAVES_THEM = Assumption(
 
 def subjects(url: str) -> tuple[str, ...]:
     """The URL as HTTrack rewrites it, with its scheme and without."""
-    if not (found := LINK_PARTS.match(url)):
+    if not (link := split_link(url)):
         return (url,)
-    scheme, user, host, path, query = found.groups("")
-    path = re.sub(f"(?i)%(?:{_DECODED})", lambda escape: unquote(escape[0]), path)
+    scheme, user, host, path, query, _ = link
+    path = decode_escapes(path, _DECODED)
     path = re.sub("(?i)(?:%[89a-f][0-9a-f])+", _as_utf8, path).replace("\\", "/")
     query = re.sub("[^!#-~]", lambda char: quote(char[0], errors="surrogatepass").lower(), query)
     rest = re.sub(r":0*80\Z", "", host.lower()) + without_dot_segments(path) + query
-    return scheme.lower() + user + rest, rest
+    return f"{scheme.lower()}://{user}{rest}", rest
 
 
 def _as_utf8(escapes: re.Match[str]) -> str:
@@ -135,7 +141,7 @@ def read_rules(words: list[Span], reading: Reading, decode: bool = False) -> lis
             continue
         pattern = word.text[1:]
         if decode:
-            pattern = re.sub(f"(?i)%(?!20)(?:{_DECODED})", lambda each: unquote(each[0]), pattern)
+            pattern = decode_escapes(pattern, f"(?!20)(?:{_DECODED})")
         with reading.recovering():
             rules.append(Rule(word.text[0] == "+", pattern_test(pattern, word), word))
     rules.reverse()

@@ -9,6 +9,12 @@ from pathlib import Path
 from wildfilter.base.errors import ParseError, WildfilterError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Source, Span, implied
+from wildfilter.formats.common.java_views import (
+    JAVA_PATH,
+    JAVA_PATH_AND_QUERY,
+    URL_IN_UNITS,
+    in_units,
+)
 from wildfilter.formats.nutch import automaton, domain, fast, prefix, regex, suffix
 from wildfilter.formats.nutch.normalisers.chain import read_normaliser
 from wildfilter.formats.nutch.plugins import (
@@ -20,14 +26,7 @@ from wildfilter.formats.nutch.plugins import (
 )
 from wildfilter.formats.nutch.properties import Properties, read_properties
 from wildfilter.formats.nutch.validator import validator
-from wildfilter.formats.nutch.views import (
-    JAVA_PATH,
-    JAVA_PATH_AND_QUERY,
-    LISTED,
-    SCOPE,
-    URL_IN_UNITS,
-    in_units,
-)
+from wildfilter.formats.nutch.views import LISTED, SCOPE
 from wildfilter.model.document import Document, NamedFilter, Reach
 from wildfilter.model.nodes import (
     PATH,

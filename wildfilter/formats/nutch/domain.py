@@ -12,15 +12,10 @@ from wildfilter.engine.rewriting.portable import pruned
 from wildfilter.engine.rewriting.recover import recover
 from wildfilter.formats.base import WriteOptions, Writing, rule_lines
 from wildfilter.formats.comments import Comments, with_entries
-from wildfilter.formats.nutch.public_suffixes import rules_under, suffix_of
-from wildfilter.formats.nutch.text import decoded, encoding_findings, name_findings, trimmed
-from wildfilter.formats.nutch.views import (
-    DEEPEST_SUBDOMAIN,
-    LISTED,
-    NORMALISED,
-    listed_names,
-    unparseable_rule,
-)
+from wildfilter.formats.common.java_text import decoded, encoding_findings, name_findings, trimmed
+from wildfilter.formats.common.java_views import NORMALISED, unparseable_rule
+from wildfilter.formats.common.public_suffixes import rules_under, suffix_of
+from wildfilter.formats.nutch.views import LISTED, MAX_SUBDOMAIN_DEPTH, listed_names
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import (
     HOST,
@@ -132,7 +127,7 @@ def _hosts(names: list[str], other: str) -> Iterator[str]:
     yield f"{other}-"
     ruled = [rule for name in names for rule in rules_under(name)]
     for name in dict.fromkeys(parent for each in names + ruled for parent in parent_names(each)):
-        for host in (f"{other}." * depth + name for depth in range(DEEPEST_SUBDOMAIN + 1)):
+        for host in (f"{other}." * depth + name for depth in range(MAX_SUBDOMAIN_DEPTH + 1)):
             if host.endswith("]"):
                 if host.startswith("["):
                     yield host

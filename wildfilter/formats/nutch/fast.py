@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from wildfilter.base.errors import Inexpressible, Obstacle, ParseError, UnsupportedRegex
+from wildfilter.base.errors import Inexpressible, Obstacle, ParseError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Span, implied
 from wildfilter.engine.rewriting.combined import combined_pattern
@@ -12,15 +12,15 @@ from wildfilter.engine.rewriting.portable import check_operands, pruned
 from wildfilter.engine.rewriting.recover import recover
 from wildfilter.formats.base import TRAILING_COMMENT, WriteOptions, Writing, rule_lines
 from wildfilter.formats.comments import Comments, hashed
-from wildfilter.formats.nutch.text import decoded, encoding_findings, name_findings, trimmed
-from wildfilter.formats.nutch.views import (
+from wildfilter.formats.common.java_text import decoded, encoding_findings, name_findings, trimmed
+from wildfilter.formats.common.java_views import (
     JAVA_HOST,
     JAVA_PATH,
     JAVA_PATH_AND_QUERY,
     NORMALISED,
     unparseable_rule,
 )
-from wildfilter.language.operands import read_regex
+from wildfilter.language.operands import InvalidRegex, read_regex
 from wildfilter.model.as_regex import PARTS, part_tree, subject_tree
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import (
@@ -99,10 +99,8 @@ def _rule(line: Span, words: list[Span], scope: list[Node] | None) -> Rule | Fin
         return Rule(False, scope[0], line)
     try:
         pattern = read_regex(words[1])
-    except ParseError as error:
-        if isinstance(error.__cause__, UnsupportedRegex):
-            raise
-        return dropped(f"its regex is invalid: {error.__cause__}", r"mend it; a # is written \x23")
+    except InvalidRegex as error:
+        return dropped(error.message, r"mend it; a # is written \x23")
     view = JAVA_PATH_AND_QUERY if line.text.startswith("DenyPathQuery") else JAVA_PATH
     return Rule(False, all_of([*scope, Operand(pattern, view, line)]), line)
 

@@ -8,14 +8,14 @@ from wildfilter.base.findings import finding
 from wildfilter.base.source import BOM, Span
 from wildfilter.engine.rewriting.recover import matches_everything
 from wildfilter.formats.base import rule_lines
-from wildfilter.formats.first_match import line_findings, rule_list
-from wildfilter.formats.nutch.text import (
+from wildfilter.formats.common.java_text import (
     decoded,
     encoding_findings,
     is_garbled,
     name_findings,
     trimmed,
 )
+from wildfilter.formats.first_match import line_findings, rule_list
 from wildfilter.formats.nutch.views import SCOPE
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node, Operand, Rule, all_of, glob

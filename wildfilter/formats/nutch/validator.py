@@ -3,12 +3,12 @@
 import re
 
 from wildfilter.base.source import Source, implied
+from wildfilter.formats.common.views import restate_as_false
 from wildfilter.model import urls
 from wildfilter.model.nodes import (
     ANYTHING,
     URL,
     Assumption,
-    Const,
     FirstMatch,
     Node,
     Operand,
@@ -20,7 +20,7 @@ from wildfilter.regexes.dialects.java_reader import read_java
 
 _BYTE = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
 _HOST = rf"(?:{_BYTE}(?:\.{_BYTE}){{3}}|(?:[A-Za-z\d-]+\.)+[A-Za-z][A-Za-z\d-]+)"
-_FAULTS = {
+_CHECKS = {
     "it holds a space, or a character that is not printable ASCII": r"[^!-~]",
     "it does not start with a scheme of letters and ://": r"^(?![A-Za-z]+://)",
     "it has user info, or its host or port is not valid": (
@@ -38,16 +38,12 @@ def _climbing_path(url: str) -> tuple[str, ...]:
     return (path,) if dots and slashes - doubles - 1 <= dots else ()
 
 
-def _never(operand: Operand) -> Node:
-    return Const(False, operand.span)
-
-
-_CLIMBING = View("path with too many ..", _climbing_path, restate=_never, assumptions=(_NO_DOTS,))
+_CLIMBING = View("path with too many ..", _climbing_path, True, restate_as_false, (_NO_DOTS,))
 
 
 def validator(source: Source) -> Node:
     tests = [
-        Operand(Regex(read_java(rule)), URL, implied(source, why)) for why, rule in _FAULTS.items()
+        Operand(Regex(read_java(rule)), URL, implied(source, why)) for why, rule in _CHECKS.items()
     ]
     tests.append(Operand(ANYTHING, _CLIMBING, implied(source, "its path has too many ..")))
     rules = tuple(Rule(False, test, test.span) for test in tests)

@@ -9,17 +9,16 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Severity, finding
 from wildfilter.base.limits import MAX_REGEX_COPIES
 from wildfilter.base.source import Span, implied
+from wildfilter.formats.common.java_views import URL_IN_UNITS
 from wildfilter.formats.first_match import line_findings, regex_rule, rule_list
-from wildfilter.formats.nutch.views import URL_IN_UNITS
 from wildfilter.formats.reuse import Reuse
 from wildfilter.formats.stormcrawler import regex
 from wildfilter.formats.stormcrawler.fast import read_fast
 from wildfilter.formats.stormcrawler.normalisers import (
-    BasicNormaliser,
-    Rewrite,
+    BasicSettings,
     after,
-    basic_rewrite,
-    regex_rewrite,
+    basic_step,
+    regex_step,
 )
 from wildfilter.formats.values import Value, parse_json
 from wildfilter.formats.xml_file import parse_xml
@@ -38,6 +37,7 @@ from wildfilter.model.nodes import (
     Rule,
     all_of,
 )
+from wildfilter.model.normaliser import Step
 from wildfilter.model.reading import Reading
 from wildfilter.regexes.dialects.java_reader import read_java
 
@@ -49,7 +49,7 @@ _UNDECIDED = {
     "robots.RobotsFilter": "drops what the site's robots.txt forbids",
     "sitemap.SitemapFilter": "drops links on pages of a site that has a sitemap",
 }
-_MAX_STAGES = 100  # each applies all the rewrites before it
+_MAX_STAGES = 100  # each applies all the normalisers before it
 _FIVE_PIECES = Regex(read_java(r"^(?:[^/]*/){4}/*[^/]"))
 
 
@@ -62,7 +62,7 @@ class _Stage:
     reuse: Reuse
 
     @property
-    def way_round(self) -> str:
+    def workaround(self) -> str:
         return f"leave the stage out with --without {self.name}"
 
     def number(self, key: str, default: int) -> int:
@@ -95,7 +95,7 @@ class _Stage:
         name = self.params[key].as_text().text if key in self.params else default
         folder = self.reading.folder
         if not folder or not (path := folder / name.lstrip("/")).is_file():
-            hint = f"put it beside this file, or {self.way_round}"
+            hint = f"put it beside this file, or {self.workaround}"
             raise ParseError(f"{self.name} needs {name}, which is not found", self.place(key), hint)
         text = self.reading.open(path).whole
         self.reuse.count(text, text.text.count("\n"))
@@ -109,7 +109,7 @@ class _Stage:
 
 def read(reading: Reading) -> Document:
     stages: list[Node] = []
-    rewrites: tuple[Rewrite, ...] = ()
+    steps: tuple[Step, ...] = ()
     items, reuse = _items(parse_json(reading.text)), Reuse()
     if len(items) > _MAX_STAGES:
         raise ParseError(f"more stages than the limit of {_MAX_STAGES}", items[_MAX_STAGES].span)
@@ -117,12 +117,12 @@ def read(reading: Reading) -> Document:
         with reading.recovering():
             if not (stage := _stage(item, reading, reuse)):
                 continue
-            if added := tuple(_rewrites(stage)):
-                rewrites += added
+            if added := tuple(_normalising_steps(stage)):
+                steps += added
                 kept = Operand(ANYTHING, URL, implied(item.span.source, "it can be normalised"))
-                stages.append(Named(stage.name, after(rewrites, kept)))
+                stages.append(Named(stage.name, after(steps, kept)))
             elif node := _filter(stage):
-                stages.append(Named(stage.name, after(rewrites, node)))
+                stages.append(Named(stage.name, after(steps, node)))
     is_any_left_out = any(each.code == "switched-off" for each in reading.findings)
     if reading.options.get("without") and reading.parent is None and not is_any_left_out:
         message = "--without leaves out nothing: no stage has that class or name"
@@ -187,7 +187,7 @@ def _filter(stage: _Stage) -> Node | None:
             pass  # it has no rules
         case _:
             message = f"the class {stage.java_class.text} is unknown, so its verdicts are too"
-            raise ParseError(message, stage.java_class, stage.way_round)
+            raise ParseError(message, stage.java_class, stage.workaround)
     return None
 
 
@@ -240,10 +240,10 @@ def _basic_filter(stage: _Stage) -> Node | None:
     )
 
 
-def _rewrites(stage: _Stage) -> Iterator[Rewrite]:
+def _normalising_steps(stage: _Stage) -> Iterator[Step]:
     if _kind(stage) == "basic.BasicURLNormalizer":
         removed = stage.params.get("queryElementsToRemove")
-        settings = BasicNormaliser(
+        settings = BasicSettings(
             stage.switch("removeAnchorPart", True),
             stage.switch("unmangleQueryString", True),
             stage.switch("checkValidURI", True),
@@ -251,11 +251,11 @@ def _rewrites(stage: _Stage) -> Iterator[Rewrite]:
             stage.switch("hostIDNtoASCII", False),
             frozenset(each.as_text().text for each in (removed.as_list() if removed else [])),
         )
-        yield basic_rewrite(settings)
+        yield basic_step(stage.name, settings)
     elif _kind(stage) == "regex.RegexURLNormalizer":
         for pattern, substitution in _substitutions(stage):
             with stage.reading.recovering():
-                yield regex_rewrite(pattern, substitution)
+                yield regex_step(stage.name, pattern, substitution)
 
 
 def _substitutions(stage: _Stage) -> Iterator[tuple[Span, Span]]:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import finding
 from wildfilter.base.source import Span, excerpt, implied
-from wildfilter.formats.nutch.text import name_findings, trimmed
-from wildfilter.formats.nutch.views import (
+from wildfilter.formats.common.java_text import name_findings, trimmed
+from wildfilter.formats.common.java_views import (
     JAVA_HOST,
     JAVA_PATH,
     JAVA_PATH_AND_QUERY,

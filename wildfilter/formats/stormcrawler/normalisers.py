@@ -2,29 +2,30 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache, partial
 from urllib.parse import quote, quote_plus, unquote_plus
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.source import Span
-from wildfilter.formats.nutch.java_url import java_url
-from wildfilter.formats.nutch.normalisers.regex import rewrite
-from wildfilter.formats.nutch.text import BLANKS
+from wildfilter.formats.common.java_replace import replacing_step
+from wildfilter.formats.common.java_text import BLANKS
+from wildfilter.formats.common.java_url import is_valid_uri, java_url, normalise_path, with_port
+from wildfilter.formats.common.urls import NO_DOT_SEGMENT, UNRESERVED, normalise_escapes
+from wildfilter.formats.common.views import restate_on
 from wildfilter.language.operands import read_regex
-from wildfilter.model.nodes import ANYTHING, Assumption, Const, Node, Operand, View, map_operands
+from wildfilter.model.nodes import Assumption, Node, Operand, View, map_operands
+from wildfilter.model.normaliser import Malformed, Normaliser, Step
 from wildfilter.regexes.dialects.java_reader import read_java
 from wildfilter.regexes.tree import ANY_RUN, Anchor, Group, Look, seq, walk
 
-_UNRESERVED = r"(?:2[DE]|3[0-9]|[46][1-9A-F]|[57][0-9A]|5F|7E)"
-_NOT_IN_URI = re.compile(r'[\x00- "<>\\^`{|}\x7f-\xa0]|%(?![0-9A-Fa-f]{2})|#.*#')
 _PLAIN = Assumption(
     "http, https and ftp URLs in ASCII with a lower-case host, and no user, fragment, //, dot "
     "segment, & in place of ?, or character that is wrongly escaped",
     read_java(
-        r"^(?![^?]*/\.\.?(?:[/?]|\z))(?!.*/[^/?]*&[^/?]*/*\z)(?![^:]*://[^?]*//)"
+        rf"^{NO_DOT_SEGMENT}(?!.*/[^/?]*&[^/?]*/*\z)(?![^:]*://[^?]*//)"
         r"(?:https?|ftp)://[a-z0-9_.-]+(?::[1-9][0-9]{0,4})?"
-        rf"(?:[/?](?:[!$&-;=?-Z_a-z~]|%(?!{_UNRESERVED})[0-9A-F]{{2}})*)?\z"
+        rf"(?:[/?](?:[!$&-;=?-Z_a-z~]|%(?!{UNRESERVED})[0-9A-F]{{2}})*)?\z"
     ),
 )
 # No regex can say that a query is sorted, so the tree takes in any order. That is safe: a proof
@@ -35,16 +36,8 @@ _QUERY_KEPT = Assumption(
 )
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Rewrite:
-    """`apply` gives None for a URL that it drops, and keeps those that meet the assumptions."""
-
-    apply: Callable[[str], str | None]
-    assumptions: tuple[Assumption, ...]
-
-
 @dataclass(frozen=True, slots=True)
-class BasicNormaliser:
+class BasicSettings:
     removes_fragment: bool
     unmangles_query: bool
     checks_uri: bool
@@ -58,46 +51,48 @@ class BasicNormaliser:
 
 
 @dataclass(frozen=True, slots=True)
-class _Rewritten(View):
-    rewrites: tuple[Rewrite, ...] = ()  # so that the views of two chains are not equal
+class _NormalisedView(View):
+    steps: tuple[Step, ...] = field(default=(), hash=False)  # two chains' views must not be equal
 
 
-def after(rewrites: tuple[Rewrite, ...], node: Node) -> Node:
-    """The node, with each operand reading the URL that the rewrites give."""
-    if not rewrites:
+def after(steps: tuple[Step, ...], node: Node) -> Node:
+    """Make each operand of the node read the URL that the steps produce.
+
+    A `Normalised` node would not do: it stands for the one normaliser in front of a whole filter,
+    and here each stage has its own.
+    """
+    if not steps:
         return node
-    assumptions = [each for step in rewrites for each in step.assumptions]
+    normalise = Normaliser(steps).__call__  # unlike the normaliser, a method is quick to hash
+    assumptions = [each for step in steps for each in step.assumptions]
 
-    @lru_cache
+    @cache
     def view(plain: View) -> View:
-        read, restate = partial(_subjects, rewrites, plain), partial(_restated, plain)
+        read, restate = partial(_subjects, normalise, plain), partial(_restated, plain)
         limits = tuple(dict.fromkeys([*assumptions, *plain.assumptions]))
-        return _Rewritten(f"{plain.name} once normalised", read, False, restate, limits, rewrites)
+        return _NormalisedView(f"{plain.name} once normalised", read, False, restate, limits, steps)
 
     return map_operands(node, lambda operand: replace(operand, view=view(operand.view)))
 
 
-def _subjects(rewrites: tuple[Rewrite, ...], plain: View, url: str) -> tuple[str, ...]:
-    return plain.read(result) if (result := _rewritten(rewrites, url)) else ()
+def _subjects(normalise: Callable[[str], str], plain: View, url: str) -> tuple[str, ...]:
+    return plain.read(result) if (result := _result(normalise, url)) else ()
 
 
-@lru_cache(maxsize=64)
-def _rewritten(rewrites: tuple[Rewrite, ...], url: str) -> str | None:
-    for step in rewrites:
-        if (result := step.apply(url)) is None:
-            return None
-        url = result
-    return url
+@lru_cache(maxsize=64)  # each rule asks about the same URL
+def _result(normalise: Callable[[str], str], url: str) -> str | None:
+    try:
+        return normalise(url)
+    except Malformed:
+        return None
 
 
 def _restated(plain: View, operand: Operand) -> Node:
-    if operand.test == ANYTHING:
-        return Const(True, operand.span)
-    operand = replace(operand, view=plain)
-    return plain.restate(operand) if plain.restate else operand
+    node = restate_on(plain, operand)
+    return plain.restate(node) if plain.restate and isinstance(node, Operand) else node
 
 
-def regex_rewrite(pattern: Span, substitution: Span) -> Rewrite:
+def regex_step(name: str, pattern: Span, substitution: Span) -> Step:
     tree = read_regex(pattern).tree
     groups = min(sum(isinstance(node, Group) for node in walk(tree)), 9)
     if not re.fullmatch(rf"(?s)(?:\\.|\$[0-{groups}]|[^\\$])*", substitution.text):
@@ -105,15 +100,15 @@ def regex_rewrite(pattern: Span, substitution: Span) -> Rewrite:
         raise ParseError(message, substitution, r"write $1 for a group, and \$ for a dollar")
     absent = seq(Anchor.START, Look(seq(ANY_RUN, tree), negated=True))
     unchanged = Assumption(f"URLs in which {pattern.text} is not found", absent)
-    return Rewrite(rewrite(pattern, substitution).apply, (unchanged,))
+    return replace(replacing_step(name, pattern, substitution), assumptions=(unchanged,))
 
 
-def basic_rewrite(settings: BasicNormaliser) -> Rewrite:
+def basic_step(name: str, settings: BasicSettings) -> Step:
     assumptions = (_PLAIN, _QUERY_KEPT) if settings.edits_query else (_PLAIN,)
-    return Rewrite(partial(_normalised, settings), assumptions)
+    return Step(name, settings, partial(_normalised, settings), assumptions=assumptions)
 
 
-def _normalised(settings: BasicNormaliser, url: str) -> str | None:
+def _normalised(settings: BasicSettings, url: str) -> str:
     url = url.strip(BLANKS)
     if settings.removes_fragment and "#" in url:
         url = url.rpartition("#")[0]
@@ -123,23 +118,23 @@ def _normalised(settings: BasicNormaliser, url: str) -> str | None:
     if settings.edits_query:
         url = _with_query_edited(settings, url)
     if not (parsed := java_url(url)):
-        return None
-    host, file = parsed.host.lower(), _escaped(parsed.path + parsed.query)
+        raise Malformed("a form that Java cannot parse")
+    host, file = parsed.host.lower(), _escaped(parsed.file)
     if settings.encodes_host and not host.isascii():
         try:
             host = host.encode("idna").decode()
-        except UnicodeError:
-            return None
-    if (host, file) != (parsed.host, parsed.path + parsed.query) or not url[0].islower():
-        url = f"{parsed.scheme}://{host}{'' if parsed.port == -1 else f':{parsed.port}'}{file}"
+        except UnicodeError as error:
+            raise Malformed("a host that is not a valid international name") from error
+    if (host, file) != (parsed.host, parsed.file) or not url[0].islower():
+        url = f"{parsed.scheme}://{with_port(host, parsed.port)}{file}"
     if not settings.checks_uri:
         return url
-    if _NOT_IN_URI.search(url):
-        return None
-    return re.sub(r"^([^/?#]*//[^/?#]*)(/[^?#]*)", lambda at: at[1] + _resolved(at[2]), url)
+    if not is_valid_uri(url):
+        raise Malformed("a character that a URI cannot hold")
+    return re.sub(r"^([^/?#]*//[^/?#]*)(/[^?#]*)", lambda at: at[1] + normalise_path(at[2]), url)
 
 
-def _with_query_edited(settings: BasicNormaliser, url: str) -> str:
+def _with_query_edited(settings: BasicSettings, url: str) -> str:
     if not (parsed := java_url(url)):
         return url
     path, query = parsed.path, parsed.query[1:]
@@ -168,20 +163,5 @@ def _form_encoded(text: str) -> str:
 
 def _escaped(file: str) -> str:
     file = re.sub("%u([0-9A-Fa-f]{4})", lambda escape: chr(int(escape[1], 16)), file)
-    file = re.sub("%[0-9A-Fa-f]{2}", lambda escape: escape[0].upper(), file)
-    file = re.sub(f"%({_UNRESERVED})", lambda escape: chr(int(escape[1], 16)), file)
+    file = normalise_escapes(file)
     return re.sub(r"[^!-\x7f]|[\[\\\]|]", lambda char: quote(char[0], errors="replace"), file)
-
-
-def _resolved(path: str) -> str:
-    """As Java's `URI.normalize`, which merges slashes and keeps a .. that has nothing to undo."""
-    kept: list[str] = []
-    is_folder = False
-    for segment in path.split("/"):
-        is_folder = True
-        if segment == ".." and kept and kept[-1] != "..":
-            kept.pop()
-        elif segment not in ("", "."):
-            kept.append(segment)
-            is_folder = False
-    return "/" + "/".join([*kept, ""] if is_folder else kept)

@@ -2,8 +2,8 @@
 
 from wildfilter.base.findings import finding
 from wildfilter.formats.base import WriteOptions, Writing, rule_lines
+from wildfilter.formats.common.java_text import decoded, encoding_findings
 from wildfilter.formats.first_match import line_findings, regex_rule, rule_list, write_rules
-from wildfilter.formats.nutch.text import decoded, encoding_findings
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node, Rule
 from wildfilter.model.reading import Reading

@@ -1,21 +1,26 @@
 """The parts of a link that wget tests."""
 
-from dataclasses import replace
+from functools import partial
 from urllib.parse import quote, unquote
 
-from wildfilter.formats.links import LINK_PARTS, without_dot_segments
+from wildfilter.formats.common.urls import (
+    NO_DOT_SEGMENT,
+    split_link,
+    without_default_port,
+    without_dot_segments,
+)
+from wildfilter.formats.common.views import restate_on
 from wildfilter.model import urls
-from wildfilter.model.nodes import PATH, URL, Assumption, Node, Operand, View
+from wildfilter.model.nodes import PATH, URL, Assumption, View
 from wildfilter.regexes.dialects.java_reader import read_java
 
-_DEFAULT_PORTS = {"http://": ":80", "https://": ":443", "ftp://": ":21"}
 _LEFT_UNENCODED = "!$&'()*+,/:;=?@[]%"
 
 PLAIN_LINKS = Assumption(
     "ASCII http(s) URLs with a path, a lower-case host, and no fragment or dot segment",
     read_java(
         r"^https?://(?:[a-z0-9._~:-]*@)?[a-z0-9._:\[\]-]+"
-        r'(?![^?]*/\.\.?(?:[/?]|\z))/[ -"$-~]*\z'
+        rf'{NO_DOT_SEGMENT}/[ -"$-~]*\z'
     ),
 )
 _PLAIN_PATHS = Assumption(
@@ -25,16 +30,16 @@ _PLAIN_PATHS = Assumption(
 
 def _link(url: str) -> tuple[str, ...]:
     """wget keeps the page's own spelling, unless it has a reason to put the URL together anew."""
-    if not (found := LINK_PARTS.match(url)):
+    if not (link := split_link(url)):
         return (url.partition("#")[0],)
-    scheme, user, host, path, query = found.groups("")
+    scheme, user, host, path, query, _ = link
     if "#" in url or host != host.lower() or path != without_dot_segments(path):
         scheme = scheme.lower()
-        host = host.lower().removesuffix(_DEFAULT_PORTS.get(scheme, ""))
+        host = without_default_port(host.lower(), scheme)
     rest = without_dot_segments(path) + query
     if not url.isascii():
         host, rest = urls.punycode(host), quote(rest, _LEFT_UNENCODED, errors="replace")
-    return (scheme + user + host + rest,)
+    return (f"{scheme}://{user}{host}{rest}",)
 
 
 def _split_path(url: str) -> tuple[str, str]:
@@ -54,14 +59,7 @@ def _file_name(url: str) -> tuple[str, ...]:
     return ("/" + _split_path(url)[1].rpartition("/")[2],)
 
 
-def _on_url(operand: Operand) -> Node:
-    return replace(operand, view=URL)
-
-
-def _on_path(operand: Operand) -> Node:
-    return replace(operand, view=PATH)
-
-
+_on_url, _on_path = partial(restate_on, URL), partial(restate_on, PATH)
 LINK = View("link as wget sees it", _link, False, _on_url, (PLAIN_LINKS,))
 DIRECTORY = View("directory", _directory, False, _on_path, (PLAIN_LINKS, _PLAIN_PATHS))
 FILE_NAME = View("file name", _file_name, False, _on_path, (PLAIN_LINKS, _PLAIN_PATHS))

@@ -5,8 +5,8 @@ import wildfilter
 from tests.support.data import DATA, records
 from tests.support.java import JavaError
 from wildfilter.base.source import Source, implied
+from wildfilter.formats.common.java_replace import replacing_step
 from wildfilter.formats.nutch.normalisers.chain import default_normaliser
-from wildfilter.formats.nutch.normalisers.regex import rewrite
 from wildfilter.model.normaliser import Malformed
 
 
@@ -34,7 +34,9 @@ def test_replacing_agrees_with_java(java, pattern, pieces, subject):
         expected = java.ask("replace", pattern, [subject, replacement])[0]
     except JavaError:
         expected = None
-    change = rewrite(implied(Source(""), pattern), implied(Source(""), replacement)).apply
+    change = replacing_step(
+        "", implied(Source(""), pattern), implied(Source(""), replacement)
+    ).apply
     assert attempt(change, subject) == expected
 
 

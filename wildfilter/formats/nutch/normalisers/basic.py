@@ -6,19 +6,21 @@ from encodings.idna import ToUnicode
 from functools import partial
 from urllib.parse import quote, unquote_plus
 
-from wildfilter.formats.nutch.java_url import JavaUrl, java_url
-from wildfilter.formats.nutch.text import BLANKS
+from wildfilter.formats.common.java_text import BLANKS
+from wildfilter.formats.common.java_url import (
+    JavaUrl,
+    is_valid_uri,
+    java_url,
+    normalise_path,
+    with_port,
+)
+from wildfilter.formats.common.urls import BROKEN_ESCAPE, DEFAULT_PORTS, normalise_escapes
 from wildfilter.model.nodes import Node, Not, Operand, Regex, any_of
 from wildfilter.model.normaliser import Malformed, Step
 from wildfilter.model.urls import has_scheme
 from wildfilter.regexes.dialects.java_reader import read_java
 
-_DEFAULT_PORTS = {"http": 80, "https": 443, "ftp": 21}
-_ESCAPE = re.compile("%[0-9A-Fa-f]{2}")
-_STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
 _DOTS = re.compile("[.\u3002\uff0e\uff61]")
-_UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
-_NOT_IN_A_URI = re.compile(r'[\x00-\x20"<>\\^`{|}\x7f-\x9f]|\s|%(?![0-9A-Fa-f]{2})|#.*#')
 
 #: A web URL with a plain host, a path, no fragment and no character to escape.
 _USUAL = r"^https?://[a-z0-9.-]*[a-z0-9]/[A-Za-z0-9_.~!$%&'()*+,/:;=?@-]*\z"
@@ -51,16 +53,16 @@ def _normalised(url: str, options: HostOptions) -> str:
         return url
     url = url.strip(BLANKS)
     parsed = parsed_url(url)
-    host, port, file = parsed.host, parsed.port, _escaped(parsed.path + parsed.query)
-    changed = not url.startswith(parsed.scheme) or file != parsed.path + parsed.query
+    host, port, file = parsed.host, parsed.port, _escaped(parsed.file)
+    changed = not url.startswith(parsed.scheme) or file != parsed.file
     has_path = parsed.scheme == "file"
-    if parsed.scheme in _DEFAULT_PORTS:
+    if parsed.scheme in DEFAULT_PORTS:
         host, has_path = _host(host, options), file.startswith("/")
-        port = -1 if port == _DEFAULT_PORTS[parsed.scheme] else port
+        port = -1 if port == DEFAULT_PORTS[parsed.scheme] else port
         changed = changed or host != parsed.authority or bool(parsed.fragment) or not has_path
         file = file if has_path else f"/{file}"
     if has_path:
-        is_uri = not _NOT_IN_A_URI.search(host + file if changed else url)
+        is_uri = is_valid_uri(host + file if changed else url)
         resolved = _resolved(file) if is_uri and re.search(r"^[^?]*(/[./]|\./)", file) else file
         resolved = resolved if resolved.startswith("/") else f"/{resolved}"
         changed, file = changed or resolved != file, resolved
@@ -70,11 +72,11 @@ def _normalised(url: str, options: HostOptions) -> str:
 def parsed_url(url: str) -> JavaUrl:
     parsed = java_url(url)
     if parsed is None:
-        raise Malformed(_fault(url))
+        raise Malformed(_parse_failure(url))
     return parsed
 
 
-def _fault(url: str) -> str:
+def _parse_failure(url: str) -> str:
     if not has_scheme(url) or re.match(r"[^:/]+:\d+(?:/|$)", url):
         return "no scheme"
     if not re.match("(?i)(?:url:)?(?:https?|ftp|file|jar):", url):
@@ -83,7 +85,7 @@ def _fault(url: str) -> str:
 
 
 def _host(host: str, options: HostOptions) -> str:
-    if _STRAY_PERCENT.search(host):
+    if BROKEN_ESCAPE.search(host):
         raise Malformed("a broken % escape in the host")
     host = (unquote_plus(host) if "%" in host else host).lower()
     try:
@@ -105,11 +107,7 @@ def _in_unicode(label: str) -> str:
 
 
 def _escaped(file: str) -> str:
-    def tidied(escape: re.Match[str]) -> str:
-        char = chr(int(escape[0][1:], 16))
-        return char if _UNRESERVED.match(char) else escape[0].upper()
-
-    file = _STRAY_PERCENT.sub("%25", _ESCAPE.sub(tidied, file))
+    file = BROKEN_ESCAPE.sub("%25", normalise_escapes(file))
     return quote(file, safe="!#$%&'()*+,/:;=?@\\", errors="replace")
 
 
@@ -118,16 +116,7 @@ def _resolved(file: str) -> str:
     if not file.startswith("/"):
         return file
     path, mark, query = file.partition("?")
-    kept: list[str] = []
-    closing = ""
-    for segment in path.split("/"):
-        closing = "/"
-        if segment == ".." and kept and kept[-1] != "..":
-            kept.pop()
-        elif segment not in ("", "."):
-            kept.append(segment)
-            closing = ""
-    file = "".join(f"/{segment}" for segment in kept) + closing + mark + query
+    file = normalise_path(path) + mark + query
     start = 0
     # Nutch looks for the slash after the first `/..` each time, not after the current one.
     while file.startswith("/..", start) and (len(file) == start + 3 or file[3] == "/"):
@@ -136,7 +125,7 @@ def _resolved(file: str) -> str:
 
 
 def _rebuilt(parsed: JavaUrl, host: str, port: int, file: str) -> str:
-    place = host if port == -1 else f"{host}:{port}"
+    place = with_port(host, port)
     users = (parsed.authority or "").split("@")[:-1]
     if len(users) == 1 and not parsed.scheme.startswith("http"):
         place = f"{users[0]}@{place}"

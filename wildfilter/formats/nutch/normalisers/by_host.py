@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import NOWHERE, Span
-from wildfilter.formats.nutch.java_url import JavaUrl
+from wildfilter.formats.common.java_text import BLANKS, trimmed
+from wildfilter.formats.common.java_url import JavaUrl
 from wildfilter.formats.nutch.normalisers.basic import parsed_url, unusual_or
-from wildfilter.formats.nutch.text import BLANKS, trimmed
 from wildfilter.model.nodes import HOST, Operand, Site, any_of
 from wildfilter.model.normaliser import Malformed, Step
+from wildfilter.regexes.charset import utf16_units
 
 _SCHEME = re.compile(r"""[a-z](?:[a-z0-9$_@.&!*"'(),-]|%[0-9a-f]{2})*""", re.IGNORECASE | re.ASCII)
-_LONGEST_EXTENSION = 5
+_MAX_EXTENSION_LENGTH = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,12 +132,9 @@ def _with_slash(url: str, parsed: JavaUrl, sign: str) -> str:
 
 def _has_extension(path: str) -> bool:
     """Nutch takes a short path such as /a.js to have none."""
+    path = utf16_units(path)
     _, dot, extension = path.rpartition(".")
-    return bool(dot) and _java_length(extension) <= _LONGEST_EXTENSION < _java_length(path)
-
-
-def _java_length(text: str) -> int:
-    return len(text.encode("utf-16-be", "surrogatepass")) // 2
+    return bool(dot) and len(extension) <= _MAX_EXTENSION_LENGTH < len(path)
 
 
 def _with_protocol(url: str, parsed: JavaUrl, protocol: str) -> str:
@@ -146,4 +144,4 @@ def _with_protocol(url: str, parsed: JavaUrl, protocol: str) -> str:
         return url
     if protocol.lower() not in ("http", "https", "ftp", "file"):
         raise Malformed(f"a host that is given the protocol {protocol}, which Nutch does not know")
-    return f"{protocol.lower()}://{parsed.host}{parsed.path}{parsed.query}"
+    return f"{protocol.lower()}://{parsed.host}{parsed.file}"

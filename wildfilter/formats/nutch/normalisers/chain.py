@@ -6,13 +6,13 @@ from pathlib import Path
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Span
+from wildfilter.formats.common.java_text import decoded, encoding_findings
 from wildfilter.formats.nutch.normalisers.basic import HostOptions, basic_step
 from wildfilter.formats.nutch.normalisers.by_host import read_hosts, read_protocols, read_slashes
 from wildfilter.formats.nutch.normalisers.order import running_plugins
 from wildfilter.formats.nutch.normalisers.querystring import SORT_QUERY
 from wildfilter.formats.nutch.normalisers.regex import default_rewrites, read_rewrites
 from wildfilter.formats.nutch.properties import Properties
-from wildfilter.formats.nutch.text import decoded, encoding_findings
 from wildfilter.model.nodes import Node, Normalised
 from wildfilter.model.normaliser import Normaliser, Step
 from wildfilter.model.reading import Reading

@@ -8,14 +8,14 @@ from wildfilter.base.source import Span
 from wildfilter.formats.nutch.plugins import is_active, unknown_plugins
 from wildfilter.formats.nutch.properties import Properties
 
-_KINDS = ("ajax", "basic", "host", "pass", "protocol", "querystring", "regex", "slash")
+#: In the order in which Nutch runs those that `urlnormalizer.order` leaves out.
+_KINDS = ("pass", "regex", "basic", "querystring", "host", "ajax", "protocol", "slash")
 _PLUGIN_OF_CLASS = {
     f"org.apache.nutch.net.urlnormalizer.{kind}.{kind.title()}URLNormalizer": (
         f"urlnormalizer-{kind}"
     )
     for kind in _KINDS
 }
-_BUCKETS = 16  # of a Java HashMap with up to 12 entries
 
 
 def running_plugins(properties: Properties, scope: str) -> tuple[list[str], list[Finding]]:
@@ -36,7 +36,7 @@ def running_plugins(properties: Properties, scope: str) -> tuple[list[str], list
         if is_active(properties, plugin) and (name in allowed or not allowed)
     ]
     named = [name for name in dict.fromkeys(order.text.split()) if name in classes]
-    others = sorted((name for name in classes if name not in named), key=_bucket)
+    others = [name for name in classes if name not in named]
     plugins = [_PLUGIN_OF_CLASS[name] for name in named + others]
     if {"urlnormalizer-basic", "urlnormalizer-querystring"} <= set(plugins[len(named) :]):
         message = "it is not known whether urlnormalizer-basic or -querystring runs first"
@@ -54,7 +54,7 @@ def _unsupported(plugin: str, properties: Properties) -> ParseError:
 
 def _skipped_names(setting: Span) -> Iterator[Finding]:
     """A full class name that is unknown is an error, because it may be somebody's own."""
-    fix = f"a normaliser goes by its class, such as {list(_PLUGIN_OF_CLASS)[1]}"
+    fix = f"a normaliser goes by its class, such as {list(_PLUGIN_OF_CLASS)[2]}"
     for name in setting.text.split():
         if name in _PLUGIN_OF_CLASS:
             continue
@@ -64,15 +64,3 @@ def _skipped_names(setting: Span) -> Iterator[Finding]:
             raise ParseError(message, setting, hint)
         message = f"Nutch skips {name}: no normaliser has that class"
         yield finding("other-normalisers", setting, message, fix)
-
-
-def _bucket(java_class: str) -> int:
-    """Normalisers that the order leaves out run last, as a HashMap of their classes lists them.
-
-    In one bucket, they keep the order of Nutch's plugin registry. With up to 48 plugins active,
-    that has protocol before slash. For basic and querystring it varies.
-    """
-    code = 0
-    for char in java_class:
-        code = (31 * code + ord(char)) % 2**32
-    return (code ^ code >> 16) % _BUCKETS

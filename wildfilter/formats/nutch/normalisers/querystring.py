@@ -1,5 +1,6 @@
 """Nutch's urlnormalizer-querystring, which sorts a query's parameters."""
 
+from wildfilter.formats.common.java_url import with_port
 from wildfilter.formats.nutch.normalisers.basic import parsed_url, unusual_or
 from wildfilter.model.normaliser import Step
 
@@ -11,7 +12,7 @@ def _sort_query(url: str) -> str:
         return url
     parameters = parsed.query[1:].rstrip("&").split("&")  # Java's split drops empty last parts
     parameters.sort(key=lambda text: text.encode("utf-16-be", "surrogatepass"))
-    place = parsed.host if parsed.port == -1 else f"{parsed.host}:{parsed.port}"
+    place = with_port(parsed.host, parsed.port)
     return f"{parsed.scheme}://{place}{parsed.path}?{'&'.join(parameters)}{parsed.fragment}"
 
 

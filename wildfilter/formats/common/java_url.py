@@ -1,4 +1,4 @@
-"""URLs taken apart as java.net.URL does it inside Nutch."""
+"""URLs as java.net.URL and java.net.URI handle them."""
 
 import ipaddress
 import re
@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from wildfilter.formats.nutch.text import BLANKS
+from wildfilter.formats.common.java_text import BLANKS
 
 _URL = re.compile(
     r"(?:url:)?(?P<scheme>https?|ftp|file|jar):(?://(?!//)(?P<authority>[^/?#]*))?"
@@ -15,12 +15,13 @@ _URL = re.compile(
 )
 _HOST_AND_PORT = re.compile(r"(\[[^\]]*\]|(?!\[)[^:]*)(?::([+-]?\d{1,999})?)?")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
-_LARGEST_PORT = 2**31 - 1
+_NOT_IN_URI = re.compile(r'[\x00-\x20"<>\\^`{|}\x7f-\x9f]|\s|%(?![0-9A-Fa-f]{2})|#.*#')
+_MAX_PORT = 2**31 - 1
 
 
 @dataclass(frozen=True, slots=True)
 class JavaUrl:
-    """The query keeps its `?` and the fragment its `#`, so an empty one is a missing one."""
+    """A parsed URL. The query keeps its `?` and the fragment its `#`; a missing port is -1."""
 
     scheme: str
     authority: str | None
@@ -30,10 +31,14 @@ class JavaUrl:
     query: str
     fragment: str
 
+    @property
+    def file(self) -> str:
+        return self.path + self.query
+
 
 @lru_cache(maxsize=16)  # each rule asks about the same URL
 def java_url(url: str) -> JavaUrl | None:
-    """None for a URL on which Java throws an exception."""
+    """Parse a URL. Return None where Java throws MalformedURLException."""
     found = _URL.fullmatch(url.strip(BLANKS))
     if not found:
         return None
@@ -47,13 +52,32 @@ def java_url(url: str) -> JavaUrl | None:
         return JavaUrl(scheme, None, "", -1, path, query, fragment) if is_valid else None
     *users, place = (authority or "").split("@")
     parts = _HOST_AND_PORT.fullmatch(place if len(users) < 2 else "")
-    if (
-        not parts
-        or not _is_host(parts[1])
-        or not -1 <= (port := int(parts[2] or -1)) <= _LARGEST_PORT
-    ):
+    if not parts or not _is_host(parts[1]) or not -1 <= (port := int(parts[2] or -1)) <= _MAX_PORT:
         return None
     return JavaUrl(scheme, authority, parts[1], port, path, query, fragment)
+
+
+def with_port(host: str, port: int) -> str:
+    return host if port == -1 else f"{host}:{port}"
+
+
+def is_valid_uri(text: str) -> bool:
+    """Return whether java.net.URI, which is stricter than URL, allows every character."""
+    return not _NOT_IN_URI.search(text)
+
+
+def normalise_path(path: str) -> str:
+    """Resolve an absolute path as `URI.normalize` does: merge slashes, and keep a leading `..`."""
+    kept: list[str] = []
+    is_folder = False
+    for segment in path.split("/"):
+        is_folder = True
+        if segment == ".." and kept and kept[-1] != "..":
+            kept.pop()
+        elif segment not in ("", "."):
+            kept.append(segment)
+            is_folder = False
+    return "/" + "/".join([*kept, ""] if is_folder else kept)
 
 
 def _is_host(host: str) -> bool:
@@ -65,7 +89,7 @@ def _is_host(host: str) -> bool:
 
 
 def _is_address(text: str) -> bool:
-    """Java allows any number of leading zeros, and Python does not."""
+    """Test for an IPv6 address. Java allows any number of leading zeros, and Python does not."""
     try:
         ipaddress.IPv6Address(re.sub(r"(?<![0-9A-Fa-f])0+(?=[0-9A-Fa-f])", "", text))
     except ValueError:

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wildfilter.formats.nutch.java_url import java_url
+from wildfilter.formats.common.java_url import java_url
 
 WORDS = [*"//:@?#[]. \\aA1-+é", "//", "[::1]", ":80", "a.com", "%41", ".."]
 schemes = st.sampled_from(["http://", "HTTP:", "ftp://", "file:", " https://", "url:http://", ""])

@@ -1,0 +1,1 @@
+"""What several crawlers share. No crawler's package imports another's."""
