@@ -31,7 +31,7 @@ def test_case(case):
     if not case["loads"]:
         with pytest.raises(wildfilter.ParseError):
             wildfilter.loads(case["rules"], case["format"])
-    elif scope := load(case):
+    elif (scope := load(case)) is not None:
         assert_verdicts(scope, case["verdicts"])
 
 
