@@ -30,7 +30,7 @@ FLAGS = {
     "serve": f"{_FILTER} --port --urls --write --input --column --field",
     "stats": f"{_FILTER} --input --column --field --all --json --jobs",
     "survey": f"{_FILTER} --input --column --field --filter --json -o --output",
-    "test": f"{_FILTER} --input",
+    "test": f"{_FILTER} --input --json",
     "tidy": f"{_FILTER} --input --column --field -o --output --urls",
 }
 #: A function's parameters, or a class's members.

@@ -39,7 +39,7 @@ def test_nor_can_a_fix_or_an_addition(write):
 
 
 @pytest.mark.parametrize(
-    ("path", "name", "typo", "mended"),
+    ("path", "name", "typo", "fixed"),
     [
         ("a.wf", "a.wf", 'not " site:@hosts.txt', "site:@hosts.txt"),
         ("a.toml", "a.toml", "[filters.link\nfile = 'b.wf'", "[filters.link]\nfile = 'b.wf'"),
@@ -47,17 +47,18 @@ def test_nor_can_a_fix_or_an_addition(write):
         ("conf", "nutch-site.xml", "<configuration>", "<configuration/>"),
     ],
 )
-def test_mending_a_typo_reaches_the_named_files(write, path, name, typo, mended):
+def test_the_files_behind_a_typo_are_read_once_it_is_fixed_and_saved(write, path, name, typo, fixed):
     write("hosts.txt", "a.org")
     write("b.wf", "site:@hosts.txt")
     write("conf/regex-urlfilter.txt", "+a.org")
     write(f"conf/{name}" if path == "conf" else name, typo)
-    page = Asker(path, ["http://a.org/", "http://b.org/"])
+    page = Asker(path, ["http://a.org/", "http://b.org/"], can_write=True)
     assert page.ask("check")["errors"]
-    page.type(name, mended)
+    page.type(name, fixed)
+    assert "save the filter" in page.ask("check")["error"]
+    assert page.save().json["saved"] == [name]
     answer = page.ask("check")
     assert answer["new_files"]
-    assert not answer["compared"]
     assert page.verdicts() == [True, False]
 
 

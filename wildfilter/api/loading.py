@@ -19,6 +19,10 @@ from wildfilter.formats.registry import (
     Format,
     readable,
 )
+from wildfilter.language.operands import read_listing
+from wildfilter.language.typos import operand_warnings
+from wildfilter.model import site_list
+from wildfilter.model.list_files import check_list_size
 from wildfilter.model.document import Document, Options, raise_errors
 from wildfilter.model.normaliser import normalisers_in
 from wildfilter.model.reading import Reading
@@ -29,13 +33,13 @@ _BATCH = 4096
 
 
 def parse(expression: str, ignore_case: bool = False) -> Filter:
-    """The filter that an expression describes. With `ignore_case`, patterns ignore ASCII case."""
+    """Make a filter from an expression. With `ignore_case`, patterns ignore ASCII case."""
     return _from_text(expression, "<expression>", EXPRESSION, {"ignore_case": ignore_case})
 
 
 def loads(
     text: str,
-    format: str = "wildfilter",
+    format: str = EXPRESSION.name,
     *,
     ignore_case: bool = False,
     agent: str = "*",
@@ -43,7 +47,7 @@ def loads(
     without: Iterable[str] = (),
     normalize: bool = True,
 ) -> Filter:
-    """A filter from the text of a file. No file is read. The keywords are those of `load`."""
+    """Make a filter from a file's text. No file is read. The keywords are those of `load`."""
     options = _options(ignore_case, agent, properties, without, normalize)
     return _from_text(text, "<string>", readable(format), options)
 
@@ -58,7 +62,7 @@ def load(
     without: Iterable[str] = (),
     normalize: bool = True,
 ) -> Filter:
-    """A filter from a file or a Nutch conf folder. Without `format`, the name must tell it.
+    """Read a filter from a file or a conf folder. Without `format`, the name must tell it.
 
     `agent` chooses a robots.txt group, `properties` act as `-D` does, and `without` names rules of
     the crawler to leave out. A conf folder's normalisers run first, unless `normalize` is false.
@@ -70,14 +74,10 @@ def load(
 
 
 def sites(names: Iterable[str]) -> Filter:
-    """`site:` for these entries, each in any form that a line of a block list may have.
+    """Make a `site:` filter. Each entry may have any form that a line of a block list may have.
 
     An entry's `line`, in a warning or an explanation, is its position from 1.
     """
-    from wildfilter.language.operands import read_listing
-    from wildfilter.language.typos import operand_warnings
-    from wildfilter.model import site_list
-
     if isinstance(names, str | bytes):
         raise TypeError("sites() takes an iterable of names; for a file, pass its lines")
     refuse_table(names, "sites")
@@ -89,9 +89,7 @@ def sites(names: Iterable[str]) -> Filter:
 
 
 def _as_lines(names: Iterator[str]) -> str:
-    """A batch at a time, so that an endless iterator is refused too."""
-    from wildfilter.model.list_files import check_list_size
-
+    """Join the names into lines, checking the size as it grows, since they may be endless."""
     blocks: list[str] = []
     size = count = 0
     while batch := list(islice(names, _BATCH)):
@@ -108,7 +106,7 @@ def _as_lines(names: Iterator[str]) -> str:
 
 
 def filter_of(document: Document) -> Filter:
-    """The document's chosen filter, without any size limits. Raises its errors."""
+    """Give the document's chosen filter, without its size limits, or raise its errors."""
     raise_errors(document)
     return Filter(document.node, (document,))
 
@@ -141,7 +139,7 @@ def _options(
     without: Iterable[str],
     normalize: bool,
 ) -> Options:
-    """The options that differ from their defaults, under the names that the formats know."""
+    """Collect the options that differ from their defaults, by the formats' names for them."""
     values = {
         "ignore_case": ignore_case,
         "properties": dict(properties or {}),

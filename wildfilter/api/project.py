@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from wildfilter.api.filter import Filter
+from wildfilter.api.filter import Filter, documents_of
 from wildfilter.api.loading import filter_of, filter_with_sizes
 from wildfilter.base.errors import WildfilterError
 from wildfilter.engine.explaining.explanation import Explanation
@@ -16,7 +16,10 @@ from wildfilter.model.document import Document, raise_errors
 
 @dataclass(frozen=True, repr=False)
 class Project:
-    """`load_project` makes one. It is immutable, picklable and safe to share between threads."""
+    """Filters by task and kind of URL, which `load_project` reads.
+
+    It is immutable, picklable and safe to share between threads.
+    """
 
     tasks: tuple[str, ...]
     _document: Document
@@ -26,27 +29,34 @@ class Project:
     def matches(
         self, url: str, task: str | None = None, kind: str = "link", size: int | None = None
     ) -> bool:
-        """Whether the project's filter and the task's both accept it. An unknown size passes."""
+        """Check whether both the project and the task accept the URL. An unknown size passes."""
         _check_size(size)
         scope = self.url_filter(task, kind)
-        limits = scope._documents[0].chosen.size_limits
+        limits = documents_of(scope)[0].chosen.size_limits
         return all(limit.allows(size) for limit in limits) and scope.matches(url)
 
     def explain(
         self, url: str, task: str | None = None, kind: str = "link", size: int | None = None
     ) -> Explanation:
+        """Say why `matches` accepts or rejects the URL."""
         _check_size(size)
-        return filter_with_sizes(self.url_filter(task, kind)._documents[0], size).explain(url)
+        return filter_with_sizes(documents_of(self.url_filter(task, kind))[0], size).explain(url)
 
     def url_filter(self, task: str | None = None, kind: str = "link") -> Filter:
-        """The filter on the URL alone: the size limits are left out."""
+        """Give the filter for this task and kind, without the size limits."""
         if (task, kind) not in self._filters:
             chosen = choose(self._document.filters, task, kind)
             self._filters[task, kind] = filter_of(replace(self._document, chosen=chosen))
         return self._filters[task, kind]
 
+    def _meaning(self) -> list[object]:
+        return [
+            (each.options, each.node, [(limit.key, limit.size) for limit in each.size_limits])
+            for each in self._document.filters
+        ]
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Project) and _meaning(self) == _meaning(other)
+        return isinstance(other, Project) and self._meaning() == other._meaning()
 
     def __hash__(self) -> int:
         return hash(self.tasks)
@@ -56,20 +66,13 @@ class Project:
 
 
 def load_project(path: str | os.PathLike[str], *, normalize: bool = True) -> Project:
-    """A project from its TOML file. The files that it names are relative to it.
+    """Read a project from its TOML file. The files that it names are relative to it.
 
     The normalisers of a Nutch conf folder among them run first, unless `normalize` is false.
     """
     document = read_path(Path(path), PROJECT.name, {NO_NORMALIZE.name: not normalize})
     raise_errors(document)
     return Project(tasks_in(document.filters), document)
-
-
-def _meaning(project: Project) -> list[object]:
-    return [
-        (each.options, each.node, [(limit.key, limit.size) for limit in each.size_limits])
-        for each in project._document.filters
-    ]
 
 
 def _check_size(size: int | None) -> None:

@@ -17,7 +17,7 @@ Change = tuple[Source, str]
 
 
 def changes_between(before: Document, after: Document) -> list[Change]:
-    """The sources whose text differs. `after` comes from `with_edits(before, ...)`."""
+    """List the sources whose text differs. `after` comes from `with_edits(before, ...)`."""
     texts = {source.name: source.text for source in after.sources}
     return [
         (source, texts[source.name])
@@ -27,7 +27,7 @@ def changes_between(before: Document, after: Document) -> list[Change]:
 
 
 def as_diff(changes: Iterable[Change]) -> str:
-    """A unified diff, which `patch -p0` applies."""
+    """Write a unified diff, which `patch -p0` applies."""
     lines = []
     for source, text in changes:
         old, new = (StringIO(each, newline="\n").readlines() for each in (source.text, text))

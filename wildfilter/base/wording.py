@@ -3,10 +3,20 @@
 from collections.abc import Iterable
 from itertools import groupby
 
+from wildfilter.base.source import printable
+
 
 def and_more(count: int, listed_by: str = "--all") -> str:
     """Write the line that ends a shortened list."""
     return f"... and {count:,} more, which {listed_by} lists"
+
+
+def error_message(error: BaseException) -> str:
+    """Word an error for a user. That of the operating system names its file, and no number."""
+    if not isinstance(error, OSError):
+        return str(error)
+    place = f"{error.filename}: " if error.filename else ""
+    return printable(f"{place}{error.strerror or error}")
 
 
 def line_ranges(numbers: Iterable[int], max_ranges: int | None = None) -> str:

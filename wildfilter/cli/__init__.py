@@ -15,7 +15,7 @@ from wildfilter.base.extras import MissingExtra
 from wildfilter.base.ledger import recording
 from wildfilter.base.source import printable
 from wildfilter.cli.process import Terminated, catching_signals, prepare_streams
-from wildfilter.cli.terminal import Exit, discard, say
+from wildfilter.cli.terminal import Exit, discard, say, say_error
 
 _COMMANDS = (
     "add",
@@ -49,12 +49,11 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             status = Exit.INTERRUPTED
         except (WildfilterError, MissingExtra, Terminated) as error:
-            say_errors([str(error), *getattr(error, "__notes__", ())])
+            say_error(error)
             status = Exit.NO if isinstance(error, TranslationError) else Exit.UNUSABLE
         except OSError as error:
             _abandon_output()
-            place = f"{error.filename}: " if error.filename else ""
-            say(printable(f"error: {place}{error.strerror or error}"))
+            say_error(error)
             status = Exit.UNUSABLE
         ctx.exit(status)
 

@@ -16,6 +16,8 @@ _PAIR = "NAME=VALUE"
 
 @dataclass(frozen=True, slots=True)
 class FilterOptions:
+    """What the command line says about FILTER: its -e texts, --from formats and other options."""
+
     expressions: tuple[str, ...]
     formats: tuple[str, ...]
     #: The formats' options that were given, each with all its values in their order.
@@ -26,7 +28,7 @@ class FilterOptions:
         return self.formats[0] if self.formats else None
 
     def values(self, options: Iterable[Option] = READ_OPTIONS) -> dict[str, Any]:
-        """The value of each of these options, by its name."""
+        """Give the value of each of these options that was used, by its name."""
         return {
             option.name: _value(option, values)
             for option in options
@@ -34,11 +36,11 @@ class FilterOptions:
         }
 
     def for_the_left(self) -> "FilterOptions":
-        """For `diff`, where the first of two values is for the left side."""
+        """Give the options of `diff`'s left side, which takes the first of two values."""
         return replace(self, given={option: values[::-1] for option, values in self.given.items()})
 
     def repeated(self) -> dict[str, list[Any]]:
-        """The options that take one value and were given more, with those values."""
+        """Find the options that take one value and were given more, with those values."""
         by_flag: dict[str, list[Any]] = {}
         for option, values in self.given.items():
             for value in values:

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 
 class Terminated(BaseException):
-    """Like KeyboardInterrupt, it unwinds the stack, which removes drafts and stops workers."""
+    """A signal to stop. It unwinds the stack, which removes drafts and stops workers."""
 
 
 class _Closed(io.RawIOBase):
@@ -35,6 +35,7 @@ class _Closed(io.RawIOBase):
 
 
 def prepare_streams() -> None:
+    """Make the standard streams write UTF-8, and replace any that the shell closed."""
     if sys.stdin is None:
         sys.stdin = io.TextIOWrapper(io.BufferedReader(_Closed("standard input")))
     if sys.stdout is None:
@@ -48,7 +49,7 @@ def prepare_streams() -> None:
 
 @contextmanager
 def catching_signals() -> Iterator[None]:
-    """Signals that the host handles itself, or ignores as `nohup` does, are left alone."""
+    """Turn SIGTERM and SIGHUP into Terminated, unless they are handled already or ignored."""
     caught = []
     if threading.current_thread() is threading.main_thread():
         present = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]

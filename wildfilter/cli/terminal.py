@@ -9,7 +9,9 @@ from typing import Any, TextIO
 import click
 
 from wildfilter.base.styled import Line, unstyled
+from wildfilter.base.wording import error_message
 
+_MAX_ERRORS = 10
 _COLOURS = {"normal": "", "good": "green", "bad": "red", "dim": "dim"}
 
 
@@ -59,6 +61,15 @@ def discard(stream: TextIO) -> None:
 
 def say(message: object) -> None:
     _echo(str(message), sys.stderr)
+
+
+def say_error(error: BaseException) -> None:
+    """Print an error, and the first few of those that are attached to it as notes."""
+    messages = [error_message(error), *getattr(error, "__notes__", ())]
+    for message in messages[:_MAX_ERRORS]:
+        say(f"error: {message}")
+    if len(messages) > _MAX_ERRORS:
+        say("... and more errors")
 
 
 def show_json(value: object) -> None:

@@ -25,12 +25,13 @@ from wildfilter.web.form import Form, Refusal, value_in
 from wildfilter.web.table import counts, narrowed, row
 from wildfilter.web.texts import as_json
 from wildfilter.web.tokens import tokens_of
-from wildfilter.web.workbench import Workbench, tasks_of
+from wildfilter.web.workbench import Workbench
+from wildfilter.formats.project.reader import tasks_in
 
 Values = Mapping[str, Any]
 Answer = dict[str, Any]
 
-_MOST_ROWS = 1000
+_MAX_ROWS = 1000
 
 
 def opening(bench: Workbench) -> Answer:
@@ -60,7 +61,7 @@ def check(bench: Workbench, form: Form, values: Values) -> Answer:
     table = bench.table(form)
     document = bench.draft(form).document
     return {
-        "tasks": tasks_of(document),
+        "tasks": tasks_in(document.filters),
         "tokens": tokens_of(document),
         "new_files": bench.new_files(document, form),
         "new_versions": bench.served.versions,
@@ -73,7 +74,7 @@ def rows(bench: Workbench, form: Form, values: Values) -> Answer:
     table = bench.table(form)
     kept = narrowed(table, value_in(values, "narrow", {}))
     start = max(0, value_in(values, "offset", 0))
-    limit = max(0, min(value_in(values, "limit", 100), _MOST_ROWS))
+    limit = max(0, min(value_in(values, "limit", 100), _MAX_ROWS))
     return {"total": len(kept), "rows": [row(table, at) for at in kept[start : start + limit]]}
 
 
@@ -138,8 +139,6 @@ def translate(bench: Workbench, form: Form, values: Values) -> Answer:
 
 def save(bench: Workbench, form: Form, values: Values) -> Answer:
     with bench.saving:
-        with suppress(WildfilterError, OSError):  # a text with a mistake may be saved too
-            bench.draft(form)  # this finds the files that a mended text names
         old = bench.served
         saved = old.save(form.files, value_in(values, "versions", {}))
         served = bench.reopen()

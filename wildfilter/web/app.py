@@ -7,7 +7,7 @@ from typing import Any
 
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.extras import from_extra
-from wildfilter.base.source import printable
+from wildfilter.base.wording import error_message
 from wildfilter.engine.explaining.html import stylesheet
 from wildfilter.web import answers, editing
 from wildfilter.web.answers import Answer
@@ -22,7 +22,7 @@ with from_extra("web", "flask"):
 
 _HOST = "127.0.0.1"
 _PUBLIC = ("page", "static", "painting")
-_LARGEST_FORM = 16 * 2**20
+_MAX_FORM_BYTES = 16 * 2**20
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; "
@@ -45,9 +45,9 @@ _QUESTIONS = {
 
 
 def create_app(bench: Workbench, token: str) -> Flask:
-    """Every route needs the token, except for the page's own files, which are the same for all."""
+    """Build the app. Every route needs the token, except for the page's own static files."""
     app = Flask(__name__)
-    app.config.update(TRUSTED_HOSTS=[_HOST, "localhost"], MAX_CONTENT_LENGTH=_LARGEST_FORM)
+    app.config.update(TRUSTED_HOSTS=[_HOST, "localhost"], MAX_CONTENT_LENGTH=_MAX_FORM_BYTES)
 
     @app.before_request
     def check_token() -> None:
@@ -117,16 +117,14 @@ def _sent(bench: Workbench) -> tuple[Form, dict[str, Any]]:
 
 
 def _failure(error: Exception) -> tuple[Answer, int]:
-    """A mistake in what the user typed is an answer like any other, so its status is 200."""
+    """Turn an error into an answer. A mistake in what the user typed has the status 200."""
     if isinstance(error, HTTPException):
         limit = (request.max_content_length or 0) >> 20
         too_large = f"this is over the page's limit of {limit} MiB: use the command line"
         return {"error": too_large if error.code == 413 else error.description}, error.code or 500
-    answer, status = {"error": str(error)}, 200
+    answer, status = {"error": error_message(error)}, 200
     if isinstance(error, Refusal):
         answer, status = answer | error.details, error.status
-    elif isinstance(error, OSError) and error.filename:
-        answer = {"error": printable(f"{error.filename}: {error.strerror}")}
     if status == 200 and request.endpoint in ("download", "save"):
         status = 422  # or it would pass for the list, or for success
     return answer, status

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.source import excerpt
-from wildfilter.formats.registry import KINDS, readable
+from wildfilter.formats.registry import EXPRESSION, KINDS, readable
 from wildfilter.model.document import Options
 from wildfilter.model.sizes import read_size
 
@@ -27,7 +27,7 @@ class Form:
     """The page's fields. `files` has each text as it is typed, and `list` is a list's id."""
 
     files: dict[str, str] = field(default_factory=dict)
-    format: str = "wildfilter"
+    format: str = EXPRESSION.name
     task: str = ""
     kind: str = "link"
     size: str = ""
@@ -38,7 +38,7 @@ class Form:
 
 
 def value_in(values: Mapping[str, Any], name: str, default: Value) -> Value:
-    """A value of the default's type. A null stands for the default."""
+    """Take a value that must have the default's type. A null stands for the default."""
     value = values.get(name)
     if value is None:
         return default
@@ -48,7 +48,7 @@ def value_in(values: Mapping[str, Any], name: str, default: Value) -> Value:
 
 
 def form_in(values: Mapping[str, Any], opening: Form) -> Form:
-    """A field that is left out is as it was when the page opened."""
+    """Check the fields that were sent. One that is left out is as it was when the page opened."""
     given = {
         each.name: value_in(values, each.name, getattr(opening, each.name)) for each in fields(Form)
     }
@@ -63,9 +63,9 @@ def form_in(values: Mapping[str, Any], opening: Form) -> Form:
 
 
 def options_of(form: Form, fixed: Options) -> dict[str, Any]:
-    """The options that the form's format takes. `fixed` has those that the page has no field for.
+    """Collect the options that the form's format takes, and report a mistake at its field.
 
-    A mistake is reported at its own field.
+    `fixed` has the options for which the page has no field.
     """
     values = {
         **fixed,
@@ -83,12 +83,8 @@ def options_of(form: Form, fixed: Options) -> dict[str, Any]:
         raise Refusal(message, field="agent")
     if options.get("kind", "link") not in KINDS:
         raise Refusal(f"the kinds are {', '.join(KINDS)}", field="kind")
-    size_in(options)
-    return options
-
-
-def size_in(options: Options) -> int | None:
     try:
-        return round(read_size(options["size"])) if "size" in options else None
+        read_size(options.get("size", "0"))
     except WildfilterError as error:
         raise Refusal(str(error), field="size") from error
+    return options

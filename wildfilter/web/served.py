@@ -3,7 +3,6 @@
 import errno
 import hashlib
 import os
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -21,17 +20,14 @@ from wildfilter.web.texts import as_typed, restored
 
 UNSAVED = "filter"  # the name of a text that came from no file
 
-_LONGEST_EDITABLE = 2**20
-_PREVIEW = 10_000
-_NUTCH_FILE = re.compile(
-    r"(?:nutch-(?:default|site)\.xml|regex-normalize\.xml|\w+-urlfilter\.txt|host-urlnormalizer\.txt"
-    r"|protocols\.txt|slashes\.txt)(?:\.template)?"
-)
-_COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+_MAX_EDITABLE_LENGTH = 2**20
+_PREVIEW_LENGTH = 10_000
 
 
 @dataclass(frozen=True, slots=True)
-class File:
+class ServedFile:
+    """One file in the editor. Its `version` changes whenever its content does."""
+
     source: Source
     version: str
     is_read_only: bool
@@ -40,8 +36,8 @@ class File:
     def shown(self) -> str:
         """The text for the editor. Of a file that is read-only, it is just the first lines."""
         text = self.source.text
-        if self.is_read_only and len(text) > _PREVIEW:
-            return as_typed(text[:_PREVIEW]).rpartition("\n")[0] + "\n"
+        if self.is_read_only and len(text) > _PREVIEW_LENGTH:
+            return as_typed(text[:_PREVIEW_LENGTH]).rpartition("\n")[0] + "\n"
         return as_typed(text)
 
 
@@ -52,10 +48,8 @@ class Served:
     path: Path | None
     format: str
     options: Options
-    files: dict[str, File] = field(default_factory=dict)
+    files: dict[str, ServedFile] = field(default_factory=dict)
     missing: set[Path] = field(default_factory=set)
-    #: Whether reading stopped at a mistake, so that it may not have reached every named file.
-    is_incomplete: bool = False
 
     @property
     def versions(self) -> dict[str, str]:
@@ -65,9 +59,9 @@ class Served:
         return {name: _version_on_disk(file) for name, file in self.files.copy().items()}
 
     def document(self, typed: Mapping[str, str], format: str, options: Options) -> Document:
-        """The document that the files would give with these texts."""
+        """Read the document that the files would give if they held the typed texts."""
 
-        def overlaid(file: File) -> Source:
+        def overlaid(file: ServedFile) -> Source:
             text = typed.get(file.source.name)
             return file.source if text is None or file.is_read_only else restored(file.source, text)
 
@@ -104,7 +98,7 @@ class Served:
         folder = self.path if self.path.is_dir() else self.path.parent
         return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
 
-    def read(self, path: Path) -> File:
+    def read(self, path: Path) -> ServedFile:
         """Serve this file too. The path must not be one that only a request names."""
         name = self._name(path)
         if name in self.files:
@@ -119,21 +113,14 @@ class Served:
             if path == self.path:
                 raise
             source = read_list_file(path)
-        is_read_only = path.suffix.lower() in COMPRESSED or len(source.text) > _LONGEST_EDITABLE
+        is_read_only = path.suffix.lower() in COMPRESSED or len(source.text) > _MAX_EDITABLE_LENGTH
         version = stamp if is_read_only else _digest(source.text)
-        self.files[name] = File(replace(source, name=name), version, is_read_only)
+        self.files[name] = ServedFile(replace(source, name=name), version, is_read_only)
         return self.files[name]
 
-    def _named(self, path: Path) -> File:
-        """The file for a typed text, provided that the files on disk name it."""
+    def _named(self, path: Path) -> ServedFile:
+        """Find a file that a typed text names. Refuse one that the files on disk do not name."""
         name = self._name(path)
-        if name not in self.files and self.is_incomplete:
-            if self._is_mentioned(path):
-                return self.read(path)
-            # A conf folder names its usual files without mentioning them.
-            is_in_folder = path.parent == self.path or self._is_mentioned(path.parent)
-            if is_in_folder and _NUTCH_FILE.fullmatch(path.name):
-                return self.read(path)
         if name in self.files:
             return self.files[name]
         if path in self.missing:
@@ -143,35 +130,19 @@ class Served:
             "one: save the filter, and reload"
         )
 
-    def _is_mentioned(self, path: Path) -> bool:
-        """Whether a served file has this path as a whole word, outside its comment lines."""
-        for file in self.files.copy().values():
-            assert file.source.path
-            folder = file.source.path.parent
-            if file.is_read_only or path == folder:
-                continue
-            written = path.relative_to(folder) if path.is_relative_to(folder) else path
-            word = rf"""(?<![^\s"'@=>])(?:\./)?{re.escape(written.as_posix())}/?(?![^\s"',)<}}])"""
-            if re.search(word, _COMMENT_LINE.sub("", file.source.text)):
-                return True
-        return False
-
 
 def served_text(text: str, format: str) -> Served:
-    file = File(Source(UNSAVED, text), _digest(text), is_read_only=False)
+    file = ServedFile(Source(UNSAVED, text), _digest(text), is_read_only=False)
     return Served(None, format, {}, {UNSAVED: file})
 
 
 def served_path(path: Path, format: str, options: Options) -> Served:
-    """Raises an error if the path itself cannot be read. A mistake in the filter is no error."""
+    """Read the path and the files that it names. Only an unreadable path is an error here."""
     served = Served(path, format, options)
     if not path.is_dir():
         served.read(path)
-    try:
-        document = read_path(path, format, options, lambda at: served.read(at).source)
-        served.is_incomplete = bool(document.errors)
-    except (WildfilterError, OSError):  # the page meets the same error, and shows it
-        served.is_incomplete = True
+    with suppress(WildfilterError, OSError):  # the page meets the same error, and shows it
+        read_path(path, format, options, lambda at: served.read(at).source)
     return served
 
 
@@ -185,12 +156,12 @@ def _digest(text: str) -> str:
 
 
 def _stamp(path: Path) -> str:
-    """Stands in for the digest of a file that is too large to read at each poll."""
+    """Stand in for the digest of a file that is too large to read at each poll."""
     status = path.stat()
     return f"{status.st_size}-{status.st_mtime_ns}"
 
 
-def _version_on_disk(file: File) -> str:
+def _version_on_disk(file: ServedFile) -> str:
     path = file.source.path
     with suppress(OSError, WildfilterError):
         if path is None or path.is_fifo():  # a pipe can be read only once

@@ -12,7 +12,7 @@ _UNDECODABLE = re.compile(r"[\ud800-\udfff]")
 
 
 class Place(NamedTuple):
-    """Lines and columns count from 1, and the end is exclusive."""
+    """A range in a file. Lines and columns count from 1, and the end is exclusive."""
 
     file: str
     line: int
@@ -32,12 +32,12 @@ def as_json(place: Place | None) -> dict[str, str | int] | None:
 
 
 def as_typed(text: str) -> str:
-    """With LF line ends, no byte-order mark, and a stand-in for each byte that is not UTF-8."""
+    """Give the text with LF line ends, no BOM, and U+FFFD for each byte that is not UTF-8."""
     return _plain(text.removeprefix(BOM))
 
 
 def restored(source: Source, typed: str) -> Source:
-    """The source with the typed text. Each line that did not change keeps its own bytes."""
+    """Put the typed text into the source. Each line that did not change keeps its own bytes."""
     typed = as_typed(typed)
     if typed == as_typed(source.text):
         return source

@@ -12,7 +12,7 @@ from wildfilter.model.nodes import And, FirstMatch, Not, Operand, Or, nodes_in
 Token = tuple[int, int, int, str]
 
 _COLOURS = ("", "comment", "operator", "term", "pattern", "accept", "reject")
-_LONGEST = 300_000  # characters; a longer file stays plain
+_MAX_LENGTH = 300_000  # characters; a longer file stays plain
 _OPERATOR = re.compile(r"[()]|\b(?:and|or|not)\b", re.IGNORECASE)
 _TERM = re.compile(
     r"(?:site|ext|host|path|query|re):|(?i:query\s+has)\b|[a-z]+(?=\s+[<>]|[<>]=?\s)"
@@ -21,19 +21,20 @@ _RUN = re.compile(rb"([^\0])\1*")
 
 
 def tokens_of(document: Document) -> dict[str, list[Token]]:
-    coats = {
-        each: bytearray(len(each.text)) for each in document.sources if len(each.text) <= _LONGEST
+    """Give each file's tokens, by painting the spans on a canvas of one byte per character."""
+    canvases = {
+        each: bytearray(len(each.text)) for each in document.sources if len(each.text) <= _MAX_LENGTH
     }
     for span, colour in _coloured(document):
-        if span.is_written and (coat := coats.get(span.source)):
-            coat[span.start : span.stop] = bytes([_COLOURS.index(colour)]) * (
+        if span.is_written and (canvas := canvases.get(span.source)):
+            canvas[span.start : span.stop] = bytes([_COLOURS.index(colour)]) * (
                 span.stop - span.start
             )
-    return {source.name: list(_runs(source, coat)) for source, coat in coats.items()}
+    return {source.name: list(_runs(source, canvas)) for source, canvas in canvases.items()}
 
 
 def _coloured(document: Document) -> Iterator[tuple[Span, str]]:
-    """A later span covers an earlier one."""
+    """Yield each span with its colour. A later span covers an earlier one."""
     roots = {id(each.node): each.node for each in (document.chosen, *document.filters)}
     nodes = [node for root in roots.values() for node in nodes_in(root)]
     has_expressions = document.format in (EXPRESSION.name, PROJECT.name)
@@ -59,7 +60,7 @@ def _coloured(document: Document) -> Iterator[tuple[Span, str]]:
     yield from ((span, "comment") for span in document.comments)
 
 
-def _runs(source: Source, coat: bytearray) -> Iterator[Token]:
-    for run in _RUN.finditer(coat):
+def _runs(source: Source, canvas: bytearray) -> Iterator[Token]:
+    for run in _RUN.finditer(canvas):
         for piece in Span(source, *run.span()).lines():
             yield piece.line, piece.column, piece.stop - piece.start, _COLOURS[run[0][0]]

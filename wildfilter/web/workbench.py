@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Lock
 
-from wildfilter.api.filter import Filter
-from wildfilter.api.loading import filter_with_sizes
+from wildfilter.api.filter import Filter, node_of
+from wildfilter.api.loading import sized_filter
+from wildfilter.formats.project.reader import tasks_in
 from wildfilter.base.errors import WildfilterError
 from wildfilter.formats.guessing import likely_format
 from wildfilter.formats.registry import FORMATS, NO_NORMALIZE, READABLE
 from wildfilter.model.document import Document, Options
-from wildfilter.web.form import Form, Refusal, options_of, size_in
+from wildfilter.web.form import Form, Refusal, options_of
 from wildfilter.web.lists import UrlList
 from wildfilter.web.recent import Recent
 from wildfilter.web.served import UNSAVED, Served, served_path, served_text
@@ -31,7 +32,7 @@ class Draft:
 
 
 class Workbench:
-    """`form` is how the page opens."""
+    """The state of one server. `form` holds the fields with which the page opens."""
 
     def __init__(
         self,
@@ -82,7 +83,7 @@ class Workbench:
         raise Refusal("the server no longer has these URLs", 409, unknown_list=True)
 
     def draft(self, form: Form) -> Draft:
-        """Raises a Refusal with the places of the errors, if the filter does not load."""
+        """Read the filter as it is typed. If it has errors, raise a Refusal with their places."""
         served = self.served
         key = (served, tuple(sorted(form.files.items())), repr(replace(form, files={}, list="")))
         return self._drafts.get(key) or self._drafts.put(key, self._read(served, form))
@@ -104,7 +105,7 @@ class Workbench:
         options = options_of(form, self.options)
         task = options.pop("task", None)
         document = served.document(form.files, form.format, options)
-        if task in tasks_of(document):  # else it was edited away, and the page shows no task
+        if task in tasks_in(document.filters):  # else it was edited away, and the page shows no task
             document = served.document(form.files, form.format, options | {"task": task})
         if errors := document.errors:
             raise Refusal(
@@ -118,10 +119,10 @@ class Workbench:
                 new_files=self.new_files(document, form),
                 new_versions=served.versions,
             )
-        return Draft(document, filter_with_sizes(document, size_in(options)))
+        return Draft(document, sized_filter(document))
 
     def other_format(self, document: Document) -> str | None:
-        """The format that the text looks like, if it is being read as another."""
+        """Name the format that the text looks like, if it is being read as another."""
         guess = likely_format(document.sources[0].text) if document.sources else None
         return guess if guess != document.format and guess in self.formats else None
 
@@ -138,9 +139,4 @@ class Workbench:
         key = (urls.id, texts, document.format, repr(document.options))
         if found := self._verdicts.get(key):
             return found
-        return self._verdicts.put(key, judged(draft.scope._node, urls.urls))
-
-
-def tasks_of(document: Document) -> list[str]:
-    tasks = (each.options.get("task") for each in document.filters)
-    return list(dict.fromkeys(task for task in tasks if task is not None))
+        return self._verdicts.put(key, judged(node_of(draft.scope), urls.urls))
