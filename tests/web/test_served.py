@@ -47,7 +47,9 @@ def test_nor_can_a_fix_or_an_addition(write):
         ("conf", "nutch-site.xml", "<configuration>", "<configuration/>"),
     ],
 )
-def test_the_files_behind_a_typo_are_read_once_it_is_fixed_and_saved(write, path, name, typo, fixed):
+def test_the_files_behind_a_typo_are_read_once_it_is_fixed_and_saved(
+    write, path, name, typo, fixed
+):
     write("hosts.txt", "a.org")
     write("b.wf", "site:@hosts.txt")
     write("conf/regex-urlfilter.txt", "+a.org")

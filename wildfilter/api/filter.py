@@ -10,6 +10,12 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.findings import Finding
 from wildfilter.base.limits import MAX_HEIGHT
 from wildfilter.base.source import plural
+from wildfilter.engine.explaining.decider import short_name
+from wildfilter.engine.explaining.explanation import Explanation, explain
+from wildfilter.engine.matching.compiler import compile_method
+from wildfilter.formats.base import WriteOptions
+from wildfilter.formats.registry import EXPRESSION
+from wildfilter.formats.writing import write
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import (
     And,
@@ -23,10 +29,8 @@ from wildfilter.model.nodes import (
     reserve_stack_for,
 )
 
-# Each method imports the part of the engine that it needs, so that a program starts quickly.
 if TYPE_CHECKING:
     from wildfilter.api.translation import Translation
-    from wildfilter.engine.explaining.explanation import Explanation
 
 Row = TypeVar("Row")
 
@@ -35,8 +39,7 @@ Row = TypeVar("Row")
 class Filter:
     """Accepts or rejects URLs. It is immutable, picklable and safe to share between threads.
 
-    `parse`, `load` and `loads` make one. `warnings` says where the program that the file belongs
-    to reads it in a way that would surprise its author.
+    `parse`, `load` and `loads` make one.
     """
 
     _node: Node
@@ -45,8 +48,6 @@ class Filter:
     @cached_property
     def matches(self) -> Callable[[str], bool]:
         """`matches(url)`: whether the filter accepts the URL. Any `str` gets a verdict."""
-        from wildfilter.engine.matching.compiler import compile_method
-
         return compile_method(self._node, self)
 
     @cached_property
@@ -59,6 +60,7 @@ class Filter:
 
     @property
     def warnings(self) -> tuple[Finding, ...]:
+        """Where the file's own program reads it in a way that would surprise its author."""
         return tuple(each for each in self._findings if each.severity != "note")
 
     @overload
@@ -70,7 +72,7 @@ class Filter:
     def filter(
         self, urls: Iterable[Any], *, key: Callable[[Any], str | None] | None = None
     ) -> Iterator[Any]:
-        """The accepted URLs, lazily and in order. A line is judged without its line end.
+        """Yield the accepted URLs, lazily and in order. A line is judged without its line end.
 
         With `key`, the items are rows and `key(row)` is the URL. A null is dropped.
         """
@@ -83,17 +85,15 @@ class Filter:
         return (row for row in urls if is_text(url := key(row)) and matches(url.rstrip("\r\n")))
 
     def mask(self, column: Any) -> Any:
-        """The verdict on each URL of a column, as booleans of the same kind. A null gives False.
+        """Judge each URL of a column, and give booleans of the same kind. A null gives False.
 
         The column is a list or, with the extra `columns`, a pandas or Polars Series or an Arrow
         array.
         """
         return self._masker.mask(column)
 
-    def explain(self, url: str) -> "Explanation":
-        """Why the URL passes or fails, operand by operand."""
-        from wildfilter.engine.explaining.explanation import explain
-
+    def explain(self, url: str) -> Explanation:
+        """Say why the URL passes or fails, operand by operand."""
         notes = [each.message for each in self._findings if each.severity == "note"]
         comments = tuple(each for part in self._documents for each in part.comments)
         files = {source.name for part in self._documents for source in part.sources}
@@ -102,7 +102,7 @@ class Filter:
     def translate(
         self, format: str, *, optimize: bool = False, url_column: str = "url"
     ) -> "Translation":
-        """The filter in another format, with what is known about how exact that is.
+        """Write the filter in another format, and try to prove that the text is exact.
 
         Raises TranslationError if the format cannot express the filter.
         """
@@ -113,17 +113,17 @@ class Filter:
 
     def dumps(
         self,
-        format: str = "wildfilter",
+        format: str = EXPRESSION.name,
         *,
         optimize: bool = False,
         url_column: str = "url",
     ) -> str:
-        """The text of `translate`, without the time that its proof takes."""
+        """Give the text of `translate`, without the time that its proof takes."""
         values = {"optimize": optimize, "url_column": url_column}
         return _written(self._node, format, values, self._documents)
 
     def to_regex(self) -> str:
-        """One pattern for the `regex` package: `regex.search(pattern, url)` is the verdict."""
+        """Write one pattern, for which `regex.search(pattern, url)` is the verdict."""
         return self.dumps("regex").removesuffix("\n")
 
     def __and__(self, other: "Filter") -> "Filter":
@@ -143,12 +143,12 @@ class Filter:
         return Filter(node, self._documents + other._documents)
 
     def __bool__(self) -> NoReturn:
-        """Python's `a and b` would silently drop `a`."""
+        """Refuse, because Python's `a and b` would silently drop `a`."""
         raise TypeError("a Filter is neither true nor false: combine filters with &, | and ~")
 
     def __str__(self) -> str:
-        """The expression without comments, so that it can stand inside another."""
-        return _written(self._node, "wildfilter", {}, ()).removesuffix("\n")
+        """Write the expression without comments, so that it can stand inside another."""
+        return _written(self._node, EXPRESSION.name, {}, ()).removesuffix("\n")
 
     def __repr__(self) -> str:
         count = sum(1 for _ in operands_in(self._node))
@@ -171,16 +171,11 @@ def documents_of(scope: Filter) -> tuple[Document, ...]:
 def _written(
     node: Node, format: str, values: dict[str, Any], documents: tuple[Document, ...]
 ) -> str:
-    from wildfilter.formats.base import WriteOptions
-    from wildfilter.formats.writing import write
-
     return write(node, format, WriteOptions(values, documents)).text
 
 
 def _outline(node: Node) -> str:
-    """The start of the filter, with its operators."""
-    from wildfilter.engine.explaining.decider import short_name
-
+    """Name the first operands of the filter, with their operator."""
     if not isinstance(node, And | Or):
         return short_name(node)
     names = [short_name(child) for child in node.children[:2]] + ["..."] * (len(node.children) > 2)

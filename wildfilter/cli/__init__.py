@@ -13,7 +13,6 @@ from wildfilter import __version__
 from wildfilter.base.errors import TranslationError, WildfilterError
 from wildfilter.base.extras import MissingExtra
 from wildfilter.base.ledger import recording
-from wildfilter.base.source import printable
 from wildfilter.cli.process import Terminated, catching_signals, prepare_streams
 from wildfilter.cli.terminal import Exit, discard, say, say_error
 

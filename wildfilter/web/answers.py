@@ -14,6 +14,7 @@ from wildfilter.api.translation import translate as translated
 from wildfilter.base.errors import MatchTimeout, ParseError, WildfilterError
 from wildfilter.base.source import encoded, printable
 from wildfilter.engine.explaining.explanation import as_html
+from wildfilter.formats.project.reader import tasks_in
 from wildfilter.formats.registry import KINDS, WRITABLE, writable
 from wildfilter.mining.evidence import pattern
 from wildfilter.mining.survey import survey as surveyed
@@ -26,7 +27,6 @@ from wildfilter.web.table import counts, narrowed, row
 from wildfilter.web.texts import as_json
 from wildfilter.web.tokens import tokens_of
 from wildfilter.web.workbench import Workbench
-from wildfilter.formats.project.reader import tasks_in
 
 Values = Mapping[str, Any]
 Answer = dict[str, Any]

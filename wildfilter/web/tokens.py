@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wildfilter.base.source import Source, Span
-from wildfilter.formats.registry import EXPRESSION, PROJECT
+from wildfilter.formats.registry import EXPRESSION, FORMATS
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import And, FirstMatch, Not, Operand, Or, nodes_in
 
@@ -23,7 +23,9 @@ _RUN = re.compile(rb"([^\0])\1*")
 def tokens_of(document: Document) -> dict[str, list[Token]]:
     """Give each file's tokens, by painting the spans on a canvas of one byte per character."""
     canvases = {
-        each: bytearray(len(each.text)) for each in document.sources if len(each.text) <= _MAX_LENGTH
+        each: bytearray(len(each.text))
+        for each in document.sources
+        if len(each.text) <= _MAX_LENGTH
     }
     for span, colour in _coloured(document):
         if span.is_written and (canvas := canvases.get(span.source)):
@@ -37,7 +39,7 @@ def _coloured(document: Document) -> Iterator[tuple[Span, str]]:
     """Yield each span with its colour. A later span covers an earlier one."""
     roots = {id(each.node): each.node for each in (document.chosen, *document.filters)}
     nodes = [node for root in roots.values() for node in nodes_in(root)]
-    has_expressions = document.format in (EXPRESSION.name, PROJECT.name)
+    has_expressions = FORMATS[document.format].has_expressions
     regions = []
     if document.format == EXPRESSION.name:
         regions = [source.whole for source in document.sources[:1]]

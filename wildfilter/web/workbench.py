@@ -6,9 +6,9 @@ from threading import Lock
 
 from wildfilter.api.filter import Filter, node_of
 from wildfilter.api.loading import sized_filter
-from wildfilter.formats.project.reader import tasks_in
 from wildfilter.base.errors import WildfilterError
 from wildfilter.formats.guessing import likely_format
+from wildfilter.formats.project.reader import tasks_in
 from wildfilter.formats.registry import FORMATS, NO_NORMALIZE, READABLE
 from wildfilter.model.document import Document, Options
 from wildfilter.web.form import Form, Refusal, options_of
@@ -105,7 +105,7 @@ class Workbench:
         options = options_of(form, self.options)
         task = options.pop("task", None)
         document = served.document(form.files, form.format, options)
-        if task in tasks_in(document.filters):  # else it was edited away, and the page shows no task
+        if task in tasks_in(document.filters):  # else it was edited away, and the page has no task
             document = served.document(form.files, form.format, options | {"task": task})
         if errors := document.errors:
             raise Refusal(
