@@ -23,10 +23,10 @@ class PackedNames:
 
     _buckets: tuple[bytes, ...]
     _count: int
-    most_dots: int  # no name has more
+    max_dots: int  # no name has more
 
     def __contains__(self, name: object) -> bool:
-        """A punycode name stands for its Unicode spelling too, so that loading decodes none."""
+        """Look a name up. Punycode also stands for its Unicode spelling, so loading decodes none."""
         if not isinstance(name, str) or "\n" in name:
             return False
         if not name.isascii() and len(name) <= _LONGEST_NAME:
@@ -42,7 +42,7 @@ class PackedNames:
         return (name for bucket in self._buckets for name in bucket.decode().split())
 
     def __len__(self) -> int:
-        """A name that was added twice counts twice."""
+        """Count the names, with repeats."""
         return self._count
 
     def __hash__(self) -> int:
@@ -55,20 +55,20 @@ class Packer:
     def __init__(self) -> None:
         self._shards = [bytearray() for _ in range(_SHARDS)]
         self._count = 0
-        self._most_dots = 0
+        self._max_dots = 0
 
     def add(self, names: bytes) -> None:
-        """Each name ends in a line feed."""
+        """Add names, each of which ends in a line feed."""
         shards, lines = self._shards, names.splitlines(keepends=True)
         for line in lines:
             shards[crc32(line) % _SHARDS] += line
         self._count += len(lines)
         dots = names.translate(None, _ALL_BUT_DOTS)
-        while b"." * (self._most_dots + 1) in dots:
-            self._most_dots = 2 * self._most_dots + 1
+        while b"." * (self._max_dots + 1) in dots:
+            self._max_dots = 2 * self._max_dots + 1
 
     def finish(self) -> PackedNames | None:
-        """None if there are no names. The shards are given up as the table grows."""
+        """Build the table, freeing the shards as it grows. Return None if there are no names."""
         if not self._count:
             return None
         width = sum(map(len, self._shards)) // (_BUCKET_BYTES * _SHARDS) | 1
@@ -79,4 +79,4 @@ class Packer:
                 row[crc32(line) % width].append(line)
             buckets += map(b"".join, row)
             shard.clear()
-        return PackedNames(tuple(buckets), self._count, self._most_dots)
+        return PackedNames(tuple(buckets), self._count, self._max_dots)

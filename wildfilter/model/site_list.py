@@ -1,6 +1,6 @@
 """The `site:` term, from one name to a block list of millions with paths and exceptions."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -12,6 +12,7 @@ from wildfilter.base.source import Source, Span
 from wildfilter.model import urls
 from wildfilter.model.as_regex import address_tree, within
 from wildfilter.model.ip_ranges import is_range, looks_like_range, range_tree, ranges_around
+from wildfilter.model.name_set import NameSet
 from wildfilter.model.nodes import (
     HOST,
     PATH,
@@ -32,6 +33,8 @@ from wildfilter.regexes.trie import trie
 
 #: A name in lower case or an IPv4 range, and a path that is empty for the whole site.
 Entry = tuple[str, str]
+#: The entry that decides a URL, and whether it is an exception.
+Hit = tuple[Entry, bool]
 #: Where entries were written: an item of the term with its entry, or a file's list.
 Origin = tuple[Span, Entry] | Source
 
@@ -40,10 +43,10 @@ LONG_LIST = 100_000
 
 
 class _Index(NamedTuple):
-    whole: Container[str]  # the names that are covered on every path
+    whole: NameSet  # the names that are covered on every path
+    partial: NameSet  # the names that are covered on some paths
     folders: dict[str, tuple[set[str], int]]  # each name's paths, and the length of the longest
-    exceptions: frozenset[str]
-    max_dots: int  # in any name
+    exceptions: NameSet
     ranges: frozenset[str]
     prefix_lengths: list[int]  # of the ranges, longest first
 
@@ -66,40 +69,39 @@ class Listing:
         names = {each for name in self.packed or () for each in urls.name_spellings(name)}
         return chain(((name, "") for name in sorted(names)), self.entries)
 
-    def verdict_on_host(self, host: str) -> bool | None:
-        whole, folders, exceptions, max_dots, ranges, _ = self._index
-        verdict: bool | None = self._range_around(host) is not None if ranges else False
-        # Only as many labels as the longest name has can matter, however long the host is.
-        name = host if host.count(".") <= max_dots else _last_labels(host, max_dots + 1)
-        while name:
-            if name in exceptions:
-                return False
-            if name in whole:
-                if not exceptions:
-                    return True
-                verdict = True
-            elif not verdict and name in folders:
-                verdict = None
-            name = name.partition(".")[2]
-        return verdict
-
-    def covering(self, host: str, path: str) -> Entry | None:
-        """The entry with the longest name that covers this place, whatever the exceptions say."""
+    def hit(self, host: str, url: str) -> Hit | None:
+        """Return the covering entry with the longest name, or the exception that overrides it."""
         index = self._index
-        for name in urls.parent_names(_last_labels(host, index.max_dots + 1)):
-            if name in index.whole:
-                return name, ""
-            if name in index.folders and (folder := _folder_of(path, *index.folders[name])):
+        name = index.whole.covering(host)
+        entry = self._folder_entry(host, url, len(name)) if index.folders else None
+        if not entry:
+            if not name and not (index.ranges and (name := self._range_around(host))):
+                return None
+            entry = name, ""
+        if self.exceptions and (exception := index.exceptions.covering(host)):
+            return (exception, ""), True
+        return entry, False
+
+    def verdict_on_host(self, host: str) -> bool | None:
+        """Return whether the list covers the host's URLs, or None if that depends on the path."""
+        index = self._index
+        if self.exceptions and index.exceptions.covering(host):
+            return False
+        if index.whole.covering(host) or (index.ranges and self._range_around(host)):
+            return True
+        return None if index.folders and index.partial.covering(host) else False
+
+    def _folder_entry(self, host: str, url: str, to_beat: int) -> Entry | None:
+        """Find an entry with a path that covers the URL, and whose name is longer than `to_beat`."""
+        while len(name := self._index.partial.covering(host)) > to_beat:
+            if folder := _folder_of(urls.path(url)[0], *self._index.folders[name]):
                 return name, folder
-        return (found, "") if (found := self._range_around(host)) else None
+            host = name.partition(".")[2]
+        return None
 
-    def excepting(self, host: str) -> str | None:
-        names = urls.parent_names(_last_labels(host, self._index.max_dots + 1))
-        return next((name for name in names if name in self._index.exceptions), None)
-
-    def _range_around(self, host: str) -> str | None:
+    def _range_around(self, host: str) -> str:
         around = ranges_around(host, self._index.prefix_lengths)
-        return next((each for each in around if each in self._index.ranges), None)
+        return next((each for each in around if each in self._index.ranges), "")
 
     @cached_property
     def _index(self) -> _Index:
@@ -107,15 +109,15 @@ class Listing:
         for name, path in self.entries:
             if path:
                 paths.setdefault(name, set()).add(path)
-        whole = self.packed or frozenset(name for name, path in self.entries if not path)
-        folders = {name: (each, max(map(len, each))) for name, each in paths.items()}
-        names = chain((name for name, _ in self.entries), self.exceptions)
-        max_dots = max((name.count(".") for name in names), default=0)
         if self.packed:
-            max_dots = max(max_dots, self.packed.most_dots)
+            whole = NameSet(self.packed, self.packed.max_dots)
+        else:
+            whole = NameSet.of(name for name, path in self.entries if not path)
+        folders = {name: (each, max(map(len, each))) for name, each in paths.items()}
         ranges = frozenset(name for name, _ in self.entries if is_range(name))
         lengths = sorted({int(each.partition("/")[2]) for each in ranges}, reverse=True)
-        return _Index(whole, folders, frozenset(self.exceptions), max_dots, ranges, lengths)
+        exceptions = NameSet.of(self.exceptions)
+        return _Index(whole, NameSet.of(paths), folders, exceptions, ranges, lengths)
 
 
 @dataclass(frozen=True)
@@ -126,15 +128,22 @@ class SiteList(Term):
     origins: tuple[Origin, ...] = field(default=(), compare=False, repr=False)
 
     def holds(self, subject: str) -> bool:
-        for host in urls.host(subject):
+        hit = self.hit(subject)
+        return hit is not None and not hit[1]
+
+    def hit(self, url: str) -> Hit | None:
+        """Return the first entry that covers the URL, or else an exception that overrode one."""
+        exception = None
+        for host in urls.host(url):
             for listing in self.listings:
-                verdict = listing.verdict_on_host(host)
-                if verdict or (verdict is None and listing.covering(host, urls.path(subject)[0])):
-                    return True
-        return False
+                if hit := listing.hit(host, url):
+                    if not hit[1]:
+                        return hit
+                    exception = exception or hit
+        return exception
 
     def verdict_on_host(self, host: str) -> bool | None:
-        """For a host as `urls.host` gives it. None if the verdict depends on the path."""
+        """Return the verdict on all of a host's URLs, or None if it depends on the path."""
         verdict: bool | None = False
         for listing in self.listings:
             if found := listing.verdict_on_host(host):
@@ -148,7 +157,7 @@ class SiteList(Term):
         return any_of(_expansion(listing, span) for listing in self.listings)
 
     def spelling(self) -> tuple[str, list[str]]:
-        """A list in a filter cannot hold exceptions: see `without_exceptions`."""
+        """Spell the term. One with exceptions has no spelling: see `without_exceptions`."""
         self._check_size()
         if self.has_exceptions:
             raise Inexpressible("a list with exceptions cannot be written as one term")
@@ -166,7 +175,7 @@ class SiteList(Term):
         return any(listing.exceptions for listing in self.listings)
 
     def without_exceptions(self, span: Span) -> Node:
-        """The same, with `and not site:...` in place of each listing's exceptions."""
+        """Restate the term with `and not site:...` in place of each listing's exceptions."""
         self._check_size()
         return any_of(
             _less_exceptions(sites([Listing(tuple(each.every_entry()))], span), each, span)
@@ -181,7 +190,7 @@ class SiteList(Term):
 
 
 def sites(listings: Iterable[Listing], span: Span, origins: tuple[Origin, ...] = ()) -> Operand:
-    """The operand for all that the listings cover. An exception acts on its own listing only."""
+    """Build the operand for what the listings cover. An exception acts on its own listing only."""
     apart: list[Listing] = []
     entries: dict[Entry, None] = {}
     for listing in listings:
@@ -196,8 +205,15 @@ def sites(listings: Iterable[Listing], span: Span, origins: tuple[Origin, ...] =
     return Operand(SiteList(tuple(apart), origins), URL, span)
 
 
+def as_site_list(test: Test) -> SiteList | None:
+    """Return any `site:` test in its general form, and None for other tests."""
+    if isinstance(test, Site):
+        return SiteList((Listing(tuple((name, "") for name in test.names)),), test.origins)
+    return test if isinstance(test, SiteList) else None
+
+
 def size_of(test: Test) -> int:
-    """How many entries a `site:` term lists. Any other test counts as one."""
+    """Count the entries of a `site:` term. Any other test counts as one."""
     if isinstance(test, SiteList):
         return sum(map(len, test.listings))
     return len(test.names) if isinstance(test, Site) else 1
@@ -221,12 +237,8 @@ def written_sites(entries: Iterable[Entry]) -> list[str]:
     return items
 
 
-def _last_labels(host: str, count: int) -> str:
-    return ".".join(host.rsplit(".", count)[-count:])
-
-
 def _folder_of(path: str, folders: set[str], longest: int) -> str | None:
-    """The shortest of the folders that the path is, or lies below."""
+    """Return the shortest of the folders that the path is, or lies below."""
     slash = path.find("/")
     while 0 <= slash <= longest:
         for folder in (path[:slash], path[: slash + 1]):
@@ -249,7 +261,7 @@ def _expansion(listing: Listing, span: Span) -> Node:
 
 
 def _in_ranges(ranges: list[str], span: Span) -> Iterator[Operand]:
-    """Ranges share a regex, which an export then keeps whole and its proof recognises.
+    """Build a regex for each group of ranges, which an export keeps whole and a proof recognises.
 
     They are grouped by address, so that two versions of a list have most regexes in common.
     The groups are few enough that no writer merges them.

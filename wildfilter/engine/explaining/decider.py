@@ -1,10 +1,11 @@
-"""A verdict with a short name for its cause, fast enough for every URL of a crawl."""
+"""Finds the rule, operand or list entry that decides a URL, at about the speed of matching."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple
 
 from wildfilter.base.source import Span, excerpt
+from wildfilter.engine.explaining.entries import EntryLocator, ListEntry
 from wildfilter.engine.explaining.reason import default_cause, describe, listed
 from wildfilter.engine.matching.compiler import compile_first, compile_matcher, compile_normaliser
 from wildfilter.model.nodes import (
@@ -17,67 +18,136 @@ from wildfilter.model.nodes import (
     Not,
     Operand,
     Or,
+    children_of,
     negation,
 )
 from wildfilter.model.normaliser import Malformed, drop_cause
+from wildfilter.model.site_list import Hit, SiteList, as_site_list
 
 
-class Decision(NamedTuple):
-    """`cause` holds for the URL: `*.gif`, `not site:example.com` or `line 3 (-[?])`."""
+@dataclass(frozen=True, slots=True, eq=False)
+class Decision:
+    """A verdict and what decided it.
+
+    A decider returns the same object for all the URLs that one rule, operand or entry decides, so
+    a caller can cache what it derives from one.
+    """
 
     accepted: bool
-    cause: str
+    cause: str  # such as `*.gif`, `not site:example.com` or `line 3 (-[?])`
     span: Span  # of the rule, operand or group that decided
+    entry: ListEntry | None = None  # within a `site:` operand: the entry, or the exception to it
 
 
 Decider = Callable[[str], Decision]
 
 
-def compile_decider(node: Node, positive: bool = True, stage: str = "") -> Decider:
-    """`positive` is false under an odd number of `not`s."""
+@dataclass(frozen=True, slots=True)
+class _Context:
+    """What a node's decisions depend on, besides the node."""
 
-    def decision(value: bool, cause: str, span: Span = node.span) -> Decision:
-        return Decision(value == positive, stage + cause, span)
+    finds_entries: bool
+    names_files: bool
+    is_negated: bool = False  # under an odd number of `not`s
+    stage: str = ""  # the labels of the stages around the node
 
+    def decision(self, value: bool, cause: str, span: Span) -> Decision:
+        return Decision(value != self.is_negated, self.stage + cause, span)
+
+
+def compile_decider(node: Node, *, entries: bool = False, names_files: bool = False) -> Decider:
+    """Compile a function that gives each URL's decision.
+
+    With `entries`, a decision by a `site:` term has its entry, which costs a second reading of the
+    list. With `names_files`, a rule's cause names its file even if the list has only one.
+    """
+    return _decider(node, _Context(entries, names_files))
+
+
+def _decider(node: Node, context: _Context) -> Decider:
     match node:
         case Not(child):
-            return compile_decider(child, not positive, stage)
-        case Normalised(_, child):
-            normalise = compile_normaliser(node.normaliser)
-            decide = compile_decider(child, positive, stage)
-
-            def decide_normalised(url: str) -> Decision:
-                try:
-                    return decide(normalise(url))
-                except Malformed as error:
-                    return decision(False, drop_cause(node, error).text)
-
-            return decide_normalised
+            return _decider(child, replace(context, is_negated=not context.is_negated))
+        case Normalised():
+            return _normalising(node, context)
         case Named(label, child):
-            return compile_decider(child, positive, f"{stage}{label}: ")
+            return _decider(child, replace(context, stage=f"{context.stage}{label}: "))
         case Const(value, span):
-            return lambda _: decision(value, span.text or "no filter applies")
+            decision = context.decision(value, span.text or "no filter applies", span)
+            return lambda _: decision
         case Operand():
-            matches, text = compile_matcher(node), short_name(node)
-            unmatched, matched = decision(False, f"not {text}"), decision(True, text)
-            return lambda url: matched if matches(url) else unmatched
-        case FirstMatch(rules, default, span):
-            first = compile_first([rule.when for rule in rules])
-            sources = {span.source, *(rule.span.source for rule in rules)}
-            names_file = bool(stage and span.source.path) or len(sources) > 1
-            decisions = [decision(default, default_cause(node, names_file))]
-            decisions += [decision(r.accept, describe(r.span, names_file), r.span) for r in rules]
-            return lambda url: decisions[first(url)]
-        case And(children) | Or(children):
-            is_and = isinstance(node, And)
-            first = compile_first([negation(c) for c in children] if is_and else children)
-            names = listed([short_name(child) for child in children], "and")
-            together = decision(is_and, f"{'all' if is_and else 'none'} of {names}")
-            deciders = cache(lambda at: compile_decider(children[at], positive, stage))
-            return lambda url: deciders(number - 1)(url) if (number := first(url)) else together
+            return _operand(node, context)
+        case FirstMatch():
+            return _rule_list(node, context)
+        case And() | Or():
+            return _group(node, context)
+
+
+def _normalising(stage: Normalised, context: _Context) -> Decider:
+    normalise, decide = compile_normaliser(stage.normaliser), _decider(stage.child, context)
+    dropped = cache(lambda cause: context.decision(False, cause, stage.span))
+
+    def decide_normalised(url: str) -> Decision:
+        try:
+            return decide(normalise(url))
+        except Malformed as error:
+            return dropped(drop_cause(stage, error).text)
+
+    return decide_normalised
+
+
+def _operand(operand: Operand, context: _Context) -> Decider:
+    text = short_name(operand)
+    matched = context.decision(True, text, operand.span)
+    unmatched = context.decision(False, f"not {text}", operand.span)
+    if context.finds_entries and (sites := as_site_list(operand.test)) and sites.origins:
+        return _by_entry(sites, matched, unmatched)
+    matches = compile_matcher(operand)
+    return lambda url: matched if matches(url) else unmatched
+
+
+def _by_entry(sites: SiteList, matched: Decision, unmatched: Decision) -> Decider:
+    locator, hit_for = EntryLocator(sites.origins), sites.hit
+
+    @cache
+    def decision(hit: Hit) -> Decision:
+        _, is_exception = hit
+        return replace(unmatched if is_exception else matched, entry=locator.locate(hit))
+
+    return lambda url: decision(hit) if (hit := hit_for(url)) else unmatched
+
+
+def _rule_list(node: FirstMatch, context: _Context) -> Decider:
+    first = compile_first(children_of(node))
+    sources = {node.span.source, *(rule.span.source for rule in node.rules)}
+    is_among_files = bool(node.span.source.path) and (context.names_files or bool(context.stage))
+    names_file = is_among_files or len(sources) > 1
+
+    @cache
+    def decision(number: int) -> Decision:
+        if number:
+            rule = node.rules[number - 1]
+            return context.decision(rule.accept, describe(rule.span, names_file), rule.span)
+        cause = default_cause(node, names_file)
+        if is_among_files and not context.stage:
+            cause = f"{node.span.source.name}: {cause}"
+        return context.decision(node.default, cause, node.span)
+
+    return lambda url: decision(first(url))
+
+
+def _group(node: And | Or, context: _Context) -> Decider:
+    """The first child that forces the group's value decides. If none does, all decide together."""
+    is_and, children = isinstance(node, And), node.children
+    first = compile_first([*map(negation, children)] if is_and else children)
+    names = listed([*map(short_name, children)], "and")
+    together = context.decision(is_and, f"{'all' if is_and else 'none'} of {names}", node.span)
+    decider = cache(lambda number: _decider(children[number - 1], context))
+    return lambda url: decider(number)(url) if (number := first(url)) else together
 
 
 def short_name(node: Node) -> str:
+    """Name a node in a few words, as a cause or a message refers to it."""
     match node:
         case Operand(span=span) | Const(span=span):
             return excerpt(span.text, 60)

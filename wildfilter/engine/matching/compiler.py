@@ -12,6 +12,7 @@ from wildfilter.engine.matching.index import (
     Check,
     Requirements,
     candidate_nodes,
+    is_looked_up,
     first_passing,
     required_by_test,
     required_in_url,
@@ -29,6 +30,7 @@ from wildfilter.engine.matching.plan import (
     texts_of,
 )
 from wildfilter.engine.matching.search import glob_search, regex_search, trie_search
+from wildfilter.model.name_set import NameSet
 from wildfilter.model.nodes import (
     HOST,
     PATH,
@@ -61,15 +63,34 @@ def compile_matcher(node: Node) -> Matcher:
 
 
 def compile_first(nodes: Sequence[Node]) -> Callable[[str], int]:
-    """A function that gives the number, from 1, of the first node that matches, or else 0."""
-    return first_passing([*map(required_in_url, nodes)], lambda at: compile_matcher(nodes[at]))
+    """Compile a function that gives the number, from 1, of the first node that matches, or 0."""
+    if len(nodes) <= _INDEX_FROM:
+        code = _Code()
+        tests = [f"{code.bind(compile_matcher(node))}(url)" for node in nodes]
+        branches = [f"if {test}: return {number}" for number, test in enumerate(tests, 1)]
+        return code.function(*branches, "return 0")
+    if all(operand.view.verbatim for node in nodes for operand in operands_in(node)):
+        return first_passing([*map(required_in_url, nodes)], lambda at: compile_matcher(nodes[at]))
+    candidates, confirm = candidate_nodes(nodes), _confirming(nodes)
+
+    def first(url: str) -> int:
+        for at in candidates(url):
+            if confirm(at)(url):
+                return at + 1
+        return 0
+
+    return first
 
 
 def compile_all(nodes: Sequence[Node]) -> Callable[[str], list[int]]:
-    """A function that gives the indexes of all the nodes that match."""
-    candidates = candidate_nodes(nodes)
-    matcher = cache(lambda at: compile_matcher(nodes[at]))
-    return lambda url: [at for at in candidates(url) if matcher(at)(url)]
+    """Compile a function that gives the indexes of all the nodes that match."""
+    candidates, confirm = candidate_nodes(nodes), _confirming(nodes)
+    return lambda url: [at for at in candidates(url) if confirm(at)(url)]
+
+
+def _confirming(nodes: Sequence[Node]) -> Callable[[int], Matcher]:
+    """Return a function that compiles, once, the check that a candidate really matches."""
+    return cache(lambda at: (lambda _: True) if is_looked_up(nodes[at]) else compile_matcher(nodes[at]))
 
 
 def compile_method(node: Node, owner: object) -> Matcher:
@@ -210,7 +231,7 @@ class _Code:
     def _any_test(self, tests: Tests) -> str:
         """Whether the text in `url`, which may be a part of one, passes any of the tests."""
         names, others = tests.groups.names, list(tests.groups.others)
-        code = [f"{self.bind(_site_check(names))}(url)"] if names else []
+        code = [f"{self.bind(NameSet.of(names).covering)}(url)"] if names else []
         for (method, ignore_case), group in tests.groups.affixes.items():
             if method != "equals" and len(group) > MOST_AFFIXES:
                 others += group
@@ -300,17 +321,3 @@ def _required(part: Plan) -> Requirements:
         case All(parts):
             return [group for each in parts for group in _required(each)]
     return []
-
-
-def _site_check(names: list[str]) -> Check:
-    lookup, reach = frozenset(names), max(map(len, names)) + 1
-
-    def in_site(host: str) -> bool:
-        host = host[-reach:]
-        while host:
-            if host in lookup:
-                return True
-            host = host.partition(".")[2]
-        return False
-
-    return in_site

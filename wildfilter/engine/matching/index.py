@@ -9,6 +9,7 @@ from wildfilter.model.nodes import (
     URL,
     And,
     Ext,
+    FirstMatch,
     Glob,
     Named,
     Node,
@@ -29,6 +30,7 @@ Requirements = list[tuple[Text, ...]]
 Check = Callable[[str], object]
 _Bucket = tuple[int, ...]
 _Scan = Callable[[str], Iterable[tuple[int, _Bucket]]]
+_Finder = Callable[[str], list[int] | None]
 
 _LONGEST_KEY = 200
 _SELECTIVE_LENGTH = 5  # shorter texts are in many URLs, however few tests share them
@@ -53,22 +55,38 @@ def _one_of(texts: Sequence[str]) -> Requirements:
 
 
 def required_in_url(node: Node) -> Requirements:
+    """Return what the URL's own text must contain for the node to match."""
+    view, requirements = _required_in_view(node)
+    return requirements if view == URL else []
+
+
+def _required_in_view(node: Node) -> tuple[View, Requirements]:
+    """Return a view, the URL if possible, and what it must contain for the node to match."""
     match node:
         case Operand(test, view) if view.verbatim:
-            return required_by_test(test, ignore_case=view != URL)
+            return URL, required_by_test(test, ignore_case=view != URL)
+        case Operand(test, view):
+            return view, required_by_test(test)
         case Named(_, child) if not isinstance(node, Normalised):
-            return required_in_url(child)
+            return _required_in_view(child)
         case And(children):
-            return [group for child in children for group in required_in_url(child)]
+            by_view: dict[View, Requirements] = {URL: []}
+            for view, requirements in map(_required_in_view, children):
+                by_view.setdefault(view, []).extend(requirements)
+            return next((pair for pair in by_view.items() if pair[1]), (URL, []))
         case Or(children):
-            return required_by_any([required_in_url(child) for child in children])
-    return []
+            pairs = [*map(_required_in_view, children)]
+            if len({view for view, _ in pairs}) == 1:
+                return pairs[0][0], required_by_any([requirements for _, requirements in pairs])
+        case FirstMatch(rules, default=False):
+            return _required_in_view(Or(tuple(rule.when for rule in rules if rule.accept)))
+    return URL, []
 
 
 def first_passing(
     requirements: Sequence[Requirements], build: Callable[[int], Check]
 ) -> Callable[[str], int]:
-    """A function that gives the number, from 1, of the first test that passes, or else 0.
+    """Build a function that gives the number, from 1, of the first test that passes, or 0.
 
     `build` makes the check for a test when that is first needed.
     """
@@ -91,45 +109,59 @@ def first_passing(
     return first
 
 
-def candidates_in(requirements: Sequence[Requirements]) -> Callable[[str], list[int]]:
-    """A function that gives, in order, the indexes of the tests that could pass."""
-    scan, folds, always = _index(requirements)
-
-    def candidates(subject: str) -> list[int]:
-        buckets = {bucket for _, bucket in scan(subject.casefold() if folds else subject)}
-        return sorted(set(always).union(*buckets))
-
-    return candidates
-
-
 def candidate_nodes(nodes: Sequence[Node]) -> Callable[[str], list[int]]:
-    """A function that gives, in order, the indexes of the nodes that could match a URL.
+    """Build a function that gives, in order, the indexes of the nodes that could match a URL.
 
     The texts that a view rewrites are not in the URL, so each such view gets an index of its own.
     """
-    by_view: dict[View, dict[int, Requirements]] = {}
+    always: list[int] = []
+    tables: dict[View, dict[str, list[int]]] = {}
+    searched: dict[View, dict[int, Requirements]] = {}
     for at, node in enumerate(nodes):
-        if isinstance(node, Operand) and not node.view.verbatim:
-            by_view.setdefault(node.view, {})[at] = required_by_test(node.test)
+        view, requirements = _required_in_view(node)
+        if not requirements:
+            always.append(at)
+        elif is_looked_up(node):
+            tables.setdefault(view, {}).setdefault(requirements[0][0].text, []).append(at)
         else:
-            by_view.setdefault(URL, {})[at] = required_in_url(node)
-    indexes = [
-        (view, list(required), candidates_in(list(required.values())))
-        for view, required in by_view.items()
-    ]
+            searched.setdefault(view, {})[at] = requirements
+    finders: list[tuple[Callable[[str], Sequence[str]], _Finder]] = []
+    finders += [(view.read, table.get) for view, table in tables.items()]
+    finders += [(view.read, _searcher(required)) for view, required in searched.items()]
 
     def candidates(url: str) -> list[int]:
-        found: set[int] = set()
-        for view, positions, in_subject in indexes:
-            for subject in view.read(url):
-                found.update(positions[at] for at in in_subject(subject))
-        return sorted(found)
+        found = always
+        for read, find in finders:
+            for subject in read(url):
+                if more := find(subject):
+                    found = sorted({*found, *more})
+        return found
 
     return candidates
 
 
+def is_looked_up(node: Node) -> bool:
+    """Tell whether the index finds the node by a whole subject, so that it matches if found."""
+    match node:
+        case Operand(Glob([str()], ignore_case=False), view):
+            return not view.verbatim
+    return False
+
+
+def _searcher(required: dict[int, Requirements]) -> _Finder:
+    """Build a function that gives the keys of the tests whose rarest text is in a subject."""
+    keys = list(required)
+    scan, folds, _ = _index(list(required.values()))
+
+    def search(subject: str) -> list[int]:
+        buckets = {bucket for _, bucket in scan(subject.casefold() if folds else subject)}
+        return [keys[at] for bucket in buckets for at in bucket]
+
+    return search
+
+
 def _index(requirements: Sequence[Requirements]) -> tuple[_Scan, bool, _Bucket]:
-    """The scan, whether its subject must be case-folded, and the tests that it cannot find."""
+    """Return the scan, whether its subject must be case-folded, and the tests that it cannot find."""
     folds = any(text.ignore_case for groups in requirements for group in groups for text in group)
     buckets, always = _buckets(requirements, folds)
     automaton = ahocorasick.Automaton()
@@ -142,7 +174,7 @@ def _index(requirements: Sequence[Requirements]) -> tuple[_Scan, bool, _Bucket]:
 def _buckets(
     requirements: Sequence[Requirements], folds: bool
 ) -> tuple[dict[str, list[int]], tuple[int, ...]]:
-    """The tests to try for each key, and those that have no key."""
+    """Return the tests to try for each key, and those that have no key."""
 
     def key(text: Text) -> str:
         return (text.text.casefold() if folds else text.text)[-_LONGEST_KEY:]
