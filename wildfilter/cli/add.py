@@ -10,13 +10,13 @@ from wildfilter.api.loading import filter_of
 from wildfilter.api.saving import as_diff, changes_between, save
 from wildfilter.base.source import Source, encoded, excerpt, plural, printable
 from wildfilter.cli.filters import document_of, only_given, say_warnings
-from wildfilter.cli.inputs import read_batches, say_problems
+from wildfilter.cli.inputs import ProblemLog, read_batches
 from wildfilter.cli.layout import takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import Exit, Output, say, steps_option
 from wildfilter.formats.reading import read_text
 from wildfilter.formats.registry import EXPRESSION
-from wildfilter.urllists.changes import Changes
+from wildfilter.urllists.changes import Changes, changes_in
 from wildfilter.urllists.layout import Layout
 
 _MOST_GROUPS = 20
@@ -65,8 +65,8 @@ def command(
     added = add(document, expressions, accept=bool(allow), steps=steps)
     for each in expressions:
         say_warnings(each)
-    counted = Changes()
-    trouble = say_problems(counted.count(document.node, added.document.node, batches))
+    with ProblemLog() as log:
+        counted = changes_in(document.node, added.document.node, batches, log.add)
     changes = changes_between(document, added.document)
     if shows_diff:
         Output().write(encoded(as_diff(changes)))
@@ -82,7 +82,7 @@ def command(
                 say(printable(f"note: the filter for {before.name} builds on this one"))
     for line in _url_lines(counted) if urls else ():
         say(line)
-    return trouble or (Exit.UNDECIDED if added.doubt else Exit.YES)
+    return log.status or (Exit.UNDECIDED if added.doubt else Exit.YES)
 
 
 def _proof_lines(added: Added, is_edited: bool, accept: bool) -> Iterator[str]:
@@ -106,10 +106,9 @@ def _url_lines(counted: Changes) -> Iterator[str]:
     """The URLs that change, grouped by what decided them before."""
     gone, come = counted.only("left"), counted.only("right")
     yield f"of {plural(counted.total, 'URL')}, {gone:,} go and {come:,} come"
-    groups = list(counted.groups.largest_first())
-    for change, count, examples in groups[:_MOST_GROUPS]:
-        verdict = "accepted" if change.only == "left" else "rejected"
-        yield printable(f"  {count:,} {verdict} until now ({change.left})")
-        yield from (f"    {excerpt(url, 120)}" for url in examples)
-    if hidden := groups[_MOST_GROUPS:]:
+    for group in counted.groups[:_MOST_GROUPS]:
+        verdict = "accepted" if group.only == "left" else "rejected"
+        yield printable(f"  {group.count:,} {verdict} until now ({group.left})")
+        yield from (f"    {excerpt(url, 120)}" for url in group.examples)
+    if hidden := counted.groups[_MOST_GROUPS:]:
         yield f"  ... and {plural(len(hidden), 'smaller group')}"

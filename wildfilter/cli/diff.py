@@ -1,13 +1,13 @@
 """`wildfilter diff`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, astuple, dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import click
 
-from wildfilter.api.comparison import STEPS, Comparison, compare
+from wildfilter.api.comparison import STEPS
+from wildfilter.api.diffing import Diff, diff, has_unapplied_sizes
 from wildfilter.api.filter import Filter
 from wildfilter.api.translation import undecided_notes
 from wildfilter.base.source import excerpt, plural, printable
@@ -20,18 +20,19 @@ from wildfilter.cli.filters import (
     expression,
     path,
 )
-from wildfilter.cli.inputs import read_batches, say_problems
+from wildfilter.cli.inputs import ProblemLog, read_batches
 from wildfilter.cli.layout import takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
-from wildfilter.cli.terminal import Exit, say, show, show_json, steps_option
+from wildfilter.base.wording import and_more
+from wildfilter.cli.output import json_option, show_json
+from wildfilter.cli.terminal import Exit, say, show, steps_option
 from wildfilter.formats.registry import format_of
-from wildfilter.model.document import Document
 from wildfilter.urllists.changes import Changes
 from wildfilter.urllists.layout import Layout
 
-_STATUSES = {"equivalent": Exit.YES, "undecided": Exit.UNDECIDED}
-_MOST_GROUPS = 20
-_MOST_HOSTS = 10
+_STATUSES = {False: Exit.YES, True: Exit.NO, None: Exit.UNDECIDED}  # by whether the filters differ
+_MAX_GROUPS = 20
+_MAX_HOSTS = 10
 _HEADINGS = {"wider": "THE RIGHT ACCEPTS LESS", "narrower": "THE RIGHT ACCEPTS MORE"}
 
 
@@ -42,8 +43,9 @@ class _InOrder(click.Command):
         ctx.allow_interspersed_args = False
         before_the_path, _, _ = self.make_parser(ctx).parse_args(list(args))
         ctx.allow_interspersed_args = True
-        ctx.meta["expression first"] = "expressions" in before_the_path
-        return super().parse_args(ctx, args)
+        rest = super().parse_args(ctx, args)
+        ctx.params["is_expression_first"] = "expressions" in before_the_path
+        return rest
 
 
 @click.command("diff", cls=_InOrder)
@@ -53,7 +55,7 @@ class _InOrder(click.Command):
 @click.option(
     "--urls", metavar="FILE", multiple=True, help="Also show what the change does to these URLs."
 )
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@json_option
 @steps_option(STEPS)
 def command(
     options: FilterOptions,
@@ -62,6 +64,7 @@ def command(
     urls: tuple[str, ...],
     as_json: bool,
     steps: int,
+    is_expression_first: bool,
 ) -> Exit:
     """Prove that two filters accept the same URLs, or show one that differs.
 
@@ -75,34 +78,26 @@ def command(
       wildfilter diff old/regex-urlfilter.txt conf/regex-urlfilter.txt --urls crawled.txt
       wildfilter diff conf/regex-urlfilter.txt -e 'site:example.com and not ext:gif'
     """
-    is_expression_first = click.get_current_context().meta["expression first"]
     sides = _sides(options, arguments, is_expression_first)
     check_options(options, sides)
     for option, values in options.repeated().items():
         if len(values) > 2:
             raise click.UsageError(f"give {option} once for both sides, or once for each")
-    left, left_document = _filter(sides[0], options.for_the_left())
-    right, right_document = _filter(sides[1], options)
-    batches = read_batches(urls, layout) if urls else iter(())
-    comparison = compare(left, right, steps=steps)
-    if comparison.relation == "equivalent" and _sizes_differ(left_document, right_document):
-        reason = "both accept the same URLs, but their size limits differ; --size applies them"
-        comparison = replace(comparison, relation="different", reason=reason)
-    comparison = _limited_to(comparison, left_document.chosen.name, right_document.chosen.name)
-    report = _Report(left, right, comparison, Changes() if urls else None)
-    status = _STATUSES.get(report.comparison.relation, Exit.NO)
-    if report.changes:
-        trouble = say_problems(report.changes.count(left._node, right._node, batches))
-        status = trouble or (Exit.NO if report.changes.groups.counts else status)
+    left, right = _filter(sides[0], options.for_the_left()), _filter(sides[1], options)
+    with ProblemLog() as log:
+        result = diff(left, right, read_batches(urls, layout) if urls else None, log.add, steps)
     if as_json:
-        show_json(report.to_dict())
+        show_json(result.to_dict())
     else:
-        show(report.lines())
-    return status
+        show(_lines(result))
+    return log.status or _STATUSES[result.differs]
 
 
 def _sides(options: FilterOptions, names: Sequence[str], is_expression_first: bool) -> list[Given]:
-    """One --from is for the files whose names do not tell. Two are for the left and the right."""
+    """Return the left and the right filter, each with its format.
+
+    One --from is for the files whose names tell no format. Two are for the left and the right.
+    """
     texts, formats = options.expressions, options.formats
     if len(names) + len(texts) != 2 or len(formats) > 2:
         raise click.UsageError("give two filters, each a FILTER file or -e EXPRESSION")
@@ -117,7 +112,7 @@ def _sides(options: FilterOptions, names: Sequence[str], is_expression_first: bo
 
 
 def _like(name: str, other: str) -> Given:
-    """A side whose name tells no format is taken for another version of the other side."""
+    """Return the named side. If its name tells no format, it has that of the other side."""
     format = format_of(Path(other))
     if format_of(Path(name)) or not format or Path(other).is_dir():
         return path(name, None)
@@ -126,104 +121,48 @@ def _like(name: str, other: str) -> Given:
     return replace(path(name, format.name), folder=Path(other).parent if is_pipe else None)
 
 
-def _filter(side: Given, options: FilterOptions) -> tuple[Filter, Document]:
+def _filter(side: Given, options: FilterOptions) -> Filter:
     document = document_of(side, options)
-    if document.chosen.size_limits and "size" not in document.options:
+    if has_unapplied_sizes(document):
         say(f"note: the size limits in {side.text} are not compared; --size applies them")
     scope = chosen_filter(document)
     for note in undecided_notes(scope):
         say(f"note: {note}")
-    return scope, document
+    return scope
 
 
-def _sizes_differ(left: Document, right: Document) -> bool:
-    """Whether two documents of one format have different size limits, which were not applied."""
-    on_left, on_right = (
-        {(limit.is_maximum, limit.size) for limit in each.chosen.size_limits}
-        for each in (left, right)
-    )
-    return left.format == right.format and "size" not in left.options and on_left != on_right
-
-
-def _limited_to(comparison: Comparison, left: str, right: str) -> Comparison:
-    """A claim about one agent or task must not read as one about the whole file."""
-    if left and right and left != right:
-        limit = f"this compares {left} on the left with {right} on the right"
-    elif left or right:
-        limit = f"this holds for {left or right} only"
-    else:
-        return comparison
-    return replace(comparison, reason=f"{comparison.reason}; {limit}")
-
-
-@dataclass(frozen=True, slots=True)
-class _Report:
-    left: Filter
-    right: Filter
-    comparison: Comparison
-    changes: Changes | None
-
-    def _reasons(self, url: str | None) -> dict[str, str] | None:
-        if url is None:
-            return None
-        return {"left": self.left.explain(url).reason, "right": self.right.explain(url).reason}
-
-    def to_dict(self) -> dict[str, Any]:
-        report = asdict(self.comparison)
-        report["only_left_reasons"] = self._reasons(self.comparison.only_left)
-        report["only_right_reasons"] = self._reasons(self.comparison.only_right)
-        if changes := self.changes:
-            report["urls"] = {
-                "total": changes.total,
-                "only_left": changes.only("left"),
-                "only_right": changes.only("right"),
-                "groups": [
-                    {**change._asdict(), "count": count, "examples": examples}
-                    for change, count, examples in changes.groups.largest_first()
-                ],
-                "hosts": [
-                    {"host": host, "only": only, "count": count, "examples": examples}
-                    for (only, host), count, examples in changes.hosts.largest_first()
-                ],
-            }
-        return report
-
-    def lines(self) -> Iterator[Line]:
-        relation, only_left, only_right, reason, _ = astuple(self.comparison)
-        yield [
-            (
-                _HEADINGS.get(relation, relation.upper()),
-                "good" if relation == "equivalent" else "bad",
-                True,
-            ),
-            (f"  {printable(reason)}", "normal", False),
-        ]
-        for side, url in (("left", only_left), ("right", only_right)):
-            if reasons := self._reasons(url):
-                yield from heading(f"Only the {side} accepts  {printable(url)}")
-                yield from (line_of(f"  {name + ':':6} {text}") for name, text in reasons.items())
-        if self.changes:
-            yield from _change_lines(self.changes)
-            unproved = [
-                side for side, url in (("left", only_left), ("right", only_right)) if not url
-            ]
-            if any(map(self.changes.only, unproved)):
-                yield line_of("Some of these differ where the proof does not reach.")
+def _lines(result: Diff) -> Iterator[Line]:
+    proof = result.comparison
+    title = _HEADINGS.get(proof.relation, proof.relation.upper())
+    yield [
+        (title, "good" if proof.relation == "equivalent" else "bad", True),
+        (f"  {printable(proof.reason)}", "normal", False),
+    ]
+    for side, url, reasons in (
+        ("left", proof.only_left, result.only_left_reasons),
+        ("right", proof.only_right, result.only_right_reasons),
+    ):
+        if url is not None and reasons:
+            yield from heading(f"Only the {side} accepts  {printable(url)}")
+            yield from (line_of(f"  {name + ':':6} {text}") for name, text in reasons.items())
+    if result.urls:
+        yield from _change_lines(result.urls)
+    if result.exceeds_proof:
+        yield line_of("Some of these differ where the proof does not reach.")
 
 
 def _change_lines(changes: Changes) -> Iterator[Line]:
     sides = ", ".join(f"{changes.only(side):,} only by the {side}" for side in ("left", "right"))
     yield from heading(f"Of {plural(changes.total, 'URL')}, accepted: {sides}")
-    groups = list(changes.groups.largest_first())
-    for (only, left, right), count, examples in groups[:_MOST_GROUPS]:
-        yield line_of(f"  {count:,} only by the {only} (left: {left}; right: {right})")
-        yield from (line_of(f"    {excerpt(url, 120)}", "dim") for url in examples)
-    if hidden := groups[_MOST_GROUPS:]:
+    for group in changes.groups[:_MAX_GROUPS]:
+        causes = f"left: {group.left}; right: {group.right}"
+        yield line_of(f"  {group.count:,} only by the {group.only} ({causes})")
+        yield from (line_of(f"    {excerpt(url, 120)}", "dim") for url in group.examples)
+    if hidden := changes.groups[_MAX_GROUPS:]:
         yield line_of(f"  ... and {plural(len(hidden), 'smaller group')}, which --json lists")
-    hosts = list(changes.hosts.largest_first())
-    if hosts:
+    if changes.hosts:
         yield from heading("By host")
-    for (only, host), count, _ in hosts[:_MOST_HOSTS]:
-        yield line_of(f"  {count:,} only by the {only}: {excerpt(host) or 'no host'}")
-    if len(hosts) > _MOST_HOSTS:
-        yield line_of(f"  ... and {len(hosts) - _MOST_HOSTS:,} more, which --json lists")
+    for each in changes.hosts[:_MAX_HOSTS]:
+        yield line_of(f"  {each.count:,} only by the {each.only}: {excerpt(each.host) or 'no host'}")
+    if hidden_hosts := changes.hosts[_MAX_HOSTS:]:
+        yield line_of(f"  {and_more(len(hidden_hosts), '--json')}")

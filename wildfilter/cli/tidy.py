@@ -1,6 +1,7 @@
 """`wildfilter tidy`."""
 
 from collections import Counter
+from functools import partial
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
@@ -15,7 +16,7 @@ from wildfilter.base.ledger import will_write
 from wildfilter.base.source import Span, encoded, plural, printable
 from wildfilter.cli.convert import is_same_file
 from wildfilter.cli.filters import document_of, only_given, say_warnings
-from wildfilter.cli.inputs import read_batches, say_problems
+from wildfilter.cli.inputs import ProblemLog, read_batches
 from wildfilter.cli.layout import takes_layout
 from wildfilter.cli.options import FilterOptions, output_option, takes_filter
 from wildfilter.cli.terminal import Exit, Output, say, steps_option
@@ -25,6 +26,7 @@ from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.entries import Batch
 from wildfilter.urllists.groups import Groups
 from wildfilter.urllists.layout import Layout
+from wildfilter.urllists.tally import tally
 
 _UNCHANGED = "unchanged"
 _OTHER = "other"
@@ -66,8 +68,8 @@ def command(
     say_warnings(filter_of(document))
     batches = read_batches(urls, layout) if urls else iter(())
     tidying = tidy(document, path.parent if path else None, steps)
-    groups: Groups[str] = Groups(most_examples=1)
-    status = say_problems(_count(tidying.verdicts, batches, groups))
+    with ProblemLog() as log:
+        groups = tally(batches, partial(_kinds, tidying.verdicts), log.add).groups
     if document.chosen.name:
         say(printable(f"note: this is the filter for {document.chosen.name} only"))
     name = next((source.name for source in document.sources), "")  # a bare conf folder has none
@@ -78,23 +80,15 @@ def command(
             stream.write(encoded(tidying.text))
     else:
         Output().write(encoded(tidying.text))
-    return status
+    return log.status
 
 
-def _count(verdicts: Verdicts, batches: Iterable[Batch], groups: Groups[str]) -> Iterator[Problem]:
-    """Count the URLs by kind of change, and yield a problem for each line without a verdict."""
-
-    def kind_of(url: str) -> str:
-        if verdicts.before(url) == verdicts.after(url):
-            return _UNCHANGED
-        step = verdicts.cause(url)
-        return step.rewrite.kind if step else _OTHER
-
-    for batch in batches:
-        problems: list[Problem] = []
-        for (_, _, url), kind in batch.judged(kind_of, problems):
-            groups.add(kind, url)
-        yield from problems
+def _kinds(verdicts: Verdicts, url: str) -> list[str]:
+    """Return the kind of change to the URL's verdict, as its one key in a tally."""
+    if verdicts.before(url) == verdicts.after(url):
+        return [_UNCHANGED]
+    step = verdicts.cause(url)
+    return [step.rewrite.kind if step else _OTHER]
 
 
 def _report(tidying: Tidying, name: str, groups: Groups[str] | None) -> Iterator[str]:

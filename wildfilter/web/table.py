@@ -11,7 +11,7 @@ from wildfilter.web.lists import UrlList
 from wildfilter.web.texts import as_json
 from wildfilter.web.verdicts import Verdicts
 
-_MOST_HOSTS = 50
+_MAX_HOSTS = 50
 #: The pairs of an earlier and a present verdict that each name stands for.
 _VERDICTS: dict[str, set[tuple[bool | None, bool | None]]] = {
     "accepted": {(True, True), (False, True), (None, True)},
@@ -24,7 +24,7 @@ _VERDICTS: dict[str, set[tuple[bool | None, bool | None]]] = {
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """`before` is None if the filter did not load as it was opened."""
+    """A list with its verdicts. `before` is None if the filter did not load when opened."""
 
     list: UrlList
     now: Verdicts
@@ -61,14 +61,14 @@ def counts(table: Table) -> dict[str, Any]:
                 "accepted": accepted[host],
                 "rejected": size - accepted[host] - undecided[host],
             }
-            for host, size in sizes.most_common(_MOST_HOSTS)
+            for host, size in sizes.most_common(_MAX_HOSTS)
         ],
         "host_count": len(sizes),
     }
 
 
 def narrowed(table: Table, narrow: Mapping[str, Any]) -> Sequence[int]:
-    """The indexes of the URLs that meet every condition. A search ignores case."""
+    """Return the indexes of the URLs that meet every condition. A search ignores case."""
     now, earlier, urls = table.now, table.earlier, table.list.urls
     kept: Sequence[int] = range(len(urls))
     if verdict := value_in(narrow, "verdict", ""):

@@ -47,7 +47,6 @@ class _Context:
     """What a node's decisions depend on, besides the node."""
 
     finds_entries: bool
-    names_files: bool
     is_negated: bool = False  # under an odd number of `not`s
     stage: str = ""  # the labels of the stages around the node
 
@@ -55,13 +54,13 @@ class _Context:
         return Decision(value != self.is_negated, self.stage + cause, span)
 
 
-def compile_decider(node: Node, *, entries: bool = False, names_files: bool = False) -> Decider:
+def compile_decider(node: Node, *, entries: bool = False) -> Decider:
     """Compile a function that gives each URL's decision.
 
     With `entries`, a decision by a `site:` term has its entry, which costs a second reading of the
-    list. With `names_files`, a rule's cause names its file even if the list has only one.
+    list.
     """
-    return _decider(node, _Context(entries, names_files))
+    return _decider(node, _Context(entries))
 
 
 def _decider(node: Node, context: _Context) -> Decider:
@@ -120,18 +119,14 @@ def _by_entry(sites: SiteList, matched: Decision, unmatched: Decision) -> Decide
 def _rule_list(node: FirstMatch, context: _Context) -> Decider:
     first = compile_first(children_of(node))
     sources = {node.span.source, *(rule.span.source for rule in node.rules)}
-    is_among_files = bool(node.span.source.path) and (context.names_files or bool(context.stage))
-    names_file = is_among_files or len(sources) > 1
+    names_file = bool(context.stage and node.span.source.path) or len(sources) > 1
 
     @cache
     def decision(number: int) -> Decision:
         if number:
             rule = node.rules[number - 1]
             return context.decision(rule.accept, describe(rule.span, names_file), rule.span)
-        cause = default_cause(node, names_file)
-        if is_among_files and not context.stage:
-            cause = f"{node.span.source.name}: {cause}"
-        return context.decision(node.default, cause, node.span)
+        return context.decision(node.default, default_cause(node, names_file), node.span)
 
     return lambda url: decision(first(url))
 

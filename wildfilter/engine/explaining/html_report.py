@@ -1,22 +1,20 @@
 """The file that `explain --html` writes: what was tested, a summary, and each URL folded."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.source import excerpt, plural
+from wildfilter.engine.explaining.decider import Decider
 from wildfilter.engine.explaining.explanation import Explanation, as_html
 from wildfilter.engine.explaining.html import escaped, stylesheet
-from wildfilter.engine.explaining.outcome import Outcome, deciding, decisive
-from wildfilter.engine.explaining.reason import default_cause, describe, listed
-from wildfilter.model.nodes import FirstMatch, Operand
 
 _STYLES = {"Accepted": "wf-good", "Rejected": "wf-bad", "No verdict": "wf-undecided"}
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ReportRow:
     """One URL of the report, as it was given. Only `detail` is HTML."""
 
     url: str
@@ -25,17 +23,20 @@ class Row:
     detail: str
 
 
-def row_of(url: str, result: Explanation | MatchTimeout) -> Row:
+def row_of(url: str, result: Explanation | MatchTimeout, decide: Decider) -> ReportRow:
     if isinstance(result, MatchTimeout):
         detail = f'<article class="wf"><p class="wf-reason">{escaped(str(result))}</p></article>'
-        return Row(url, "No verdict", "a regex timed out", detail)
+        return ReportRow(url, "No verdict", "a regex timed out", detail)
     verdict = "Accepted" if result.accepted else "Rejected"
-    causes = list(_causes(result._outcome)) or ["no filter applies"]
-    return Row(url, verdict, listed(causes, "and"), as_html(result))
+    try:
+        cause = decide(url).cause
+    except MatchTimeout:  # a regex that just met its time limit may miss it on a second run
+        cause = result.reason
+    return ReportRow(url, verdict, cause, as_html(result))
 
 
-def report(tested: Mapping[str, Sequence[str]], rows: Sequence[Row]) -> str:
-    """A file that needs nothing else, and may load nothing else.
+def report(tested: Mapping[str, Sequence[str]], rows: Sequence[ReportRow]) -> str:
+    """Write a file that needs nothing else, and may load nothing else.
 
     `tested` has the lines to show under each label. A label without lines is left out.
     """
@@ -52,21 +53,6 @@ def report(tested: Mapping[str, Sequence[str]], rows: Sequence[Row]) -> str:
     )
 
 
-def _causes(root: Outcome) -> Iterator[str]:
-    """A name for each decisive rule or operand, which is the same for every URL that it decides."""
-    for outcome in decisive(root):
-        node, span = outcome.node, outcome.span
-        if isinstance(node, FirstMatch) and not deciding(outcome):
-            cause = default_cause(node, outcome.names_file)
-            names_file = outcome.names_file and node.span.source.path
-            yield f"{node.span.source.name}: {cause}" if names_file else cause
-        elif isinstance(node, Operand):
-            text = excerpt(node.span.text, 60)
-            yield text if outcome.value else f"not {text}"
-        elif span and span.text:
-            yield describe(span, outcome.names_file)
-
-
 def _tested(tested: Mapping[str, Sequence[str]]) -> str:
     parts = []
     for label, lines in tested.items():
@@ -76,7 +62,7 @@ def _tested(tested: Mapping[str, Sequence[str]]) -> str:
     return f'<dl class="wf-tested">{"".join(parts)}</dl>'
 
 
-def _summary(rows: Sequence[Row]) -> str:
+def _summary(rows: Sequence[ReportRow]) -> str:
     verdicts = Counter(row.verdict for row in rows)
     totals = " ".join(
         f'<span class="{style}">{verdicts[verdict]:,} {verdict.lower()}</span>'
@@ -93,7 +79,7 @@ def _summary(rows: Sequence[Row]) -> str:
     return f'<p class="wf-totals">{totals}</p>{table}'
 
 
-def _fold(row: Row, is_open: bool) -> str:
+def _fold(row: ReportRow, is_open: bool) -> str:
     return (
         f"<details{' open' if is_open else ''}><summary>{_badge(row.verdict)} "
         f'<span class="wf-url">{escaped(excerpt(row.url, 300))}</span>'

@@ -1,0 +1,108 @@
+"""Counts how many URLs of a list each rule or operand of a filter hits."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from heapq import nlargest
+from typing import Any
+
+from wildfilter.base.source import Span, excerpt
+from wildfilter.engine.matching.compiler import compile_matcher
+from wildfilter.engine.matching.hits import compile_hits, seconds_per_url, targets_of
+from wildfilter.model.nodes import Node
+from wildfilter.urllists.entries import Batch, Report
+from wildfilter.urllists.tally import tally
+
+_ACCEPTED = -1  # the key that counts accepted URLs; the other keys number the targets
+_SLOWEST = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Hits:
+    """The URLs that one rule, operand or default hit, and its mean time for a URL, if measured."""
+
+    label: str
+    count: int
+    examples: list[str] = field(repr=False)
+    seconds: float | None = field(repr=False)
+    span: Span = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "text": self.span.text,
+            "source": self.span.source.name,
+            "line": self.span.line,
+            "column": self.span.column,
+            "hits": self.count,
+            "examples": self.examples,
+            "microseconds": None if self.seconds is None else round(self.seconds * 1e6, 2),
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    """A list's verdicts, and the hits in source order. An implied rule is listed only if hit."""
+
+    total: int
+    accepted: int
+    rejected: int
+    hits: tuple[Hits, ...] = field(repr=False)
+
+    @property
+    def never_fired(self) -> list[Hits]:
+        return [each for each in self.hits if not each.count]
+
+    @property
+    def slowest(self) -> list[Hits]:
+        timed = (each for each in self.hits if each.seconds is not None)
+        return nlargest(_SLOWEST, timed, key=lambda each: each.seconds or 0)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "total": self.total,
+            "accepted": self.accepted,
+            "rejected": self.rejected,
+            "operands": [each.to_dict() for each in self.hits],
+            "never_fired": [each.to_dict() for each in self.never_fired],
+            "slowest": [each.to_dict() for each in self.slowest],
+        }
+
+
+def stats(node: Node, batches: Iterable[Batch], report: Report, jobs: int = 1) -> Stats:
+    """Count the verdicts and the hits. A row with no URL is rejected, and hits nothing."""
+    counted = tally(batches, _Keys(node), report, without_url=(), jobs=jobs)
+    counts, examples = counted.groups.counts, counted.groups.examples
+    targets = targets_of(node)
+    seconds = seconds_per_url(targets, counted.sample)
+    has_one_file = len({span.source for span, _ in targets}) == 1
+    hits = tuple(
+        Hits(_label(span, has_one_file), counts[at], examples.get(at, []), seconds.get(at), span)
+        for at, (span, _) in enumerate(targets)
+        if span.is_written or counts[at]
+    )
+    return Stats(counted.total, counts[_ACCEPTED], counted.total - counts[_ACCEPTED], hits)
+
+
+@dataclass(frozen=True)
+class _Keys:
+    """Gives a URL's keys. Compiled code cannot be pickled, so each process compiles its own."""
+
+    node: Node
+
+    @cached_property
+    def _compiled(self) -> tuple[Callable[[str], bool], Callable[[str], list[int]]]:
+        return compile_matcher(self.node), compile_hits(self.node)
+
+    def __call__(self, url: str) -> list[int]:
+        matches, hits = self._compiled
+        return [_ACCEPTED, *hits(url)] if matches(url) else hits(url)
+
+
+def _label(span: Span, has_one_file: bool) -> str:
+    if not span.is_written:
+        text = span.text or "no rule matched"
+        return text if has_one_file else f"{excerpt(span.source.name)}: {text}"
+    text = excerpt(span.text, 60)
+    if not has_one_file:
+        return f"{excerpt(f'{span.source.name}:{span.line}')}: {text}"
+    return text if span.source.line_count == 1 else f"line {span.line}: {text}"
