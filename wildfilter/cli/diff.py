@@ -12,6 +12,7 @@ from wildfilter.api.filter import Filter
 from wildfilter.api.translation import undecided_notes
 from wildfilter.base.source import excerpt, plural, printable
 from wildfilter.base.styled import Line, heading, line_of
+from wildfilter.base.wording import and_more
 from wildfilter.cli.filters import (
     Given,
     check_options,
@@ -23,7 +24,6 @@ from wildfilter.cli.filters import (
 from wildfilter.cli.inputs import ProblemLog, read_batches
 from wildfilter.cli.layout import takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
-from wildfilter.base.wording import and_more
 from wildfilter.cli.output import json_option, show_json
 from wildfilter.cli.terminal import Exit, say, show, steps_option
 from wildfilter.formats.registry import format_of
@@ -163,6 +163,8 @@ def _change_lines(changes: Changes) -> Iterator[Line]:
     if changes.hosts:
         yield from heading("By host")
     for each in changes.hosts[:_MAX_HOSTS]:
-        yield line_of(f"  {each.count:,} only by the {each.only}: {excerpt(each.host) or 'no host'}")
+        yield line_of(
+            f"  {each.count:,} only by the {each.only}: {excerpt(each.host) or 'no host'}"
+        )
     if hidden_hosts := changes.hosts[_MAX_HOSTS:]:
         yield line_of(f"  {and_more(len(hidden_hosts), '--json')}")

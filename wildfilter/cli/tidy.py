@@ -1,8 +1,8 @@
 """`wildfilter tidy`."""
 
 from collections import Counter
-from functools import partial
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -22,8 +22,6 @@ from wildfilter.cli.options import FilterOptions, output_option, takes_filter
 from wildfilter.cli.terminal import Exit, Output, say, steps_option
 from wildfilter.formats.registry import EXPRESSION
 from wildfilter.linting.rewrites.effects import Verdicts
-from wildfilter.urllists.blocks import Problem
-from wildfilter.urllists.entries import Batch
 from wildfilter.urllists.groups import Groups
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.tally import tally

@@ -26,7 +26,7 @@ class PackedNames:
     max_dots: int  # no name has more
 
     def __contains__(self, name: object) -> bool:
-        """Look a name up. Punycode also stands for its Unicode spelling, so loading decodes none."""
+        """Look a name up. Punycode stands for its Unicode spelling too: loading decodes none."""
         if not isinstance(name, str) or "\n" in name:
             return False
         if not name.isascii() and len(name) <= _LONGEST_NAME:

@@ -92,7 +92,7 @@ class Listing:
         return None if index.folders and index.partial.covering(host) else False
 
     def _folder_entry(self, host: str, url: str, to_beat: int) -> Entry | None:
-        """Find an entry with a path that covers the URL, and whose name is longer than `to_beat`."""
+        """Find an entry whose path covers the URL, and whose name is longer than `to_beat`."""
         while len(name := self._index.partial.covering(host)) > to_beat:
             if folder := _folder_of(urls.path(url)[0], *self._index.folders[name]):
                 return name, folder
@@ -261,7 +261,7 @@ def _expansion(listing: Listing, span: Span) -> Node:
 
 
 def _in_ranges(ranges: list[str], span: Span) -> Iterator[Operand]:
-    """Build a regex for each group of ranges, which an export keeps whole and a proof recognises.
+    """Build a regex for each group of ranges, which exports keep whole and proofs recognise.
 
     They are grouped by address, so that two versions of a list have most regexes in common.
     The groups are few enough that no writer merges them.

@@ -12,8 +12,8 @@ from wildfilter.engine.matching.index import (
     Check,
     Requirements,
     candidate_nodes,
-    is_looked_up,
     first_passing,
+    is_looked_up,
     required_by_test,
     required_in_url,
 )
@@ -90,7 +90,9 @@ def compile_all(nodes: Sequence[Node]) -> Callable[[str], list[int]]:
 
 def _confirming(nodes: Sequence[Node]) -> Callable[[int], Matcher]:
     """Return a function that compiles, once, the check that a candidate really matches."""
-    return cache(lambda at: (lambda _: True) if is_looked_up(nodes[at]) else compile_matcher(nodes[at]))
+    return cache(
+        lambda at: (lambda _: True) if is_looked_up(nodes[at]) else compile_matcher(nodes[at])
+    )
 
 
 def compile_method(node: Node, owner: object) -> Matcher:

@@ -35,7 +35,7 @@ _SECONDS_PER_TEST = 0.5
 
 
 class Target(NamedTuple):
-    """What a URL can hit: a rule, an operand outside rule lists, or a default, which has no test."""
+    """What a URL can hit: a rule, an operand outside rule lists, or a default (with no test)."""
 
     span: Span
     test: Node | None

@@ -161,7 +161,7 @@ def _searcher(required: dict[int, Requirements]) -> _Finder:
 
 
 def _index(requirements: Sequence[Requirements]) -> tuple[_Scan, bool, _Bucket]:
-    """Return the scan, whether its subject must be case-folded, and the tests that it cannot find."""
+    """Return the scan, whether it needs a case-folded subject, and the tests it cannot find."""
     folds = any(text.ignore_case for groups in requirements for group in groups for text in group)
     buckets, always = _buckets(requirements, folds)
     automaton = ahocorasick.Automaton()
