@@ -21,6 +21,7 @@ from wildfilter.cli.output import show_json, write_text
 from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.engine.explaining.explanation import report_lines
 from wildfilter.formats.registry import NO_NORMALIZE
+from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.entries import Report
 from wildfilter.urllists.layout import Layout
 
@@ -67,8 +68,15 @@ def command(
     check_clashes(documents_of(scope), ["-"] if "-" in urls else [], [html])
     report = HtmlReport(scope) if html else None
     status, is_first = Exit.YES, True
+    bad_lines = 0
+
+    def note(problem: Problem) -> None:
+        nonlocal bad_lines
+        bad_lines += problem.is_error
+        log.add(problem)
+
     with ProblemLog() as log:
-        for url, result in explain_each(scope, _urls(urls, layout, log.add)):
+        for url, result in explain_each(scope, _urls(urls, layout, note)):
             if report:
                 report.add(url, result)
             if isinstance(result, MatchTimeout):
@@ -83,10 +91,10 @@ def command(
             else:
                 show([[], *report_lines(without_filter_notes(result, scope), everything)])
             is_first = False
-    if report and (report.rows or not log.bad_lines):  # a run that judged nothing replaces nothing
+    if report and (report.rows or not bad_lines):  # a run that judged nothing replaces nothing
         expression = excerpt(options.expressions[0], 2000) if options.expressions else None
         flags = [*_flags(options), *["--normalize"] * normalize]
-        write_text(report.text(expression, flags, log.bad_lines), html)
+        write_text(report.text(expression, flags, bad_lines), html)
     return max(status, log.status)
 
 

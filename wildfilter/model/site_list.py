@@ -128,8 +128,12 @@ class SiteList(Term):
     origins: tuple[Origin, ...] = field(default=(), compare=False, repr=False)
 
     def holds(self, subject: str) -> bool:
-        hit = self.hit(subject)
-        return hit is not None and not hit[1]
+        for host in urls.host(subject):
+            for listing in self.listings:
+                verdict = listing.verdict_on_host(host)
+                if verdict or (verdict is None and listing.hit(host, subject)):
+                    return True
+        return False
 
     def hit(self, url: str) -> Hit | None:
         """Return the first entry that covers the URL, or else an exception that overrode one."""

@@ -7,7 +7,12 @@ from functools import cache
 from wildfilter.base.source import Span, excerpt
 from wildfilter.engine.explaining.entries import EntryLocator, ListEntry
 from wildfilter.engine.explaining.reason import default_cause, describe, listed
-from wildfilter.engine.matching.compiler import compile_first, compile_matcher, compile_normaliser
+from wildfilter.engine.matching.compiler import (
+    INDEX_FROM,
+    compile_first,
+    compile_matcher,
+    compile_normaliser,
+)
 from wildfilter.model.nodes import (
     And,
     Const,
@@ -134,11 +139,21 @@ def _rule_list(node: FirstMatch, context: _Context) -> Decider:
 def _group(node: And | Or, context: _Context) -> Decider:
     """The first child that forces the group's value decides. If none does, all decide together."""
     is_and, children = isinstance(node, And), node.children
-    first = compile_first([*map(negation, children)] if is_and else children)
     names = listed([*map(short_name, children)], "and")
     together = context.decision(is_and, f"{'all' if is_and else 'none'} of {names}", node.span)
-    decider = cache(lambda number: _decider(children[number - 1], context))
-    return lambda url: decider(number)(url) if (number := first(url)) else together
+    if len(children) > INDEX_FROM:
+        first = compile_first([*map(negation, children)] if is_and else children)
+        decider = cache(lambda number: _decider(children[number - 1], context))
+        return lambda url: decider(number)(url) if (number := first(url)) else together
+    deciders = [_decider(child, context) for child in children]
+
+    def decide_in_turn(url: str) -> Decision:
+        for decide in deciders:
+            if (decision := decide(url)).accepted != together.accepted:
+                return decision
+        return together
+
+    return decide_in_turn
 
 
 def short_name(node: Node) -> str:

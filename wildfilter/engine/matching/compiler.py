@@ -50,7 +50,7 @@ from wildfilter.regexes.charset import ascii_lower
 from wildfilter.regexes.cost import required_by_any, required_counts
 from wildfilter.regexes.simplify import harden
 
-_INDEX_FROM = 12  # tests; fewer are quicker one by one
+INDEX_FROM = 12  # tests; fewer are quicker one by one
 _MOST_GUARDS = 4  # site names; with more, it is quicker to take the host out
 _DEEPEST = 30  # levels in one generated function; Python's parser has a limit
 
@@ -64,11 +64,6 @@ def compile_matcher(node: Node) -> Matcher:
 
 def compile_first(nodes: Sequence[Node]) -> Callable[[str], int]:
     """Compile a function that gives the number, from 1, of the first node that matches, or 0."""
-    if len(nodes) <= _INDEX_FROM:
-        code = _Code()
-        tests = [f"{code.bind(compile_matcher(node))}(url)" for node in nodes]
-        branches = [f"if {test}: return {number}" for number, test in enumerate(tests, 1)]
-        return code.function(*branches, "return 0")
     if all(operand.view.verbatim for node in nodes for operand in operands_in(node)):
         return first_passing([*map(required_in_url, nodes)], lambda at: compile_matcher(nodes[at]))
     candidates, confirm = candidate_nodes(nodes), _confirming(nodes)
@@ -182,7 +177,7 @@ class _Code:
                 return f"({' and '.join([self.test(each, depth + 1) for each in parts])})"
             case AnyOf(parts):
                 return self._any(parts, depth)
-            case Choice(runs, default) if len(runs) > _INDEX_FROM:
+            case Choice(runs, default) if len(runs) > INDEX_FROM:
                 rules = [(accept, rule) for accept, run in runs for rule in _one_by_one(run)]
                 verdicts = self.bind((default, *(accept for accept, _ in rules)))
                 return f"{verdicts}[{self._indexed([rule for _, rule in rules])}]"
@@ -193,7 +188,7 @@ class _Code:
     def _any(self, parts: Sequence[Plan], depth: int) -> str:
         tests = [self.test(each, depth + 1) for each in parts if isinstance(each, Tests)]
         compound = [each for each in parts if not isinstance(each, Tests)]
-        if len(compound) > _INDEX_FROM:
+        if len(compound) > INDEX_FROM:
             tests.append(self._indexed(compound))
         else:
             tests += [self.test(each, depth + 1) for each in compound]
@@ -239,7 +234,7 @@ class _Code:
                 others += group
             else:
                 code.append(self._affix_test(method, ignore_case, group))
-        if len(others) > _INDEX_FROM:
+        if len(others) > INDEX_FROM:
             code.append(self._long_list(others, tests.printable_ascii))
         else:
             code += map(self._single_test, others)
