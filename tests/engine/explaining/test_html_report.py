@@ -55,9 +55,9 @@ def test_a_summary_comes_first_and_each_url_is_folded(report, write):
     assert head["Options"].endswith(" plugin.excludes=x\n--normalize")
     assert page.inner_text(".wf-totals") == "15 accepted 14 rejected 1 no verdict"
     assert page.locator("tbody tr").all_inner_texts() == [
-        "15\tAccepted\tline 3 of conf/regex-urlfilter.txt (+^https://example\\.com/)",
-        "9\tRejected\tline 1 of conf/regex-urlfilter.txt (-\\.gif$)",
-        "5\tRejected\tconf/regex-urlfilter.txt: no rule matched",
+        "15\tAccepted\turlfilter-regex: line 3 of conf/regex-urlfilter.txt (+^https://example\\.com/)",
+        "9\tRejected\turlfilter-regex: line 1 of conf/regex-urlfilter.txt (-\\.gif$)",
+        "5\tRejected\turlfilter-regex: no rule matched",
         "1\tNo verdict\ta regex timed out",
     ]
     assert page.locator("summary .wf-url").all_inner_texts() == URLS
