@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from wildfilter.base.errors import RegexError
-from wildfilter.engine.matching.reference import evaluate
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.prover import Prover, Undecided
 from wildfilter.engine.proving.shapes import shape
@@ -14,6 +13,7 @@ from wildfilter.engine.rewriting.logic import as_boolean, both, conjuncts, disju
 from wildfilter.engine.rewriting.recover import recover
 from wildfilter.engine.rewriting.rules import MOST_BY_HAND, with_sites_joined
 from wildfilter.formats.base import WriteOptions
+from wildfilter.formats.reach import takes_any_host
 from wildfilter.model.nodes import (
     URL,
     And,
@@ -30,8 +30,6 @@ from wildfilter.model.url_forms import UrlForm
 from wildfilter.regexes.dialects.syntax_reader import read_syntax
 from wildfilter.regexes.simplify import canonical
 from wildfilter.regexes.tree import ANY, Tree
-
-_UNNAMED_HOSTS = ("q7.qq", "x9.zz")  # no letter in common, so that no pattern fits both by chance
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,17 +76,13 @@ def as_lists(
 
 
 def replaces_scope(node: Node, options: WriteOptions) -> bool:
-    """Decide whether to write includes, for a crawler in which they replace the start URLs' own scope.
+    """Decide whether to write includes, where they would replace the start URLs' own scope.
 
     They would widen the crawl if the source relies on such a scope, or if they take in the front
     page of a host that they do not name.
     """
     required, _ = required_and_excluded(node)
-    is_open = any(
-        all(evaluate(required, f"{scheme}://{host}/") for host in _UNNAMED_HOSTS)
-        for scheme in ("http", "https")
-    )
-    return not is_open and not options.reaches
+    return not takes_any_host(required) and not options.reaches
 
 
 def _passes_the_web(node: Node) -> bool:

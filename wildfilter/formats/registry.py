@@ -49,6 +49,7 @@ class Format:
     only_rules: bool = False  # its files hold no other settings, so they may be quoted freely
     has_expressions: bool = False  # its rules are in wildfilter's own language
     keeps_terms: bool = False  # its writer gets terms such as `depth > 8`, not their expansion
+    is_general: bool = False  # it can express nearly any filter, so a refusal may point to it
     add: str | None = None
     #: Without `add`: where a user pastes what the writer makes of the URLs to block or allow.
     paste_block: str = ""
@@ -74,7 +75,6 @@ _WITHOUT = Option(
     repeatable=True,
 )
 _OPTIMIZE = Option("optimize", ("--optimize",), "Merge rules so that the crawler runs them faster.")
-PLAIN = Option("plain", ("--plain",), "Write simple regexes, and reject all but ordinary web URLs.")
 _URL_COLUMN = Option("url_column", ("--url-column",), "For SQL: the URL's column.", "NAME")
 
 EXPRESSION = Format(
@@ -89,6 +89,7 @@ EXPRESSION = Format(
     only_rules=True,
     has_expressions=True,
     keeps_terms=True,
+    is_general=True,
     reach="no crawl",
 )
 PROJECT = Format(
@@ -111,8 +112,9 @@ _ALL = (
         "nutch.regex",
         only_rules=True,
         file_names=("regex-urlfilter.txt", "crawl-urlfilter.txt"),
+        is_general=True,
         add=".first_match_adding.add",
-        write_options=(_OPTIMIZE, PLAIN),
+        write_options=(_OPTIMIZE,),
     ),
     Format(
         "nutch-automaton",
@@ -122,7 +124,6 @@ _ALL = (
         file_names=("automaton-urlfilter.txt",),
         paste_block="above its first rule, without the final +.*",
         paste_allow="above its first rule, without the final -.*",
-        write_options=(PLAIN,),
     ),
     Format(
         "nutch-suffix",
@@ -182,7 +183,7 @@ _ALL = (
         "stormcrawler.regex",
         only_rules=True,
         add=".first_match_adding.add",
-        write_options=(_OPTIMIZE, PLAIN),
+        write_options=(_OPTIMIZE,),
     ),
     Format(
         "stormcrawler-json",
@@ -224,7 +225,6 @@ _ALL = (
         "javascript",
         read=None,
         reach="own",
-        write_options=(PLAIN,),
     ),
     Format(
         "re2",
@@ -232,7 +232,6 @@ _ALL = (
         "re2",
         read=None,
         reach="no crawl",
-        write_options=(PLAIN,),
     ),
     Format(
         "regex",
@@ -240,7 +239,6 @@ _ALL = (
         "regex",
         read=None,
         reach="no crawl",
-        write_options=(PLAIN,),
     ),
     Format(
         "scrapy",
@@ -249,7 +247,6 @@ _ALL = (
         read=None,
         other_settings=r"^(?:import|from|class) .*",
         reach="own",
-        write_options=(PLAIN,),
     ),
     Format(
         "wget",
@@ -261,7 +258,6 @@ _ALL = (
         paste_block="at its end, joining a regex with | to one that the file already sets",
         other_settings=r"^[ \t]*(?!#|regex_type|(?:accept|reject)_regex)\S.*",
         reach="own",
-        write_options=(PLAIN,),
     ),
     Format(
         "browsertrix",
@@ -273,7 +269,6 @@ _ALL = (
         read="reader.read",
         write="writer.write",
         read_options=(_WITHOUT,),
-        write_options=(PLAIN,),
     ),
     Format(
         "heritrix",
@@ -286,7 +281,6 @@ _ALL = (
         other_settings=r"<beans\b",
         reach="own",
         read_options=(_WITHOUT,),
-        write_options=(PLAIN,),
     ),
     Format(
         "surt",

@@ -1,4 +1,4 @@
-"""Rules that can never match in a crawler, because it rewrites each URL before it tests it."""
+"""Finds rules that can never match in a crawler, which rewrites each URL before it tests it."""
 
 import re
 from collections.abc import Iterator
@@ -8,11 +8,12 @@ from itertools import pairwise
 from wildfilter.base.errors import Obstacle, TranslationError
 from wildfilter.base.source import printable
 from wildfilter.engine.matching.reference import evaluate
-from wildfilter.engine.proving.prover import Prover, Undecided
+from wildfilter.engine.proving import budgets
+from wildfilter.engine.proving.examples import UNNAMED_SITE, sample_of
+from wildfilter.engine.proving.prover import Prover, Undecided, differing
 from wildfilter.engine.proving.shapes import as_url, shape
 from wildfilter.engine.rewriting.portable import restated
 from wildfilter.formats.base import Rewriting
-from wildfilter.model.as_regex import subject_tree
 from wildfilter.model.nodes import (
     And,
     Assumption,
@@ -20,17 +21,13 @@ from wildfilter.model.nodes import (
     Ext,
     Glob,
     Node,
-    Not,
     Operand,
-    Or,
     Regex,
     Site,
     map_operands,
     operands_in,
 )
-from wildfilter.regexes.samples import sample
 
-_STEPS = 200_000
 _MAX_ORDERS = 8  # of query parameters, to rule out for one rule
 # A rule is judged by the usual URLs that it matches, if there are any. Otherwise `*b=1&a=2*` would
 # pass for matching a path, and `*://Example.com/*` for matching a URL inside a query.
@@ -43,7 +40,7 @@ _is_usual = re.compile(_USUAL).match
 _has_rewritable_part = re.compile(r"[^a-z0-9/._-]|//|/\.|\./|utm_").search
 #: A rule that rejects these asks only for what a crawler does by dropping that part.
 _DROPPED = ("#", "#x", "?utm_source=x&utm_medium=x&utm_campaign=x&utm_term=x&utm_content=x")
-_ANY_PAGE = "https://unnamed-7q.example/x"
+_ANY_PAGE = f"{UNNAMED_SITE}x"
 
 
 def check_rewritten(node: Node, crawler: Rewriting) -> None:
@@ -53,13 +50,13 @@ def check_rewritten(node: Node, crawler: Rewriting) -> None:
 
 
 def _obstacles(node: Node, crawler: Rewriting) -> Iterator[Obstacle]:
-    plain = restated(node)
-    for operand in dict.fromkeys(operands_in(plain)):
-        if isinstance(operand.test, Site | Ext) or _is_plainly_alive(operand, crawler):
+    portable = restated(node)
+    for operand in dict.fromkeys(operands_in(portable)):
+        if isinstance(operand.test, Site | Ext) or _matches_its_sample(operand, crawler):
             continue
         # An undecided rule stays: the export's assumptions still say on which URLs it is exact.
         with suppress(Undecided):
-            if not (url := _lost_url(operand, plain, crawler)):
+            if not (url := _lost_url(operand, portable, crawler)):
                 continue
             seen, is_accepted = crawler.rewrite(url), evaluate(node, url)
             if not seen or evaluate(operand, seen) or evaluate(node, seen) == is_accepted:
@@ -72,14 +69,9 @@ def _obstacles(node: Node, crawler: Rewriting) -> Iterator[Obstacle]:
                 yield Obstacle(operand.span, printable(reason))
 
 
-def _sample(operand: Operand) -> str:
-    test = operand.test
-    return sample(subject_tree(test), wildcard=".") if isinstance(test, Glob | Regex) else ""
-
-
-def _is_plainly_alive(operand: Operand, crawler: Rewriting) -> bool:
-    """A quick test, which spares most rules a proof."""
-    text = _sample(operand)
+def _matches_its_sample(operand: Operand, crawler: Rewriting) -> bool:
+    """Return whether the operand's sample survives rewriting, which spares it a proof."""
+    text = sample_of(operand)
     if isinstance(operand.test, Glob | Regex) and not _has_rewritable_part(text):
         return True
     if "&" in text:  # a wildcard before a parameter's name could make any order look sorted
@@ -89,14 +81,14 @@ def _is_plainly_alive(operand: Operand, crawler: Rewriting) -> bool:
 
 
 def _lost_url(operand: Operand, node: Node, crawler: Rewriting) -> str | None:
-    """If the operand matches no URL that the crawler sees, a URL whose verdict it decides."""
-    prover = Prover(_STEPS)
+    """Find a URL whose verdict the operand decides, if it matches none that the crawler sees."""
+    prover = Prover(budgets.EXAMPLE)
     form = next((each for each in _SHAPES if prover.find(operand, assumptions=[each])), None)
     if form is None or _can_match(operand, [form, crawler.seen], crawler, prover):
         return None
     without = map_operands(node, lambda each: Const(False) if each == operand else each)
-    decides = Or((And((node, Not(without))), And((Not(node), without))))
-    if evaluate(And((operand, decides)), url := _sample(operand)) and _is_usual(url):
+    decides = differing(node, without)
+    if evaluate(And((operand, decides)), url := sample_of(operand)) and _is_usual(url):
         return url  # it reads more like the rule than the prover's example
     try:
         return prover.example(operand, decides, assumptions=[form])
@@ -107,8 +99,11 @@ def _lost_url(operand: Operand, node: Node, crawler: Rewriting) -> str | None:
 def _can_match(
     operand: Operand, limits: list[Assumption], crawler: Rewriting, prover: Prover
 ) -> bool:
-    """No regex can say that a query is sorted, so wrong orders are ruled out one at a time."""
-    wrong = _wrong_orders(re.findall(r"([\w-]+)=[^&]*", _sample(operand)), crawler)
+    """Return whether the operand may match a URL that the crawler sees.
+
+    No regex can say that a query is sorted, so wrong orders are ruled out one at a time.
+    """
+    wrong = _wrong_orders(re.findall(r"([\w-]+)=[^&]*", sample_of(operand)), crawler)
     for _ in range(_MAX_ORDERS):
         limits = [*limits, *wrong]
         if (url := prover.find(operand, assumptions=limits)) is None:
@@ -120,7 +115,7 @@ def _can_match(
 
 
 def _wrong_orders(names: list[str], crawler: Rewriting) -> list[Assumption]:
-    """Limits that rule out each pair of neighbouring parameters that the crawler would swap."""
+    """Rule out each pair of neighbouring parameters that the crawler would swap."""
     return [
         shape(rf"^(?!.*\Q{first}\E(?:=.*)?&\Q{second}\E)")
         for first, second in pairwise(names)

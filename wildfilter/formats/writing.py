@@ -1,4 +1,4 @@
-"""A filter in another format: exactly, or a refusal that names everything in the way."""
+"""Writes a filter in another format exactly, or refuses and names everything in the way."""
 
 from dataclasses import replace
 
@@ -6,23 +6,23 @@ from wildfilter.base.errors import Inexpressible, TranslationError
 from wildfilter.engine.rewriting.portable import assumptions_of, portable, restated
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.reach import check_reaches, unstated_reaches
-from wildfilter.formats.registry import function_of, writable
+from wildfilter.formats.registry import FORMATS, Format, function_of, writable
 from wildfilter.formats.rewritten import check_rewritten
 from wildfilter.model.nodes import Node
 
-_MOST_GENERAL = ("nutch-regex", "wildfilter")
-
 
 def write(node: Node, target: str, options: WriteOptions) -> Writing:
+    """Write the filter. Raises TranslationError if a crawl with the text would differ from it."""
     format = writable(target)
     if format.reach != "no crawl":
         options = replace(options, reaches=tuple(unstated_reaches(node, options.documents)))
         check_reaches(options.reaches, format)
     try:
-        writing = _written(node, target, options)
+        writing = _written(node, format, options)
     except Inexpressible as error:
-        others = (name for name in _MOST_GENERAL if name != target)
-        able = next((name for name in others if _can(node, name, options)), None)
+        # The language itself comes first in the registry, and is the last resort here.
+        others = (each for each in reversed(FORMATS.values()) if each.is_general and each != format)
+        able = next((each.name for each in others if _can_write(node, each, options)), None)
         message = f"{target} cannot express this filter exactly"
         hint = f"{able} can express it" if able else ""
         raise TranslationError(message, error.blaming(), hint) from None
@@ -31,8 +31,7 @@ def write(node: Node, target: str, options: WriteOptions) -> Writing:
     return writing
 
 
-def _written(node: Node, target: str, options: WriteOptions) -> Writing:
-    format = writable(target)
+def _written(node: Node, format: Format, options: WriteOptions) -> Writing:
     limits = assumptions_of(node)
     prepared = restated(node) if format.keeps_terms else portable(node)
     writing: Writing = function_of(format, format.write)(prepared, options)
@@ -40,10 +39,10 @@ def _written(node: Node, target: str, options: WriteOptions) -> Writing:
     return replace(writing, assumptions=tuple(assumptions))
 
 
-def _can(node: Node, target: str, options: WriteOptions) -> bool:
+def _can_write(node: Node, format: Format, options: WriteOptions) -> bool:
     try:
-        check_reaches(options.reaches, writable(target))
-        _written(node, target, WriteOptions())
+        check_reaches(options.reaches, format)
+        _written(node, format, WriteOptions())
     except (Inexpressible, TranslationError):
         return False
     return True

@@ -41,7 +41,7 @@ from wildfilter.regexes.trie import choice
 
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
-_LARGEST_COUNT = 65_535  # the most that PCRE allows in a counted repeat
+_LARGEST_COUNT = 65_535  # the maximum that PCRE allows in a counted repeat
 _IN_NAME = Chars(~chars("&="))
 _AFTER_NAME = alt(Chars(chars("&=")), Anchor.END)
 _SPECIAL_IN_LIST = re.compile(r'[\\*?",()#\s]')
@@ -70,7 +70,7 @@ class Bound(Term):
 
     @property
     def threshold(self) -> int:
-        """The lowest count that a lower bound accepts, or that an upper bound rejects."""
+        """Give the lowest count that a lower bound accepts, or that an upper bound rejects."""
         return self.number + 1 if self.comparison in (">", "<=") else self.number
 
     def holds(self, subject: str) -> bool:
@@ -138,7 +138,7 @@ class QueryHas(Term):
 
 
 def escaped(literal: str) -> str:
-    """The text as an item of a list."""
+    """Escape the text for use as an item of a list."""
     return _SPECIAL_IN_LIST.sub(r"\\\g<0>", literal)
 
 

@@ -67,7 +67,7 @@ def whole(url: str) -> tuple[str, ...]:
 
 
 def host(url: str) -> tuple[str, ...]:
-    """The host in lower case, without one trailing dot. Nothing if the text has no host."""
+    """Read the host, if there is one, in lower case and without one trailing dot."""
     found = _HOST.match(url)
     if found and (name := found[1].removesuffix(".")):
         return (name.lower() if name.isascii() else fold_case(name),)
@@ -83,7 +83,7 @@ def path_and_query(url: str) -> tuple[str, ...]:
 
 
 def query(url: str) -> tuple[str, ...]:
-    """A missing query counts as an empty one. This is `QUERY_PATTERN`, but quicker."""
+    """Read the query as `QUERY_PATTERN` does, but quicker. A missing one counts as empty."""
     return (url.partition("#")[0].partition("?")[2],)
 
 
@@ -92,13 +92,13 @@ def has_scheme(url: str) -> bool:
 
 
 def fold_case(name: str) -> str:
-    """Lower case, letter by letter. No letter becomes ASCII, as the Kelvin sign would."""
+    """Lower the case, letter by letter. No letter becomes ASCII, as the Kelvin sign would."""
     return name.lower() if name.isascii() else ascii_lower(name).translate(_lower_cases())
 
 
 @cache
 def cases_of(letter: str) -> str:
-    """Every character that `fold_case` turns into this one, which is not ASCII."""
+    """List every character that `fold_case` turns into this one, which is not ASCII."""
     return letter + "".join(chr(code) for code, low in _lower_cases().items() if low == letter)
 
 
@@ -140,5 +140,5 @@ def _decoded_label(label: str) -> str:
 
 
 def parent_names(name: str) -> list[str]:
-    """The name, and what follows each of its dots."""
+    """List the name, and what follows each of its dots."""
     return [name, *(name[dot.end() :] for dot in re.finditer(r"\.", name))]

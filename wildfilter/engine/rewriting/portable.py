@@ -1,4 +1,4 @@
-"""A filter reduced to what every writer knows: the basic tests, on the language's own views."""
+"""Reduces a filter to what every writer knows: the basic tests, on the language's own views."""
 
 from collections.abc import Callable
 
@@ -23,12 +23,12 @@ from wildfilter.model.normaliser import normalising_assumptions
 
 
 def portable(node: Node) -> Node:
-    """Without terms and foreign views. Raises Inexpressible for terms that cannot be expanded."""
+    """Remove terms and foreign views. Raises Inexpressible for terms that cannot be expanded."""
     return expanded(restated(node))
 
 
 def expanded(node: Node) -> Node:
-    """With each term replaced by the basic tests that it stands for."""
+    """Replace each term by the basic tests that it stands for."""
     if not any(isinstance(operand.test, Term) for operand in operands_in(node)):
         return node
     try:
@@ -43,7 +43,7 @@ def _expansion(operand: Operand) -> Node:
 
 
 def restated(node: Node) -> Node:
-    """Without foreign views, and with the same verdicts on the URLs in `assumptions_of(node)`."""
+    """Remove foreign views, keeping the verdicts on the URLs in `assumptions_of(node)`."""
     if all(operand.view.restate is None for operand in operands_in(node)):
         return node
     return map_operands(node, lambda each: each.view.restate(each) if each.view.restate else each)
@@ -56,7 +56,7 @@ def assumptions_of(node: Node) -> list[Assumption]:
 
 
 def pruned(node: Node, objection: Callable[[Operand], str | None]) -> tuple[Node, list[Obstacle]]:
-    """The filter without the operands that meet an objection, so that the rest can be checked."""
+    """Take out the operands that meet an objection, so that the rest can be checked."""
     obstacles = []
 
     def prune(node: Node) -> Node | None:

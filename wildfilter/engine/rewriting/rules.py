@@ -1,4 +1,4 @@
-"""Expressions as first-match rules."""
+"""Turns expressions into first-match rules."""
 
 from dataclasses import replace
 
@@ -31,7 +31,7 @@ MOST_BY_HAND = 200
 
 
 def with_sites_joined(node: Node) -> Node:
-    """With one operand for the site and the path that `site:a.com/docs` has expanded to."""
+    """Join the site and the path that `site:a.com/docs` has expanded to, into one operand."""
     match node:
         case Not(child) | Named(_, child):
             return replace(node, child=with_sites_joined(child))
@@ -68,7 +68,7 @@ def _joined(site: Node, path: Node) -> Operand | None:
 
 
 def as_rules(node: Node) -> FirstMatch:
-    """Rules whose tests are single operands wherever their order can do the job.
+    """Build rules whose tests are single operands wherever their order can do the job.
 
     All children of an OR but one become `+` rules, and those of an AND become `-` rules. The child
     left over is the one that gains most from being taken apart in turn.
@@ -97,18 +97,18 @@ def _peel(node: Node) -> FirstMatch:
 
 
 def _deciding(node: Node, accept: bool) -> tuple[Rule, ...]:
-    """Rules of one sign that match when the node has that value."""
+    """Build rules of one sign that match when the node has that value."""
     return tuple(Rule(accept, test) for test in disjuncts(push_not(as_boolean(node), not accept)))
 
 
 def _cost(rules: tuple[Rule, ...]) -> int:
-    """How many operands need lookahead."""
+    """Count the operands that need lookahead."""
     compound = (rule.when for rule in rules if not isinstance(rule.when, Operand | Const))
     return sum(1 for test in compound for _ in operands_in(test))
 
 
 def merge_lists(tests: list[Node]) -> list[Node]:
-    """For the children of an OR: all `site:` operands as one, and all `ext:` operands as one."""
+    """Merge the `site:` operands among the children of an OR, and likewise the `ext:` operands."""
     groups: dict[object, list[Node]] = {}
     for at, test in enumerate(tests):
         listed = isinstance(test, Operand) and isinstance(test.test, Site | Ext)

@@ -7,6 +7,7 @@ from typing import Any
 from wildfilter.base.edits import Edit, edited, replace_span
 from wildfilter.base.source import Span
 from wildfilter.engine.rewriting.portable import check_operands
+from wildfilter.engine.rewriting.short_forms import short_form_assumptions, with_terms
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.expression.imports import imported
 from wildfilter.formats.expression.layout import lay_out
@@ -15,7 +16,7 @@ from wildfilter.language.printer import print_expression
 from wildfilter.model.as_regex import url_tree
 from wildfilter.model.comments import Comment, comments_for
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import Node, Regex, operands_in
+from wildfilter.model.nodes import FirstMatch, Node, Regex, nodes_in, operands_in
 
 
 def write(node: Node, options: WriteOptions) -> Writing:
@@ -23,12 +24,16 @@ def write(node: Node, options: WriteOptions) -> Writing:
         has_more = document.comments or len(document.sources) > 1
         if document.format == EXPRESSION.name and has_more and document.node == node:
             return Writing(_as_written(document, options))
+    # Only a crawler's file can be an export. A regex in an expression stays exact on any string.
+    is_import = any(isinstance(each, FirstMatch) for each in nodes_in(node))
+    if assumptions := short_form_assumptions(node) if is_import else ():
+        node = with_terms(node)
     if any(each.comments or each.format != EXPRESSION.name for each in options.documents):
         comments = [comment for each in options.documents for comment in each.attached]
-        return Writing(as_expression(node, comments_for(node, comments)))
+        return Writing(as_expression(node, comments_for(node, comments)), assumptions)
     node, _ = imported(node, ())
     _check(node)
-    return Writing(print_expression(node) + "\n")
+    return Writing(print_expression(node) + "\n", assumptions)
 
 
 def as_expression(node: Node, comments: Sequence[Any], remarks: Sequence[Span] = ()) -> str:

@@ -29,7 +29,7 @@ class Listing:
 
 
 def as_patterns(node: Node) -> Node:
-    """With wildcard patterns in place of `ext:`, and of the regexes that allow it."""
+    """Put wildcard patterns in place of `ext:`, and of the regexes that allow it."""
 
     def patterns(operand: Operand) -> Node:
         return any_of(endings(operand, operand.test)) if isinstance(operand.test, Ext) else operand
@@ -38,7 +38,7 @@ def as_patterns(node: Node) -> Node:
 
 
 def listing(node: Node, start_of: Callable[[Operand], str]) -> Listing:
-    """For a filter whose every operand asks whether a subject starts with `start_of(operand)`.
+    """List the entries of a filter whose operands each test for a start, `start_of(operand)`.
 
     Such a filter judges a subject as it judges the longest of those starts that the subject has.
     """
