@@ -100,3 +100,51 @@ def test_the_comments_of_other_settings_stay_behind(text, format, target):
     written = wildfilter.loads(text, format).dumps(target)
     assert "other" not in written
     assert sorted(re.findall(r"ours: \w+", written)) == sorted(re.findall(r"ours: \w+", text))
+
+
+BEAN = '<bean class="org.archive.modules.deciderules.{}DecideRule">{}</bean>'.format
+REJECT = '<property name="decision" value="REJECT"/><property name="regex" value=".*{}.*"/>'.format
+BEANS = f"""<beans>
+<bean id="scope" class="org.archive.modules.deciderules.DecideRuleSequence">
+<property name="rules"><list>
+<!-- other: start by accepting -->
+{BEAN("Accept", "")}
+<!-- about aaa -->
+{BEAN("MatchesRegex", REJECT("aaa"))}
+<!-- other: always accept prerequisites -->
+{BEAN("PrerequisiteAccept", "")}
+<!-- <bean class="other"/> -->
+{BEAN("MatchesRegex", REJECT("bbb") + chr(10) + "<!-- about bbb -->")}
+<!-- other: the end of the list -->
+</list></property></bean></beans>
+"""
+SEEDS = """\
+seeds:
+  - url: https://a.org/
+    # other: be gentle
+    sitemap: false
+    exclude:
+      # about aaa
+      - aaa
+      - bbb  # about bbb
+"""
+
+
+@pytest.mark.parametrize("target", ["wildfilter", "nutch-regex", "heritrix"])
+@pytest.mark.parametrize(("text", "format"), [(BEANS, "heritrix"), (SEEDS, "browsertrix")])
+def test_a_comment_stays_with_its_rule_or_goes_with_it(text, format, target):
+    written = wildfilter.loads(text, format).dumps(target)
+    assert "other" not in written
+    for name in ("aaa", "bbb"):
+        assert re.search(rf"{name}.*# about {name}|about {name}.*\n.*{name}", written), written
+
+
+def test_a_rule_that_is_left_out_is_quoted_below_its_comment():
+    text = wildfilter.loads("-a\n+.\n# why\n-late\n", "nutch-regex").dumps("nutch-regex")
+    assert text.endswith("+.\n\n# why\n# -late\n")
+
+
+def test_the_comments_of_another_agent_stay_behind():
+    text = "User-agent: x\n# other\nDisallow: /x\n\nUser-agent: *\n# ours\nDisallow: /a\n"
+    written = wildfilter.loads(text, "robots", agent="us").dumps()
+    assert re.findall("# .*", written) == ["# ours"]

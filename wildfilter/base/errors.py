@@ -29,7 +29,7 @@ class ParseError(WildfilterError):
         self.column = max(span.column, 1)
 
     def _within(self, context: str) -> "ParseError":
-        """The same error, saying which part of a larger whole it is in."""
+        """Return the same error, prefixed with the part of the configuration that it is in."""
         error = ParseError(f"{context}: {self.message}", self._span, self.hint)
         error.__cause__ = self.__cause__
         return error
@@ -114,12 +114,12 @@ class Inexpressible(WildfilterError):
         super().__init__(cause if isinstance(cause, str) else "; ".join(map(str, self.obstacles)))
 
     def blaming(self, span: Span = NOWHERE) -> tuple[Obstacle, ...]:
-        """Its obstacles. If it has only a reason, this span is the obstacle."""
+        """Return the obstacles. If only a reason is known, this span is the obstacle."""
         return self.obstacles or (Obstacle(span, str(self)),)
 
 
 def source_lines(span: Span, is_in_rule: bool = True) -> list[str]:
-    """The line on which the span starts, and below it carets under the span.
+    """Quote the line on which the span starts, with carets under the span.
 
     From a file of settings, only the span's own value is quoted. A syntax error, which marks one
     character, may lie in any setting, so it is not quoted at all.
@@ -144,11 +144,10 @@ def source_lines(span: Span, is_in_rule: bool = True) -> list[str]:
 
 
 def _own_value(before: str, after: str, length: int) -> tuple[str, str]:
-    """The two halves of a line, reduced to the words that `length` marked characters touch."""
+    """Reduce the two halves of a line to the words that `length` marked characters touch."""
     start = len(before) - len(_WORD.findall(before[::-1][:_CONTEXT])[0])
     is_key = after[length:].lstrip(" \t\"'").startswith(("=", ":"))
     stop = length if is_key else length + len(_WORD.findall(after[length:][:_CONTEXT])[0])
     value, cut = masked(before[start:] + after[:stop]), len(before) - start
-    return elided(before[:start], starts_line=True) + value[:cut], value[cut:] + elided(
-        after[stop:]
-    )
+    opening, closing = elided(before[:start], starts_line=True), elided(after[stop:])
+    return opening + value[:cut], value[cut:] + closing

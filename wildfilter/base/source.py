@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from wildfilter.base.quoting import Quoting
 
@@ -54,18 +55,25 @@ class Source:
         return Span(self, offset, min(offset + length, len(self.text)))
 
     def line(self, number: int) -> "Span":
-        """The line with this number, without its line end."""
+        """Return the line with this number, without its line end."""
         start = self._line_starts[number - self.first_line]
         found = _LINE.match(self.text, start)
         return Span(self, start, found.end() if found else start)
 
     def position(self, offset: int) -> tuple[int, int]:
-        """The line and column, from 1. As in an editor, a byte-order mark takes no column."""
+        """Return the line and column, from 1. As in an editor, a byte-order mark takes none."""
         index = bisect_right(self._line_starts, offset) - 1
         start = self._line_starts[index]
         if offset > start and self.text.startswith(BOM, start):
             start += 1
         return self.first_line + index, offset - start + 1
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle a file of settings as blanks, so that its passwords stay on this machine."""
+        if not self.has_settings:
+            return Source, (self.name, self.text, self.path, self.first_line)
+        blanks = _LINE.sub(lambda line: " " * len(line[0]), self.text)
+        return Source, (self.name, blanks, None, self.first_line, True)
 
     @cached_property
     def _line_starts(self) -> "array[int]":
@@ -94,7 +102,7 @@ class Span:
 
     @property
     def is_written(self) -> bool:
-        """False for what a format implies: see `implied`."""
+        """Whether it has a place in its source, unlike a rule that a format implies."""
         return self.start >= 0
 
     @property
@@ -117,8 +125,15 @@ class Span:
             return self.source.name
         return f"{self.source.name}:{self.line}:{self.column}"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle a span with its own text if its source will be blank."""
+        value, offsets = self.value, self.offsets
+        if self.source.has_settings and value is None:
+            value, offsets = self.text, range(self.start, self.stop + 1)
+        return Span, (self.source, self.start, self.stop, value, offsets, self.quoting)
+
     def part(self, start: int, stop: int | None = None) -> "Span":
-        """The span of `self.text[start:stop]`."""
+        """Return the span of `self.text[start:stop]`."""
         length = self.stop - self.start if self.value is None else len(self.value)
         start, stop, _ = slice(start, stop).indices(length)
         stop = max(start, stop)
@@ -146,11 +161,11 @@ class Span:
         return (self.part(*found.span()) for found in pattern.finditer(self.text))
 
     def lines(self) -> Iterator["Span"]:
-        """Every line that is not empty, without its line end."""
+        """Yield every line that is not empty, without its line end."""
         return self.matches(_LINE)
 
     def sub(self, pattern: re.Pattern[str], change: Callable[[re.Match[str]], str]) -> "Span":
-        """Like `pattern.sub`, but every character of the result keeps its place in the source."""
+        """Substitute as `pattern.sub` does, keeping the place of each character in the source."""
         text = self.text
         if not pattern.search(text):
             return self
@@ -168,12 +183,12 @@ class Span:
         return replace(self, value="".join(pieces) + text[done:], offsets=offsets)
 
     def holding(self, value: str) -> "Span":
-        """This place with that text. If the text is another, its parts share the whole place."""
+        """Return this place with another text, whose parts then all share the whole place."""
         return self if value == self.text else replace(self, value=value, offsets=None)
 
 
 def implied(source: Source, description: str = "") -> Span:
-    """Stands for a rule that a format implies and nobody wrote. Its text describes the rule."""
+    """Make the span of a rule that a format implies and nobody wrote. Its text describes it."""
     return Span(source, -1, -1, description)
 
 
@@ -185,12 +200,12 @@ def encoded(text: str) -> bytes:
 
 
 def printable(text: str) -> str:
-    """The text with escapes for what would be invisible, or would steer a terminal."""
+    """Escape the characters that would be invisible, or would control a terminal."""
     return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def excerpt(text: str, width: int = 80) -> str:
-    """Printable text, with its middle left out if it is longer than `width`."""
+    """Make text printable, and leave out its middle if it is longer than `width`."""
     if len(text) > width:
         tail = width // 3
         text = f"{text[: width - tail - 3]}...{text[-tail:]}"

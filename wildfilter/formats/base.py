@@ -55,7 +55,7 @@ class Writing:
 def rule_lines(
     text: Span, reading: Reading, comment: re.Pattern[str] = WHOLE_LINE_COMMENT
 ) -> Iterator[Span]:
-    """Every line that is not empty. Its comment, the pattern's group 1, is also recorded."""
+    """Yield every line that is not empty, and record its comment: the pattern's group 1."""
     if len(text.text) > 2 * MAX_OPERANDS:  # refuse at once, not after building a million rules
         rules = _RULE_LINE.finditer(text.text)
         if extra := next(islice(rules, MAX_OPERANDS, None), None):

@@ -1,4 +1,4 @@
-"""What an export says above each rule: the author's comments, and the operands behind the rule.
+"""The notes above each rule of an export: the author's comments, and the operands behind the rule.
 
 A note is one line of a comment, without its marker. It has only printable characters.
 """

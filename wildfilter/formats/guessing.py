@@ -2,8 +2,8 @@
 
 import re
 
-_LONGEST_SAMPLE = 200_000
-_LONGEST_LINE = 300
+_MAX_SAMPLE = 200_000
+_MAX_LINE = 300
 #: One line that gives a format away. The first that is found wins.
 _TELLING_LINES = {
     "heritrix": r"org\.archive\.(?:modules|crawler)\.",
@@ -35,7 +35,7 @@ _FOREIGN_LINE = re.compile(r'\[[\w .-]+\]$|"?[\w.-]+"?(?:[=:]?\s+[^\s#]|:$)|<[\w
 
 
 def likely_format(text: str) -> str | None:
-    """The name of a readable format, or None if the text resembles none.
+    """Name the readable format that the text resembles, or return None.
 
     Formats that look alike, such as Nutch's two lists of domains, give the commoner one.
     """
@@ -56,14 +56,14 @@ def likely_format(text: str) -> str | None:
 
 
 def foreign_line(text: str, format: str) -> str | None:
-    """A line which shows that the text is not the list of rules that it was read as, if any."""
+    """Find a line which shows that the text is not the list of rules that it was read as."""
     if likely_format(text) == format:
         return None
     return next(filter(_FOREIGN_LINE.match, _lines(text)), None)
 
 
 def _lines(text: str) -> list[str]:
-    """The first lines, without blank ones and comments."""
-    sample = text[:_LONGEST_SAMPLE].removeprefix("\ufeff")
-    stripped = (line.strip()[:_LONGEST_LINE] for line in sample.splitlines())
+    """Return the first lines, without blank ones and comments."""
+    sample = text[:_MAX_SAMPLE].removeprefix("\ufeff")
+    stripped = (line.strip()[:_MAX_LINE] for line in sample.splitlines())
     return [line for line in stripped if line and not line.startswith("#")]

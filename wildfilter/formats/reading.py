@@ -39,14 +39,14 @@ def read_text(
     folder: Path | None = None,
     opener: Opener = read_source,
 ) -> Document:
-    """The files that the text names are looked for in `folder`. Without one, they are errors."""
+    """Read a text. It may name other files only if there is a `folder` to find them in."""
     if _has_settings(readable(format), source.path):
         source = replace(source, has_settings=True)
     return read(Reading(format, options, given=source.whole, folder=folder, opener=opener))
 
 
 def _has_settings(format: Format, path: Path | None) -> bool:
-    """The file's name counts too, so that reading it in the wrong format exposes nothing."""
+    """Whether the format has settings, or the file's name does: the format may be a mistake."""
     return not all(each.only_rules for each in (format, path and format_of(path)) if each)
 
 
@@ -83,7 +83,7 @@ def opener_of(sources: Sequence[Source]) -> Opener:
 
 
 def named_format(path: Path) -> Format:
-    """The format that goes with the file's name. Raises an error if none does."""
+    """Return the format that goes with the file's name, or raise an error that suggests one."""
     if found := format_of(path):
         return found
     path.stat()  # a missing file is the likelier mistake
@@ -98,7 +98,7 @@ def named_format(path: Path) -> Format:
 
 
 def _opening(path: Path) -> str:
-    """The start of a file. A pipe gives nothing, since reading it could wait for ever."""
+    """Read the start of a file. A pipe gives nothing, since reading it could block for ever."""
     if not path.is_file():
         return ""
     with path.open(encoding="utf-8", errors="replace") as stream:

@@ -16,7 +16,7 @@ _JSON_ESCAPES = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Value:
-    """The span of a string leaves out its quotes, and its text has the escapes resolved."""
+    """A value and its place. The span of a string has no quotes, and its escapes are resolved."""
 
     data: "str | int | float | bool | list[Value] | dict[str, Value] | None"
     span: Span
@@ -28,7 +28,7 @@ class Value:
         return self.span
 
     def as_integer(self) -> int:
-        """Digits in quotes count, as they do for the crawlers."""
+        """Return a whole number. Digits in quotes count as one, as they do for the crawlers."""
         if isinstance(self.data, str) and re.fullmatch(r"-?[0-9]{1,9}", self.data):
             return int(self.data)
         if not isinstance(self.data, int) or isinstance(self.data, bool):
@@ -61,7 +61,7 @@ class Value:
 
 
 def parse_json(text: Span) -> Value:
-    """The first value in the text. Of two equal keys the later wins, as in Java's Jackson."""
+    """Parse the text's first value. Of two equal keys the later wins, as in Java's Jackson."""
     check_utf8(text)
     text = text.part(len(text.text) - len(text.text.removeprefix(BOM).lstrip(" \t\r\n")))
     try:

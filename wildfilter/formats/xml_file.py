@@ -27,7 +27,7 @@ class Element:
     children: list["Element"] = field(default_factory=list)
 
     def value(self, name: str) -> Span | None:
-        """The text of the last child with this tag, or else of this attribute."""
+        """Return the text of the last child with this tag, or else of this attribute."""
         for child in reversed(self.children):
             if child.tag == name:
                 return child.text
@@ -35,7 +35,7 @@ class Element:
 
 
 def parse_xml(text: Span, reading: Reading) -> Element:
-    """The root element. Comments and settings are recorded. Entities cannot be declared."""
+    """Return the root element, and record comments and settings. Entities cannot be declared."""
     builder = _Builder(text, reading)
     try:
         builder.parser.Parse(builder.data, True)
@@ -71,7 +71,7 @@ class _Builder:
         return self.span.part(offset, offset + 1)
 
     def _offset(self) -> int:
-        """The parser's position. It counts bytes, and a span counts characters."""
+        """Return the parser's position in characters. The parser itself counts bytes."""
         index = max(self.parser.CurrentByteIndex, self.bytes_done)
         passed = self.data[self.bytes_done : index].decode("utf-8", "surrogateescape")
         self.bytes_done, self.characters_done = index, self.characters_done + len(passed)
@@ -126,7 +126,7 @@ class _Builder:
     def _refuse_default(
         self, tag: str, name: str, kind: str, default: str | None, required: int
     ) -> None:
-        """Like an entity, a default would be copied into any number of elements."""
+        """Refuse a default, which like an entity could be copied into any number of elements."""
         if default is not None:
             message = "a DTD's default for an attribute is not supported"
             raise ParseError(message, self.here(), "write the attribute out in place")

@@ -32,7 +32,7 @@ _QUOTE_IT = "put a pattern in single quotes, where only ' itself is special"
 
 
 def parse_yaml(text: Span, reading: Reading) -> Value:
-    """The file's one document, with aliases and merge keys resolved. Comments are recorded."""
+    """Parse one document, resolving aliases and merge keys. Record its comments and settings."""
     check_utf8(text)
     # YAML allows a tab wherever it does not indent, and PyYAML does not.
     spaced = _BLANKS.sub(lambda blanks: " " * len(blanks[0]), text.text)
@@ -62,7 +62,7 @@ def parse_yaml(text: Span, reading: Reading) -> Value:
 
 
 def _end_of(node: yaml.Node) -> int:
-    """PyYAML's own end of a block lies after the comments that follow it."""
+    """Find where a value ends. PyYAML's own mark lies after the comments below a block."""
     while isinstance(node, yaml.CollectionNode) and not node.flow_style:
         node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
     return int(node.end_mark.index)
@@ -92,7 +92,7 @@ class _Builder:
         return self.built[node]
 
     def _record(self, first: yaml.Node, last: yaml.Node) -> None:
-        """Record a setting. If `last` is an alias, its own place is elsewhere."""
+        """Record the extent of a setting, from one node to another."""
         self.settings.append(self.text.part(first.start_mark.index, _end_of(last)))
 
     def _mapping(self, node: yaml.Node) -> dict[str, Value]:
@@ -135,7 +135,7 @@ class _Builder:
 
 
 def _unfolded(span: Span, value: str) -> Span:
-    """The value in its place. It differs from the span's text only in white space."""
+    """Give each character of a value its place in a span that differs only in white space."""
     written = span.text
     if written == value or not value.strip():
         return span.holding(value)

@@ -30,7 +30,7 @@ _ANY_OPERAND = (
 
 
 def parse_expression(text: Span, reading: Reading) -> Node:
-    """Comments, warnings and errors are recorded in the reading. Parsing goes on after an error."""
+    """Parse an expression to its end, and record its comments, warnings and errors."""
     check_utf8(text)
     _check_operand_count(text)
     return _Parser(text, reading).parse()
@@ -44,7 +44,7 @@ class _Parsed(NamedTuple):
 
 
 class _Builder(Transformer[Token, _Parsed]):
-    """The value of an operand's token is a _Parsed, and that of any other token is its span."""
+    """Builds the nodes. An operand's token holds a _Parsed, and any other token its span."""
 
     def operand(self, children: list[Token]) -> _Parsed:
         parsed: _Parsed = children[0].value
@@ -86,7 +86,7 @@ def _lark() -> Lark:
 
 
 def _check_operand_count(text: Span) -> None:
-    """Refuse at once, not after building a million nodes."""
+    """Refuse too many operands at once, not after building a million nodes."""
     if len(text.text) > 2 * MAX_OPERANDS:
         operands = (found for found in re.finditer(_ANY_OPERAND, text.text) if found[1])
         if extra := next(islice(operands, MAX_OPERANDS, None), None):
@@ -130,7 +130,7 @@ class _Parser:
         else:
             if not self.expects_operand and kind != "UNFINISHED":
                 message = f"expected 'and' or 'or' before '{span.text}'"
-                self._fail(message, span, _fix(self.previous, span))
+                self._fail(message, span, _missing_operator_hint(self.previous, span))
             if not self.expects_operand:
                 self._feed("_OR", span, expects_operand=True)
             if kind in ("NOT", "OPEN"):
@@ -216,8 +216,8 @@ def _unfinished(span: Span) -> ParseError:
     return ParseError("this quote is never closed", quote, 'add a closing " on the same line')
 
 
-def _fix(before: Span, after: Span) -> str:
-    """The likely cause of two operands in a row."""
+def _missing_operator_hint(before: Span, after: Span) -> str:
+    """Guess why two operands stand in a row, and say what to write."""
     previous, current = before.text, after.text
     for word in (current, previous):
         for symbol, keyword in _FOREIGN_OPERATORS.items():

@@ -62,7 +62,7 @@ class _Block:
 
 
 def print_expression(node: Node, margins: Iterable[Margin] = ()) -> str:
-    """On one line if it fits, and else with an operand to a line. `margins` go to the operands."""
+    """Print on one line if it fits, or else an operand to a line. Each operand takes a margin."""
     return "\n".join(_with_margin(_block(node, 0, iter(margins))))
 
 
@@ -124,7 +124,7 @@ def _with_margin(block: _Block) -> list[str]:
 
 
 def _grouped(node: Node, depth: int, margins: Iterator[Margin], wanted: bool) -> _Block:
-    """The node's lines, in parentheses if those are `wanted`."""
+    """Print the node, in parentheses if those are `wanted`."""
     if not wanted:
         return _block(node, depth, margins)
     block = _block(node, depth + 1, margins)
@@ -160,7 +160,7 @@ def _joined(blocks: list[_Block], width: int) -> _Block:
 
 
 def _spell(operand: Operand) -> list[str]:
-    """One line, or several where a long list is wrapped."""
+    """Print an operand on one line, or on several if it is a long list."""
     match operand.test:
         case Site(()):
             return ["not *"]

@@ -18,7 +18,7 @@ from wildfilter.model.nodes import Const, Node, Operand, nodes_in
 
 BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[ \t]*(?=[\r\n])")
 
-_LICENCE = re.compile(r"\blicen[cs]e|\bcopyright\b|\ball rights reserved", re.IGNORECASE)
+_LICENCE = re.compile(r"\b(?:Licen[cs]e|LICEN[CS]E|Copyright|(?i:licensed|all rights reserved))")
 _LINE_MARKER = re.compile(r"[#!]|//")
 _DISABLED_RULE = re.compile(r"#+\s*[+-]\S+\s*\Z")
 _MAX_QUOTED_LINES = 4

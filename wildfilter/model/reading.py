@@ -1,4 +1,4 @@
-"""A document in the making: what a reader is given, and where it records what it meets."""
+"""The state of a reader: its input, and the files, comments and errors that it has met."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -68,7 +68,7 @@ class Reading:
         return replace(source, has_settings=True) if has_settings else source
 
     def open_list(self, path: Path) -> Source:
-        """Like `open`, for a block list, whose file has limits of its own."""
+        """Open a block list, whose file has size limits of its own."""
         from wildfilter.model.list_files import read_list_file
 
         if self.parent:
@@ -85,14 +85,14 @@ class Reading:
 
     @contextmanager
     def recovering(self) -> Iterator[None]:
-        """Around one rule: an error is recorded, and the reader goes on after the block."""
+        """Record an error in the block, which reads one rule, and go on after it."""
         try:
             yield
         except ParseError as error:
             self.fail(error)
 
     def nested(self, format: str, what: Path | Span) -> "Reading":
-        """For a file that this one names, or a text inside it. Pass the result to `include`."""
+        """Start reading a file that this one names, or a text inside it, for `include`."""
         if isinstance(what, Path):
             return Reading(format, self.options, what, None, what.parent, parent=self)
         return Reading(format, self.options, None, what, self.folder, parent=self)
@@ -130,7 +130,7 @@ class Reading:
         )
 
     def run(self, reader: Reader) -> Document:
-        """An error that the reader cannot go on from ends up in the document too."""
+        """Run a reader. An error that stops it is recorded in the document, like the others."""
         try:
             return reader(self)
         except ParseError as error:

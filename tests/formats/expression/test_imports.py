@@ -82,6 +82,13 @@ def test_other_formats(format, text):
     assert re.findall(r"# (\d)", translation.text) == ["1", "2", "3"]
 
 
+def test_a_comment_whose_rule_is_gone_heads_no_other():
+    document = read("*a*\n# why\nor *b*\nor *c*")
+    first, _, last = document.node.children
+    node = replace(document.node, children=(first, last))
+    assert as_expression(node, document.attached) == "*a*\n# why\n\nor *c*\n"
+
+
 def test_a_comment_stays_text():
     document = read("# x\n*a*")
     [comment] = document.attached

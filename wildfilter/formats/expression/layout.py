@@ -16,7 +16,7 @@ class Layout:
 
 
 def lay_out(operands: Sequence[Span], comments: Iterable[Comment]) -> Layout:
-    """Keep the order of each source. A comment whose rule is gone stays where that rule stood."""
+    """Keep the order of each source. A comment whose rule is gone stays, in a paragraph apart."""
     layout = Layout([], [Margin() for _ in operands], [])
     items: dict[Source, list[tuple[Span, Margin | Comment]]] = {}
     following: dict[Source, int] = {}  # the index after that of the source's last operand
@@ -50,15 +50,19 @@ def _fill_margins(items: list[tuple[Span, Margin | Comment]]) -> list[str]:
     previous: Span | None = None
     last = Margin()  # of the last operand
     last_start = -1
+    awaited: int | None = None  # where the rule of the previous comment starts
     for span, item in items:
         gap = span.source.text[previous.stop : span.start] if previous else "\n"
-        if BLANK_LINE.search(gap):
+        is_orphan = isinstance(item, Margin) and awaited not in (None, span.start)
+        if is_orphan or BLANK_LINE.search(gap):
             lines.append("")
+        awaited = None
         if isinstance(item, Margin):
             item.above, item.continues = lines, not lines and not LINE_BREAK.search(gap)
             lines, last, last_start = [], item, span.start
         elif not item.rule or item.rule.start != last_start:
             lines += _hashed(item)
+            awaited = item.rule.start if item.rule else None
         elif item.position == "beside" and len(item.lines) == 1 and not last.after:
             [last.after] = _hashed(item)
         else:

@@ -24,12 +24,12 @@ from wildfilter.model.nodes import (
     operands_in,
 )
 
-_MOST_ALTERNATIVES = 5
-_LARGEST_GROWTH = 1.5
+_MAX_ALTERNATIVES = 5
+_MAX_GROWTH = 1.5
 
 
 def with_wildcards(rules: Sequence[Rule]) -> list[Rule]:
-    """The rules, with catch-alls as constants and each regex in its more readable form."""
+    """Turn catch-alls into constants, and give each regex its more readable form."""
 
     @cache
     def matcher() -> Callable[[str], Sequence[int]]:
@@ -48,7 +48,7 @@ def with_wildcards(rules: Sequence[Rule]) -> list[Rule]:
 
 
 def _readable(is_shared: Callable[[str], bool], operand: Operand) -> Node:
-    """`is_shared` says whether another rule competes with this one for a URL."""
+    """Choose the regex or its wildcards. `is_shared` says if another rule matches a URL too."""
     recovered = as_boolean(recover(operand))
     if recovered is operand or isinstance(recovered, Const):
         return recovered
@@ -58,8 +58,8 @@ def _readable(is_shared: Callable[[str], bool], operand: Operand) -> Node:
     growth = len(print_expression(recovered)) / len(print_expression(operand))
     if growth < 0.5 and not (operand.test.java and any(map(_misleads, parts))):
         return recovered  # the regex spells out a term, or would itself have to be respelt
-    is_long = growth > (1 if len(parts) > _MOST_ALTERNATIVES else _LARGEST_GROWTH)
-    if is_long or any(map(_misleads, parts)) or _has_idle_part(parts, is_shared):
+    is_long = growth > (1 if len(parts) > _MAX_ALTERNATIVES else _MAX_GROWTH)
+    if is_long or any(map(_misleads, parts)) or _has_redundant_part(parts, is_shared):
         return operand
     return recovered
 
@@ -76,9 +76,9 @@ def _misleads(part: Operand) -> bool:
     )
 
 
-def _has_idle_part(parts: list[Operand], is_shared: Callable[[str], bool]) -> bool:
+def _has_redundant_part(parts: list[Operand], is_shared: Callable[[str], bool]) -> bool:
     """Whether an alternative may have no effect, which is harmless only while inside a regex."""
-    if not 1 < len(parts) <= _MOST_ALTERNATIVES:
+    if not 1 < len(parts) <= _MAX_ALTERNATIVES:
         return False
     for part in parts:
         if isinstance(part.test, Glob) and part.view == URL:

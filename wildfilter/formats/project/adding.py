@@ -82,10 +82,10 @@ def _in_match(document: Document, value: Span, addition: Addition) -> list[Edit]
         where = "put the value in parentheses, and paste this at its end"
         reason = f"{value}: this form of key cannot be edited"
         raise refusal(reason, where, addition.clause(document.folder))
-    spelt = [(edit.start, value.quoting.escape(edit.text)) for edit in edits]
+    insertions = [(edit.start, value.quoting.escape(edit.text)) for edit in edits]
     breaks_line = len(quote) == 1 and any("\n" in edit.text for edit in edits)
-    if not breaks_line and all(text is not None for _, text in spelt):
-        return [replace_span(value.part(at, at), text or "") for at, text in spelt]
+    if not breaks_line and all(text is not None for _, text in insertions):
+        return [replace_span(value.part(at, at), text or "") for at, text in insertions]
     opening = value.source.text.rindex(quote, 0, value.start)
     whole = Span(value.source, opening, value.stop + len(quote))
     return [replace_span(whole, _quoted(edited(inner, edits)))]

@@ -109,7 +109,7 @@ class _Reader:
     def table(
         self, key: Key, value: Any, what: str, known: tuple[str, ...] | None
     ) -> dict[str, Any]:
-        """The entries of a table, without those that are errors."""
+        """Return the entries of a table, after reporting and dropping the unknown ones."""
         if not isinstance(value, dict):
             self.reading.fail(self.error(key, f"expected a table, as in [{'.'.join(key)}]"))
             return {}

@@ -41,13 +41,13 @@ class Toml:
     strings: dict[Key, Span]
 
     def place(self, key: Key) -> Span:
-        """The place of the key, or else of the nearest table that holds it."""
+        """Return the place of the key, or else of the nearest table that holds it."""
         while key and key not in self.keys:
             key = key[:-1]
         return self.keys.get(key, self.text.part(0, 0))
 
     def string(self, key: Key, value: str) -> Span:
-        """The key's text, with the places of its characters."""
+        """Return the key's text, with the places of its characters."""
         return self.strings.get(key, self.place(key)).holding(value)
 
 
@@ -89,7 +89,7 @@ def _key(written: Span) -> Key:
 
 
 def _content(string: Span) -> Span:
-    """A string without its quotes, and with its escapes resolved."""
+    """Remove a string's quotes, and resolve its escapes."""
     quote = next(each for each in QUOTES if string.text.startswith(each))
     opening = len(quote) + (string.text[len(quote)] == "\n")  # TOML drops a first line break
     content = string.part(opening, -len(quote)).quoted(QUOTES[quote])
