@@ -1,4 +1,4 @@
-"""The smallest patterns in a filter, in one spelling each, so that equal ones cancel out."""
+"""Splits a filter into its smallest patterns, in one spelling each, so that equal ones cancel."""
 
 import re
 from contextlib import suppress
@@ -50,20 +50,18 @@ from wildfilter.regexes.tree import (
 
 
 def atomised(operand: Operand) -> Node:
-    """The operand as a formula over atoms. The two agree within the operand's assumptions."""
+    """Rewrite the operand as a formula over atoms. The two agree within the operand's assumptions."""
     if is_long_list(operand):
         return operand
     try:
         basic = portable(operand)
-    except (
-        Inexpressible
-    ):  # a term with too large a number stays an atom that only the matcher can judge
+    except Inexpressible:  # such as too large a number; then only the matcher can judge it
         return operand
     return map_operands(recover(map_operands(basic, _in_a_term)), _split)
 
 
 def is_long_list(operand: Operand) -> bool:
-    """Such a list stays one atom, which only the matcher can judge."""
+    """Tell whether a list is so long that it stays one atom, which only the matcher can judge."""
     return isinstance(operand.test, SiteList) and size_of(operand.test) > LONG_LIST
 
 
@@ -109,7 +107,7 @@ def _way(operand: Operand, tree: Tree) -> Node:
     return recover(way) if contains(tree, Atomic) else way  # a trie can hide path: terms
 
 
-class Place(IntEnum):
+class Anchoring(IntEnum):
     """Where in a URL an atom matches."""
 
     START = 0
@@ -130,7 +128,7 @@ class Atom:
     budget: Budget
 
     def holds(self, url: str) -> bool:
-        """By the matcher, so it is the truth even where no automaton can follow."""
+        """Ask the matcher, which is exact even where no automaton can follow the pattern."""
         return self._needed in url.casefold() and evaluate(self.operand, url)
 
     @cached_property
@@ -148,7 +146,7 @@ class Atom:
 
     @cached_property
     def start(self) -> str:
-        """What every URL that it matches starts with."""
+        """The text that every URL that it matches starts with."""
         return start_of(self.operand)
 
     @cached_property
@@ -161,11 +159,11 @@ class Atom:
         return re.sub("^a://", "http://", text) if self.operand.view == HOST else text
 
     @cached_property
-    def place(self) -> Place:
+    def anchoring(self) -> Anchoring:
         tree = self.tree or EMPTY
         if is_anchored(tree):
-            return Place.START
-        return Place.END if items_of(tree)[-1:] == (Anchor.END,) else Place.ANYWHERE
+            return Anchoring.START
+        return Anchoring.END if items_of(tree)[-1:] == (Anchor.END,) else Anchoring.ANYWHERE
 
     @cached_property
     def bounds(self) -> Bounds:

@@ -5,8 +5,12 @@ that matches it, and repeat. So only a few rules of a long list ever enter a pro
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
+from wildfilter.base.errors import MatchTimeout
+from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.examples import UNNAMED_SITE, UrlFinder, guesses, sample_of
 from wildfilter.engine.proving.probing import all_matching, matches, plainly_implies
 from wildfilter.engine.proving.prover import Undecided
@@ -14,17 +18,22 @@ from wildfilter.engine.rewriting.recover import matches_everything
 from wildfilter.model.nodes import (
     ANYTHING,
     URL,
+    And,
     Const,
     FirstMatch,
+    Named,
     Node,
     Not,
     Operand,
+    Or,
     Regex,
+    Rule,
     any_of,
     children_of,
     operands_in,
 )
 
+_MAX_RULES_TO_ABSORB = 100
 _CATCH_ALL = re.compile(r"[+-]\^?\(?(?:\.[*+]?|@)?\)?\$?")
 
 
@@ -134,3 +143,61 @@ class Coverage:
             case [first, second, *_] if first == at:
                 return self._rules[second].accept != self._rules[at].accept
         return False
+
+
+@dataclass(frozen=True, slots=True)
+class DeadRule:
+    """A rule that never fires. `cover` takes its URLs first, and is empty if it matches none."""
+
+    rule: Rule
+    cover: tuple[Rule, ...]
+
+    @property
+    def is_overruled(self) -> bool:
+        return any(other.accept != self.rule.accept for other in self.cover)
+
+
+def without_dead_rules(node: Node, finder: UrlFinder) -> tuple[Node, list[DeadRule]]:
+    """Remove the written rules that are proved never to fire, and list them."""
+    dead: list[DeadRule] = []
+
+    def living(listing: FirstMatch) -> Iterator[Rule]:
+        coverage, rules = Coverage(finder, listing), listing.rules
+        for at, rule in enumerate(rules):
+            with suppress(Undecided, MatchTimeout):  # in doubt, a rule is kept
+                if rule.span.is_written and (found := coverage.cover_of(at)) is not None:
+                    dead.append(DeadRule(rule, tuple(rules[other] for other in found)))
+                    continue
+            yield rule
+
+    def visit(node: Node) -> Node:
+        match node:
+            case FirstMatch():
+                return replace(node, rules=tuple(living(node)))
+            case And(children) | Or(children):
+                return replace(node, children=tuple(map(visit, children)))
+            case Not(child) | Named(_, child):
+                return replace(node, child=visit(child))
+        return node
+
+    return visit(node), dead
+
+
+def without_absorbed(rules: Sequence[Rule]) -> tuple[list[Rule], list[Rule]]:
+    """Split the rules into those to keep, and the accepting ones that a later rule absorbs.
+
+    In a rule list those are harmless. In an expression they would be operands without effect.
+    """
+    if len(rules) > _MAX_RULES_TO_ABSORB:
+        return list(rules), []
+    finder = UrlFinder(budgets.SEARCH, steps_per_question=budgets.QUICK)
+    coverage = Coverage(finder, FirstMatch(tuple(rules), False))
+    kept: list[Rule] = []
+    absorbed: list[Rule] = []
+    for at, rule in enumerate(rules):
+        with suppress(Undecided, MatchTimeout):  # in doubt, a rule is kept
+            if rule.span.is_written and coverage.is_absorbed(at):
+                absorbed.append(rule)
+                continue
+        kept.append(rule)
+    return kept, absorbed

@@ -13,9 +13,9 @@ from wildfilter.engine.matching.reference import evaluate
 from wildfilter.engine.proving.lists import lists_in
 from wildfilter.engine.proving.probing import matches, url_regex
 from wildfilter.engine.proving.prover import EditProver, Prover, Undecided, differing
-from wildfilter.engine.proving.shapes import HOST_NAME
 from wildfilter.engine.rewriting.portable import assumptions_of
 from wildfilter.model.as_regex import subject_tree
+from wildfilter.model.host_names import hosts_in, looks_like_host
 from wildfilter.model.nodes import (
     And,
     Assumption,
@@ -52,9 +52,14 @@ def as_url(text: str, site: str = EXAMPLE_SITE) -> str:
     """Complete the start of a URL. A text that names no host goes below `site`."""
     if re.match(r"[a-z]+:", text):
         return text
-    if text.startswith("://") or HOST_NAME.match(text):
+    if text.startswith("://") or _starts_with_host(text):
         return "https://" + text.removeprefix("://")
     return site + text.removeprefix("/")
+
+
+def _starts_with_host(text: str) -> bool:
+    first = next(hosts_in(text), None)
+    return first is not None and first.start() == 0
 
 
 def typical_url(text: str) -> str:
@@ -62,7 +67,7 @@ def typical_url(text: str) -> str:
     if re.match(r"[?&]|utm_|[\w-]+=", text):
         parameter = text.lstrip("?&")
         return f"{EXAMPLE_SITE}?{parameter}{'a' if '=' in parameter else 'a=1'}"
-    if HOST_NAME.fullmatch(name := text.partition("/")[0].lower()):
+    if looks_like_host(name := text.partition("/")[0].lower()):
         return f"https://{text}" if text[len(name) :] else f"https://{text}/"
     return as_url(text)
 
@@ -79,7 +84,7 @@ def witness(node: Node) -> str | None:
 def guesses(node: Node, sites: Sequence[str] = (EXAMPLE_SITE,)) -> Iterator[str]:
     """Yield URLs that the node may match. Where it names no host, they lie below the `sites`."""
     for text in chain.from_iterable(map(_texts, operands_in(node))):
-        if HOST_NAME.match(name := text.lstrip(".")):
+        if _starts_with_host(name := text.lstrip(".")):
             text = name
         yield from dict.fromkeys(as_url(text, site) for site in sites if text.isprintable())
 
@@ -186,12 +191,24 @@ class UrlFinder:
         prover = EditProver(self._steps_per_question)
         return prover.find(whole, assumptions=assumptions_of(whole)) is None
 
-    def first_changed(
+    def _first_changed(
         self, old: Node, new: Node, shows: Callable[[str], object], urls: Iterable[str]
     ) -> str | None:
         """Pick the first URL that, once normalised, tells `old` from `new` and passes `shows`."""
         normal = filter(None, map(self.normalised, urls))
         return next((u for u in normal if matches(old, u) != matches(new, u) and shows(u)), None)
+
+    def guess_changed(
+        self,
+        old: Node,
+        new: Node,
+        shows: Callable[[str], object],
+        hints: Iterable[str] = (),
+        sites: Sequence[str] = (EXAMPLE_SITE,),
+    ) -> str | None:
+        """Do what `changed` does, by guesses alone. None proves nothing."""
+        urls = chain(hints, guesses(new, sites), guesses(old, sites))
+        return self._first_changed(old, new, shows, urls)
 
     def changed(
         self,
@@ -207,8 +224,7 @@ class UrlFinder:
         `shows` confirms a change with the matcher. For the prover, `pairs` describes it: such a URL
         tells the filters of every pair apart. A pair joins the proof only once it is needed.
         """
-        urls = chain(hints, guesses(new, sites), guesses(old, sites))
-        if url := self.first_changed(old, new, shows, urls):
+        if url := self.guess_changed(old, new, shows, hints, sites):
             return url
         conditions: list[Node] = []
         for pair in [(old, new), *pairs]:
@@ -217,11 +233,11 @@ class UrlFinder:
                 if self.is_ruled_out_for_good(*conditions):
                     return None
                 raise Undecided("it depends on what a list holds", "list")
-            url = self.first_changed(old, new, shows, [text])
+            url = self._first_changed(old, new, shows, [text])
             if url or len(conditions) > len(pairs):
                 with suppress(Undecided):  # the first text will do
                     natural = filter(None, [self.example(*conditions)])
-                    url = self.first_changed(old, new, shows, natural) or url
+                    url = self._first_changed(old, new, shows, natural) or url
             if url:
                 return url
         raise Undecided("the matcher does not confirm the URL that was found", "unconfirmed")

@@ -9,14 +9,14 @@ from wildfilter.model.site_list import Listing, SiteList, sites, spellings
 
 
 def lists_in(node: Node) -> list[Path]:
-    """The list files that the node reads, once for each time that it names them."""
+    """List the list files that the node reads, once for each time that it names them."""
     tests = (each.test for each in operands_in(node) if isinstance(each.test, Site | SiteList))
     origins = (origin for test in tests for origin in test.origins)
     return [each.path for each in origins if isinstance(each, Source) and each.path]
 
 
 def without_lists(operand: Operand) -> Operand:
-    """A `site:` operand with only the entries that are written in the term itself."""
+    """Reduce a `site:` operand to the entries that are written in the term itself."""
     assert isinstance(operand.test, Site | SiteList)
     written = (each[1] for each in operand.test.origins if not isinstance(each, Source))
     entries = tuple(spelling for entry in written for spelling in spellings(entry))
@@ -24,7 +24,7 @@ def without_lists(operand: Operand) -> Operand:
 
 
 def with_lists_copied(node: Node) -> Node:
-    """The node as it would be if today's entries were written in place of each list file."""
+    """Treat today's entries as written in place of each list file."""
 
     def copied(operand: Operand) -> Operand:
         if isinstance(operand.test, Site | SiteList):
@@ -35,7 +35,7 @@ def with_lists_copied(node: Node) -> Node:
 
 
 def copy_notes(before: Node, after: Node | None = None) -> list[str]:
-    """A note for each list file that `before` reads, and that `after` no longer does."""
+    """Write a note for each list file that `before` reads, and that `after` no longer does."""
     kept = {path.resolve() for path in lists_in(after)} if after else set()
     return [
         f"the names in {path} were copied: run this again when that file changes"

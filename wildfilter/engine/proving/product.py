@@ -22,7 +22,7 @@ class StateLimitReached(Exception):
     """Raised when the search has visited as many states as it was allowed to."""
 
 
-def find_text(goals: Sequence[Goal], budget: Budget, most_states: int) -> str | None:
+def find_text(goals: Sequence[Goal], budget: Budget, max_states: int) -> str | None:
     """Find a non-empty text without control characters that meets every goal.
 
     A result of None proves that there is no such text.
@@ -30,7 +30,7 @@ def find_text(goals: Sequence[Goal], budget: Budget, most_states: int) -> str | 
     hopeless = [DEAD if wanted else ACCEPTED for _, wanted in goals]
     seen: set[tuple[State, ...]] = set()
     pending = [(0, 0, "", tuple(automaton.start for automaton, _ in goals))]
-    for _ in range(most_states):
+    for _ in range(max_states):
         if not pending:
             return None
         _, _, text, states = heapq.heappop(pending)

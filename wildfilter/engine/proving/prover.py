@@ -213,6 +213,15 @@ class EditProver(Prover):
             assumptions = assumptions_of(And((one, other)))
         return self.find(differing(one, other), assumptions=assumptions)
 
+    def proves_equal(
+        self, one: Node, other: Node, assumptions: Iterable[Assumption] | None = None
+    ) -> bool:
+        """Tell whether it is proved that there is no `difference`. Undecided counts as no."""
+        try:
+            return self.difference(one, other, assumptions) is None
+        except Undecided:
+            return False
+
     def _case(self, formula: Formula) -> list[Literal]:
         unknown = set(self._unknowns.values())
         return [literal for literal in super()._case(formula) if literal[0] not in unknown]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from wildfilter.model.host_names import hosts_in
 from wildfilter.model.nodes import Assumption
 from wildfilter.regexes.dialects.java_reader import read_java
 
@@ -16,7 +17,7 @@ HOST_NAME = re.compile(
 
 _ANY_HOST = r"(?:[a-z0-9][a-z0-9-]*\.)+[a-z]{2,}(?::[0-9]+)?"
 _TIDY = r"/(?:[\w%~-][\w.%~+,;:=@-]*(?:/|\z|(?=[?#])))*(?:\?[!-~]+)?(?:#\w+)?\z"
-_MOST_HOSTS = 2
+_MAX_HOSTS = 2
 
 
 @lru_cache(maxsize=256)
@@ -35,8 +36,8 @@ def as_url(text: str) -> str:
 
 def shapes_for(text: str) -> Iterator[Assumption]:
     """Yield URL patterns, the most natural first, preferring hosts that occur in the text."""
-    named = dict.fromkeys(name for name in HOST_NAME.findall(text) if name != "example.com")
-    hosts = [name.replace(".", r"\.") for name in [*list(named)[:_MOST_HOSTS], "example.com"]]
+    named = dict.fromkeys(found[0] for found in hosts_in(text) if found[0] != "example.com")
+    hosts = [name.replace(".", r"\.") for name in [*list(named)[:_MAX_HOSTS], "example.com"]]
     if named and f".{next(iter(named))}" in text:
         yield shape(rf"^https?://www\.{hosts[0]}{_TIDY}")
     for host in hosts:

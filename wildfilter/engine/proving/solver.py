@@ -15,7 +15,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from wildfilter.engine.proving.atoms import Atom, Place
+from wildfilter.engine.proving.atoms import Anchoring, Atom
 from wildfilter.engine.proving.bdd import Literal
 from wildfilter.engine.proving.product import Goal, StateLimitReached, find_text
 from wildfilter.regexes.automaton import Budget
@@ -44,8 +44,10 @@ class Solver:
     def guess(self, literals: Sequence[Literal]) -> str | None:
         """Try the joined samples of the atoms that must match. This settles most questions."""
         required = [self._atoms[variable] for variable, value in literals if value]
-        required.sort(key=lambda atom: atom.place)
-        text = "" if required and required[0].place is Place.START else "http://example.com/"
+        required.sort(key=lambda atom: atom.anchoring)
+        text = (
+            "" if required and required[0].anchoring is Anchoring.START else "http://example.com/"
+        )
         for atom in required:
             if not text or not atom.holds(text):
                 text += atom.sample
@@ -79,7 +81,7 @@ class Solver:
     def _text_or_conflict(self, active: list[Literal]) -> str | Conflict:
         """Search briefly, then try small subsets for a conflict, and only then search in full."""
         try:
-            text = self._text(active, most_states=_QUICK_STATES)
+            text = self._text(active, max_states=_QUICK_STATES)
         except StateLimitReached:
             for part in _small_parts(active):
                 if self._text(part) is None:
@@ -96,7 +98,7 @@ class Solver:
         return Conflict(conflict)
 
     def _text(
-        self, literals: list[Literal], strict: bool = False, most_states: int = sys.maxsize
+        self, literals: list[Literal], strict: bool = False, max_states: int = sys.maxsize
     ) -> str | None:
         """Search the product of the literals' automata.
 
@@ -106,7 +108,7 @@ class Solver:
         key = frozenset(literals), strict
         if key not in self._texts:
             goals = [self._goal(literal, strict) for literal in literals]
-            self._texts[key] = find_text(goals, self._budget, most_states)
+            self._texts[key] = find_text(goals, self._budget, max_states)
         return self._texts[key]
 
     def _goal(self, literal: Literal, strict: bool) -> Goal:

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 from os.path import commonprefix
+from typing import NamedTuple
 
+from wildfilter.base.source import NOWHERE
 from wildfilter.model.nodes import (
     URL,
     And,
@@ -20,11 +22,22 @@ from wildfilter.model.nodes import (
     Rule,
     all_of,
     any_of,
+    map_operands,
     negation,
 )
 from wildfilter.regexes.simplify import literal_start
 
-_LARGEST_GROWTH = 3  # of the flat form, before a rule list is halved
+_MAX_GROWTH = 3  # of the flat form, before a rule list is halved
+_MAX_COMPARISONS = 200  # for each rule, likewise
+_MAX_LEVELS = 32  # leaves room under the language's limit for halving, and for the rules' tests
+_MAX_START = 100  # characters of a test's fixed start that are compared
+
+
+class _Run(NamedTuple):
+    """Neighbouring rules with one verdict."""
+
+    accept: bool
+    tests: list[Node]
 
 
 def conjuncts(node: Node) -> tuple[Node, ...]:
@@ -40,12 +53,12 @@ def disjuncts(node: Node) -> tuple[Node, ...]:
 
 
 def both(nodes: Iterable[Node]) -> Node:
-    """`all_of` without constants."""
+    """Join the nodes with `and`, folding constants away."""
     return _folded(all_of, nodes, False)
 
 
 def either(nodes: Iterable[Node]) -> Node:
-    """`any_of` without constants."""
+    """Join the nodes with `or`, folding constants away."""
     return _folded(any_of, nodes, True)
 
 
@@ -60,7 +73,7 @@ def _folded(join: Callable[[list[Node]], Node], nodes: Iterable[Node], decisive:
 
 
 def push_not(node: Node, negate: bool = False) -> Node:
-    """With `not` only directly above operands, no names and no constants. Rule lists stay."""
+    """Move each `not` down to the operands, and drop names and constants. Rule lists stay."""
     match node:
         case Not(child):
             return push_not(child, not negate)
@@ -76,7 +89,7 @@ def push_not(node: Node, negate: bool = False) -> Node:
 
 
 def as_boolean(node: Node) -> Node:
-    """Only `and`, `or`, `not` and operands, or else one constant."""
+    """Rewrite the node with only `and`, `or`, `not` and operands, or else as one constant."""
     match node:
         case Not(child):
             return negation(as_boolean(child))
@@ -88,36 +101,64 @@ def as_boolean(node: Node) -> Node:
             return either([as_boolean(child) for child in children])
         case FirstMatch(rules, default):
             tests = [Rule(rule.accept, as_boolean(rule.when)) for rule in rules]
-            return _accepted(_reachable([*tests, Rule(default, Const(True))]))
+            return as_formula(deciding_rules(tests, default)[0])
     return node
 
 
-def _reachable(rules: list[Rule]) -> list[Rule]:
-    """Up to the first catch-all, without what that makes needless."""
-    rules = [rule for rule in rules if rule.when != Const(False)]
-    last = next(at for at, rule in enumerate(rules) if rule.when == Const(True))
-    catch_all = rules[last]
-    while last and rules[last - 1].accept == catch_all.accept:
+def deciding_rules(rules: Iterable[Rule], default: bool) -> tuple[list[Rule], list[Rule]]:
+    """Split a list into the rules that matter if the default is to reject, and the idle ones.
+
+    The default counts as a last rule. A rule is idle if it stands after a catch-all, or just before
+    one with the same verdict.
+    """
+    rules = [*(rule for rule in rules if rule.when != Const(False)), Rule(default, Const(True))]
+    last = end = next(at for at, rule in enumerate(rules) if rule.when == Const(True))
+    while last and rules[last - 1].accept == rules[end].accept:
         last -= 1
-    return [*rules[:last], catch_all]
+    idle = [*rules[last:end], *rules[end + 1 :]]
+    return ([*rules[:last], rules[end]] if rules[end].accept else rules[:last]), idle
 
 
-def _accepted(rules: Sequence[Rule]) -> Node:
-    """What the rules accept. Its depth is constant, or else logarithmic in their number."""
+def as_formula(rules: Sequence[Rule], *, nested: bool = False) -> Node:
+    """Say with `and`, `or` and `not` what the rules accept. The default is to reject.
+
+    The flat form, `(B or D and not C) and not A`, suits other programs' lists. The `nested` form,
+    `not A and (B or not C and D)`, suits people, since it names each rule once and in its order.
+    Where a form would grow too large or too deep, the second half of the rules repeats the
+    exclusions of the first.
+    """
     if not any(rule.accept for rule in rules):
         return Const(False)
-    if (flat := _flat(rules)) is not None:
-        return flat
-    first, second = rules[: len(rules) // 2], rules[len(rules) // 2 :]
-    rejected = either([rule.when for rule in first if not rule.accept])
-    return either([_accepted(first), both([_accepted(second), negation(rejected)])])
+    runs = [
+        _Run(accept, [rule.when for rule in run])
+        for accept, run in groupby(rules, lambda rule: rule.accept)
+    ]
+    opening = [] if runs[0].accept else runs.pop(0).tests  # these exclusions apply to all the rest
+    if nested:
+        accepted = _nested(runs, _reaches(runs), range(len(runs)), _MAX_LEVELS)
+    else:
+        accepted = _flat(runs, len(rules))
+    if accepted is None:
+        rest = rules[len(opening) :]
+        first, second = rest[: len(rest) // 2], rest[len(rest) // 2 :]
+        rejected = either(rule.when for rule in first if not rule.accept)
+        if nested:  # a copy has no place in the file, so that no comment is attached to it
+            rejected = map_operands(rejected, lambda operand: replace(operand, span=NOWHERE))
+        later = both([negation(rejected), as_formula(second, nested=nested)])
+        accepted = either([as_formula(first, nested=nested), later])
+    if nested:
+        return both([*map(negation, opening), accepted])
+    required = [negation(test) for test in opening if isinstance(test, Not)]
+    excluded = [test for test in opening if not isinstance(test, Not)]
+    return both([*required, accepted, negation(either(excluded))])
 
 
-def _flat(rules: Sequence[Rule]) -> Node | None:
-    """Each run of `+` rules, less the earlier `-` rules that can overlap it. None if too large."""
-    runs = [(sign, [rule.when for rule in run]) for sign, run in groupby(rules, lambda r: r.accept)]
-    opening = [] if runs[0][0] else runs.pop(0)[1]
-    room, comparisons = _LARGEST_GROWTH * len(rules), 200 * len(rules)
+def _flat(runs: list[_Run], size: int) -> Node | None:
+    """Join the accepting runs, each less the earlier exclusions that can overlap it.
+
+    Give None if that would be too large or too slow for a list of `size` rules.
+    """
+    room, comparisons = _MAX_GROWTH * size, _MAX_COMPARISONS * size
     earlier: list[tuple[str, Node]] = []
     terms = []
     for accept, tests in runs:
@@ -131,13 +172,59 @@ def _flat(rules: Sequence[Rule]) -> Node | None:
         if min(room, comparisons) < 0:
             return None
         terms.append(both([accepted, negation(either(overlapping))]))
-    required = [negation(test) for test in opening if isinstance(test, Not)]
-    excluded = [test for test in opening if not isinstance(test, Not)]
-    return both([*required, either(terms), negation(either(excluded))])
+    return either(terms)
+
+
+def _nested(runs: list[_Run], reaches: list[int], part: range, levels: int) -> Node | None:
+    """Put each exclusion around only the runs that it can affect. None if that is too deep."""
+    if not levels:
+        return None
+    choices: list[Node] = []
+    at = part.start
+    while at < part.stop:
+        last = at
+        if runs[at].accept:
+            choices += runs[at].tests
+        else:
+            scanned = at
+            while scanned <= last:
+                last = min(max(last, reaches[scanned]), part.stop - 1)
+                scanned += 1
+            if (rest := _nested(runs, reaches, range(at + 1, last + 1), levels - 1)) is None:
+                return None
+            choices.append(both([*map(negation, runs[at].tests), rest]))
+        at = last + 1
+    return either(choices) if choices else Const(False)
+
+
+def _reaches(runs: list[_Run]) -> list[int]:
+    """Find for each rejecting run the last accepting run that may overlap it, or else the next.
+
+    Two tests share no URL unless the fixed start of one begins with that of the other.
+    """
+    starts = [[start_of(test)[:_MAX_START] for test in run.tests] for run in runs]
+    last_equal: dict[str, int] = {}
+    last_longer: dict[str, int] = {}
+    for at, run in enumerate(runs):
+        if run.accept:
+            for start in starts[at]:
+                last_equal[start] = at
+                last_longer.update(dict.fromkeys(_prefixes(start), at))
+
+    def reach(start: str) -> int:
+        return max(last_longer.get(start, 0), *(last_equal.get(p, 0) for p in _prefixes(start)))
+
+    return [
+        at if run.accept else max(at + 1, *map(reach, starts[at])) for at, run in enumerate(runs)
+    ]
+
+
+def _prefixes(text: str) -> list[str]:
+    return [text[:length] for length in range(len(text) + 1)]
 
 
 def start_of(node: Node) -> str:
-    """What every URL that the node matches starts with."""
+    """Find the text that every URL that the node matches starts with."""
     match node:
         case Operand(Glob([str(start), *_], False), view) if view == URL:
             return start

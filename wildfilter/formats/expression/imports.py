@@ -5,15 +5,20 @@ from dataclasses import replace
 from itertools import groupby
 
 from wildfilter.base.source import Source, Span
-from wildfilter.engine.rewriting.logic import as_boolean, both, disjuncts, either
+from wildfilter.engine.proving.coverage import without_absorbed
+from wildfilter.engine.rewriting.logic import (
+    as_boolean,
+    as_formula,
+    both,
+    deciding_rules,
+    disjuncts,
+    either,
+)
 from wildfilter.engine.rewriting.rules import merge_lists
-from wildfilter.formats.expression.needless import without_needless
-from wildfilter.formats.expression.ordered import in_order
 from wildfilter.formats.expression.wildcards import with_wildcards
 from wildfilter.model.comments import by_source, count_before
 from wildfilter.model.nodes import (
     And,
-    Const,
     Ext,
     FirstMatch,
     Named,
@@ -37,13 +42,15 @@ def imported(node: Node, comments: Sequence[Span]) -> tuple[Node, list[Span]]:
     def convert(node: Node) -> Node:
         match node:
             case FirstMatch():
-                rules, idle = _deciding(with_wildcards(node.rules), node.default)
-                rules, needless = without_needless(rules)
-                left_out.extend(rule.span for rule in idle + needless if rule.span.is_written)
+                rules, idle = deciding_rules(
+                    map(_located, with_wildcards(node.rules)), node.default
+                )
+                rules, absorbed = without_absorbed(rules)
+                left_out.extend(rule.span for rule in idle + absorbed if rule.span.is_written)
                 rules = list(_merged(rules, places))
                 if node.winner == "longest":  # sorted by length, so nesting would help no reader
                     return as_boolean(FirstMatch(tuple(rules), False))
-                return in_order(rules)
+                return as_formula(rules, nested=True)
             case Named(_, child):
                 return convert(child)
             case Not(child):
@@ -58,21 +65,6 @@ def imported(node: Node, comments: Sequence[Span]) -> tuple[Node, list[Span]]:
     kept = {(each.span.source, each.span.start) for each in operands_in(result)}
     gone = (span for span in dict.fromkeys(left_out) if (span.source, span.start) not in kept)
     return result, [span.holding(f"# no effect: {span.text}") for span in gone]
-
-
-def _deciding(rules: list[Rule], default: bool) -> tuple[list[Rule], list[Rule]]:
-    """The rules up to the last that accepts, with the default as one, and the idle ones.
-
-    Those stand behind a catch-all, or just before it with the same verdict.
-    """
-    rules = [_located(rule) for rule in rules if rule.when != Const(False)]
-    rules.append(Rule(default, Const(True)))
-    end = next(at for at, rule in enumerate(rules) if rule.when == Const(True))
-    last = end
-    while last and rules[last - 1].accept == rules[end].accept:
-        last -= 1
-    idle = [*rules[last:end], *rules[end + 1 :]]
-    return ([*rules[:last], rules[end]] if rules[end].accept else rules[:last]), idle
 
 
 def _located(rule: Rule) -> Rule:

@@ -1,9 +1,10 @@
-"""Patterns for file types, loops, lengths, characters and parameters, said plainly."""
+"""Rewrites the usual patterns for file types, loops, lengths, characters and parameters."""
 
 import re
 from functools import cache
 
 from wildfilter.linting.rewrites.outlines import LABEL, ONE, RUN, outlines
+from wildfilter.model.host_names import looks_like_host
 from wildfilter.model.nodes import PATH, URL, Ext, Node, Operand, Regex, Wild, any_of, glob
 from wildfilter.model.terms import bound, query_has
 from wildfilter.regexes.charset import NO_CONTROLS
@@ -14,17 +15,17 @@ _ENDING = re.compile(
     rf"{RUN}{ONE}?{RUN}?\.(?P<type>[0-9]?[A-Za-z][A-Za-z0-9]*(?:\.[A-Za-z0-9]+)?)"
     rf"(?P<query>[?#]{RUN})?"
 )
-_TOP_LEVEL_DOMAINS = {"com", "org", "net", "edu", "gov", "info", "uk", "de", "fr", "cn", "ru", "io"}
 _PARAMETER = re.compile(
     rf"{RUN}(?P<before>[?&;]|\?{RUN}&?|)(?P<name>[A-Za-z_][\w.-]*)(?P<equals>=?){LABEL}?{RUN}"
 )
 _SESSION_ID = re.compile(r"(?:j|php|asp|bv_)?sess(?:ion)?[_-]?id")
 _SHORT_SESSION_IDS = {"sid", "session", "cfid", "cftoken", "oscsid", "zenid"}
-_MOST_CHARACTERS = 6
+_MAX_CHARACTERS = 6
 _LOOP_RULES = (r"(/[^/]+)/[^/]+\1/[^/]+\1/", r"(/.+?)/.*?\1/.*?\1/")
 
 
 def as_ext(operand: Operand) -> Node | None:
+    """Rewrite a pattern for the endings of file names as `ext:`."""
     found = [_ENDING.fullmatch(outline) for outline in outlines(operand)]
     endings = [each for each in found if each]
     types = dict.fromkeys(each["type"].lower() for each in endings if not each["query"])
@@ -32,13 +33,14 @@ def as_ext(operand: Operand) -> Node | None:
         return None
     if any(each["type"].lower() not in types for each in endings):
         return None  # a type that matters only before a query
-    domains = [name for name in types if name.rpartition(".")[2] in _TOP_LEVEL_DOMAINS]
+    domains = [name for name in types if looks_like_host(f"a.{name}")]
     if 2 * len(domains) >= len(types):
         return None  # these are the ends of host names
     return Operand(Ext(tuple(types)), PATH, operand.span)
 
 
 def as_repeats(operand: Operand) -> Node | None:
+    """Rewrite Nutch's stock rule against loops as `repeats`."""
     is_loop_rule = isinstance(operand.test, Regex) and operand.test.tree in _loop_trees()
     return bound("repeats", ">=", 3, operand.span) if is_loop_rule and operand.view == URL else None
 
@@ -50,6 +52,7 @@ def _loop_trees() -> list[Tree]:
 
 
 def as_length(operand: Operand) -> Node | None:
+    """Rewrite `^.{2049,}` as `length`."""
     if not isinstance(operand.test, Regex) or operand.view != URL:
         return None
     match [item for item in items_of(operand.test.tree) if item is not Anchor.START]:
@@ -62,16 +65,16 @@ def as_length(operand: Operand) -> Node | None:
 
 
 def as_characters(operand: Operand) -> Node | None:
-    """`[?*!@=]` as one wildcard pattern for each character."""
+    """Rewrite `[?*!@=]` as one wildcard pattern for each character."""
     match operand.test:
-        case Regex(Chars(members)) if operand.view == URL and len(members) <= _MOST_CHARACTERS:
+        case Regex(Chars(members)) if operand.view == URL and len(members) <= _MAX_CHARACTERS:
             patterns = (glob([Wild.RUN, char, Wild.RUN]) for char in members)
             return any_of(Operand(pattern, URL, operand.span) for pattern in patterns)
     return None
 
 
 def as_query_has(operand: Operand) -> Node | None:
-    """For session ids, and for any name that is written as `[?&]name=`."""
+    """Rewrite a session id, or any name that is written as `[?&]name=`, as `query has`."""
     separators: dict[str, set[str]] = {}
     for outline in outlines(operand):
         found = _PARAMETER.fullmatch(outline)

@@ -1,4 +1,4 @@
-"""A regex or a wildcard pattern as plain strings, in which idioms are easy to recognise.
+"""Turns a regex or a wildcard pattern into plain strings, in which idioms are easy to recognise.
 
 An outline is one alternative of the pattern. It covers the whole URL, as a wildcard pattern does.
 Literal text stands for itself, and control characters stand for the rest.
@@ -38,7 +38,7 @@ _RUNS = re.compile(f"{RUN}+")
 
 
 def outlines(operand: Operand) -> tuple[str, ...]:
-    """Empty if the operand is no pattern for the whole URL, or has parts without a symbol."""
+    """Outline a pattern for the whole URL. Empty for other operands, or if a part has no symbol."""
     match operand.test:
         case Regex(tree) if operand.view == URL:
             return _regex_outlines(tree)
@@ -71,7 +71,7 @@ def _regex_outlines(tree: Tree) -> tuple[str, ...]:
 
 
 def _is_typed_text(tree: Tree) -> TypeGuard[Text]:
-    """Not the line break that stands in the tree for Python's `$`."""
+    """Tell literal text from the line break that stands in the tree for Python's `$`."""
     return isinstance(tree, Text) and tree.text != "\n"
 
 
@@ -93,8 +93,8 @@ def _with_symbols(tree: Tree) -> Tree:
             return Text(SUBDOMAINS)
         case Repeat(Text("www."), 0, _):
             return Text(SUBDOMAINS)
-        case Repeat(Text("s" | "/") as slip, 0, None):  # https* and example.com/*
-            return optional(slip)
+        case Repeat(Text("s" | "/") as char, 0, None):  # https* and example.com/*
+            return optional(char)
         case Repeat(Text("."), 0, None):
             return Text(".")
         case Repeat(Repeat(Chars(members), 0, None) as run, _, None) if members >= NO_CONTROLS:
