@@ -1,5 +1,7 @@
 """StormCrawler's regex filter file: like Nutch's, but without scopes. It stops at a bad line."""
 
+from dataclasses import replace
+
 from wildfilter.base.findings import finding
 from wildfilter.formats.base import WriteOptions, Writing, rule_lines
 from wildfilter.formats.common.java_text import decoded, encoding_findings
@@ -34,4 +36,4 @@ def read(reading: Reading) -> Document:
 
 
 def write(node: Node, options: WriteOptions) -> Writing:
-    return Writing(write_rules(node, options).text, notes=(_NOTE,))
+    return replace(write_rules(node, options), notes=(_NOTE,))
