@@ -73,10 +73,11 @@ def _changed_by_joining(line: Span, tree: Tree) -> Iterator[Finding]:
 def _misreadings(line: Span) -> Iterator[Finding]:
     if line.text.startswith(BOM):
         message = "the byte-order mark is part of this regex, which therefore matches no URL"
-        yield finding("byte-order-mark", line, message, "save the file as UTF-8 without one")
+        fix = "save the file as UTF-8 without one"
+        yield finding("byte-order-mark", line, message, fix, replacement=line.text[1:])
     elif line.text[0].isspace():
         message = "the white space that starts this line is part of a regex"
-        yield finding("leading-space", line, message, "remove it")
+        yield finding("leading-space", line, message, "remove it", replacement=line.text.strip())
     elif line.text[-1].isspace():
         message = "the white space that ends this line is part of the regex"
-        yield finding("trailing-space", line, message, "remove it")
+        yield finding("trailing-space", line, message, "remove it", replacement=line.text.strip())

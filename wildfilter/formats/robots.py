@@ -38,12 +38,10 @@ from wildfilter.model.nodes import (
 from wildfilter.model.reading import Reading
 from wildfilter.regexes.dialects.java_reader import read_java
 
-#: A group's rules, each with its length.
-_Rules = list[tuple[int, Rule]]
 #: A group's agents, each with its User-agent line.
 _Agents = dict[str, Span]
 
-_MOST_NAMED = 4
+_MAX_NAMED = 4
 _FIELDS = ("user-agent", "allow", "disallow")
 _RESERVED = ":/?[]@!$&'()*+,;=%"
 #: The unreserved characters, and * and $, which a rule can only write as escapes.
@@ -99,9 +97,9 @@ def read(reading: Reading) -> Document:
     token = _token(agent) if _token(agent) in applying else "*"
     for shared, names in sharing.items():
         name = token if token in names else names[0]
-        node = _rule_list([pair for at in shared for pair in groups[at][1]], name, text.source)
+        node = _rule_list([rule for at in shared for rule in groups[at][1]], name, text.source)
         if name == token:
-            node = replace(node, note=_whose([groups[at][0] for at in shared], agent, token))
+            node = replace(node, note=_group_note([groups[at][0] for at in shared], agent, token))
         label = f"the agent {printable(name)}" if len(applying) > 1 else ""
         reading.filters.append(NamedFilter(node, label, {"agent": name}))
     reason = "a robots.txt speaks only for the host that serves it"
@@ -109,7 +107,7 @@ def read(reading: Reading) -> Document:
     return reading.finish(next(f for f in reading.filters if f.options["agent"] == token))
 
 
-def _whose(groups: list[_Agents], agent: str, token: str) -> str:
+def _group_note(groups: list[_Agents], agent: str, token: str) -> str:
     """Which User-agent lines apply to the agent, and which others share their rules."""
     if not groups:
         return f"no User-agent line applies to the agent {agent}, so everything is allowed"
@@ -122,18 +120,18 @@ def _whose(groups: list[_Agents], agent: str, token: str) -> str:
 
 
 def _lines(lines: list[Span]) -> str:
-    named = [f"line {line.line} ({excerpt(line.text, 60)})" for line in lines[:_MOST_NAMED]]
+    named = [f"line {line.line} ({excerpt(line.text, 60)})" for line in lines[:_MAX_NAMED]]
     more = f" and {len(lines) - len(named):,} more" if len(lines) > len(named) else ""
     return ", ".join(named) + more
 
 
-def _rule_list(rules: _Rules, agent: str, source: Source) -> FirstMatch:
+def _rule_list(rules: list[Rule], agent: str, source: Source) -> FirstMatch:
     """The longest rule first, and of two equally long ones the Allow."""
-    ranked = sorted(rules, key=lambda pair: (-pair[0], not pair[1].accept))
+    ranked = sorted(rules, key=lambda rule: (-rule.length, not rule.accept))
     itself = implied(source, "it is /robots.txt itself")
     always = Rule(True, Operand(glob(["/robots.txt"]), PATH, itself), itself)
     return FirstMatch(
-        (always, *(replace(rule, length=length) for length, rule in ranked)),
+        (always, *ranked),
         True,
         implied(source, f"no rule for the agent {agent} matched"),
         winner="longest",
@@ -153,12 +151,11 @@ def _token(agent: str) -> str:
     return name[0] if name else word
 
 
-def _groups(text: Span, reading: Reading) -> Iterator[tuple[_Agents, _Rules]]:
+def _groups(text: Span, reading: Reading) -> Iterator[tuple[_Agents, list[Rule]]]:
     """The agents of each group, and its rules."""
     agents: _Agents = {}
-    rules: _Rules = []
+    rules: list[Rule] = []
     has_rules = False
-    findings = reading.findings
     for whole in rule_lines(text, reading, TRAILING_COMMENT):
         line = whole.part(0, len(whole.text.partition("#")[0])).strip(" \t")
         name, colon, value = (part.strip(" \t") for part in line.text.partition(":"))
@@ -169,23 +166,22 @@ def _groups(text: Span, reading: Reading) -> Iterator[tuple[_Agents, _Rules]]:
                 agents, rules, has_rules = {}, [], False
             agents.setdefault(_token(value), line)
         elif field in _FIELDS and not agents:
-            findings.append(_ignored(line, "no User-agent line comes first", "add one above it"))
+            _ignore(line, reading, "no User-agent line comes first", "add one above it")
         elif field in _FIELDS:
             has_rules = True
             if value.startswith(("/", "*")):
-                rules.append(
-                    (len(_canonical(value)), Rule(field == "allow", _test(value, line), line))
-                )
+                length = len(_canonical(value))
+                rules.append(Rule(field == "allow", _test(value, line), line, length=length))
             elif value:
-                findings.append(_ignored(line, "its path does not start with /", "start it with /"))
+                _ignore(line, reading, "its path does not start with /", "start it with /")
         elif meant := get_close_matches(re.split("[:/*]", line.text.lower())[0], _FIELDS, 1, 0.8):
             cause = "RFC 9309 does not know it, though some crawlers guess"
-            findings.append(_ignored(line, cause, f"write {meant[0].capitalize()}: and the value"))
+            _ignore(line, reading, cause, f"write {meant[0].capitalize()}: and the value")
     yield agents, rules
 
 
-def _ignored(line: Span, cause: str, fix: str) -> Finding:
-    return finding("ignored-line", line, f"this line is ignored: {cause}", fix)
+def _ignore(line: Span, reading: Reading, cause: str, fix: str) -> None:
+    reading.warn("ignored-line", line, f"this line is ignored: {cause}", fix)
 
 
 def _test(value: str, line: Span) -> Operand:

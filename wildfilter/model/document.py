@@ -16,6 +16,17 @@ from wildfilter.model.sizes import SizeLimit
 
 #: The values of a format's options, by name. `formats/registry.py` declares them.
 Options = Mapping[str, Any]
+#: How far a crawl may go: over its start URL's page, folder or host, over something wider, such as
+#: its domain, or anywhere up to a depth.
+Extent = Literal["page", "folder", "host", "wider", "depth"]
+
+
+@dataclass(frozen=True, slots=True)
+class StartUrl:
+    """A URL at which the crawl starts."""
+
+    url: str  # absolute, in the crawler's spelling, and without user info
+    span: Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +35,12 @@ class Reach:
 
     span: Span  # the setting that causes it, or the file
     reason: str
-    #: The start URL's page, its folder, its host, or something wider, such as a number of hops.
-    extent: Literal["page", "folder", "host", "wider"]
+    extent: Extent
     sources: tuple[Source, ...] = ()  # the texts whose rules it limits; `Reading` fills them in
+
+
+def depth_limit(setting: Span) -> Reach:
+    return Reach(setting, "only the depth limit keeps this crawl from the whole web", "depth")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +72,7 @@ class Document:
     settings: tuple[Span, ...]  # the extent of each setting, and of each item in a list of them
     findings: tuple[Finding, ...]
     errors: tuple[ParseError, ...]
+    start_urls: tuple[StartUrl, ...] = ()
 
     @property
     def node(self) -> Node:

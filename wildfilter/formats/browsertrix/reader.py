@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from wildfilter.base.findings import Cause
+from wildfilter.model.document import Extent, depth_limit
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.formats.browsertrix.settings import (
-    Seed,
+    CrawlSeed,
     Settings,
     drop_seed,
     listed,
@@ -45,7 +47,7 @@ from wildfilter.regexes.tree import Anchor, Text, alt, seq
 
 _TYPES = ("page", "page-spa", "prefix", "host", "domain", "any", "custom")
 _PATTERN_KEYS = ("include", "exclude")
-_EXTENTS: dict[str, Literal["page", "folder", "host", "wider"]] = {
+_EXTENTS: dict[str, Extent] = {
     "page": "page",
     "page-spa": "page",
     "prefix": "folder",
@@ -77,13 +79,14 @@ def read(reading: Reading) -> Document:
         _note(rules.key, "blockRules are not applied: they judge a page's resources", reading)
     if not listed(top.get("seeds")) and "seedFile" not in top:
         return reading.finish(_without_seeds(top, reading))
-    groups: dict[frozenset[tuple[str, object]], list[Seed]] = {}
+    groups: dict[frozenset[tuple[str, object]], list[CrawlSeed]] = {}
     for seed in read_seeds(top, reading):
         shared = frozenset(
             (name, value.span if name in _PATTERN_KEYS else _content(value))
             for name, value in seed.settings.items()
             if name != "url"
         )
+        reading.start_at(str(seed.url), seed.span)
         groups.setdefault(shared, []).append(seed)
     if not groups and "seedFile" in reading.options.get("without", ()):
         return reading.finish(_without_seeds(top, reading))
@@ -97,11 +100,9 @@ def read(reading: Reading) -> Document:
                 parts.append(Named(_label(seeds), _rules(scope, seeds, reading), seeds[0].span))
     for error in invalid.values():
         if parts:
-            drop_seed(error.message, error._span, error.hint or "mend the regex", top, reading)
+            drop_seed(error.message, error._span, error.hint or "fix the regex", top, reading)
         else:
             reading.fail(error)
-    # An error in a setting that seeds inherit has been met once for each of them.
-    reading.errors = list({str(error): error for error in reading.errors}.values())
     if not parts and not reading.errors:
         place = (top.get("seeds") or top["seedFile"]).span
         message = "Browsertrix stops, because no seed is a valid URL"
@@ -114,7 +115,7 @@ def _content(value: Value) -> object:
     return value.span if isinstance(value.data, list | dict) else repr(value.data)
 
 
-def _label(seeds: list[Seed]) -> str:
+def _label(seeds: list[CrawlSeed]) -> str:
     more = f" and {len(seeds) - 1:,} more" if len(seeds) > 1 else ""
     return f"seed {excerpt(seeds[0].span.text)}{more}"
 
@@ -128,7 +129,7 @@ def _without_seeds(top: Settings, reading: Reading) -> Node:
         _note(place, "the file has no seeds; a seed itself is crawled in any case", reading)
         return _rules(replace(scope, follows_links=True), [], reading)
     message = f"the file has no seeds, so their {scope.type} scope is not applied: only exclude is"
-    reading.findings.append(finding("no-default", place, message, "add the seeds to the file"))
+    reading.warn("no-default", place, message, "add the seeds to the file")
     reason = f"the {scope.type} scope comes from seeds that the file does not name"
     reading.reaches.append(Reach(place, reason, _EXTENTS[scope.type]))
     return _rules(replace(scope, type="any", includes=[], follows_links=True), [], reading)
@@ -150,12 +151,10 @@ def _scope(settings: Settings, patterns: "_Patterns", reading: Reading) -> _Scop
     elif depth > 0 and kind != "page":
         message = f"depth is {depth}: a URL does not tell how many links lead to it from the seed"
         _note(settings["depth"].key, message, reading)
-        if kind == "any":
-            reason = "only depth keeps this crawl from the whole web"
-            reading.reaches.append(Reach(settings["depth"].key, reason, "wider"))
+        reading.reaches.append(depth_limit(settings["depth"].key))
     if depth == 0 and (sitemap := settings.get("sitemap")) and sitemap.data:
         message = "the sitemap adds no page: its URLs are at depth 1, and depth is 0"
-        reading.findings.append(finding("no-effect", sitemap.key, message, "set depth to 1"))
+        reading.warn("no-effect", sitemap.key, message, "set depth to 1")
     allows_hash = "allowHash" in settings and settings["allowHash"].data is True
     view = SEEN_WITH_FRAGMENT if allows_hash or kind.startswith("page") else SEEN
     invalid: list[ParseError] = []
@@ -216,7 +215,7 @@ def _pattern_findings(pattern: Span) -> Iterator[Finding]:
         yield finding("trailing-space", pattern, message, "start the block with |- or >-")
 
 
-def _rules(scope: _Scope, seeds: list[Seed], reading: Reading) -> Node:
+def _rules(scope: _Scope, seeds: list[CrawlSeed], reading: Reading) -> Node:
     source = reading.text.source
     if not scope.follows_links:
         reason = "its scopeType is page" if scope.type == "page" else "its depth is 0"
@@ -233,13 +232,10 @@ def _rules(scope: _Scope, seeds: list[Seed], reading: Reading) -> Node:
             bare = bare._replace(fragment="")
         own = list(_generated(scope, bare, seed.span))
         generated += own
-        if _outside(normalised(bare), own + accepted, scope):
+        if not _is_in_scope(normalised(bare), own + accepted, scope):
             span = implied(source, f"it is the seed {normalised(bare)}")
             exempt.append(Operand(glob([normalised(bare)]), scope.view, span))
-        if cause := _outside(str(seed.url), own + accepted, scope):
-            message = f"this seed is outside its own scope: {cause}"
-            fix = "mend the pattern, unless the seed only leads to the pages that you want"
-            reading.findings.append(finding("seed-outside-scope", seed.span, message, fix))
+        _check_seed(seed, own + accepted, scope, reading)
     rules = [
         *(Rule(True, each, each.span) for each in exempt),
         *(Rule(False, each, each.span) for each in scope.excludes),
@@ -266,14 +262,22 @@ def _generated(scope: _Scope, seed: Link, span: Span) -> Iterator[Operand]:
     yield Operand(Regex(tree), scope.view, span, f"the {scope.type} scope of {span.text}")
 
 
-def _outside(url: str, includes: list[Operand], scope: _Scope) -> str | None:
-    """Why the lists reject the URL. None if they accept it."""
-    for exclude in scope.excludes:
-        if evaluate(exclude, url):
-            return f"the exclude on line {exclude.span.line} matches it"
-    return None if any(evaluate(each, url) for each in includes) else "no include matches it"
+def _is_in_scope(url: str, includes: list[Operand], scope: _Scope) -> bool:
+    return evaluate(any_of(includes), url) and not evaluate(any_of(scope.excludes), url)
+
+
+def _check_seed(seed: CrawlSeed, includes: list[Operand], scope: _Scope, reading: Reading) -> None:
+    """Warn of a seed that its own patterns reject."""
+    if _is_in_scope(str(seed.url), includes, scope):
+        return
+    reason, cause = "no include matches it", None
+    if exclude := next((each for each in scope.excludes if evaluate(each, str(seed.url))), None):
+        reason, cause = f"the exclude on line {exclude.span.line} matches it", Cause(exclude.span)
+    message = f"this seed is outside its own scope: {reason}"
+    fix = "fix the pattern, unless the seed only leads to the pages that you want"
+    reading.warn("seed-outside-scope", seed.span, message, fix, cause=cause)
 
 
 def _note(span: Span, message: str, reading: Reading) -> None:
     fix = "mind this when you compare verdicts with a crawl"
-    reading.findings.append(finding("undecided", span, message, fix, severity="note"))
+    reading.warn("undecided", span, message, fix)

@@ -36,7 +36,7 @@ _LOOKALIKES = ("blockAds", "failOnFailedLimit", "sitemapTo")  # real keys, so no
 
 
 @dataclass(frozen=True, slots=True)
-class Seed:
+class CrawlSeed:
     url: Link
     span: Span
     settings: Settings
@@ -64,7 +64,7 @@ def top_settings(root: Value, reading: Reading) -> Settings:
     }
 
 
-def read_seeds(top: Settings, reading: Reading) -> Iterator[Seed]:
+def read_seeds(top: Settings, reading: Reading) -> Iterator[CrawlSeed]:
     for item in listed(top.get("seeds")):
         with reading.recovering():
             own = _own_settings(item, reading) if isinstance(item.data, dict) else {"url": item}
@@ -93,7 +93,7 @@ def drop_seed(cause: str, place: Span, fix: str, settings: Settings, reading: Re
     if (strict := settings.get("failOnFailedSeed")) and strict.as_boolean():
         raise ParseError(f"Browsertrix stops, because of failOnFailedSeed: {cause}", place, fix)
     message = f"Browsertrix drops the seed: {cause}"
-    reading.findings.append(finding("dropped-rule", place, message, fix))
+    reading.warn("dropped-rule", place, message, fix)
 
 
 def _own_settings(seed: Value, reading: Reading) -> Settings:
@@ -115,17 +115,16 @@ def _check_spelling(key: Span, known: dict[str, str], reading: Reading) -> None:
 
 def _misspelt(key: Span, meant: str, reading: Reading) -> None:
     message = f"Browsertrix ignores the key {excerpt(key.text)} here"
-    edits = [replace_span(key, meant)]
-    reading.findings.append(finding("unknown-key", key, message, f"write {meant}", edits=edits))
+    reading.warn("unknown-key", key, message, f"write {meant}", replacement=meant)
 
 
-def _seed(written: Span, settings: Settings, reading: Reading) -> Iterator[Seed]:
+def _seed(written: Span, settings: Settings, reading: Reading) -> Iterator[CrawlSeed]:
     span = written.strip().strip(BOM)
     if re.fullmatch(r"""(["']).*\1""", span.text):
         span = span.part(1, -1)
     url, span = web_url(span.text), without_password(span)
     if url:
-        yield Seed(url._replace(user=""), span, settings)
+        yield CrawlSeed(url._replace(user=""), span, settings)
     else:
         cause = f"'{excerpt(span.text)}' is not an http or https URL"
         drop_seed(cause, span, "write the whole URL, with https://", settings, reading)
@@ -134,9 +133,7 @@ def _seed(written: Span, settings: Settings, reading: Reading) -> Iterator[Seed]
 def _seed_lines(name: Span, reading: Reading) -> Iterator[Span]:
     if "seedFile" in reading.options.get("without", ()):
         message = f"the seeds in {name.text} are left out"
-        reading.findings.append(
-            finding("switched-off", name, message, "drop --without", None, "note")
-        )
+        reading.warn("switched-off", name, message, "drop --without")
         return
     written = PurePosixPath(name.text)
     # An absolute path lies in the crawler's container, and a URL is never fetched.

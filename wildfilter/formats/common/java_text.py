@@ -2,6 +2,7 @@
 
 import re
 
+from wildfilter.model.reading import Reading
 from wildfilter.base.files import NOT_UTF8
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import BOM, Span, encoded, excerpt
@@ -30,19 +31,19 @@ def is_garbled(text: str) -> bool:
     return "\ufffd" in text or "\x00" in text
 
 
-def encoding_findings(text: Span) -> list[Finding]:
-    """What the file's encoding does to its rules. The text has been through `decoded`."""
-    findings = []
+def read_rule_text(text: Span, reading: Reading) -> Span:
+    """Decode a file of rules as Java does, and warn of what its encoding does to them."""
+    text = decoded(text)
     if text.text.startswith(BOM):
         message = "the byte-order mark is read as part of line 1, which changes its meaning"
         fix = "save the file as UTF-8 without a byte-order mark"
-        findings.append(finding("byte-order-mark", text.part(0, 1), message, fix))
+        reading.warn("byte-order-mark", text.part(0, 1), message, fix, replacement="")
     if is_garbled(text.text):
         rules = (line for line in text.lines() if not line.text.startswith("#"))
         if line := next((line for line in rules if is_garbled(line.text)), None):
             message = f"{NOT_UTF8}; the crawler reads it garbled"
-            findings.append(finding("not-utf8", line, message, "save the file as UTF-8"))
-    return findings
+            reading.warn("not-utf8", line, message, "save the file as UTF-8")
+    return text
 
 
 def name_findings(name: Span, folds_case: bool = False) -> list[Finding]:

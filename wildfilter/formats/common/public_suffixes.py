@@ -50,7 +50,7 @@ def domain_of(host: str) -> str:
 def _longest_rule(labels: list[str]) -> tuple[str | None, int]:
     """The rule, and how many labels its name has."""
     rules = _rules()
-    for length in range(min(len(labels), _most_labels()), 0, -1):
+    for length in range(min(len(labels), _max_labels()), 0, -1):
         name = ".".join(labels[-length:])
         rule = rules.get(name if name.isascii() or len(name) > 255 else punycode(name))
         if rule and (length < len(labels) or not rule.startswith("*")):
@@ -59,5 +59,5 @@ def _longest_rule(labels: list[str]) -> tuple[str | None, int]:
 
 
 @cache
-def _most_labels() -> int:
+def _max_labels() -> int:
     return max(name.count(".") for name in _rules()) + 1

@@ -18,11 +18,11 @@ from wildfilter.model.reading import Reading
 #: A value as it was written: a text, or an element such as <ref>, <bean> or <list>.
 Written = Span | Element
 
-_DEEPEST = 50
+MAX_DEPTH = 50
 _COLLECTIONS = ("ArrayList", "LinkedList", "HashSet", "LinkedHashSet", "TreeSet")
 _TRUE, _FALSE = ("true", "on", "yes", "1"), ("false", "off", "no", "0")
 _WRITE_IT_OUT = "write the value out in place"
-_BEARS_ON_SCOPE = re.compile("DecideRule|Seed|Config(File|String)|List|Set|Preselector")
+_AFFECTS_SCOPE = re.compile("DecideRule|Seed|Config(File|String)|List|Set|Preselector")
 _STEP = re.compile(r"\[[0-9]{1,9}\]|[^.\[]+")
 _PROPERTY_LINE = re.compile(
     r"(?P<comment>[#!][^\r\n]*)"
@@ -87,7 +87,7 @@ class Beans:
         if isinstance(element, Span) or element.tag != "bean":
             raise ParseError("a bean is needed here", _place(element))
         if element.place not in self._beans:
-            if depth > _DEEPEST:
+            if depth > MAX_DEPTH:
                 raise ParseError("this bean is its own parent", element.place)
             self._beans[element.place] = self._built(element, depth)
         return self._beans[element.place]
@@ -153,11 +153,11 @@ class Beans:
             raise ParseError(f"{name} must be true or false", value)
         return word in _TRUE
 
-    def number(self, bean: Bean, name: str, default: int, least: int = -1) -> int:
+    def number(self, bean: Bean, name: str, default: int, minimum: int = -1) -> int:
         if not (value := self.text_of(bean, name)):
             return default
-        if not re.fullmatch(r"\s*-?[0-9]{1,10}\s*", value.text) or int(value.text) < least:
-            raise ParseError(f"{name} must be a whole number, at least {least}", value)
+        if not re.fullmatch(r"\s*-?[0-9]{1,10}\s*", value.text) or int(value.text) < minimum:
+            raise ParseError(f"{name} must be a whole number, at least {minimum}", value)
         return int(value.text)
 
     def _declare(self, element: Element) -> None:
@@ -199,10 +199,10 @@ class Beans:
             parent = self.bean(_reference(element.attributes["parent"]), depth + 1)
             class_name, arguments = class_name or parent.class_name, arguments or parent.arguments
             properties = parent.properties.new_child(own)
-            if len(properties.maps) > _DEEPEST:
-                raise ParseError(f"this bean has more than {_DEEPEST} parents", element.place)
+            if len(properties.maps) > MAX_DEPTH:
+                raise ParseError(f"this bean has more than {MAX_DEPTH} parents", element.place)
         name = _attribute(element, "id") or _attribute(element, "name")
-        return Bean(name, class_name, _telling_part(element), properties, arguments)
+        return Bean(name, class_name, _class_span(element), properties, arguments)
 
     def _overrides(self, configurer: Bean) -> Iterator[tuple[Span, Span]]:
         if "properties" not in configurer.properties or any(
@@ -230,8 +230,9 @@ class Beans:
             key, value = (block.part(*found.span(name)) for name in ("key", "value"))
             if "regex" in key.text and re.search(r"\\\S", value.text.replace("\\\\", "")):
                 message = "in a block of properties, a single backslash never reaches the regex"
-                self.reading.findings.append(finding("ignored-text", value, message, "double it"))
+                self.reading.warn("ignored-text", value, message, "double it")
             if key.text:
+                self.reading.settings.append(block.part(*found.span()))
                 yield key.sub(_PROPERTY_ESCAPE, _unescaped), value.sub(_PROPERTY_ESCAPE, _unescaped)
 
     def _override(self, key: Span, value: Span) -> None:
@@ -240,9 +241,9 @@ class Beans:
         if name not in self.named or not steps:
             message = f"{excerpt(key.text)} names no bean's property, so it changes nothing here"
             fix = "correct or remove it: Heritrix may refuse the job"
-            self.reading.findings.append(finding("unread-property", key, message, fix))
+            self.reading.warn("unread-property", key, message, fix)
             return
-        if not _BEARS_ON_SCOPE.search(self.class_of(self.named[name])):
+        if not _AFFECTS_SCOPE.search(self.class_of(self.named[name])):
             return  # the scope cannot depend on it
         target: Written = self.named[name]
         try:
@@ -262,7 +263,7 @@ class Beans:
                 raise ParseError(message, key, "set the value in the bean itself") from None
 
 
-def _telling_part(bean: Element) -> Span:
+def _class_span(bean: Element) -> Span:
     """The class's name without its package, which is how an explanation should quote a rule."""
     written = bean.attributes.get("class")
     return written.part(written.text.rfind(".") + 1) if written else bean.place

@@ -50,15 +50,15 @@ def whole(pattern: Span) -> Regex:
 
 
 def whole_url(pattern: Span, reading: Reading) -> Operand:
-    reading.findings += _traps(pattern)
+    reading.findings += _pitfalls(pattern)
     return Operand(whole(pattern), SEEN_URL, pattern)
 
 
-def _traps(pattern: Span) -> Iterator[Finding]:
+def _pitfalls(pattern: Span) -> Iterator[Finding]:
     if re.search(r"\A\s|\s\Z", pattern.text) and "(?x" not in pattern.text:
         code = "leading-space" if pattern.text[0].isspace() else "trailing-space"
         message = "the white space around this regex is part of it, and no URL has any"
-        yield finding(code, pattern, message, "remove the white space")
+        yield finding(code, pattern, message, "remove the white space", replacement=pattern.text.strip())
         return
     branches = branches_of(ungrouped(read_regex(pattern).tree))
     if any(map(_misses_the_start, branches)):

@@ -64,14 +64,14 @@ def read(reading: Reading) -> Document:
             prefixes.append(Prefix(entry.text.lower(), entry))
         else:
             prefixes += _listed(entry, reading)
-    _check(prefixes, reading)
+    _check_prefixes(prefixes, reading)
     message = "a SURT without + counts here, but not in a job's surtsSource"
-    _say_once("unmarked-surt", unmarked, message, "for a job, put + before it", reading)
+    _note_once("unmarked-surt", unmarked, message, "for a job, put + before it", reading)
     source = reading.text.source
     if not prefixes:
         message = "the list has no prefix, so it accepts nothing"
         fix = "add a line such as +http://(org,example,"
-        reading.findings.append(finding("empty-list", implied(source), message, fix))
+        reading.warn("empty-list", implied(source), message, fix)
     rules = tuple(Rule(True, operand_of(prefix), prefix.span) for prefix in prefixes)
     default = implied(source, "no prefix matched")
     return reading.finish(with_sites(FirstMatch(rules, False, default)))
@@ -80,7 +80,7 @@ def read(reading: Reading) -> Document:
 def read_prefixes(text: Span, reading: Reading) -> list[Prefix]:
     """The prefixes of a rule's `surtsSource`."""
     prefixes = [prefix for entry in _entries(text, reading) for prefix in _listed(entry, reading)]
-    _check(prefixes, reading)
+    _check_prefixes(prefixes, reading)
     return prefixes
 
 
@@ -91,17 +91,18 @@ def read_seeds(text: Span, reading: Reading) -> Seeds:
         line = entry.text
         if line[0] in "+-" and line[1:]:
             prefixes = seeds.accepted if line[0] == "+" else seeds.rejected
-            prefixes.append(Prefix(_directed(line[1:]), without_password(entry)))
+            prefixes.append(Prefix(_signed_prefix(line[1:]), without_password(entry)))
         elif line[0].isalnum():
             url = tidied(line if _HAS_SCHEME.match(line) else f"http://{line}")
             seeds.implied.append(Prefix(_implied_by(url), without_password(entry)))
+            reading.start_at(url, entry)
             if "/" not in line:
                 bare.append(entry)
         else:
             _skip(entry, "it is no seed, and no prefix after + or -", "remove it", reading)
-    _check([*seeds.implied, *seeds.accepted, *seeds.rejected], reading)
+    _check_prefixes([*seeds.implied, *seeds.accepted, *seeds.rejected], reading)
     message = "as a seed, a bare host does not cover its subdomains, not even www"
-    _say_once("seed-prefix", bare, message, "add a line with + before the host", reading)
+    _note_once("seed-prefix", bare, message, "add a line with + before the host", reading)
     return seeds
 
 
@@ -173,11 +174,11 @@ def _listed(entry: Span, reading: Reading) -> list[Prefix]:
         _skip(entry, "a SURT file takes only URLs, hosts and + lines", fix, reading)
         return []
     if entry.text.startswith("+"):
-        return [Prefix(_directed(entry.text[1:]), entry)]
+        return [Prefix(_signed_prefix(entry.text[1:]), entry)]
     return [Prefix(_implied_by(entry.text), entry)]
 
 
-def _directed(text: str) -> str:
+def _signed_prefix(text: str) -> str:
     """The prefix for what follows a + or -."""
     return text.lower() if text.find("(") > 0 else _implied_by(text)
 
@@ -191,11 +192,11 @@ def _implied_by(url: str) -> str:
     return surt[: surt.rindex("/") + 1] if surt.count("/") > 2 else surt.removesuffix(")")
 
 
-def _check(prefixes: list[Prefix], reading: Reading) -> None:
+def _check_prefixes(prefixes: list[Prefix], reading: Reading) -> None:
     """Warn of the prefixes that are cut short, and of those that no URL's SURT starts with."""
     cut = [each.span for each in prefixes if _CUT_SHORT.fullmatch(each.span.text)]
     message = "a URL's prefix ends at its last slash, so it covers the whole parent folder"
-    _say_once("seed-prefix", cut, message, "to stay in a folder, end it with a slash", reading)
+    _note_once("seed-prefix", cut, message, "to stay in a folder, end it with a slash", reading)
     for prefix in prefixes:
         text = prefix.text
         if _USUAL_PREFIX.fullmatch(text) or "@" in text or prefix_tree(text) != NEVER:
@@ -210,17 +211,17 @@ def _check(prefixes: list[Prefix], reading: Reading) -> None:
             reason = f"no URL's SURT starts with {excerpt(text)}"
             fix = "write a URL, or a SURT such as +http://(org,example,"
         message = f"this never matches: {reason}"
-        reading.findings.append(finding("dead-prefix", prefix.span, message, fix))
+        reading.warn("dead-prefix", prefix.span, message, fix)
 
 
 def _skip(line: Span, reason: str, fix: str, reading: Reading) -> None:
     message = f"Heritrix takes nothing from this line: {reason}"
-    reading.findings.append(finding("ignored-line", line, message, fix))
+    reading.warn("ignored-line", line, message, fix)
 
 
-def _say_once(code: str, entries: list[Span], message: str, fix: str, reading: Reading) -> None:
+def _note_once(code: str, entries: list[Span], message: str, fix: str, reading: Reading) -> None:
     """One note for all these entries, since a list may have thousands."""
     if entries:
         more = f" and {plural(len(entries) - 1, 'other')}" if entries[1:] else ""
         message = f"{excerpt(entries[0].text)}{more}: {message}"
-        reading.findings.append(finding(code, entries[0], message, fix, severity="note"))
+        reading.warn(code, entries[0], message, fix, severity="note")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from wildfilter.model.document import depth_limit
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
 from wildfilter.base.findings import Finding, finding
@@ -11,7 +12,7 @@ from wildfilter.base.source import Span, implied
 from wildfilter.engine.matching.compiler import compile_matcher
 from wildfilter.engine.rewriting.recover import matches_everything
 from wildfilter.formats.httrack.rules import pattern_test, read_rules, subjects
-from wildfilter.formats.httrack.settings import Settings, read_settings
+from wildfilter.formats.httrack.settings import ProjectSettings, read_settings
 from wildfilter.model.document import Document, Reach
 from wildfilter.model.nodes import PATH, And, Const, Ext, FirstMatch, Node, Not, Operand, Rule
 from wildfilter.model.reading import Reading
@@ -45,13 +46,17 @@ def read(reading: Reading) -> Document:
     if not starts and not reading.errors:
         hint = "give hts-cache/winprofile.ini or doit.log; for rules alone, the format is httrack"
         raise ParseError("this project has no start URL", reading.text.part(0, 0), hint)
+    for start in starts:
+        reading.start_at(_url(start), start)
 
     rules = read_rules([word for word in words if word.text[0] in "+-"], reading, decode=True)
     if not any(matches_everything(rule.when) for rule in rules):
-        rules += _opened(starts, settings, reading)
+        rules += _default_scope(starts, settings, reading)
         if span := settings.external_depth or settings.first_page:
             reason = "HTTrack follows links to other sites only so far"
             reading.reaches.append(Reach(span, reason, "wider"))
+    if settings.depth:
+        reading.reaches.append(depth_limit(settings.depth))
     if settings.pages_only:
         rules.insert(0, Rule(False, Operand(FILES, PATH, settings.pages_only), settings.pages_only))
     if settings.no_links:
@@ -59,7 +64,8 @@ def read(reading: Reading) -> Document:
     rules = [*_exempt_starts(starts, rules, reading), *rules]
     default = implied(source, "no rule matched, and no start URL covers it")
     node = FirstMatch(tuple(rules), False, default, "last", allows_redundancy=True)
-    return reading.finish(node, _notes(settings, implied(source)))
+    _add_notes(settings, reading)
+    return reading.finish(node)
 
 
 def _address(start: Span) -> tuple[str, str, str]:
@@ -69,21 +75,26 @@ def _address(start: Span) -> tuple[str, str, str]:
     return url.partition("://")[0].lower(), host, f"/{rest}"
 
 
-def _opened(starts: list[Span], settings: Settings, reading: Reading) -> list[Rule]:
+def _url(start: Span) -> str:
+    scheme, host, rest = _address(start)
+    return f"{scheme}://{host}{rest}"
+
+
+def _default_scope(starts: list[Span], settings: ProjectSettings, reading: Reading) -> list[Rule]:
     """What HTTrack takes where no rule of the user's matches."""
     if settings.external_depth:
         return [Rule(True, Const(True, settings.external_depth), settings.external_depth)]
     tests: dict[Node, Span] = {}
     for start in starts:
         with reading.recovering():
-            for test in _opened_by(start, settings):
+            for test in _scope_of(start, settings):
                 tests.setdefault(test, start)
     if settings.near:
         tests[Operand(FILES, PATH, settings.near)] = settings.near
     return [Rule(True, test, span) for test, span in tests.items()]
 
 
-def _opened_by(start: Span, settings: Settings) -> Iterator[Node]:
+def _scope_of(start: Span, settings: ProjectSettings) -> Iterator[Node]:
     scheme, host, rest = _address(start)
     folder = rest.partition("?")[0].rpartition("/")[0]
     # HTTrack adds these very rules, so going up also opens hosts whose name only starts the same.
@@ -104,19 +115,15 @@ def _exempt_starts(starts: list[Span], rules: list[Rule], reading: Reading) -> I
     """A start URL is fetched even if the rules reject it."""
     accepts = compile_matcher(FirstMatch(tuple(rules), False))
     for start in starts:
-        scheme, host, rest = _address(start)
-        url = f"{scheme}://{host}{rest}"
+        url = _url(start)
         with reading.recovering():
             if not accepts(url):
                 yield Rule(True, pattern_test(f"{url}*[]", start), start)
 
 
-def _notes(settings: Settings, whole: Span) -> Iterator[Finding]:
-    one_hop = "links to other sites are accepted here, though HTTrack follows them only so far"
-    notes = [
-        (settings.external_depth or settings.first_page, one_hop),
-        (whole, "depth, sizes, robots.txt and a start URL's redirect may also change the scope"),
-    ]
-    for span, message in notes:
-        if span:
-            yield finding("undecided", span, message, "check that by hand", severity="note")
+def _add_notes(settings: ProjectSettings, reading: Reading) -> None:
+    if span := settings.external_depth or settings.first_page:
+        message = "links to other sites are accepted here, though HTTrack follows them only so far"
+        reading.warn("undecided", span, message, "check that by hand")
+    message = "depth, sizes, robots.txt and a start URL's redirect may also change the scope"
+    reading.warn("undecided", implied(reading.text.source), message, "check that by hand")

@@ -107,23 +107,23 @@ def read(reading: Reading) -> Document:
     check_utf8(text)  # a byte-order mark stays, as it does for HTTrack
     if extra := next(islice(WORD.finditer(text.text), MAX_OPERANDS, None), None):
         raise ParseError(TOO_MANY_OPERANDS, text.part(*extra.span()))
-    signed, findings = [], []
+    signed = []
     for word in text.matches(WORD):
         if word.text[0] in "+-":
             signed.append(word)
         else:
             message = f"'{excerpt(word.text)}' has no sign, so HTTrack takes it for a start URL"
             fix = "keep only +rules and -rules here: the file has no comments"
-            findings.append(finding("ignored-text", word, message, fix))
+            reading.warn("ignored-text", word, message, fix)
     rules = read_rules(signed, reading)
     if not any(matches_everything(rule.when) for rule in rules):
         message = "where no rule matches, HTTrack stays below the start URL; here that is accepted"
         fix = "begin with -* or +*, so that the rules alone decide"
-        findings.append(finding("no-default", implied(source), message, fix))
+        reading.warn("no-default", implied(source), message, fix)
         reason = "where no rule matches, HTTrack stays below the start URL"
         reading.reaches.append(Reach(implied(source), reason, "folder"))
     default = implied(source, "no rule matched, which leaves it to the start URL")
-    return reading.finish(FirstMatch(tuple(rules), True, default, "last"), findings)
+    return reading.finish(FirstMatch(tuple(rules), True, default, "last"))
 
 
 def read_rules(words: list[Span], reading: Reading, decode: bool = False) -> list[Rule]:
@@ -137,7 +137,7 @@ def read_rules(words: list[Span], reading: Reading, decode: bool = False) -> lis
         if word.text[1:].startswith("mime:"):
             message = f"{excerpt(word.text)} is left out: a URL does not tell its MIME type"
             fix = "nothing; HTTrack applies it once the server has answered"
-            reading.findings.append(finding("undecided", word, message, fix, severity="note"))
+            reading.warn("undecided", word, message, fix)
             continue
         pattern = word.text[1:]
         if decode:

@@ -47,7 +47,7 @@ _REFUSED = {
 
 
 @dataclass
-class Settings:
+class ProjectSettings:
     """Each span is the setting that switched the thing on."""
 
     words: list[Span] = field(default_factory=list)  # start URLs and rules
@@ -58,12 +58,13 @@ class Settings:
     external_depth: Span | None = None
     pages_only: Span | None = None
     no_links: Span | None = None
+    depth: Span | None = None
 
 
-def read_settings(reading: Reading) -> Settings:
+def read_settings(reading: Reading) -> ProjectSettings:
     text = reading.text
     text = text.part(1) if text.text.startswith(BOM) else text
-    settings = Settings()
+    settings = ProjectSettings()
     if _IS_PROFILE.search(text.text):
         _read_profile(text, settings, reading)
     else:
@@ -71,7 +72,7 @@ def read_settings(reading: Reading) -> Settings:
     return settings
 
 
-def _apply(option: str, number: str, span: Span, settings: Settings) -> None:
+def _apply(option: str, number: str, span: Span, settings: ProjectSettings) -> None:
     if option in _REFUSED:
         what, hint = _REFUSED[option]
         raise ParseError(f"{what} ({excerpt(span.text)}) is unsupported", span, hint)
@@ -92,9 +93,10 @@ def _apply(option: str, number: str, span: Span, settings: Settings) -> None:
             settings.pages_only = span if number in ("0", "1", "4", "5") else None
         case "g" | "r":
             settings.no_links = span if option == "g" or number in ("0", "1") else None
+            settings.depth = span if option == "r" and number else None
 
 
-def _read_command(line: Span, settings: Settings, reading: Reading) -> None:
+def _read_command(line: Span, settings: ProjectSettings, reading: Reading) -> None:
     """Read doit.log's first line, which has HTTrack's own quoting and no program's name."""
     arguments = map(_unquoted, line.matches(_ARGUMENT))
     for argument in arguments:
@@ -139,7 +141,7 @@ def _is_option(text: str) -> bool:
     return text.startswith("-") and not is_rule
 
 
-def _read_profile(text: Span, settings: Settings, reading: Reading) -> None:
+def _read_profile(text: Span, settings: ProjectSettings, reading: Reading) -> None:
     lines = _profile_lines(text, reading)
     values = {key: line.part(len(key) + 1) for key, line in lines.items()}
     _check_numbering(values)
@@ -159,10 +161,10 @@ def _profile_lines(text: Span, reading: Reading) -> dict[str, Span]:
         key = line.text.partition("=")[0]
         if key in _KEYS and key in lines:
             message = f"WinHTTrack reads only the {key} of line {lines[key].line}, as is done here"
-            reading.findings.append(finding("repeated-key", line, message, "keep one of the two"))
+            reading.warn("repeated-key", line, message, "keep one of the two")
         elif key not in _KEYS and (meant := _meant(key)):
             message = f"HTTrack has no key '{excerpt(key)}', and ignores this line"
-            reading.findings.append(finding("unknown-key", line, message, f"write {meant}="))
+            reading.warn("unknown-key", line, message, f"write {meant}=")
         lines.setdefault(key, line)
     return lines
 

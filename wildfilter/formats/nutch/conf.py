@@ -20,8 +20,8 @@ from wildfilter.formats.nutch.normalisers.chain import read_normaliser
 from wildfilter.formats.nutch.plugins import (
     check_startable,
     is_active,
-    lacking_library,
-    spoilt_names,
+    missing_library,
+    mistyped_names,
     unknown_plugins,
 )
 from wildfilter.formats.nutch.properties import Properties, read_properties
@@ -106,19 +106,20 @@ def read(reading: Reading) -> Document:
         stages[plugin] = Named(plugin.id, part.node)
     normaliser = read_normaliser(properties, reading)
     reading.reaches += _reaches(properties)
-    findings = [*_switched_off(properties, active, running), *_unread(properties, overrides or {})]
+    reading.findings += _switched_off(properties, active, running)
+    reading.findings += _unread(properties, overrides or {})
     chain = all_of([stages[plugin] for plugin in running])
     if not running:
         reason = "no URL filter is switched on"
         fix = "name one in plugin.includes, and in urlfilter.order if that is set"
-        findings.append(finding("no-filter", implied(source), f"{reason}, so all URLs pass", fix))
+        reading.warn("no-filter", implied(source), f"{reason}, so all URLs pass", fix)
         chain = Const(True, implied(source, reason))
     own_list = properties.resource("effective_tld_names.dat")
     if own_list and any(operand.view in (LISTED, SCOPE) for operand in operands_in(chain)):
         message = "a public suffix list of the folder's own is not supported"
         raise ParseError(message, implied(Source(str(own_list))))
     node = Normalised("Nutch", chain, implied(source), normaliser=normaliser)
-    return reading.finish(node, findings)
+    return reading.finish(node)
 
 
 def _reaches(properties: Properties) -> Iterator[Reach]:
@@ -211,7 +212,7 @@ def _naming_findings(properties: Properties, active: list[_Plugin]) -> Iterator[
         message = f"{name}: this plugin is unknown, so its verdicts are too"
         hint = f"fix the name, or leave the plugin out with -D plugin.excludes={name}"
         raise ParseError(message, properties.get("plugin.includes"), hint)
-    yield from spoilt_names(properties)
+    yield from mistyped_names(properties)
     order, classes = properties.get("urlfilter.order"), [plugin.full_class for plugin in active]
     for name in (name for name in order.text.split() if name not in classes):
         if re.fullmatch(r"(?!org\.apache\.nutch\.)[\w$]+(?:\.[\w$]+)+", name):
@@ -228,11 +229,11 @@ def _switched_off(
         if path := _file(plugin, properties):
             setting = "urlfilter.order" if plugin in active else "plugin.includes"
             is_named = properties.names("plugin.includes", plugin.id)
-            if is_named and (library := lacking_library(properties, plugin.id)):
+            if is_named and (library := missing_library(properties, plugin.id)):
                 cause = f"plugin.auto-activation is off, and plugin.includes leaves out {library}"
             elif is_named and plugin not in active:
                 cause = f"plugin.excludes names {plugin.id}"
             else:
                 cause = f"{setting} leaves out {plugin.id}"
             message, span = f"{path.name} is switched off: {cause}", implied(Source(str(path)))
-            yield finding("switched-off", span, message, "switch it on to use it", severity="note")
+            yield finding("switched-off", span, message, "switch it on to use it")

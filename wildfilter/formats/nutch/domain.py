@@ -12,7 +12,7 @@ from wildfilter.engine.rewriting.portable import pruned
 from wildfilter.engine.rewriting.recover import recover
 from wildfilter.formats.base import WriteOptions, Writing, rule_lines
 from wildfilter.formats.comments import Comments, with_entries
-from wildfilter.formats.common.java_text import decoded, encoding_findings, name_findings, trimmed
+from wildfilter.formats.common.java_text import decoded, read_rule_text, name_findings, trimmed
 from wildfilter.formats.common.java_views import NORMALISED, unparseable_rule
 from wildfilter.formats.common.public_suffixes import rules_under, suffix_of
 from wildfilter.formats.nutch.views import LISTED, MAX_SUBDOMAIN_DEPTH, listed_names
@@ -47,27 +47,26 @@ def read_denylist(reading: Reading) -> Document:
 
 
 def _read(accepts_listed: bool, reading: Reading) -> Document:
-    text = decoded(reading.text)
-    source = text.source
+    text = read_rule_text(reading.text, reading)
     lines = (
         line
         for line in rule_lines(text, reading, _COMMENT)
         if line.text.strip() and line.text[0] != "#"
     )
     entries = [trimmed(line) for line in lines]
-    findings = [*encoding_findings(text), *(f for entry in entries for f in _misread(entry))]
+    reading.findings += (f for entry in entries for f in _misread(entry))
     rules = [
         Rule(accepts_listed, Operand(glob([entry.text.lower()]), LISTED, entry), entry)
         for entry in entries
     ]
     if not accepts_listed:
-        rules.insert(0, unparseable_rule(source))
+        rules.insert(0, unparseable_rule(text.source))
     elif not rules:
         reason = "an empty domain list accepts everything"
-        findings.append(finding("empty-list", implied(source), reason, "list the domains to keep"))
-        return reading.finish(FirstMatch((), True, implied(source, reason)), findings)
-    unlisted = implied(source, "neither its host, its domain nor its public suffix is listed")
-    return reading.finish(FirstMatch(tuple(rules), not accepts_listed, unlisted), findings)
+        reading.warn("empty-list", implied(text.source), reason, "list the domains to keep")
+        return reading.finish(FirstMatch((), True, implied(text.source, reason)))
+    unlisted = implied(text.source, "neither its host, its domain nor its public suffix is listed")
+    return reading.finish(FirstMatch(tuple(rules), not accepts_listed, unlisted))
 
 
 def _misread(entry: Span) -> list[Finding]:

@@ -12,7 +12,7 @@ from wildfilter.engine.rewriting.portable import check_operands, pruned
 from wildfilter.engine.rewriting.recover import recover
 from wildfilter.formats.base import TRAILING_COMMENT, WriteOptions, Writing, rule_lines
 from wildfilter.formats.comments import Comments, hashed
-from wildfilter.formats.common.java_text import decoded, encoding_findings, name_findings, trimmed
+from wildfilter.formats.common.java_text import decoded, read_rule_text, name_findings, trimmed
 from wildfilter.formats.common.java_views import (
     JAVA_HOST,
     JAVA_PATH,
@@ -49,13 +49,12 @@ from wildfilter.regexes.tree import Anchor
 
 _WORD = re.compile(r"[^ \t-\r]+")
 _DIALECT = replace(JAVA, escaped="#")  # it starts a comment anywhere
-_MOST_COMBINATIONS = 1_000_000
+_MAX_COMBINATIONS = 1_000_000
 
 
 def read(reading: Reading) -> Document:
-    text = decoded(reading.text)
-    source = text.source
-    rules, findings = [unparseable_rule(source)], encoding_findings(text)
+    text = read_rule_text(reading.text, reading)
+    rules = [unparseable_rule(text.source)]
     scope: list[Node] | None = None
     for whole in rule_lines(text, reading, TRAILING_COMMENT):
         line = trimmed(whole.part(0, len(whole.text.partition("#")[0])))
@@ -63,17 +62,17 @@ def read(reading: Reading) -> Document:
         if line.text.startswith(("Host", "Domain")):
             with reading.recovering():
                 scope = _scope(line, words)
-                findings += name_findings(words[1]) if scope else []
+                reading.findings += name_findings(words[1]) if scope else []
         elif words:
             with reading.recovering():
                 rule = _rule(line, words, scope)
                 if isinstance(rule, Finding):
-                    findings.append(rule)
+                    reading.findings.append(rule)
                     continue
                 rules.append(rule)
-        findings += _cut_short(whole, words)
-    default = implied(source, "no rule denies it")
-    return reading.finish(FirstMatch(tuple(rules), True, default), findings)
+        reading.findings += _cut_short(whole, words)
+    default = implied(text.source, "no rule denies it")
+    return reading.finish(FirstMatch(tuple(rules), True, default))
 
 
 def _scope(line: Span, words: list[Span]) -> list[Node]:
@@ -100,7 +99,7 @@ def _rule(line: Span, words: list[Span], scope: list[Node] | None) -> Rule | Fin
     try:
         pattern = read_regex(words[1])
     except InvalidRegex as error:
-        return dropped(error.message, r"mend it; a # is written \x23")
+        return dropped(error.message, r"fix it; a # is written \x23")
     view = JAVA_PATH_AND_QUERY if line.text.startswith("DenyPathQuery") else JAVA_PATH
     return Rule(False, all_of([*scope, Operand(pattern, view, line)]), line)
 
@@ -179,7 +178,7 @@ def _denials(node: Node, obstacles: list[Obstacle]) -> list[tuple[_Scope, Node]]
         return []
     denials: list[tuple[_Scope, Node]] = [(_Scope(), Const(True))]
     for factor in [_denials(child, obstacles) for child in node.children]:
-        if len(denials) * len(factor) > _MOST_COMBINATIONS:
+        if len(denials) * len(factor) > _MAX_COMBINATIONS:
             raise Inexpressible("its hosts and paths combine into too many rules")
         denials = [
             (inner if outer.covers(inner) else outer, both([first, second]))

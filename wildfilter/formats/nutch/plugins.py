@@ -33,10 +33,10 @@ def is_active(properties: Properties, plugin: str) -> bool:
     is_required = plugin == "urlfilter-regex" and _is_included(properties, _EXEMPTIONS)
     if is_required and _activates_libraries(properties):
         return True
-    return _is_included(properties, plugin) and not lacking_library(properties, plugin)
+    return _is_included(properties, plugin) and not missing_library(properties, plugin)
 
 
-def lacking_library(properties: Properties, plugin: str) -> str | None:
+def missing_library(properties: Properties, plugin: str) -> str | None:
     """Without auto-activation, Nutch drops a plugin unless what it depends on is included too."""
     library = _LIBRARIES.get(plugin)
     if library and not _activates_libraries(properties) and not _is_included(properties, library):
@@ -69,7 +69,7 @@ def unknown_plugins(properties: Properties, kind: str, known: tuple[str, ...]) -
     ]
 
 
-def spoilt_names(properties: Properties) -> Iterator[Finding]:
+def mistyped_names(properties: Properties) -> Iterator[Finding]:
     """A warning for each name that is switched off by white space or a comma."""
     includes = properties.get("plugin.includes")
     for choice in _choices(properties):

@@ -9,7 +9,7 @@ from wildfilter.base.source import NOWHERE, Span, implied
 from wildfilter.engine.rewriting.portable import pruned
 from wildfilter.formats.base import WriteOptions, Writing, rule_lines
 from wildfilter.formats.comments import Comments, with_entries
-from wildfilter.formats.common.java_text import decoded, encoding_findings, fits_a_line
+from wildfilter.formats.common.java_text import decoded, read_rule_text, fits_a_line
 from wildfilter.formats.first_match import ignored_line_findings
 from wildfilter.formats.nutch.affixes import as_patterns, listing
 from wildfilter.model.document import Document
@@ -28,22 +28,21 @@ from wildfilter.model.reading import Reading
 
 
 def read(reading: Reading) -> Document:
-    text = decoded(reading.text)
-    source = text.source
-    rules, findings = [], encoding_findings(text)
+    text = read_rule_text(reading.text, reading)
+    rules = []
     for line in rule_lines(text, reading):
-        findings += ignored_line_findings(line)
+        reading.findings += ignored_line_findings(line)
         if line.text[0] not in "# ":
             rules.append(Rule(True, Operand(glob([line.text, Wild.RUN]), URL, line), line))
-            findings += _misread(line)
-    default = implied(source, "no prefix matched")
-    return reading.finish(FirstMatch(tuple(rules), False, default), findings)
+            reading.findings += _misread(line)
+    default = implied(text.source, "no prefix matched")
+    return reading.finish(FirstMatch(tuple(rules), False, default))
 
 
 def _misread(line: Span) -> Iterator[Finding]:
     if line.text != line.text.strip(" \t"):
         message = "the white space is part of the prefix, so a URL must contain it too"
-        yield finding("trailing-space", line, message, "remove it")
+        yield finding("trailing-space", line, message, "remove it", replacement=line.text.strip())
     elif found := re.search(r"^[-+^]|\*|\s#", line.text):
         message = f"'{found[0]}' is an ordinary part of the prefix: it has no special meaning here"
         yield finding("literal-entry", line.part(found.start()), message, "write only the prefix")

@@ -27,8 +27,8 @@ _DEFAULTS = {
 _ENVIRONMENT = re.compile(r"env\.(?P<name>[^-]+?)(?:(?P<colon>:?)-(?P<default>.*))?", re.DOTALL)
 _VARIABLE = re.compile(r"\$\{([^}$ ]+)\}")
 _INTEGER = re.compile(r"[+-]?\d{1,10}|-?0[xX][0-9A-Fa-f]{1,8}")
-_MOST_SUBSTITUTIONS = 20
-_MOST_INCLUDES = 100
+_MAX_SUBSTITUTIONS = 20
+_MAX_INCLUDES = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ class Properties:
         self.asked.add(name)
         value = self.values.get(name) or implied(Source(str(self.folder)), default)
         text = value.text
-        for _ in range(_MOST_SUBSTITUTIONS):
+        for _ in range(_MAX_SUBSTITUTIONS):
             found = _VARIABLE.search(text)
             if not found or (filling := self._variable(found[1])) is None:
                 return value.holding(text)
@@ -135,8 +135,8 @@ def _settings(path: Path, reading: Reading) -> Iterator[dict[str, Span]]:
         pending += reversed(element.children)  # Hadoop reads a fallback even if it is not needed
         if tag == "include" and (included := _included(element, path.parent)):
             includes += 1
-            if includes > _MOST_INCLUDES:
-                message = f"more than {_MOST_INCLUDES} XIncludes are not supported"
+            if includes > _MAX_INCLUDES:
+                message = f"more than {_MAX_INCLUDES} XIncludes are not supported"
                 raise ParseError(message, element.place, "check that no file includes itself")
             pending.append(parse_xml(reading.open(included).whole, reading))
 

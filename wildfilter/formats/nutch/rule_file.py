@@ -10,7 +10,7 @@ from wildfilter.engine.rewriting.recover import matches_everything
 from wildfilter.formats.base import rule_lines
 from wildfilter.formats.common.java_text import (
     decoded,
-    encoding_findings,
+    read_rule_text,
     is_garbled,
     name_findings,
     trimmed,
@@ -24,13 +24,12 @@ from wildfilter.model.reading import Reading
 
 def read_rule_file(reading: Reading, read_pattern: Callable[[Span], Node]) -> Document:
     """`read_pattern` is given the whole line, with its sign."""
-    text = decoded(reading.text)
-    source = text.source
-    rules, findings = [], encoding_findings(text)
+    text = read_rule_text(reading.text, reading)
+    rules = []
     scope: list[Operand] = []
     pattern: Node | None = None
     for line in rule_lines(text, reading):
-        findings += line_findings(line)
+        reading.findings += line_findings(line)
         match line.text[0]:
             case "+" | "-" as sign:
                 with reading.recovering():
@@ -39,15 +38,15 @@ def read_rule_file(reading: Reading, read_pattern: Callable[[Span], Node]) -> Do
             case ">":
                 name = trimmed(line.part(1))
                 scope = [Operand(glob([name.text]), SCOPE, line)]
-                findings += name_findings(name)
+                reading.findings += name_findings(name)
             case "<":
                 scope = []
             case first if first not in "# ":
                 reading.fail(_bad_first_character(line))
     if scope and pattern and matches_everything(pattern):
         message = "this scope is never closed, so the last rule applies only inside it"
-        findings.append(finding("unclosed-scope", scope[0].span, message, "add a line with <"))
-    return reading.finish(rule_list(rules, source), findings)
+        reading.warn("unclosed-scope", scope[0].span, message, "add a line with <")
+    return reading.finish(rule_list(rules, text.source))
 
 
 def _bad_first_character(line: Span) -> ParseError:

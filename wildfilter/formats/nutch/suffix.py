@@ -11,7 +11,7 @@ from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.engine.rewriting.portable import pruned
 from wildfilter.formats.base import WriteOptions, Writing, rule_lines
 from wildfilter.formats.comments import Comments, with_entries
-from wildfilter.formats.common.java_text import decoded, encoding_findings, fits_a_line, trimmed
+from wildfilter.formats.common.java_text import decoded, read_rule_text, fits_a_line, trimmed
 from wildfilter.formats.common.java_views import ASCII, NORMALISED
 from wildfilter.formats.nutch.affixes import as_patterns, listing
 from wildfilter.formats.nutch.views import PATH_OR_URL, in_lower_case
@@ -35,8 +35,7 @@ _COMMENT = re.compile(r"^[\x00- ]*(#.*)", re.DOTALL)
 
 
 def read(reading: Reading) -> Document:
-    text = decoded(reading.text)
-    source = text.source
+    text = read_rule_text(reading.text, reading)
     written = map(trimmed, rule_lines(text, reading, _COMMENT))
     lines = [line for line in written if line.text[:1] not in ("", "#")]
     modes = [line for line in lines if line.text[0] in "+-"]
@@ -49,9 +48,9 @@ def read(reading: Reading) -> Document:
         if line.text[0] not in "+-":
             suffix = line.text.lower() if "I" in flags else line.text
             rules.append(Rule(not default, Operand(glob([Wild.RUN, suffix]), view, line), line))
-    findings = [*encoding_findings(text), *(f for line in lines for f in _misread(line, modes))]
-    unlisted = implied(source, "no suffix matched")
-    return reading.finish(FirstMatch(tuple(rules), default, unlisted), findings)
+    reading.findings += (f for line in lines for f in _misread(line, modes))
+    unlisted = implied(text.source, "no suffix matched")
+    return reading.finish(FirstMatch(tuple(rules), default, unlisted))
 
 
 def _misread(line: Span, modes: list[Span]) -> Iterator[Finding]:

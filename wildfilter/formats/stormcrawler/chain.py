@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from wildfilter.model.document import Extent
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Severity, finding
 from wildfilter.base.limits import MAX_REGEX_COPIES
@@ -82,13 +83,10 @@ class _Stage:
         """Where the parameter is set. For a default, that is the class."""
         return self.params[key].span if key in self.params else self.java_class
 
-    def report(self, code: str, span: Span, message: str, fix: str) -> None:
-        severity: Severity = "note" if code in ("undecided", "switched-off") else "warning"
-        self.reading.findings.append(finding(code, span, message, fix, severity=severity))
 
     def undecided(self, effect: str) -> None:
         message = f"{self.name} also {effect}, which a URL does not tell"
-        self.report("undecided", self.java_class, message, "mind that a crawl may take less")
+        self.reading.warn("undecided", self.java_class, message, "mind that a crawl may take less")
 
     def file(self, key: str, default: str) -> Span:
         """The text of the file that it names."""
@@ -97,11 +95,11 @@ class _Stage:
         if not folder or not (path := folder / name.lstrip("/")).is_file():
             hint = f"put it beside this file, or {self.workaround}"
             raise ParseError(f"{self.name} needs {name}, which is not found", self.place(key), hint)
-        text = self.reading.open(path).whole
+        text = self.reading.open(path, only_rules=True).whole
         self.reuse.count(text, text.text.count("\n"))
         return text
 
-    def stays_within(self, part: str, extent: Literal["host", "wider"]) -> None:
+    def stays_within(self, part: str, extent: Extent) -> None:
         self.undecided(f"drops links that leave the linking page's {part}")
         reason = f"{self.name} keeps the crawl on the {part} of each seed"
         self.reading.reaches.append(Reach(self.java_class, reason, extent))
@@ -127,11 +125,11 @@ def read(reading: Reading) -> Document:
     if reading.options.get("without") and reading.parent is None and not is_any_left_out:
         message = "--without leaves out nothing: no stage has that class or name"
         place = implied(reading.text.source)
-        reading.findings.append(finding("unread-property", place, message, "check its spelling"))
+        reading.warn("unread-property", place, message, "check its spelling")
     if not stages:
         place = implied(reading.text.source, "no stage judges a URL by its text")
-        warning = finding("no-filter", place, f"{place.text}, so all URLs pass", "add a filter")
-        return reading.finish(Const(True, place), [warning])
+        reading.warn("no-filter", place, f"{place.text}, so all URLs pass", "add a filter")
+        return reading.finish(Const(True, place))
     return reading.finish(all_of(stages))
 
 
@@ -152,7 +150,7 @@ def _stage(item: Value, reading: Reading, reuse: Reuse) -> _Stage | None:
     stage = _Stage(name, java_class, reading, params, reuse)
     if {name, short, java_class.text}.isdisjoint(reading.options.get("without", ())):
         return stage
-    stage.report("switched-off", java_class, f"{name} is left out", "drop --without")
+    stage.reading.warn("switched-off", java_class, f"{name} is left out", "drop --without")
     return None
 
 
@@ -196,7 +194,7 @@ def _regex_filter(stage: _Stage) -> Node:
     if inline and isinstance(inline.data, list):
         if "regexFilterFile" in stage.params:
             message = "StormCrawler does not read this file: urlFilters takes its place"
-            stage.report("ignored-text", stage.place("regexFilterFile"), message, "keep one")
+            stage.reading.warn("ignored-text", stage.place("regexFilterFile"), message, "keep one")
         return rule_list(list(_inline_rules(inline.data, stage)), inline.span.source)
     text = stage.file("regexFilterFile", "default-regex-filters.txt")
     part = reading.nested("stormcrawler", text).run(regex.read)
@@ -217,7 +215,7 @@ def _inline_rules(items: list[Value], stage: _Stage) -> Iterator[Rule]:
                 stage.reading.comments.append(line)
             elif line.text[0] != " ":
                 message = f"StormCrawler skips this rule: it starts with '{line.text[0]}'"
-                stage.report("dropped-rule", line, message, "start a rule with + or -")
+                stage.reading.warn("dropped-rule", line, message, "start a rule with + or -")
 
 
 def _basic_filter(stage: _Stage) -> Node | None:
@@ -272,4 +270,4 @@ def _substitutions(stage: _Stage) -> Iterator[tuple[Span, Span]]:
                 yield found, replacement
             else:
                 message = "StormCrawler skips this rule: it needs a <pattern> and a <substitution>"
-                stage.report("dropped-rule", element.place, message, "mend it or remove it")
+                stage.reading.warn("dropped-rule", element.place, message, "fix it or remove it")

@@ -41,13 +41,13 @@ def read_fast(text: Span, reading: Reading) -> Node:
             if name.text.startswith("metadata:"):
                 message = f"the scope {name.text} is not applied: it depends on the linking page"
                 fix = "mind that its rules may drop more"
-                reading.findings.append(finding("undecided", name, message, fix, severity="note"))
+                reading.warn("undecided", name, message, fix)
                 continue
             rules = list(_denials(_hosts(name, reading), item.required("patterns"), reading))
             if name.text in scopes:
                 message = f"StormCrawler drops this scope: line {name.line} names it again"
                 fix = "join the two lists of patterns"
-                reading.findings.append(finding("dropped-rule", scopes[name.text][0], message, fix))
+                reading.warn("dropped-rule", scopes[name.text][0], message, fix)
             scopes[name.text] = name, rules
     rules = [unparseable_rule(text.source), *(r for _, each in scopes.values() for r in each)]
     return FirstMatch(tuple(rules), True, implied(text.source, "no rule denies it"))

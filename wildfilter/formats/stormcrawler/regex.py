@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from wildfilter.base.findings import finding
 from wildfilter.formats.base import WriteOptions, Writing, rule_lines
-from wildfilter.formats.common.java_text import decoded, encoding_findings
+from wildfilter.formats.common.java_text import decoded, read_rule_text
 from wildfilter.formats.first_match import line_findings, regex_rule, rule_list, write_rules
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node, Rule
@@ -17,11 +17,10 @@ _NOTE = (
 
 
 def read(reading: Reading) -> Document:
-    text = decoded(reading.text)
-    source = text.source
-    rules, findings = [], encoding_findings(text)
+    text = read_rule_text(reading.text, reading)
+    rules = []
     for line in rule_lines(text, reading):
-        findings += line_findings(line)
+        reading.findings += line_findings(line)
         if line.text[0] in "+-":
             with reading.recovering():
                 rules.append(Rule(line.text[0] == "+", regex_rule(line), line))
@@ -30,9 +29,9 @@ def read(reading: Reading) -> Document:
                 f"StormCrawler drops this line and all later ones: it starts with '{line.text[0]}'"
             )
             fix = "start a rule with + or -, and a comment with #"
-            findings.append(finding("dropped-rule", line, message, fix))
+            reading.warn("dropped-rule", line, message, fix)
             break
-    return reading.finish(rule_list(rules, source), findings)
+    return reading.finish(rule_list(rules, text.source))
 
 
 def write(node: Node, options: WriteOptions) -> Writing:

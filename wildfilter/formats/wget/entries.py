@@ -27,7 +27,7 @@ def domain(entry: Span, reading: Reading) -> Node:
         meant = "".join(urls.host(name if "://" in name else f"http://{name}")).strip("*. ")
         fix = f"write {meant}" if urls.is_site_name(meant) else "list names, with commas between"
         message = f"'{excerpt(entry.text)}' is not a domain, so it matches no host"
-        reading.findings.append(finding("not-a-host", entry, message, fix))
+        reading.warn("not-a-host", entry, message, fix)
         return Const(False, entry)
     return Operand(glob([Wild.RUN, name]) if name[0] == "." else Site((name,)), HOST, entry)
 
@@ -36,7 +36,7 @@ def file_name(entry: Span, ignore_case: bool, reading: Reading) -> Node:
     if "/" in entry.text or not entry.text:
         meaning = "matches no file: it has a slash" if entry.text else "is empty: all files match"
         fix = "test the URL with a regex" if entry.text else "remove the comma"
-        reading.findings.append(finding("literal-entry", entry, f"this entry {meaning}", fix))
+        reading.warn("literal-entry", entry, f"this entry {meaning}", fix)
         return Const(not entry.text, entry)
     if not _WILDCARD.search(entry.text):
         return Operand(glob([Wild.RUN, entry.text], ignore_case), FILE_NAME, entry)
@@ -47,11 +47,11 @@ def file_name(entry: Span, ignore_case: bool, reading: Reading) -> Node:
 def directory(entry: Span, ignore_case: bool, reading: Reading) -> Node:
     if "://" in entry.text:
         message = "wget takes this URL for a directory's name"
-        reading.findings.append(finding("literal-entry", entry, message, "give the path alone"))
+        reading.warn("literal-entry", entry, message, "give the path alone")
     name = entry.text.removesuffix("/").removeprefix("/")
     if not entry.text:
         message = "this entry is empty: all directories match"
-        reading.findings.append(finding("literal-entry", entry, message, "remove the comma"))
+        reading.warn("literal-entry", entry, message, "remove the comma")
     if not name:
         return Const(True, entry)
     if not _WILDCARD.search(name):
@@ -71,7 +71,7 @@ def regex(value: Span, syntax: str, reading: Reading) -> Node:
         if syntax == "posix" and escape.text in (r"\d", r"\D"):
             message = f"in a POSIX regex, {escape.text} stands for the letter {escape.text[1]}"
             fix = "write [0-9] for a digit, or add regex_type = pcre"
-            reading.findings.append(finding("java-syntax", escape, message, fix))
+            reading.warn("java-syntax", escape, message, fix)
     return Operand(read_regex(value, syntax=syntax), LINK, value)
 
 

@@ -72,7 +72,7 @@ _VALUES = dict.fromkeys(_SWITCHES, _SWITCH) | {
 
 
 @dataclass
-class Settings:
+class Wgetrc:
     values: dict[str, Span] = field(default_factory=dict)
     lists: dict[str, list[Span]] = field(default_factory=lambda: {key: [] for key in _LISTS})
 
@@ -82,13 +82,23 @@ class Settings:
     def is_on(self, key: str) -> bool:
         return self.word(key) in ("on", "yes", "1")
 
+    def switch(self, key: str) -> Span | None:
+        """Return the value that switches this on, if one does."""
+        return self.values[key] if self.is_on(key) else None
 
-def read_settings(reading: Reading) -> Settings:
-    settings, text = Settings(), reading.text
+    @property
+    def depth(self) -> int:
+        """The maximum depth of recursion. 0 means no limit."""
+        level = self.word("reclevel") or ("inf" if self.is_on("mirror") else "5")
+        return 0 if level == "inf" else int(level.lstrip("+0")[:9] or 0)
+
+
+def read_wgetrc(reading: Reading) -> Wgetrc:
+    settings, text = Wgetrc(), reading.text
     if found := re.search(r"\r(?=[^\r\n])", text.text):
         message = "wget does not end a line at a carriage return alone; here it is taken as an end"
         place = text.part(*found.span())
-        reading.findings.append(finding("ignored-text", place, message, "save it with LF ends"))
+        reading.warn("ignored-text", place, message, "save it with LF ends")
     for whole in rule_lines(text, reading, _COMMENT):
         line = whole.strip(_SPACE)
         if line.text and not line.text.startswith("#"):
@@ -98,7 +108,7 @@ def read_settings(reading: Reading) -> Settings:
     return settings
 
 
-def _read_line(line: Span, settings: Settings, reading: Reading) -> None:
+def _read_line(line: Span, settings: Wgetrc, reading: Reading) -> None:
     if line.text.startswith(BOM):
         raise ParseError("wget cannot read a byte-order mark", line, "save the file without it")
     if not (found := _SETTING.fullmatch(line.text)):
@@ -111,7 +121,7 @@ def _read_line(line: Span, settings: Settings, reading: Reading) -> None:
         meant = get_close_matches(squeezed, _KEYS, 1)
         message = f"wget 1.21 has no key '{excerpt(name.text)}', and will not start with this file"
         fix = f"write {_KEYS[meant[0]]}" if meant else "remove the line"
-        reading.findings.append(finding("unknown-key", name, message, fix))
+        reading.warn("unknown-key", name, message, fix)
     elif key := _SCOPE_KEYS.get(squeezed):
         check_utf8(value)
         _check_value(key, value, reading)
@@ -126,13 +136,13 @@ def _check_value(key: str, value: Span, reading: Reading) -> None:
     if comment := re.search(r"[ \t]#", value.text):
         message = "wget takes this comment as part of the value"
         place, fix = value.part(comment.start() + 1), "move it to a line of its own"
-        reading.findings.append(finding("inline-comment", place, message, fix))
+        reading.warn("inline-comment", place, message, fix)
     if re.match(r"""(["']).*\1""", value.text):
         message = "wget takes the quotes as part of the value"
-        reading.findings.append(finding("literal-entry", value, message, "remove them"))
+        reading.warn("literal-entry", value, message, "remove them")
 
 
-def _set(key: str, value: Span, settings: Settings, reading: Reading) -> None:
+def _set(key: str, value: Span, settings: Wgetrc, reading: Reading) -> None:
     if key in _LISTS and value.text:
         settings.lists[key] += (value.part(*each.span(1)) for each in _ENTRY.finditer(value.text))
     elif key in _LISTS:
@@ -142,7 +152,7 @@ def _set(key: str, value: Span, settings: Settings, reading: Reading) -> None:
         if earlier and earlier.text != value.text:
             message = f"this {key} has no effect: line {value.line} replaces it"
             fix = "join the two with |" if key in _REGEXES else "remove one of the two"
-            reading.findings.append(finding("repeated-key", earlier, message, fix))
+            reading.warn("repeated-key", earlier, message, fix)
         settings.values[key] = value
         if key == "mirror" and settings.is_on(key):
             settings.values.pop("reclevel", None)  # a mirror has no depth limit

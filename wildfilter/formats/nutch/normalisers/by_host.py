@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from wildfilter.model.reading import Reading
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import NOWHERE, Span
@@ -19,7 +20,7 @@ _MAX_EXTENSION_LENGTH = 5
 
 
 @dataclass(frozen=True, slots=True)
-class _Rule:
+class _HostRule:
     host: str
     value: str
     line: Span
@@ -29,7 +30,7 @@ class _Rule:
 class _Table:
     """At most one rule acts on a URL: that of the first of its host's `keys` that has one."""
 
-    rules: Mapping[str, _Rule]
+    rules: Mapping[str, _HostRule]
     keys: Callable[[str], Iterable[str]]
     rewrite: Callable[[str, JavaUrl, str], str]
 
@@ -42,22 +43,22 @@ class _Table:
         rule = self._find(parsed_url(url).host)
         return rule.line if rule else NOWHERE
 
-    def _find(self, host: str) -> _Rule | None:
+    def _find(self, host: str) -> _HostRule | None:
         return next((self.rules[key] for key in self.keys(host) if key in self.rules), None)
 
 
-def read_hosts(text: Span) -> tuple[Step, list[Finding]]:
+def read_hosts(text: Span, reading: Reading) -> Step:
     rules = {rule.host: rule for rule in _strict_rules(text, " ")}
-    return _step("host", _Table(rules, _widest_first, _with_host)), []
+    return _step("host", _Table(rules, _widest_first, _with_host))
 
 
-def read_slashes(text: Span) -> tuple[Step, list[Finding]]:
+def read_slashes(text: Span, reading: Reading) -> Step:
     rules = {rule.host: rule for rule in _strict_rules(text, " \t")}
-    return _step("slash", _Table(rules, _exact, _with_slash)), []
+    return _step("slash", _Table(rules, _exact, _with_slash))
 
 
-def read_protocols(text: Span) -> tuple[Step, list[Finding]]:
-    rules, findings = {}, []
+def read_protocols(text: Span, reading: Reading) -> Step:
+    rules = {}
     for line in map(trimmed, text.lines()):
         if not line.text or line.text.startswith("#"):
             continue
@@ -66,8 +67,8 @@ def read_protocols(text: Span) -> tuple[Step, list[Finding]]:
             rules[rule.host] = rules[rule.host.removeprefix("*.")] = rule
         else:
             message = "Nutch skips this rule: it needs a host and a protocol, and nothing else"
-            findings.append(finding("dropped-rule", line, message, "mend it or remove it"))
-    return _step("protocol", _Table(rules, _narrowest_first, _with_protocol)), findings
+            reading.warn("dropped-rule", line, message, "fix it or remove it")
+    return _step("protocol", _Table(rules, _narrowest_first, _with_protocol))
 
 
 def _step(kind: str, table: _Table) -> Step:
@@ -77,7 +78,7 @@ def _step(kind: str, table: _Table) -> Step:
     return Step(f"urlnormalizer-{kind}", settings, table.apply, trigger, rule_for=table.rule_for)
 
 
-def _strict_rules(text: Span, separators: str) -> Iterator[_Rule]:
+def _strict_rules(text: Span, separators: str) -> Iterator[_HostRule]:
     for line in text.lines():
         if line.text.strip() and not line.text.startswith("#"):
             rule = _split(trimmed(line), separators)
@@ -87,11 +88,11 @@ def _strict_rules(text: Span, separators: str) -> Iterator[_Rule]:
             yield rule
 
 
-def _split(line: Span, separators: str) -> _Rule | None:
+def _split(line: Span, separators: str) -> _HostRule | None:
     for separator in separators:
         host, found, value = line.text.partition(separator)
         if found:
-            return _Rule(host, value, line)
+            return _HostRule(host, value, line)
     return None
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Span
-from wildfilter.formats.common.java_text import decoded, encoding_findings
+from wildfilter.formats.common.java_text import read_rule_text
 from wildfilter.formats.nutch.normalisers.basic import HostOptions, basic_step
 from wildfilter.formats.nutch.normalisers.by_host import read_hosts, read_protocols, read_slashes
 from wildfilter.formats.nutch.normalisers.order import running_plugins
@@ -17,9 +17,8 @@ from wildfilter.model.nodes import Node, Normalised
 from wildfilter.model.normaliser import Normaliser, Step
 from wildfilter.model.reading import Reading
 
-_Steps = tuple[list[Step], list[Finding]]
 #: For each plugin with rules by host: what its properties start with, its file, and its reader.
-_BY_HOST: dict[str, tuple[str, str, Callable[[Span], tuple[Step, list[Finding]]]]] = {
+_BY_HOST: dict[str, tuple[str, str, Callable[[Span, Reading], Step]]] = {
     "urlnormalizer-host": ("urlnormalizer.hosts", "host-urlnormalizer.txt", read_hosts),
     "urlnormalizer-slash": ("urlnormalizer.slashes", "slashes.txt", read_slashes),
     "urlnormalizer-protocol": ("urlnormalizer.protocols", "protocols.txt", read_protocols),
@@ -47,32 +46,27 @@ def read_normaliser(properties: Properties, reading: Reading) -> Normaliser:
         if rounds > _MAX_ROUNDS:
             message = f"{_LOOP_COUNT} is over {_MAX_ROUNDS}, which is not supported"
             raise ParseError(message, properties.get(_LOOP_COUNT), "lower it with -D")
-        plugins, warnings = running_plugins(properties, scope)
-        steps = []
-        for plugin in plugins:
-            its_steps, its_warnings = _steps(plugin, scope, properties, reading)
-            steps += its_steps
-            warnings += its_warnings
+        plugins = running_plugins(properties, scope, reading)
+        steps = [step for each in plugins for step in _steps(each, scope, properties, reading)]
     except ParseError as error:
-        way_round = "to judge URLs as they are, give --no-normalize (in Python, normalize=False)"
-        hint = f"{error.hint}; {way_round}" if error.hint else way_round
+        workaround = "to judge URLs as they are, give --no-normalize (in Python, normalize=False)"
+        hint = f"{error.hint}; {workaround}" if error.hint else workaround
         reading.fail(ParseError(error.message, error._span, hint))
         return Normaliser()
-    reading.findings += warnings
     return Normaliser(tuple(steps), rounds)
 
 
-def _steps(plugin: str, scope: str, properties: Properties, reading: Reading) -> _Steps:
+def _steps(plugin: str, scope: str, properties: Properties, reading: Reading) -> list[Step]:
     match plugin:
         case "urlnormalizer-pass":
-            return [], []
+            return []
         case "urlnormalizer-basic":
-            return [basic_step(_host_options(properties))], []
+            return [basic_step(_host_options(properties))]
         case "urlnormalizer-querystring":
-            return [SORT_QUERY], []
+            return [SORT_QUERY]
         case "urlnormalizer-regex":
             return _scoped_rewrites(scope, properties, reading)
-    return _by_host(plugin, properties, reading)
+    return [_by_host(plugin, properties, reading)]
 
 
 def _host_options(properties: Properties) -> HostOptions:
@@ -85,22 +79,17 @@ def _host_options(properties: Properties) -> HostOptions:
     return HostOptions(idn, properties.boolean("urlnormalizer.basic.host.trim-trailing-dot"))
 
 
-def _scoped_rewrites(scope: str, properties: Properties, reading: Reading) -> _Steps:
-    """A scope's own file replaces the general rules, unless no rule comes of it."""
-    steps: list[Step] = []
-    warnings: list[Finding] = []
+def _scoped_rewrites(scope: str, properties: Properties, reading: Reading) -> list[Step]:
+    """Read the scope's own rules. If it has none, read the general ones."""
     if (name := properties.get(f"urlnormalizer.regex.file.{scope}")).text:
-        if path := properties.resource(name.text):
-            steps, warnings = read_rewrites(reading.open(path).whole, reading)
-        else:
-            warnings = [_missing(name, "urlnormalizer-regex uses its general rules")]
-    if steps:
-        return steps, warnings
-    steps, general_warnings = _rewrites(properties, reading)
-    return steps, warnings + general_warnings
+        if not (path := properties.resource(name.text)):
+            _warn_missing(name, "urlnormalizer-regex uses its general rules", reading)
+        elif steps := read_rewrites(reading.open(path).whole, reading):
+            return steps
+    return _rewrites(properties, reading)
 
 
-def _rewrites(properties: Properties, reading: Reading) -> _Steps:
+def _rewrites(properties: Properties, reading: Reading) -> list[Step]:
     if (inline := properties.optional("urlnormalizer.regex.rules")) is not None:
         return read_rewrites(inline, reading)
     name = properties.get("urlnormalizer.regex.file", _REGEX_FILE)
@@ -109,11 +98,13 @@ def _rewrites(properties: Properties, reading: Reading) -> _Steps:
     if name.text == _REGEX_FILE and not properties.resource("nutch-default.xml"):
         message = f"the folder has no nutch-default.xml and no {name.text}: stock rules are assumed"
         fix = f"put {name.text} in the folder; if Nutch has none, it applies no rules"
-        return default_rewrites(), [finding("missing-file", name, message, fix, severity="note")]
-    return [], [_missing(name, "urlnormalizer-regex does nothing")]
+        reading.warn("missing-file", name, message, fix, severity="note")
+        return default_rewrites()
+    _warn_missing(name, "urlnormalizer-regex does nothing", reading)
+    return []
 
 
-def _by_host(plugin: str, properties: Properties, reading: Reading) -> _Steps:
+def _by_host(plugin: str, properties: Properties, reading: Reading) -> Step:
     prefix, stock_name, read = _BY_HOST[plugin]
     text = properties.optional(f"{prefix}.rules")
     if text is None or (not text.text and plugin == "urlnormalizer-protocol"):
@@ -123,16 +114,15 @@ def _by_host(plugin: str, properties: Properties, reading: Reading) -> _Steps:
             raise ParseError(f"{plugin}: a file's URI is not supported: {name.text}", name, hint)
         path = properties.resource(name.text) or Path(name.text)
         if not path.is_file():
-            step, _ = read(name.holding(""))  # it still drops the URLs that Java cannot parse
-            return [step], [_missing(name, f"{plugin} has no rules")]
-        text = decoded(reading.open(path).whole)
+            _warn_missing(name, f"{plugin} has no rules", reading)
+            return read(name.holding(""), reading)  # it still drops URLs that Java cannot parse
+        text = reading.open(path).whole
     try:
-        step, warnings = read(text)
+        return read(read_rule_text(text, reading), reading)
     except ParseError as error:
         raise error._within(plugin) from error
-    return [step], [*encoding_findings(text), *warnings]
 
 
-def _missing(name: Span, outcome: str) -> Finding:
+def _warn_missing(name: Span, outcome: str, reading: Reading) -> None:
     message = f"Nutch does not find {name.text}, so {outcome}"
-    return finding("missing-file", name, message, "put the file in the folder")
+    reading.warn("missing-file", name, message, "put the file in the folder")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from wildfilter.model.reading import Reading
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Span
@@ -18,7 +19,7 @@ _PLUGIN_OF_CLASS = {
 }
 
 
-def running_plugins(properties: Properties, scope: str) -> tuple[list[str], list[Finding]]:
+def running_plugins(properties: Properties, scope: str, reading: Reading) -> list[str]:
     """The ids of the normalisers that run. One whose results are unknown is an error."""
     only = properties.get(f"urlnormalizer.scope.{scope}")
     order = properties.optional(f"urlnormalizer.order.{scope}")
@@ -29,7 +30,7 @@ def running_plugins(properties: Properties, scope: str) -> tuple[list[str], list
         known = tuple(_PLUGIN_OF_CLASS.values())
         for plugin in unknown_plugins(properties, "normali[sz]er", known):
             raise _unsupported(plugin, properties)
-    warnings = list(_skipped_names(only if allowed else order))
+    reading.findings += _skipped_names(only if allowed else order)
     classes = [
         name
         for name, plugin in _PLUGIN_OF_CLASS.items()
@@ -43,7 +44,7 @@ def running_plugins(properties: Properties, scope: str) -> tuple[list[str], list
         raise ParseError(message, order, "name their classes in urlnormalizer.order")
     if "urlnormalizer-ajax" in plugins:
         raise _unsupported("urlnormalizer-ajax", properties)
-    return plugins, warnings
+    return plugins
 
 
 def _unsupported(plugin: str, properties: Properties) -> ParseError:

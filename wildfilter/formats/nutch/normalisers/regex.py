@@ -3,6 +3,7 @@
 import re
 from xml.parsers.expat import ExpatError
 
+from wildfilter.formats.xml_file import InvalidXml
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import BOM, Source, Span, implied
@@ -38,43 +39,42 @@ def default_rewrites() -> list[Step]:
     ]
 
 
-def read_rewrites(text: Span, reading: Reading) -> tuple[list[Step], list[Finding]]:
-    """From a regex-normalize.xml. Nutch goes on without rules if it cannot parse the file."""
+def read_rewrites(text: Span, reading: Reading) -> list[Step]:
+    """Read a regex-normalize.xml. Nutch goes on without rules if it cannot parse the file."""
     # Nutch decodes the file as UTF-8 before its XML parser sees it, whatever the file declares.
     text = decoded(text).sub(_ENCODING, lambda declaration: declaration[1])
     if text.text.startswith(BOM):
-        return [], [_unused(text.part(0, 1), "it starts with a byte-order mark")]
+        return _no_rules(text.part(0, 1), "it starts with a byte-order mark", reading)
     try:
         root = parse_xml(text, reading)
-    except ParseError as error:
-        if not isinstance(error.__cause__, ExpatError):
-            raise
-        return [], [_unused(error._span, error.message)]
+    except InvalidXml as error:
+        return _no_rules(error._span, error.message, reading)
     if field := next(text.matches(_COMMENT_FIRST), None):
-        return [], [_unused(field, "this element starts with a comment")]
-    rewrites, findings = [], []
+        return _no_rules(field, "this element starts with a comment", reading)
     for field in text.matches(_SEVERAL_NODES):
         message = "Nutch reads this element only up to where a comment or CDATA starts or ends"
-        findings.append(finding("dropped-rule", field, message, "put nothing else in the element"))
-    if findings:
+        reading.warn("dropped-rule", field, message, "put nothing else in the element")
+    if _SEVERAL_NODES.search(text.text):
         root = parse_xml(text.sub(_SEVERAL_NODES, lambda field: field[1]), reading)
-    for element in root.children:
-        pattern, replacement = _fields(element)
-        if pattern is None or replacement is None:
-            cause = "it needs a <pattern> and a <substitution>"
-        else:
-            try:
-                rewrites.append(replacing_step(_PLUGIN, pattern, replacement))
-                continue
-            except InvalidRegex as error:
-                cause = error.message
-        message = f"Nutch skips this rule: {cause}"
-        findings.append(finding("dropped-rule", element.place, message, "mend it or remove it"))
-    return rewrites, findings
+    return [step for rule in root.children if (step := _read_rule(rule, reading))]
 
 
-def _unused(place: Span, cause: str) -> Finding:
-    return finding("dropped-rule", place, f"Nutch uses no rule of this file: {cause}", "mend it")
+def _read_rule(rule: Element, reading: Reading) -> Step | None:
+    pattern, replacement = _fields(rule)
+    cause = "it needs a <pattern> and a <substitution>"
+    if pattern is not None and replacement is not None:
+        try:
+            return replacing_step(_PLUGIN, pattern, replacement)
+        except InvalidRegex as error:
+            cause = error.message
+    message = f"Nutch skips this rule: {cause}"
+    reading.warn("dropped-rule", rule.place, message, "fix it or remove it")
+    return None
+
+
+def _no_rules(place: Span, cause: str, reading: Reading) -> list[Step]:
+    reading.warn("dropped-rule", place, f"Nutch uses no rule of this file: {cause}", "fix it")
+    return []
 
 
 def _fields(rule: Element) -> tuple[Span | None, Span | None]:

@@ -1,0 +1,205 @@
+"""Each class of decide rule, as the conditions under which it gives its decision on a link."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from wildfilter.base.errors import ParseError
+from wildfilter.base.source import excerpt
+from wildfilter.engine.matching.reference import evaluate
+from wildfilter.formats.heritrix import surts
+from wildfilter.formats.heritrix.beans import Bean
+from wildfilter.formats.heritrix.job import Job
+from wildfilter.formats.heritrix.regexes import PRESETS, built_in, whole, whole_url
+from wildfilter.formats.heritrix.views import MAX_URL_LENGTH
+from wildfilter.model.document import Extent, Reach
+from wildfilter.model.nodes import Const, Node, Operand, Rule, all_of, any_of, negation
+
+PACKAGE = "org.archive.modules.deciderules"
+HOP_LIMITS = ("maxHops", "maxTransHops", "maxSpeculativeHops")
+
+_SCHEMES = ("http", "https", "ftp", "sftp", "dns", "whois")
+_PROPERTIES = {
+    *("enabled", "decision", "comment", "rules", "logToFile", "logExtraInfo", "loggerModule"),
+    *("regex", "regexList", "listLogicalOr", "timeoutPerRegexSeconds", "usePreset", "schemes"),
+    *("seeds", "seedsAsSurtPrefixes", "surtsSource", "surtsSourceFile", "surtsDumpFile"),
+    *("alsoCheckVia", "maxRepetitions", "maxPathDepth", "serverCache", *HOP_LIMITS),
+}
+_ALWAYS = {"Accept": "ACCEPT", "Reject": "REJECT"}
+_REJECTING = ("TooManyHops", "TooManyPathSegments", "PathologicalPath", "SchemeNotInSet")
+#: Rules that have no opinion on an ordinary link, and what they do judge.
+_NOT_FOR_LINKS = {
+    "Transclusion": "embeds and redirects",
+    "PrerequisiteAccept": "prerequisites such as robots.txt",
+    "SeedAccept": "seeds",
+}
+_WIDENINGS = {"OnHosts": surts.as_host, "OnDomains": surts.as_domain}
+_NEGATED = (
+    *("NotMatchesRegex", "NotMatchesListRegex", "NotMatchesFilePattern"),
+    *("NotSurtPrefixed", "NotOnHosts", "NotOnDomains", "ContentTypeNotMatchesRegex"),
+)
+_EXTENTS: dict[str, Extent] = {"SurtPrefixed": "folder", "OnHosts": "host", "OnDomains": "wider"}
+
+
+def read_rule(bean: Bean, job: Job) -> Iterator[Rule]:
+    """Yield a rule of the model for each condition of a decide rule."""
+    kind = bean.kind.removesuffix("DecideRule")
+    is_negated = kind in _NEGATED
+    plain_kind = kind.replace("Not", "") if is_negated else kind
+    reader = _READERS.get(plain_kind)
+    if not reader or not bean.class_name.startswith(PACKAGE):
+        hint = f"leave it out with --without {bean.name or bean.kind}"
+        message = f"the rule {excerpt(bean.class_name)} is of a class that is unsupported"
+        raise ParseError(message, bean.place, hint)
+    check_properties(bean)
+    if kind == "NotMatchesRegex" and not bean.arguments:
+        message = "Heritrix cannot build a NotMatchesRegexDecideRule without a constructor-arg"
+        raise ParseError(message, bean.place, 'add <constructor-arg value="any name"/>')
+    if (decision := _decision(bean, job)) == "NONE":
+        return
+    conditions = list(reader(bean, plain_kind, job))
+    if is_negated:
+        if not conditions and kind != "ContentTypeNotMatchesRegex":
+            message = f"{bean.kind} has nothing to match, so it applies to every URL"
+            job.reading.warn("empty-list", bean.place, message, "give it entries, or remove it")
+        conditions = [negation(any_of(conditions))]
+    for when in conditions:
+        place = when.span if isinstance(when, Operand) else bean.place
+        yield Rule(decision == "ACCEPT", when, place)
+
+
+def check_properties(bean: Bean) -> None:
+    """Refuse a property that no decide rule has."""
+    for name in bean.properties:
+        if name not in _PROPERTIES and not name.startswith("surtsDumpFile."):
+            message = f"the property '{excerpt(name)}' of {bean.kind} is unknown"
+            raise ParseError(message, bean.place, "check its spelling")
+
+
+def _decision(bean: Bean, job: Job) -> str:
+    kind = bean.kind.removesuffix("DecideRule")
+    default = "REJECT" if kind in _REJECTING else _ALWAYS.get(kind, "ACCEPT")
+    return job.beans.choice(bean, "decision", default, ("ACCEPT", "REJECT", "NONE"))
+
+
+def _always(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
+    yield Const(True, bean.place)
+
+
+def _never(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
+    job.undecided.append(_NOT_FOR_LINKS[kind])
+    yield from ()
+
+
+def _hops(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
+    maximum = job.beans.number(bean, "maxHops", 20)
+    job.undecided.append(f"hops past {maximum}")
+    job.hop_limit = bean.place
+    if maximum < 1:
+        yield Const(True, bean.place)
+
+
+def _regex_on_link(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
+    """Test the hop path or the content type. For a link on a seed page, they are L and unknown."""
+    is_hops = kind.startswith("Hops")
+    job.undecided.append("the path of hops" if is_hops else "the content type")
+    pattern = job.beans.text_of(bean, "regex") or bean.place.holding(".")
+    if evaluate(Operand(whole(pattern)), "L" if is_hops else "unknown"):
+        yield Const(True, bean.place)
+
+
+def _regexes(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
+    right, wrong = ("regexList", "regex") if "List" in kind else ("regex", "regexList")
+    if wrong in bean.properties:
+        raise ParseError(f"{bean.kind} has no property {wrong}", bean.place, f"use {right}")
+    written = job.beans.list_of(bean, "regexList")
+    if "regex" in bean.properties:
+        written = [bean.properties["regex"]]
+    operands = []
+    for each in written:
+        with job.reading.recovering():
+            operands.append(whole_url(job.beans.text(each), job.reading))
+    if operands and "decision" not in bean.properties:
+        message = f"{bean.kind} has no decision, so it accepts, on any site"
+        job.reading.warn("implied-decision", bean.place, message, "set decision to REJECT or ACCEPT")
+    if job.beans.flag(bean, "listLogicalOr", True):
+        yield from operands
+    elif operands:
+        yield all_of(operands)
+
+
+def _file_pattern(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
+    preset = job.beans.choice(bean, "usePreset", "ALL", (*PRESETS, "CUSTOM"))
+    if preset == "CUSTOM":
+        yield from _regexes(bean, kind, job)
+        return
+    if unread := job.beans.text_of(bean, "regex"):
+        message = f"the preset is {preset}, so this regex is never used"
+        job.reading.warn("unread-property", unread, message, "set usePreset to CUSTOM")
+    yield built_in(rf"(?i)\.(?:{PRESETS[preset]})\z", bean.place)
+
+
+def _repetitions(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
+    maximum = job.beans.number(bean, "maxRepetitions", 2, minimum=1)
+    if maximum < MAX_URL_LENGTH:  # a higher limit switches the rule off
+        yield built_in("/(.*?/)" + r"\1" * maximum, bean.place)
+
+
+def _segments(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
+    maximum = job.beans.number(bean, "maxPathDepth", 20, minimum=0)
+    if maximum < MAX_URL_LENGTH:
+        yield built_in(rf"^[^/?]*//(?:[^/?]*/){{{maximum + 1}}}", bean.place)
+
+
+def _schemes(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
+    names = [job.beans.text(item).text for item in job.beans.list_of(bean, "schemes")]
+    schemes = map(re.escape, names if "schemes" in bean.properties else _SCHEMES)
+    yield built_in(f"^(?!(?:{'|'.join(schemes)}):)", bean.place)
+
+
+def _prefixes(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
+    if job.beans.flag(bean, "alsoCheckVia", False):
+        message = "alsoCheckVia is unsupported: it judges a link by the page that it is on"
+        raise ParseError(message, bean.place, "set it to false, to judge the URL itself")
+    accepts = _decision(bean, job) == "ACCEPT"
+    is_negated = bean.kind.startswith("Not")
+    prefixes = job.listed_prefixes(bean)
+    if job.beans.flag(bean, "seedsAsSurtPrefixes", True):
+        if accepts != is_negated:  # lying below a seed lets a URL in
+            job.undecided.append("a seed's redirect target, which by default becomes a seed")
+            if job.leaves_out_seeds():
+                extent = "wider" if prefixes else _EXTENTS[kind]
+                reason = "the scope comes from the seeds, which are left out"
+                job.reading.reaches.append(Reach(bean.place, reason, extent))
+                yield Const(True, bean.place)
+                return
+        elif job.seeds.implied and not accepts:
+            message = "this rule also rejects all that lies below the seeds"
+            job.reading.warn("seed-prefix", bean.place, message, "set seedsAsSurtPrefixes to false")
+        prefixes = job.seeds.implied + prefixes
+    if kind in _WIDENINGS:
+        prefixes = [_WIDENINGS[kind](each) for each in prefixes]
+    # The marked lines of the seeds arrive later, and are never widened.
+    prefixes += job.seeds.accepted if accepts else job.seeds.rejected
+    for prefix in prefixes:
+        job.beans.reuse.count(prefix.span)
+    # Several seeds often give one prefix, and the first stands for all. The order does not
+    # matter, so they go in backwards, to be shown in the file's order.
+    first_of_each = {prefix.text: prefix for prefix in reversed(prefixes)}
+    yield from map(surts.operand_of, first_of_each.values())
+
+
+#: By the name of a rule's class, without "DecideRule" and without the "Not" of a negated twin.
+_READERS: dict[str, Callable[[Bean, str, Job], Iterator[Node]]] = {
+    **dict.fromkeys(_ALWAYS, _always),
+    **dict.fromkeys(_NOT_FOR_LINKS, _never),
+    **dict.fromkeys(("SurtPrefixed", *_WIDENINGS), _prefixes),
+    "MatchesRegex": _regexes,
+    "MatchesListRegex": _regexes,
+    "MatchesFilePattern": _file_pattern,
+    "HopsPathMatchesRegex": _regex_on_link,
+    "ContentTypeMatchesRegex": _regex_on_link,
+    "PathologicalPath": _repetitions,
+    "TooManyPathSegments": _segments,
+    "TooManyHops": _hops,
+    "SchemeNotInSet": _schemes,
+}
