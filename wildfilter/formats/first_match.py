@@ -14,7 +14,7 @@ from wildfilter.engine.rewriting.rules import MOST_BY_HAND, as_rules, with_sites
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.comments import Comments, hashed
 from wildfilter.language.operands import read_regex
-from wildfilter.model.as_regex import url_tree
+from wildfilter.model.as_regex import form_assumptions, url_tree
 from wildfilter.model.nodes import (
     URL,
     FirstMatch,
@@ -23,7 +23,8 @@ from wildfilter.model.nodes import (
     Regex,
     Rule,
 )
-from wildfilter.regexes.dialects.writer import JAVA, write
+from wildfilter.model.url_forms import WELL_FORMED
+from wildfilter.regexes.dialects.writer import JAVA_RULES, write
 
 
 def regex_rule(line: Span) -> Operand:
@@ -71,7 +72,8 @@ def write_rules(node: Node, options: WriteOptions) -> Writing:
             [rule.when for rule in run], bool(options.values.get("optimize"))
         )
     ]
-    return Writing(rule_text(blocks, default, ".", Comments(node, options.documents)))
+    text = rule_text(blocks, default, ".", Comments(node, options.documents))
+    return Writing(text, form_assumptions(node, WELL_FORMED))
 
 
 def rule_text(
@@ -104,9 +106,10 @@ def _patterns(tests: list[Node], optimize: bool) -> Iterator[tuple[list[Node], s
     generated = sum(_as_written(test) is None for test in tests)
     if not optimize and generated <= MOST_BY_HAND:
         for test in tests:
-            yield [test], _as_written(test) or write(combined(test), JAVA)
+            yield [test], _as_written(test) or write(combined(test, WELL_FORMED), JAVA_RULES)
         return
-    yield from ((group, write(tree, JAVA)) for group, tree in merged_by_kind(tests))
+    for group, tree in merged_by_kind(tests, WELL_FORMED):
+        yield group, write(tree, JAVA_RULES)
 
 
 def _as_written(test: Node) -> str | None:
