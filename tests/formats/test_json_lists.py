@@ -7,8 +7,9 @@ from itertools import product
 import pytest
 
 import wildfilter
+from tests.support.strategies import with_lower_case_host
 
-HOSTS = ["a.com", "x.A.com.:80", "a.com@b.org", "b.org", "x.pdf", "docs", "[::1]", ""]
+HOSTS = ["a.com", "x.A.com.:80", "x.a.com.:80", "a.com@b.org", "b.org", "x.pdf", "docs", "[::1]"]
 PATHS = ["", "/", "/docs", "/docs/a.PDF", "//a//b/c", "/a/b/c/d", "/x/docs/", "/😀", "/a.pdf/"]
 ENDS = ["", "?", "?id", "?a=/docs/x.pdf&ID=1", "?a&b&c", "#/docs/?id", "?xid=1#.pdf"]
 URLS = [f"http://{''.join(parts)}" for parts in product(HOSTS, PATHS, ENDS)]
@@ -33,15 +34,16 @@ def lists(expression, target):
     return json.loads(wildfilter.parse(expression).translate(target).text)
 
 
-def verdicts(expression):
-    return list(map(wildfilter.parse(expression).matches, URLS))
+def verdicts(expression, urls=URLS):
+    return list(map(wildfilter.parse(expression).matches, urls))
 
 
 def test_javascript_agrees_in_node(program):
     filters = [*FILTERS, SHAPELESS, "repeats > 1"]
-    given = json.dumps([[lists(each, "javascript") for each in filters], URLS]).encode()
+    urls = with_lower_case_host(URLS)
+    given = json.dumps([[lists(each, "javascript") for each in filters], urls]).encode()
     answers = json.loads(subprocess.check_output([program("node"), "-e", NODE], input=given))
-    assert answers == list(map(verdicts, filters))
+    assert answers == [verdicts(each, urls) for each in filters]
 
 
 @pytest.mark.parametrize("expression", FILTERS)

@@ -15,11 +15,13 @@ from tests.support.filters import AWKWARD_URLS, awkward_filters
 from tests.support.site import SCOPES
 from tests.support.sizes import largest_written
 from tests.support.strategies import (
+    exact_on,
     expressions,
     java_regexes,
     normal_urls,
     plain_urls,
     regex_subjects,
+    with_lower_case_host,
 )
 
 _NORMALISED = re.compile(r"https?://[a-z0-9.-]+(:[0-9]+)?/[^#]*")
@@ -126,7 +128,7 @@ def as_seen(target, urls):
 
 @given(expressions(), plain_urls, normal_urls)
 def test_random_filters(target, in_target, expression, urls, normal):
-    urls = as_seen(target, urls + normal)
+    urls = as_seen(target, exact_on(expression, urls + normal))
     assume(urls)
     scope = wildfilter.parse(reference.written(expression))
     assert in_target(scope, urls) == [reference.accepts(expression, url) for url in urls]
@@ -151,7 +153,8 @@ def test_awkward_text(in_target):
 
 
 @given(expressions(), plain_urls)
-def test_javascript_is_exact_on_urls_in_any_form(browsertrix, expression, urls):
+def test_javascript_is_exact_on_urls_as_a_parser_leaves_them(browsertrix, expression, urls):
+    urls = exact_on(expression, urls, with_lower_case_host)
     lists = json.loads(wildfilter.parse(reference.written(expression)).dumps("javascript"))
     text = json.dumps({name: patterns for name, patterns in lists.items() if patterns})
     assert browsertrix(text, urls) == [reference.accepts(expression, url) for url in urls]

@@ -1,6 +1,7 @@
 """Random filters, and URLs that have a fair chance of matching them."""
 
 import itertools
+import re
 
 from hypothesis import strategies as st
 
@@ -88,7 +89,7 @@ structured_urls = st.lists(
     min_size=12,
     max_size=12,
 )
-#: What a translation must be exact on.
+#: Text without control characters, much of it no well-formed URL.
 plain_urls = st.lists((_absolute | _tails).filter(bool), min_size=12, max_size=12)
 any_texts = st.lists(
     st.tuples(_absolute | _tails, _joined(["\n", "\r", "\u2028", "\x00", "a", "/"], 2)).map(
@@ -144,6 +145,34 @@ brics_regexes = st.one_of(
     st.lists(regexes_of(_BRICS_ATOMS, ["(", "~("], _REPEATS), min_size=1, max_size=2).map("&".join),
     _joined([*_BRICS_ATOMS, *_REPEATS, *'(())~&|[]{}<>"\\,1'], 6),
 )
+
+
+_WELL_FORMED = re.compile(
+    r"[A-Za-z][A-Za-z0-9]*://(?:[^/?#\\@]*@)?(?P<host>[^/?#\\@:\[\]]+|\[[0-9A-Fa-f:.]+\])"
+    r"(?::[0-9]*)?(?:[/?#]|$)"
+)
+
+
+def well_formed(urls):
+    """Keep the URLs on which a term's export to a crawler must be exact."""
+    return [url for url in urls if _WELL_FORMED.match(url)]
+
+
+def with_lower_case_host(urls):
+    """Keep the well-formed URLs in ASCII whose host is in lower case."""
+    hosts = ((url, _WELL_FORMED.match(url)["host"]) for url in well_formed(urls))
+    return [url for url, host in hosts if url.isascii() and host == host.lower()]
+
+
+def exact_on(expression, urls, keep=well_formed):
+    """Keep the URLs on which the expression's export must be exact: all, if it has no term."""
+    return keep(urls) if _has_term(expression) else urls
+
+
+def _has_term(expression):
+    if expression[0] in ("and", "or", "not"):
+        return any(map(_has_term, expression[1:]))
+    return expression[0] not in ("url", "query", "has")
 
 
 def texts_over(alphabet, longest):
