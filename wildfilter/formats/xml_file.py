@@ -18,6 +18,10 @@ _ESCAPE = re.compile(r"&#?\w+;|\r\n|[\r\n\t]")
 _LISTS = ("list", "set", "props")
 
 
+class InvalidXml(ParseError):
+    """Text that no XML parser reads, as opposed to XML that we refuse."""
+
+
 @dataclass(slots=True)
 class Element:
     tag: str
@@ -43,7 +47,7 @@ def parse_xml(text: Span, reading: Reading) -> Element:
         raise
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
-        raise ParseError(f"invalid XML: {cause}", builder.here()) from error
+        raise InvalidXml(f"invalid XML: {cause}", builder.here()) from error
     except (ValueError, LookupError) as error:
         raise ParseError(f"the XML's encoding cannot be read: {error}", builder.here()) from error
     return builder.top.children[0]

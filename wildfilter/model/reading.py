@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import read_source
-from wildfilter.base.findings import Finding
+from wildfilter.base.findings import Finding, finding
 from wildfilter.base.ignoring import without_ignored
 from wildfilter.base.source import Source, Span
-from wildfilter.model.document import Document, NamedFilter, Options, Reach
+from wildfilter.model.document import Document, NamedFilter, Options, Reach, StartUrl
 from wildfilter.model.nodes import Const, Node, reserve_stack_for
 
 #: Gives a file's text. The page, and a check of edits that are not saved yet, bring their own.
@@ -38,6 +39,7 @@ class Reading:
     findings: list[Finding] = field(default_factory=list)
     errors: list[ParseError] = field(default_factory=list)
     reaches: list[Reach] = field(default_factory=list)
+    start_urls: list[StartUrl] = field(default_factory=list)
     parent: "Reading | None" = None  # the reading that this one is nested in
 
     @property
@@ -77,6 +79,14 @@ class Reading:
             self.sources.append(read_list_file(path))
         return self.open(path, only_rules=True)
 
+    def warn(self, code: str, span: Span, message: str, fix: str, **details: Any) -> None:
+        """Record a finding. The arguments are those of `finding`."""
+        self.findings.append(finding(code, span, message, fix, **details))
+
+    def start_at(self, url: str, span: Span) -> None:
+        """Record a start URL."""
+        self.start_urls.append(StartUrl(url, span))
+
     def fail(self, error: ParseError) -> None:
         """Record an error, after which the reader goes on."""
         if len(self.errors) >= _MAX_ERRORS:
@@ -102,6 +112,7 @@ class Reading:
         self.filters += part.filters
         self.comments += part.comments
         self.settings += part.settings
+        self.start_urls += part.start_urls
         if findings:
             self.findings += part.findings
         for error in part.errors:
@@ -127,6 +138,7 @@ class Reading:
             tuple(dict.fromkeys(self.settings)),
             tuple(dict.fromkeys(warnings)),
             tuple(self.errors),
+            tuple(self.start_urls),
         )
 
     def run(self, reader: Reader) -> Document:
