@@ -9,8 +9,8 @@ import pytest
 
 import wildfilter
 from wildfilter import load, parse, sites
-from wildfilter.model import list_files
-from wildfilter.model.list_lines import Run, read_line, runs_and_lines
+from wildfilter.model.blocklists import list_files
+from wildfilter.model.blocklists.list_lines import Run, read_line, runs_and_lines
 
 
 @pytest.fixture

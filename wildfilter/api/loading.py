@@ -21,9 +21,9 @@ from wildfilter.formats.registry import (
 )
 from wildfilter.language.operands import read_listing
 from wildfilter.language.typos import operand_warnings
-from wildfilter.model import site_list
+from wildfilter.model.blocklists import site_list
+from wildfilter.model.blocklists.list_files import check_list_size
 from wildfilter.model.document import Document, Options, raise_errors
-from wildfilter.model.list_files import check_list_size
 from wildfilter.model.normaliser import normalisers_in
 from wildfilter.model.reading import Reading
 from wildfilter.model.sizes import read_size, with_size_checks

@@ -13,9 +13,9 @@ from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.reading import read_text
 from wildfilter.formats.registry import EXPRESSION, READABLE
 from wildfilter.formats.writing import write
+from wildfilter.model.blocklists.site_list import size_of
 from wildfilter.model.document import Document, Options
 from wildfilter.model.nodes import Assumption, described, operands_in
-from wildfilter.model.site_list import size_of
 from wildfilter.model.url_forms import WELL_FORMED_URLS
 
 STEPS = 1_500_000

@@ -9,11 +9,19 @@ from wildfilter.base.files import check_utf8
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Source, excerpt, plural
 from wildfilter.language.typos import list_warnings
-from wildfilter.model.ip_ranges import is_range
-from wildfilter.model.list_files import check_list_size
-from wildfilter.model.list_lines import Kind, Line, Run, is_csv, line_at, read_line, runs_and_lines
-from wildfilter.model.packed_names import Packer
-from wildfilter.model.site_list import LONG_LIST, Entry, Listing, spellings
+from wildfilter.model.blocklists.ip_ranges import is_range
+from wildfilter.model.blocklists.list_files import check_list_size
+from wildfilter.model.blocklists.list_lines import (
+    Kind,
+    Line,
+    Run,
+    is_csv,
+    line_at,
+    read_line,
+    runs_and_lines,
+)
+from wildfilter.model.blocklists.packed_names import Packer
+from wildfilter.model.blocklists.site_list import LONG_LIST, Entry, Listing, spellings
 
 _FORMS = "a line may be example.com, example.com/docs, 0.0.0.0 example.com or ||example.com^"
 #: For each kind of skipped line: what to call it, why it is skipped, and the fix.

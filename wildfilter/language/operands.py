@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from wildfilter.base.errors import ParseError, RegexError, UnsupportedRegex
 from wildfilter.base.source import Source, Span
 from wildfilter.model import urls
-from wildfilter.model.ip_ranges import is_ipv6_range, looks_like_range, read_range
+from wildfilter.model.blocklists.ip_ranges import is_ipv6_range, looks_like_range, read_range
 from wildfilter.model.measures import MEASURES
 from wildfilter.model.nodes import HOST, PATH, QUERY, URL, Ext, Operand, Piece, Regex, Wild, glob
 from wildfilter.model.reading import Reading
@@ -18,7 +18,7 @@ from wildfilter.model.urls import is_extension, is_site_name
 from wildfilter.regexes.charset import ascii_lower
 
 if TYPE_CHECKING:  # an expression without site: does not import it
-    from wildfilter.model.site_list import Entry, Listing
+    from wildfilter.model.blocklists.site_list import Entry, Listing
 
 COMMENT = re.compile(r"#[^\r\n]*")
 
@@ -137,7 +137,7 @@ def _query_has(written: _Written) -> Operand:
 
 
 def _site(written: _Written) -> Operand:
-    from wildfilter.model.site_list import Listing, Origin, sites, spellings
+    from wildfilter.model.blocklists.site_list import Listing, Origin, sites, spellings
 
     listings: list[Listing] = []
     origins: list[Origin] = []

@@ -9,6 +9,7 @@ from wildfilter.base.errors import Inexpressible
 from wildfilter.base.limits import MAX_NESTING
 from wildfilter.language.operands import OPENING
 from wildfilter.model.as_regex import url_tree
+from wildfilter.model.blocklists.site_list import SiteList, written_sites
 from wildfilter.model.nodes import (
     HOST,
     PATH,
@@ -30,7 +31,6 @@ from wildfilter.model.nodes import (
     glob,
     height,
 )
-from wildfilter.model.site_list import SiteList, written_sites
 from wildfilter.model.urls import name_spellings
 from wildfilter.regexes.charset import has_no_controls
 from wildfilter.regexes.dialects.writer import JAVA, write

@@ -13,8 +13,8 @@ from wildfilter.regexes.charset import ascii_lower
 from wildfilter.regexes.tree import Tree, has_letters, tree_height
 
 if TYPE_CHECKING:
+    from wildfilter.model.blocklists.site_list import Origin
     from wildfilter.model.normaliser import Normaliser
-    from wildfilter.model.site_list import Origin
 
 
 class Wild(IntEnum):

@@ -71,7 +71,7 @@ class Reading:
 
     def open_list(self, path: Path) -> Source:
         """Open a block list, whose file has size limits of its own."""
-        from wildfilter.model.list_files import read_list_file
+        from wildfilter.model.blocklists.list_files import read_list_file
 
         if self.parent:
             self.parent.open_list(path)

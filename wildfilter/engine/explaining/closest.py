@@ -11,8 +11,8 @@ from wildfilter.engine.explaining.alignment import Alignment, align
 from wildfilter.engine.explaining.outcome import Outcome, deciding, is_catch_all
 from wildfilter.engine.explaining.pointing import Pointer, placed_tree, where_it_fails
 from wildfilter.engine.matching.reference import evaluate
+from wildfilter.model.blocklists.site_list import SiteList
 from wildfilter.model.nodes import And, Ext, FirstMatch, Glob, Node, Operand, Or, Regex, Rule, Site
-from wildfilter.model.site_list import SiteList
 from wildfilter.regexes.tree import width
 
 #: Each round allows so many slips, in so many of the patterns that look most like the URL.

@@ -13,6 +13,7 @@ from wildfilter.engine.matching.compiler import (
     compile_matcher,
     compile_normaliser,
 )
+from wildfilter.model.blocklists.site_list import Hit, SiteList, as_site_list
 from wildfilter.model.nodes import (
     And,
     Const,
@@ -27,7 +28,6 @@ from wildfilter.model.nodes import (
     negation,
 )
 from wildfilter.model.normaliser import Malformed, drop_cause
-from wildfilter.model.site_list import Hit, SiteList, as_site_list
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -6,9 +6,16 @@ from functools import cached_property
 
 from wildfilter.base.source import BOM, Source, Span, excerpt
 from wildfilter.model import urls
-from wildfilter.model.list_lines import Kind, blocks, is_csv, line_at, lines_of, read_line
+from wildfilter.model.blocklists.list_lines import (
+    Kind,
+    blocks,
+    is_csv,
+    line_at,
+    lines_of,
+    read_line,
+)
+from wildfilter.model.blocklists.site_list import Hit, Origin, as_site_list, spellings
 from wildfilter.model.nodes import Operand
-from wildfilter.model.site_list import Hit, Origin, as_site_list, spellings
 
 _SHORT = 60  # an operand of this length is quoted whole, so its entry is in plain sight
 _MAX_SEARCHES = 20  # after so many, it is quicker to index every entry

@@ -15,6 +15,7 @@ from wildfilter.engine.matching.compiler import Matcher, compile_matcher
 from wildfilter.engine.matching.plan import All, AnyOf, Choice, Negated, Plan, Tests, plan
 from wildfilter.model import urls as grammar
 from wildfilter.model.as_regex import subject_tree
+from wildfilter.model.blocklists.site_list import SiteList
 from wildfilter.model.nodes import (
     HOST,
     PATH,
@@ -30,7 +31,6 @@ from wildfilter.model.nodes import (
     View,
     any_of,
 )
-from wildfilter.model.site_list import SiteList
 from wildfilter.model.terms import Bound, QueryHas
 
 # Past these, the per-call matcher's index is quicker.

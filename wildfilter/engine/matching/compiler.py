@@ -30,7 +30,7 @@ from wildfilter.engine.matching.plan import (
     texts_of,
 )
 from wildfilter.engine.matching.search import glob_search, regex_search, trie_search
-from wildfilter.model.name_set import NameSet
+from wildfilter.model.blocklists.name_set import NameSet
 from wildfilter.model.nodes import (
     HOST,
     PATH,

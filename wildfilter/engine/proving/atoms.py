@@ -14,6 +14,7 @@ from wildfilter.engine.rewriting.logic import start_of
 from wildfilter.engine.rewriting.portable import portable
 from wildfilter.engine.rewriting.recover import as_glob, recover
 from wildfilter.model.as_regex import url_tree
+from wildfilter.model.blocklists.site_list import LONG_LIST, SiteList, size_of
 from wildfilter.model.nodes import (
     HOST,
     PATH_AND_QUERY,
@@ -27,7 +28,6 @@ from wildfilter.model.nodes import (
     endings,
     map_operands,
 )
-from wildfilter.model.site_list import LONG_LIST, SiteList, size_of
 from wildfilter.regexes.automaton import Automaton, Budget
 from wildfilter.regexes.bounds import narrowed, widened
 from wildfilter.regexes.expand import expand

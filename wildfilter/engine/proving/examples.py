@@ -15,6 +15,7 @@ from wildfilter.engine.proving.probing import matches, url_regex
 from wildfilter.engine.proving.prover import EditProver, Prover, Undecided, differing
 from wildfilter.engine.rewriting.portable import assumptions_of
 from wildfilter.model.as_regex import subject_tree
+from wildfilter.model.blocklists.site_list import SiteList
 from wildfilter.model.host_names import hosts_in, looks_like_host
 from wildfilter.model.nodes import (
     And,
@@ -29,7 +30,6 @@ from wildfilter.model.nodes import (
     operands_in,
 )
 from wildfilter.model.normaliser import Malformed, normalisers_in, unchanged_by
-from wildfilter.model.site_list import SiteList
 from wildfilter.model.terms import Bound, QueryHas
 from wildfilter.regexes.samples import sample
 

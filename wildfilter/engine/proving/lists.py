@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from wildfilter.base.source import Source
+from wildfilter.model.blocklists.site_list import Listing, SiteList, sites, spellings
 from wildfilter.model.nodes import Node, Operand, Site, map_operands, operands_in
-from wildfilter.model.site_list import Listing, SiteList, sites, spellings
 
 
 def lists_in(node: Node) -> list[Path]:

@@ -12,9 +12,9 @@ from wildfilter.linting.rewrites.outlines import (
     ignores_case,
     outlines,
 )
+from wildfilter.model.blocklists.site_list import Listing, sites
 from wildfilter.model.host_names import looks_like_host
 from wildfilter.model.nodes import PATH, Glob, Node, Operand, Piece, Wild, all_of, any_of, glob
-from wildfilter.model.site_list import Listing, sites
 
 _OUTLINE = re.compile(
     rf"(?:{RUN}?(?P<scheme>https?|ftp|{RUN}|{LABEL}|{RUN}(?=:)):?//|{RUN})"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from wildfilter.engine.proving.shapes import HOST_NAME
+from wildfilter.model.blocklists.site_list import SiteList
 from wildfilter.model.nodes import Ext, Glob, Node, Regex, Site, Wild, operands_in
-from wildfilter.model.site_list import SiteList
 from wildfilter.model.terms import Bound, QueryHas
 from wildfilter.regexes.samples import sample
 

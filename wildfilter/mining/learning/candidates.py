@@ -8,9 +8,9 @@ from enum import Enum
 
 from wildfilter.base.source import NOWHERE
 from wildfilter.model import urls
+from wildfilter.model.blocklists.site_list import Listing, sites, spellings
 from wildfilter.model.measures import MEASURES
 from wildfilter.model.nodes import PATH, URL, Ext, Operand, Wild, glob
-from wildfilter.model.site_list import Listing, sites, spellings
 from wildfilter.model.terms import bound, query_has
 from wildfilter.regexes.charset import ascii_lower
 

@@ -7,8 +7,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from wildfilter.base.source import BOM, Source, Span
-from wildfilter.model.ip_ranges import is_ipv6_range, looks_like_range, read_range
-from wildfilter.model.site_list import Entry, spellings
+from wildfilter.model.blocklists.ip_ranges import is_ipv6_range, looks_like_range, read_range
+from wildfilter.model.blocklists.site_list import Entry, spellings
 from wildfilter.model.urls import INVISIBLE_IN_NAMES, fold_case, is_site_name
 
 

@@ -11,8 +11,14 @@ from wildfilter.base.limits import MAX_OPERANDS
 from wildfilter.base.source import Source, Span
 from wildfilter.model import urls
 from wildfilter.model.as_regex import address_tree, within
-from wildfilter.model.ip_ranges import is_range, looks_like_range, range_tree, ranges_around
-from wildfilter.model.name_set import NameSet
+from wildfilter.model.blocklists.ip_ranges import (
+    is_range,
+    looks_like_range,
+    range_tree,
+    ranges_around,
+)
+from wildfilter.model.blocklists.name_set import NameSet
+from wildfilter.model.blocklists.packed_names import PackedNames
 from wildfilter.model.nodes import (
     HOST,
     PATH,
@@ -27,7 +33,6 @@ from wildfilter.model.nodes import (
     all_of,
     any_of,
 )
-from wildfilter.model.packed_names import PackedNames
 from wildfilter.model.terms import escaped
 from wildfilter.regexes.trie import trie
 

@@ -1,0 +1,1 @@
+"""The `site:` term and its lists, from one name to a file of millions."""
