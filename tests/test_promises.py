@@ -42,7 +42,7 @@ NAMES = {
     "span autofix cause merged parts position kind has_safe_fix",
     "MatchTimeout": "",
     "OperandResult": "text source line column matched favours decisive entry",
-    "ParseError": "",
+    "ParseError": "within",
     "Project": "tasks matches explain url_filter",
     "Translation": "text holds_on notes proved",
     "TranslationError": "",

@@ -21,22 +21,22 @@ class ParseError(WildfilterError):
     def __init__(self, message: str, span: Span, hint: str = "") -> None:
         message = masked(message) if is_among_settings(span) else message
         super().__init__(message, span, hint)
-        self._span = span
+        self.span = span
         self.message = message
         self.hint = hint
         self.source = span.source.name
         self.line = max(span.line, 1)
         self.column = max(span.column, 1)
 
-    def _within(self, context: str) -> "ParseError":
+    def within(self, context: str) -> "ParseError":
         """Return the same error, prefixed with the part of the configuration that it is in."""
-        error = ParseError(f"{context}: {self.message}", self._span, self.hint)
+        error = ParseError(f"{context}: {self.message}", self.span, self.hint)
         error.__cause__ = self.__cause__
         return error
 
     def __str__(self) -> str:
-        quoted = source_lines(self._span, is_in_rule=isinstance(self.__cause__, RegexError))
-        lines = [printable(f"{self._span}: {self.message}"), *quoted]
+        quoted = source_lines(self.span, is_in_rule=isinstance(self.__cause__, RegexError))
+        lines = [printable(f"{self.span}: {self.message}"), *quoted]
         if self.hint:
             lines.append(f"hint: {printable(self.hint)}")
         return "\n".join(lines)

@@ -143,7 +143,7 @@ def _refuse(error: Exception, run: _Run) -> None:
         say_errors([str(error), *getattr(error, "__notes__", ())])
     if isinstance(error, ParseError) and run.layout == "github":
         advice = error.hint or "correct it, since the file does not load"
-        found = finding("unusable", error._span, error.message, advice, severity="error")
+        found = finding("unusable", error.span, error.message, advice, severity="error")
         show([line_of(as_annotation(found))])
 
 

@@ -116,7 +116,7 @@ class Reading:
         if findings:
             self.findings += part.findings
         for error in part.errors:
-            self.fail(error._within(context))
+            self.fail(error.within(context))
 
     def finish(self, chosen: Node | NamedFilter, findings: Iterable[Finding] = ()) -> Document:
         if not isinstance(chosen, NamedFilter):

@@ -111,7 +111,7 @@ class Workbench:
             raise Refusal(
                 str(errors[0]),
                 errors=[
-                    {"place": as_json(place_of(e._span)), "message": e.message, "hint": e.hint}
+                    {"place": as_json(place_of(e.span)), "message": e.message, "hint": e.hint}
                     for e in errors
                 ],
                 likely_format=self.other_format(document),

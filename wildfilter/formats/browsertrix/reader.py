@@ -100,7 +100,7 @@ def read(reading: Reading) -> Document:
                 parts.append(Named(_label(seeds), _rules(scope, seeds, reading), seeds[0].span))
     for error in invalid.values():
         if parts:
-            drop_seed(error.message, error._span, error.hint or "fix the regex", top, reading)
+            drop_seed(error.message, error.span, error.hint or "fix the regex", top, reading)
         else:
             reading.fail(error)
     if not parts and not reading.errors:

@@ -51,7 +51,7 @@ def read_normaliser(properties: Properties, reading: Reading) -> Normaliser:
     except ParseError as error:
         workaround = "to judge URLs as they are, give --no-normalize (in Python, normalize=False)"
         hint = f"{error.hint}; {workaround}" if error.hint else workaround
-        reading.fail(ParseError(error.message, error._span, hint))
+        reading.fail(ParseError(error.message, error.span, hint))
         return Normaliser()
     return Normaliser(tuple(steps), rounds)
 
@@ -120,7 +120,7 @@ def _by_host(plugin: str, properties: Properties, reading: Reading) -> Step:
     try:
         return read(read_rule_text(text, reading), reading)
     except ParseError as error:
-        raise error._within(plugin) from error
+        raise error.within(plugin) from error
 
 
 def _warn_missing(name: Span, outcome: str, reading: Reading) -> None:

@@ -48,7 +48,7 @@ def read_rewrites(text: Span, reading: Reading) -> list[Step]:
     try:
         root = parse_xml(text, reading)
     except InvalidXml as error:
-        return _no_rules(error._span, error.message, reading)
+        return _no_rules(error.span, error.message, reading)
     if field := next(text.matches(_COMMENT_FIRST), None):
         return _no_rules(field, "this element starts with a comment", reading)
     for field in text.matches(_SEVERAL_NODES):
