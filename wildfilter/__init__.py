@@ -10,11 +10,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from wildfilter.api.adding import add
     from wildfilter.api.comparison import Comparison, compare
     from wildfilter.api.filter import Filter
     from wildfilter.api.linting import lint
     from wildfilter.api.loading import load, loads, parse, sites
     from wildfilter.api.project import Project, load_project
+    from wildfilter.api.tidying import tidy
     from wildfilter.api.translation import Translation
     from wildfilter.base.errors import MatchTimeout, ParseError, TranslationError, WildfilterError
     from wildfilter.base.findings import Finding
@@ -34,6 +36,7 @@ __all__ = [
     "Translation",
     "TranslationError",
     "WildfilterError",
+    "add",
     "compare",
     "lint",
     "load",
@@ -41,15 +44,18 @@ __all__ = [
     "loads",
     "parse",
     "sites",
+    "tidy",
 ]
 
 #: A public name's module is imported when the name is first used, so that start-up is quick.
 _MODULES = {
+    "api.adding": ("add",),
     "api.comparison": ("Comparison", "compare"),
     "api.filter": ("Filter",),
     "api.linting": ("lint",),
     "api.loading": ("load", "loads", "parse", "sites"),
     "api.project": ("Project", "load_project"),
+    "api.tidying": ("tidy",),
     "api.translation": ("Translation",),
     "base.errors": ("MatchTimeout", "ParseError", "TranslationError", "WildfilterError"),
     "base.findings": ("Finding",),

@@ -122,6 +122,16 @@ def test_too_few_steps_write_nothing_but_give_the_diff(run, write):
         ("*.example.net", f"write {SITE}\n"),
         ("example.net/docs/", f"write {SITE}/docs\n"),
         ("ext:pdf or example.net", f"write {SITE}\n"),
+        ("https://example.net/", f"write {SITE}; for that page alone, quote it"),
+        ("*://*.example.net/", f"write {SITE};"),
+        ("https://Example.net/A*", "write https://example.net/A*\n"),
+        ("HTTP://example.net/*", "write http://example.net/*\n"),
+        (r're:"^https://Example\.net/"', "lower case"),
+        ("site:example,net", f"write {SITE};"),
+        ("site:a.org,my-shop,co.uk/docs", "write site:my-shop.co.uk/docs;"),
+        ("site:www.google,com", "write site:www.google.com;"),
+        ("site:example.co,uk", "write site:example.co.uk;"),
+        ("site:www,example.net", "write site:www.example.net;"),
         ("*?*", "write *\\?*\n"),
         ("*", "every URL"),
         ("*://*", "every URL"),
@@ -151,6 +161,38 @@ def test_a_rule_against_loops_is_proved(run, write, expression):
     assert run("add", write(NUTCH, "-(/[^/]+)/x\\1/\n+.\n"), "--block", expression).exit_code == 0
     urls = ["https://a.org/b/c/b/", "https://a.org/b/c/b/d/b/"]
     assert list(wildfilter.load(NUTCH).filter(urls)) == urls[:1]
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        '"https://example.net/"',
+        'i"https://Example.net/*"',
+        "https://example.net/A*",
+        "site:gov,edu",
+        "site:xyz,top,ru",
+        "site:example.net,gov",
+        "site:localhost,example.net",
+    ],
+)
+def test_what_only_resembles_a_mistake_is_added(run, write, expression):
+    result = run("add", write(NUTCH, "+.\n"), "--block", expression)
+    assert (result.exit_code, PROVED in result.stderr) == (0, True)
+
+
+def test_a_list_that_loses_lines_is_refused(run, write):
+    write("take.txt", "a.org\n/banner/*/ad.\n")
+    result = run("add", write(NUTCH, "+.\n"), "--block", "site:@take.txt")
+    assert (result.exit_code, Path(NUTCH).read_text()) == (2, "+.\n")
+    assert "take.txt:2:1" in result.stderr
+
+
+@pytest.mark.parametrize("blocked", [["not site:b.com"], ["site:a.com"], ["*a", "not *a"]])
+def test_a_block_that_leaves_no_url_is_refused(run, write, blocked):
+    rules = "+^https://a\\.com/\n"
+    result = run("add", write(NUTCH, rules), *(f"--block={each}" for each in blocked))
+    assert (result.exit_code, Path(NUTCH).read_text()) == (2, rules)
+    assert "blocks every URL that the filter accepts" in result.stderr
 
 
 def test_block_may_be_repeated(run, write):
@@ -199,7 +241,7 @@ def test_a_ban_does_not_rest_on_a_domain_list(run, write):
 @pytest.mark.parametrize(
     ("expression", "status"),
     [
-        ("https://Example.net/*", 2),
+        ("https://example.net:443/*", 2),
         ("*#top", 2),
         ("ext:pdf or query has phpsessid", 2),
         ("query has sort", 0),

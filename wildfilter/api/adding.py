@@ -1,111 +1,208 @@
-"""A document edited to block or allow more, read back and compared with what it must mean."""
+"""Edits a document to block or allow more, and proves that the result means just that."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from wildfilter.api.comparison import compare_within
-from wildfilter.api.filter import Filter
-from wildfilter.api.mistakes import check_expression
+from wildfilter.api.expressions import exclusions_of, expression_of, read_expression
+from wildfilter.api.filter import Filter, documents_of, node_of
+from wildfilter.api.loading import load
+from wildfilter.api.mistakes import check_expression, check_leaves_urls
+from wildfilter.api.saving import Edit
 from wildfilter.base.errors import TranslationError
-from wildfilter.base.source import printable
+from wildfilter.base.source import Source, printable
+from wildfilter.engine.proving import budgets
+from wildfilter.engine.proving.comparison import compare_nodes
 from wildfilter.engine.proving.lists import copy_notes, lists_in, with_lists_copied
 from wildfilter.engine.proving.prover import EditProver, Undecided
 from wildfilter.engine.rewriting.portable import assumptions_of
+from wildfilter.engine.rewriting.short_forms import short_form_assumptions, with_terms
 from wildfilter.formats.adding import Addition, edits_for
 from wildfilter.formats.reading import with_edits
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import Node, described
+from wildfilter.model.nodes import And, Assumption, Node, described
 
-STEPS = 5_000_000
+Expressions = str | Filter | Sequence[str | Filter]
 
 
-@dataclass(frozen=True, slots=True)
-class Added:
-    """Without an edit, `document` is the one given. With a `doubt`, it must not be saved."""
+@dataclass(frozen=True)
+class Added(Edit):
+    """The result of `add`: an edit, and what was proved about it."""
 
-    document: Document
-    notes: tuple[str, ...] = ()
-    doubt: str | None = None  # why the proof is undecided
+    accept: bool
+    notes: tuple[str, ...]
+    doubt: str | None  # why the proof is undecided
+
+    @property
+    def summary(self) -> str:
+        """What was proved, or why nothing was."""
+        verdict = "allowed" if self.accept else "blocked"
+        if self.doubt:
+            return f"not proved, so nothing was written: {self.doubt}"
+        if self.changed:
+            return f"proved: these URLs are {verdict}, and no other verdict changes"
+        return f"nothing changed: these URLs are already {verdict}"
+
+    @property
+    def remarks(self) -> list[str]:
+        """The summary and the notes, as lines for a user."""
+        return [self.summary, *(f"note: {note}" for note in self.notes)]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "changed": self.changed,
+            "diff": self.diff,
+            "proved": not self.doubt,
+            "summary": self.summary,
+            "notes": list(self.notes),
+        }
+
+    def save(self) -> None:
+        """Write the edited files. Raises TranslationError if the edit is not proved."""
+        if self.doubt:
+            raise TranslationError(self.summary)
+        super().save()
 
 
 def add(
-    document: Document, expressions: Sequence[Filter], *, accept: bool, steps: int = STEPS
+    path: str | os.PathLike[str],
+    *,
+    block: Expressions = (),
+    allow: Expressions = (),
+    require: Expressions = (),
+    steps: int = budgets.PROOF,
+    **options: Any,
 ) -> Added:
-    """The document that means `old or urls`, or without `accept`, `old and not urls`.
+    """Edit a filter to mean `old and not block`, `old or allow`, or `old and require`.
 
-    Each of the `expressions` gives such `urls`. Nothing is saved. Raises ParseError for a mistaken
-    expression, and TranslationError if the format cannot be edited or the result would be wrong.
+    Give one of the three, as an expression, a Filter or several. The `options` are those of `load`.
+    Raises ParseError for a mistaken expression, and TranslationError if the format cannot be edited
+    or the result would be wrong.
     """
-    additions = [Addition(each._documents[0], accept) for each in expressions]
-    for each in additions:
-        check_expression(each.expression, document.normaliser)
-    result = Added(document)
-    for each in additions:
-        step = _added(result.document, each, steps)
-        result = Added(step.document, result.notes + step.notes, result.doubt or step.doubt)
-    notes = list(dict.fromkeys(result.notes))
-    if not result.doubt and (limit := described(assumptions_of(result.document.node))):
-        notes.append(f"the proof holds on {limit}")
-    return replace(result, notes=tuple(notes))
+    given = {"block": _listed(block), "allow": _listed(allow), "require": _listed(require)}
+    if len(verbs := [verb for verb, values in given.items() if values]) != 1:
+        raise TypeError("add() takes one of block=, allow= and require=")
+    (verb,), (document,) = verbs, documents_of(load(path, **options))
+    values = [
+        each if isinstance(each, Filter) else read_filter(Source(f"{verb}=", each), document)
+        for each in given[verb]
+    ]
+    return add_to(document, verb, values, steps)
 
 
-def _added(document: Document, addition: Addition, steps: int) -> Added:
+def _listed(value: Expressions) -> Sequence[str | Filter]:
+    return [value] if isinstance(value, str | Filter) else value
+
+
+def read_filter(source: Source, target: Document) -> Filter:
+    """Read an expression that is to be added to the target, with the target's options."""
+    expression = read_expression(source, target.options)
+    return Filter(expression.node, (expression,))
+
+
+def add_to(
+    document: Document, verb: str, filters: Sequence[Filter], steps: int = budgets.PROOF
+) -> Added:
+    """Do what `add` does, to a document. The verb is "block", "allow" or "require"."""
+    accept, is_required = verb == "allow", verb == "require"
+    expressions = [expression_of(each, document.options) for each in filters]
+    for each in expressions:
+        # A rule of a required filter does no harm where a normaliser has done its job already.
+        check_expression(each, None if is_required else document.normaliser)
+    whole = expressions[-1].sources[0].whole
+    if is_required:
+        expressions = [part for each in expressions for part in exclusions_of(each)]
+    if not accept:
+        check_leaves_urls(document.node, [each.node for each in expressions], whole)
+    result, notes, doubt = document, list[str](), None
+    for each in expressions:
+        step = _added(result, Addition(each, accept), steps)
+        result, doubt = step.document, doubt or step.doubt
+        notes += step.notes
+    notes += _limits(document, result, accept, And(tuple(map(node_of, filters))))
+    return Added(document, result, accept, () if doubt else tuple(dict.fromkeys(notes)), doubt)
+
+
+class _Outcome(NamedTuple):
+    """The result of one addition. Without an edit, `document` is the one that was given."""
+
+    document: Document
+    notes: Sequence[str] = ()
+    doubt: str | None = None
+
+
+class _AdditionProver(EditProver):
+    """Takes the short regexes that `add` writes for their terms, on the URLs where they agree."""
+
+    def difference(
+        self, one: Node, other: Node, assumptions: Iterable[Assumption] | None = None
+    ) -> str | None:
+        both = And((one, other))
+        given = assumptions_of(both) if assumptions is None else assumptions
+        limits = [*given, *short_form_assumptions(both)]
+        return super().difference(with_terms(one), with_terms(other), limits)
+
+
+def _added(document: Document, addition: Addition, steps: int) -> _Outcome:
     old, urls = document.node, addition.expression.node
+    meant = addition.applied_to(old)
     main = {source.name for source in document.sources[:1]}
     try:
         edits = edits_for(document, addition)
     except TranslationError:
-        if _is_proved(EditProver(steps, main), old, addition.applied_to(old)):
-            return Added(document)
+        if _AdditionProver(steps, main).proves_equal(old, meant):
+            return _Outcome(document)
         raise
-    after = with_edits(document, edits) if edits else document
+    after = with_edits(document, edits, addition.expression.sources) if edits else document
     if after.errors:
         raise TranslationError(f"the edited filter could not be read: {after.errors[0]}")
-    meant = addition.applied_to(old)
-    notes: tuple[str, ...] = ()
+    notes = []
     if lists_in(urls) and len(lists_in(after.node)) == len(lists_in(old)):  # names were copied
-        if _is_proved(EditProver(steps), old, meant):  # the filter reads those lists already
-            return Added(document)
-        meant, notes = addition.applied_to(old, with_lists_copied(urls)), tuple(copy_notes(urls))
+        if _AdditionProver(steps).proves_equal(old, meant):  # the filter reads those lists already
+            return _Outcome(document)
+        meant, notes = addition.applied_to(old, with_lists_copied(urls)), copy_notes(urls)
     # A ban must not rest on another file, but an allowed URL has to pass every one.
-    prover = EditProver(steps, main | {edit.source for edit in edits})
-    with suppress(Undecided):  # then the edit may be needless, which does no harm
-        if (EditProver(steps) if addition.accept else prover).difference(old, meant, ()) is None:
-            return Added(document, notes)
-    if _is_proved(prover, after.node, meant):  # quick, since it looks inside no other file
-        return Added(after, notes)
+    prover = _AdditionProver(steps, main | {edit.source for edit in edits})
+    if (_AdditionProver(steps) if addition.accept else prover).proves_equal(old, meant, ()):
+        return _Outcome(document, notes)
+    if prover.proves_equal(after.node, meant):  # quick, since it looks inside no other file
+        return _Outcome(after, notes)
     try:
-        url = EditProver(steps).difference(after.node, meant)
+        if _AdditionProver(steps).difference(after.node, meant) is not None:
+            raise _refusal(after, meant, addition.accept, steps)
     except Undecided as reason:
-        return Added(after, notes, str(reason))
-    if url is not None:
-        raise _refusal(after, meant, addition.accept, steps)
-    return Added(after, notes)
+        return _Outcome(after, notes, str(reason))
+    return _Outcome(after, notes)
 
 
-def _is_proved(prover: EditProver, one: Node, other: Node) -> bool:
-    try:
-        return prover.difference(one, other) is None
-    except Undecided:
-        return False
+def _limits(before: Document, after: Document, accept: bool, added: Node) -> Iterator[str]:
+    """Yield notes on how far the proof reaches, and on what else the edit affects."""
+    assumed = [*assumptions_of(And((after.node, added))), *short_form_assumptions(after.node)]
+    if limit := described(assumed):
+        yield f"the proof holds on {limit}"
+    if name := after.chosen.name:
+        yield f"this holds for {name} only"
+    if accept and after is not before:
+        yield "no exclusion applies to these URLs any more; add 'and not ...' to keep one"
+    for old, new in zip(before.filters, after.filters, strict=True):
+        if old is not before.chosen and old.node != new.node:
+            yield f"the filter for {old.name} builds on this one"
 
 
 def _refusal(after: Document, meant: Node, accept: bool, steps: int) -> TranslationError:
-    """For a result that is not what was meant, with today's lists or with others."""
-    result = Filter(after.node, (after,))
-    today = compare_within(result, Filter(meant), steps, ())
+    """Explain a result that is not what was meant, with today's lists or with others."""
+    today = compare_nodes(after.node, meant, steps, short_form_assumptions(after.node))
+    hint = "nothing was written"
     if url := today.only_left or today.only_right:
-        reason = result.explain(url).reason
+        reason = Filter(after.node, (after,)).explain(url).reason
+        message = f"the edit would give the wrong verdict on {url}: {reason}"
         if accept and not today.only_left:
             message = f"another part of the filter would still reject {url}: {reason}"
-            hint = "nothing was written; change that part first, or allow only what it accepts"
-        else:
-            message = f"the edit would give the wrong verdict on {url}: {reason}"
-            hint = "nothing was written"
+            hint += "; change that part first, or allow only what it accepts"
     elif names := dict.fromkeys(map(str, lists_in(meant))):
         message = f"these URLs may still be rejected, depending on what is in {', '.join(names)}"
-        hint = "nothing was written; to let the list overrule this, add 'and not site:@FILE'"
+        hint += "; to let the list overrule this, add 'and not site:@FILE'"
     else:
-        message, hint = f"the edit cannot be proved: {today.reason}", "nothing was written"
+        message = f"the edit cannot be proved: {today.reason}"
     return TranslationError(printable(message), hint=hint)

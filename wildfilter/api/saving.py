@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack
+from dataclasses import dataclass, field
 from difflib import unified_diff
 from io import StringIO
 
@@ -14,6 +15,28 @@ from wildfilter.model.document import Document
 
 #: A source as it was read, and its new text.
 Change = tuple[Source, str]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """An edit of a filter's files. Nothing is written until `save` is called."""
+
+    original: Document = field(repr=False)
+    document: Document = field(repr=False)
+
+    @property
+    def changed(self) -> list[str]:
+        """The names of the files whose text changes."""
+        return [source.name for source, _ in changes_between(self.original, self.document)]
+
+    @property
+    def diff(self) -> str:
+        """The edit as a unified diff."""
+        return as_diff(changes_between(self.original, self.document))
+
+    def save(self) -> None:
+        """Write the edited files: all of them, or none."""
+        save(changes_between(self.original, self.document))
 
 
 def changes_between(before: Document, after: Document) -> list[Change]:

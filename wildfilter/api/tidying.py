@@ -1,34 +1,34 @@
-"""Any filter as the `.wf` file that its author meant, with the changes of meaning."""
+"""Rewrites any filter as the `.wf` file that its author meant, and reports what that changes."""
 
 import os
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
+from wildfilter.api.expressions import expression_of, whole_document
+from wildfilter.api.filter import Filter, node_of
+from wildfilter.api.loading import filter_of
 from wildfilter.base.edits import Edit, edited, replace_span
 from wildfilter.base.errors import Inexpressible, TranslationError
 from wildfilter.base.source import Source, Span
+from wildfilter.engine.proving import budgets
+from wildfilter.engine.proving.coverage import DeadRule, without_dead_rules
+from wildfilter.engine.proving.examples import UrlFinder
 from wildfilter.engine.proving.lists import copy_notes
 from wildfilter.engine.rewriting.portable import assumptions_of, restated
 from wildfilter.engine.rewriting.rules import merge_lists
 from wildfilter.formats.base import WriteOptions
-from wildfilter.formats.comments import rule_comments
 from wildfilter.formats.expression.writer import as_expression
 from wildfilter.formats.reading import read_text, with_edits
 from wildfilter.formats.registry import EXPRESSION
 from wildfilter.formats.writing import write
 from wildfilter.language.printer import print_expression
-from wildfilter.linting.questions import new_questions
-from wildfilter.linting.rewrites.effects import Effect, Verdicts, effects_of
-from wildfilter.linting.rewrites.steps import (
-    DeadRule,
-    Step,
-    steps_for,
-    with_rivals_kept,
-    without_dead_rules,
-)
+from wildfilter.linting.rewrites.effects import Effect, History, effects_of
+from wildfilter.linting.rewrites.steps import RewriteStep, steps_for, with_rivals_kept
+from wildfilter.model.comments import comments_for
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import (
     And,
@@ -42,91 +42,136 @@ from wildfilter.model.nodes import (
     operands_in,
 )
 from wildfilter.model.terms import escaped
+from wildfilter.urllists.entries import Batch, Report
+from wildfilter.urllists.tally import tally
 
-STEPS = 2_000_000
 _JUST_OR = re.compile(r"\s+or\s+", re.IGNORECASE)
 _LIST_FILE = re.compile(r'(?<=[:,\s"])@(?:[^,\s\\"]|\\.)+')
 
 
 @dataclass(frozen=True, slots=True)
 class Tidying:
-    text: str
-    effects: tuple[Effect, ...]
+    """A tidied filter: its text, that text as it reads back, and how its meaning has changed."""
+
+    text: str = field(repr=False)
+    document: Document = field(repr=False)
+    changes: tuple[Effect, ...]
     dead_rules: tuple[DeadRule, ...]
-    #: None, or the only URLs on which the effects are all that changes.
+    #: None, or the only URLs on which `changes` is complete.
     holds_on: str | None
-    verdicts: Verdicts
     notes: tuple[str, ...]
+    history: History = field(repr=False)
+    total: int | None = None  # how many URLs were counted, if any were given
+
+    @property
+    def filter(self) -> Filter:
+        return filter_of(self.document)
+
+    def to_dict(self) -> dict[str, Any]:
+        dead_rules = [
+            {"source": each.rule.span.source.name, "line": each.rule.span.line}
+            | {"overruled": each.is_overruled}
+            for each in self.dead_rules
+        ]
+        return {
+            "text": self.text,
+            "changes": [each.to_dict() for each in self.changes],
+            "dead_rules": dead_rules,
+            "holds_on": self.holds_on,
+            "notes": list(self.notes),
+            "total": self.total,
+        }
 
 
-def tidy(document: Document, folder: Path | None = None, max_steps: int = STEPS) -> Tidying:
-    """`folder` is where the text will be saved, if that is known. `max_steps` limits proofs."""
-    steps: list[Step] = []
-    dead: list[DeadRule] = []
+def tidy(scope: Filter, *, folder: Path | None = None, steps: int = budgets.SEARCH) -> Tidying:
+    """Rewrite a filter as its author meant it. Nothing is saved.
+
+    `folder` is where the text will be saved, if that is known, and `steps` limits the proofs.
+    """
+    document = whole_document(scope) or expression_of(scope, {})
     try:
-        if document.format == EXPRESSION.name:
-            result = document
-        else:
-            steps, dead, result = _imported(document, max_steps // 2)
+        result, made, dead = _imported(document, steps // 2)
         # The text may offer a rewrite that the rules did not, and a second run must find none.
-        while (more := steps_for(result.node)) or result is document:
-            steps += more
-            text = _edited_in_place(result, more, folder)
-            result = _read_back(text, folder or document.folder)
+        while more := steps_for(result.node):
+            made += more
+            result = _readable(with_edits(result, list(_respelt(more))))
+        text = _text_for(result, folder)
     except Inexpressible as error:
         raise TranslationError("a .wf file cannot express this filter", error.blaming()) from None
     # Verdicts come from the text as it reads back, so they are those that the user will get.
-    verdicts = Verdicts(document.node, steps, result.node)
-    holds_on = described(assumptions_of(document.node)) or None
-    text = result.sources[0].text
-    effects, notes = effects_of(verdicts, max_steps), copy_notes(document.node, result.node)
-    return Tidying(text, tuple(effects), tuple(dead), holds_on, verdicts, tuple(notes))
+    result = _read_back(text, folder or document.folder)
+    history = History(document.node, made, result.node)
+    changes, notes = tuple(effects_of(history, steps)), copy_notes(document.node, result.node)
+    if name := document.chosen.name:
+        notes.append(f"this is the filter for {name} only")
+    holds_on = described(assumptions_of(node_of(scope))) or None
+    return Tidying(text, result, changes, tuple(dead), holds_on, tuple(notes), history)
 
 
-def _imported(document: Document, max_steps: int) -> tuple[list[Step], list[DeadRule], Document]:
+def with_counts(tidying: Tidying, batches: Iterable[Batch], report: Report) -> Tidying:
+    """Count the URLs that each change affects, and take its example from them if possible."""
+    counted = tally(batches, tidying.history.kinds_changing, report)
+    counts, examples = counted.groups.counts, counted.groups.examples
+    by_kind = {each.kind: each for each in tidying.changes}
+    for kind in sorted(counts):
+        by_kind.setdefault(kind, Effect(kind, "URLs outside what the proofs cover"))
+    changes = []
+    for kind, effect in by_kind.items():
+        url = examples[kind][0] if counts[kind] else effect.url
+        is_accepted = url is not None and tidying.history.accepts(url)
+        changes.append(replace(effect, url=url, is_accepted=is_accepted, count=counts[kind]))
+    return replace(tidying, changes=tuple(changes), total=counted.total)
+
+
+def _imported(document: Document, steps: int) -> tuple[Document, list[RewriteStep], list[DeadRule]]:
+    """Turn another program's rules into an expression, rewritten and without dead rules."""
+    if document.format == EXPRESSION.name:
+        return document, [], []
     node = restated(document.node)
-    steps = steps_for(node)
-    node, dead = without_dead_rules(steps[-1].after if steps else node, new_questions(max_steps))
-    comments = [*rule_comments(document), *map(_as_comment, dead)]
-    result = _read_back(as_expression(node, comments))
+    made = steps_for(node)
+    node, dead = without_dead_rules(made[-1].after if made else node, UrlFinder(steps))
+    comments = comments_for(document.node, document.attached)
+    left_out = [_as_comment(each) for each in dead]
+    result = _read_back(as_expression(node, comments, left_out))
     if steps_for(result.node):
-        node = with_rivals_kept(node, new_questions(max_steps))
-        result = _read_back(as_expression(node, comments))
-    return steps, dead, result
+        node = with_rivals_kept(node, UrlFinder(steps))
+        result = _read_back(as_expression(node, comments, left_out))
+    return result, made, dead
 
 
 def _read_back(text: str, folder: Path | None = None) -> Document:
-    document = read_text(Source("the tidied file", text), EXPRESSION.name, {}, folder)
+    return _readable(read_text(Source("the tidied file", text), EXPRESSION.name, {}, folder))
+
+
+def _readable(document: Document) -> Document:
     if document.errors:
         raise TranslationError(f"the tidied filter cannot be read back: {document.errors[0]}")
     return document
 
 
-def _as_comment(rule: DeadRule) -> Span:
-    """It quotes rules and names no line, since the lines of the new file are others."""
-    if rule.is_overruled:
+def _as_comment(dead: DeadRule) -> Span:
+    """Quote a dead rule in a comment, with no line number, since the new file has other lines."""
+    if dead.is_overruled:
         remark = "overruled (an earlier rule gives its URLs the opposite verdict)"
-    elif rule.cover:
+    elif dead.cover:
         remark = "not needed (an earlier rule, as tidied, covers it)"
     else:
         remark = "not needed (it matches nothing)"
-    return rule.span.holding(f"# {remark}: {' '.join(rule.span.text.split())}")
+    span = dead.rule.span
+    return span.holding(f"# {remark}: {' '.join(span.text.split())}")
 
 
-def _edited_in_place(document: Document, steps: Sequence[Step], folder: Path | None) -> str:
-    """The author's own text and layout, with only the rewritten operands respelt."""
-    edits = [*_respelt(steps), *_moved_lists(document, folder)]
+def _text_for(document: Document, folder: Path | None) -> str:
+    """Give the expression's own text and layout, adapted to be saved in the folder."""
     if document.options.get("ignore_case"):  # the file must say so itself
-        copy = with_edits(document, _respelt(steps))
-        return write(copy.node, EXPRESSION.name, WriteOptions({}, (copy,), folder)).text
+        return write(document.node, EXPRESSION.name, WriteOptions({}, (document,), folder)).text
     source = document.sources[0]
-    text = edited(source, edits)
+    text = edited(source, list(_moved_lists(document, folder)))
     return text if text.endswith(("\n", "\r")) else text + source.line_end
 
 
-def _respelt(steps: Sequence[Step]) -> Iterator[Edit]:
-    if not steps:
-        return
+def _respelt(steps: Sequence[RewriteStep]) -> Iterator[Edit]:
+    """Yield the edits that put the steps' results in place of the operands that they rewrote."""
     original = steps[0].before
     now: dict[Span, Node] = {}
     for step in steps:
@@ -152,7 +197,7 @@ def _substituted(node: Node, old: Operand, new: Node) -> Node:
 
 
 def _joined_to_previous(node: Node, rewritten: dict[Span, Node]) -> set[Span]:
-    """The rewritten operands that follow another after only `or`, and so may share a list."""
+    """Find the rewritten operands that follow another after only `or`, so may share a list."""
     joined = set()
     for group in nodes_in(node):
         for left, right in pairwise(group.children if isinstance(group, Or) else ()):
@@ -164,7 +209,7 @@ def _joined_to_previous(node: Node, rewritten: dict[Span, Node]) -> set[Span]:
 
 
 def _moved_lists(document: Document, folder: Path | None) -> Iterator[Edit]:
-    """Each `site:@FILE`, as seen from the folder in which the text will be saved."""
+    """Respell each `site:@FILE` as seen from the folder in which the text will be saved."""
     if folder is None or document.folder is None or folder.resolve() == document.folder.resolve():
         return
     for operand in operands_in(document.node):

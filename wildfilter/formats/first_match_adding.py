@@ -77,11 +77,13 @@ def _insert(document: Document, listed: FirstMatch, addition: Addition) -> list[
 
 
 def _comment(addition: Addition) -> list[str]:
+    """Quote the expression, below the comments with which it begins."""
     lines = [printable(line.replace("\t", " ")) for line in LINE_BREAK.split(addition.text)]
-    verb = addition.verb.capitalize()
-    if len(lines) == 1:
-        return [f"# {verb} {lines[0]}"]
-    return [f"# {verb}:", *(f"#   {line}".rstrip() for line in lines)]
+    reasons = list(takewhile(lambda line: line.startswith("#"), lines))
+    verb, code = addition.verb.capitalize(), lines[len(reasons) :]
+    if len(code) == 1:
+        return [*reasons, f"# {verb} {code[0]}"]
+    return [*reasons, f"# {verb}:", *(f"#   {line}".rstrip() for line in code)]
 
 
 def _outside_scope(source: Source, number: int) -> int:

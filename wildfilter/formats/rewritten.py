@@ -9,9 +9,9 @@ from wildfilter.base.errors import Obstacle, TranslationError
 from wildfilter.base.source import printable
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.engine.proving import budgets
-from wildfilter.engine.proving.examples import UNNAMED_SITE, sample_of
+from wildfilter.engine.proving.examples import UNNAMED_SITE, as_url, sample_of
 from wildfilter.engine.proving.prover import Prover, Undecided, differing
-from wildfilter.engine.proving.shapes import as_url, shape
+from wildfilter.engine.proving.shapes import shape
 from wildfilter.engine.rewriting.portable import restated
 from wildfilter.formats.base import Rewriting
 from wildfilter.model.nodes import (

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wildfilter.api.adding import add as added_to
+from wildfilter.api.adding import add_to
 from wildfilter.api.fixing import fix as fixed
 from wildfilter.api.linting import findings_in
 from wildfilter.api.loading import parse
@@ -59,17 +59,10 @@ def fix(bench: Workbench, form: Form, values: Values) -> Answer:
 def add(bench: Workbench, form: Form, values: Values) -> Answer:
     document = bench.draft(form).document
     urls = parse(value_in(values, "block", ""), document.options.get("ignore_case", False))
-    added = added_to(document, [urls], accept=False)
+    added = add_to(document, "block", [urls])
     if added.doubt:
         raise Refusal(f"not proved, so nothing was changed: {added.doubt}")
-    if added.document is document:
-        notes = ["nothing changed: these URLs are already blocked"]
-    else:
-        notes = ["proved: these URLs are blocked, and no other verdict changes"]
-    notes += (f"note: {note}" for note in added.notes)
-    if name := added.document.chosen.name:
-        notes.append(f"note: this holds for {name} only")
-    return {"files": _files(bench, form, document, added.document), "notes": notes}
+    return {"files": _files(bench, form, document, added.document), "notes": added.remarks}
 
 
 def _linted(bench: Workbench, document: Document) -> tuple[list[Finding], list[Fix]]:
