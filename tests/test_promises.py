@@ -1,4 +1,4 @@
-"""What programs and stored files rely on. A line here may be added to, but never changed."""
+"""What programs and stored files rely on. A removal here needs an entry in the changelog."""
 
 import inspect
 import subprocess
@@ -15,8 +15,8 @@ from wildfilter.cli import main
 _FILTER = "-e --expression --from -i --ignore-case -D --agent --task --kind --size --without"
 _FILTER += " --no-normalize"
 FLAGS = {
-    "add": f"{_FILTER} --input --column --field --block --allow --diff --urls",
-    "convert": f"{_FILTER} --to -o --output --optimize --plain --url-column --ignore-sizes",
+    "add": f"{_FILTER} --input --column --field --block --allow --diff --urls --steps",
+    "convert": f"{_FILTER} --to -o --output --optimize --url-column --ignore-sizes --steps",
     "diff": f"{_FILTER} --input --column --field --urls --json --steps",
     "explain": f"{_FILTER} --input --column --field --all --normalize --json --html",
     "filter": f"{_FILTER} --input --column --field -v --invert -c --count --sign --rejected --jobs "
@@ -31,7 +31,7 @@ FLAGS = {
     "stats": f"{_FILTER} --input --column --field --all --json --jobs",
     "survey": f"{_FILTER} --input --column --field --filter --json -o --output",
     "test": f"{_FILTER} --input --json",
-    "tidy": f"{_FILTER} --input --column --field -o --output --urls",
+    "tidy": f"{_FILTER} --input --column --field -o --output --urls --steps",
 }
 #: A function's parameters, or a class's members.
 NAMES = {

@@ -1,6 +1,7 @@
 """A password beside the scope is in no output of any command."""
 
 import json
+import pickle
 import re
 from functools import partial
 from pathlib import Path
@@ -182,6 +183,37 @@ def test_no_error_holds_the_password(run, scope):
     with pytest.raises(wildfilter.ParseError) as raised:
         (wildfilter.load_project if scope.endswith(".toml") else load)(scope)
     assert leaks("\n".join([*(each.output for each in results), repr(raised.value)])) == []
+
+
+# Heritrix makes a seed's user info part of its SURT prefix, so there the password is a rule.
+@pytest.mark.parametrize(
+    "scope", [name for name in FILES if name != "heritrix seed"], indirect=True
+)
+def test_a_pickle_holds_the_rules_and_not_the_password(scope):
+    is_project = scope.endswith(".toml")
+    loaded = (
+        wildfilter.load_project(scope) if is_project else wildfilter.load(scope, format_of(scope))
+    )
+    pickled = pickle.dumps(loaded)
+    assert leaks(pickled.decode("latin-1")) == []
+    copy = pickle.loads(pickled)
+    assert [*map(copy.matches, URLS)] == [*map(loaded.matches, URLS)]
+    assert [copy.explain(url).reason for url in URLS] == [
+        loaded.explain(url).reason for url in URLS
+    ]
+
+
+def test_a_pickle_keeps_the_comments_on_the_rules(write):
+    text = f"http_password = {SECRET}\n\n# Pictures are too large\nreject = gif\n"
+    loaded = wildfilter.load(write("wgetrc", text))
+    assert "# Pictures are too large" in loaded.dumps()
+    assert pickle.loads(pickle.dumps(loaded)).dumps() == loaded.dumps()
+
+
+def test_a_pickle_holds_no_property(write):
+    write("conf/regex-urlfilter.txt", "+.")
+    loaded = wildfilter.load("conf", properties={"http.proxy.password": SECRET})
+    assert leaks(pickle.dumps(loaded).decode("latin-1")) == []
 
 
 def test_a_mistake_in_the_scope_is_still_quoted(run, write):

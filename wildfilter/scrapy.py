@@ -69,12 +69,12 @@ class Middleware:
             _logger.warning("%s", warning)
         assert crawler.stats
         middleware = cls(scope, crawler.stats)
-        crawler.signals.connect(middleware._screen, signal=signals.request_scheduled)
+        crawler.signals.connect(middleware.screen, signal=signals.request_scheduled)
         return middleware
 
     def process_request(self, request: Request) -> None:
         """Check the request here too, since some reach the downloader without being scheduled."""
-        if self._screen(request):
+        if self.screen(request):
             self._count("accepted", request)
 
     def process_response(self, request: Request, response: Response) -> Response:
@@ -84,7 +84,7 @@ class Middleware:
     def process_exception(self, request: Request, exception: Exception) -> None:
         _end_opt_out(request)
 
-    def _screen(self, request: Request) -> bool:
+    def screen(self, request: Request) -> bool:
         """Return True if the request is accepted, False if exempt. Else raise IgnoreRequest."""
         if _is_exempt(request):
             return False
@@ -167,6 +167,7 @@ def _is_robots_txt(request: Request) -> bool:
 
 def _is_sitemap(request: Request) -> bool:
     spider = getattr(request.callback, "__self__", None)
+    # Scrapy has no public name for the callback of a sitemap's request.
     return isinstance(spider, SitemapSpider) and request.callback == spider._parse_sitemap
 
 

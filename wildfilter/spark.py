@@ -25,7 +25,7 @@ _MAX_NATIVE_HEIGHT = 20  # Spark's parser and optimiser recurse
 def filter_dataframe(
     frame: DataFrame, scope: Filter, column: str = "url", *, native: bool | None = None
 ) -> DataFrame:
-    """The rows whose URL the filter accepts. A row whose URL is NULL is dropped.
+    """Keep the rows whose URL the filter accepts. A row whose URL is NULL is dropped.
 
     With `native`, Spark does the work by itself. Without, the filter goes to the executors, which
     need wildfilter installed. By default it is native, unless it is very large or cannot be.
@@ -76,6 +76,6 @@ def _shipped(scope: Filter, column: str) -> Column:
 
 @lru_cache(maxsize=4)
 def _unpickled(pickled: bytes) -> Filter:
-    """An executor's Python process runs many tasks, and compiles the filter once."""
+    """Unpickle the filter once for each executor process, so that its tasks share one matcher."""
     scope: Filter = pickle.loads(pickled)
     return scope

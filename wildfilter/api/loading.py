@@ -17,6 +17,7 @@ from wildfilter.formats.registry import (
     NO_NORMALIZE,
     READ_OPTIONS,
     Format,
+    Option,
     readable,
 )
 from wildfilter.language.operands import read_listing
@@ -166,5 +167,10 @@ def _check_request(name: str, format: Format, options: Options) -> None:
     for option in READ_OPTIONS:
         if options.get(option.name) and option not in format.read_options:
             keyword = "normalize=False" if option is NO_NORMALIZE else f"{option.name}="
-            having = [each.name for each in FORMATS.values() if option in each.read_options]
-            raise WildfilterError(f"{keyword} applies only to these formats: {', '.join(having)}")
+            raise WildfilterError(inapplicable(option, keyword))
+
+
+def inapplicable(option: Option, spelling: str) -> str:
+    """Word the error for an option that a filter's format lacks, spelt as its user wrote it."""
+    formats = [each.name for each in FORMATS.values() if option in each.read_options]
+    return f"{spelling} applies only to these formats: {', '.join(formats)}"

@@ -71,7 +71,7 @@ def say_errors(messages: list[str]) -> None:
 
 
 def _abandon_output() -> None:
-    """Python flushes on its way out, and must not fail a second time."""
+    """Drop output that cannot be written, or Python would fail again as it flushes at exit."""
     try:
         sys.stdout.flush()
     except OSError:

@@ -8,16 +8,17 @@ from pathlib import Path
 import click
 
 from wildfilter.api.filter import Filter
+from wildfilter.api.loading import inapplicable, sized_filter
 from wildfilter.api.loading import normalising as normalising
-from wildfilter.api.loading import sized_filter
 from wildfilter.base.files import read_source, read_stream
 from wildfilter.base.ledger import will_read_stdin
 from wildfilter.base.source import Source, printable
+from wildfilter.base.wording import and_more
 from wildfilter.cli.clashes import STDIN, check_clashes
 from wildfilter.cli.options import FilterOptions
 from wildfilter.cli.terminal import say
 from wildfilter.formats.reading import named_format, read_path, read_text
-from wildfilter.formats.registry import EXPRESSION, FORMATS, Format, readable
+from wildfilter.formats.registry import EXPRESSION, Format, readable
 from wildfilter.model.document import Document, raise_errors
 
 _MAX_WARNINGS = 10
@@ -39,10 +40,12 @@ class Given:
 
 
 def expression(text: str, format: str | None) -> Given:
+    """Name a filter by its text. Without a format, it is an expression."""
     return Given(text, readable(format) if format else EXPRESSION, is_path=False)
 
 
 def path(name: str, format: str | None) -> Given:
+    """Name a filter by its path. Without a format, the name must tell it."""
     if name == "-" and format is None:
         raise click.UsageError("a filter on standard input needs --from FORMAT")
     if not Path(name).exists() and any(mark in name for mark in ("*", "://", "site:", " or ")):
@@ -68,6 +71,7 @@ def first_given(options: FilterOptions, arguments: Sequence[str]) -> tuple[Given
 
 
 def only_given(options: FilterOptions, arguments: Sequence[str]) -> Given:
+    """Find the filter of a command that takes no other argument."""
     if len(arguments) + len(options.expressions) > 1:
         raise click.UsageError("give one filter: a FILTER file, or -e EXPRESSION in quotes")
     return first_given(options, arguments)[0]
@@ -77,10 +81,7 @@ def check_options(options: FilterOptions, filters: Sequence[Given]) -> None:
     """Refuse an option that none of the filters' formats has, since it would do nothing."""
     for option in options.given:
         if not any(option in given.format.read_options for given in filters):
-            having = [each.name for each in FORMATS.values() if option in each.read_options]
-            raise click.UsageError(
-                f"{option.flags[-1]} applies only to these formats: {', '.join(having)}"
-            )
+            raise click.UsageError(inapplicable(option, option.flags[-1]))
 
 
 def document_of(given: Given, options: FilterOptions) -> Document:
@@ -111,12 +112,14 @@ def chosen_filter(document: Document) -> Filter:
 
 
 def say_warnings(scope: Filter) -> None:
+    """Print the first few of the filter's warnings."""
     for warning in scope.warnings[:_MAX_WARNINGS]:
         say(warning)
     if (more := len(scope.warnings) - _MAX_WARNINGS) > 0:
-        say(f"... and {more:,} more warnings, which `wildfilter lint` lists")
+        say(and_more(more, "`wildfilter lint`"))
 
 
 def the_filter(options: FilterOptions, arguments: Sequence[str]) -> tuple[Filter, Sequence[str]]:
+    """Read the command's one filter, and give it with the arguments that follow it."""
     given, rest = first_given(options, arguments)
     return chosen_filter(document_of(given, options)), rest

@@ -35,6 +35,9 @@ class FilterOptions:
             if (values := self.given.get(option))
         }
 
+    def without(self, option: Option) -> "FilterOptions":
+        return replace(self, given={key: self.given[key] for key in self.given if key != option})
+
     def for_the_left(self) -> "FilterOptions":
         """Give the options of `diff`'s left side, which takes the first of two values."""
         return replace(self, given={option: values[::-1] for option, values in self.given.items()})

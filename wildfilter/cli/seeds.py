@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import starmap
 from pathlib import Path
 
@@ -28,7 +29,7 @@ _MAX_EXAMPLES = 10
 
 
 def _nutch_flag(flag: str) -> str:
-    """Nutch takes its flags in any case. Single letters keep theirs, for the sake of -D."""
+    """Lower-case a flag, since Nutch takes any case. A single letter, such as -D, keeps its own."""
     return flag.lower() if len(flag) > 1 else flag
 
 
@@ -78,11 +79,10 @@ def command(
       wildfilter seeds conf/ urls/
       wildfilter seeds conf/ new.txt --into urls/seed.txt --update
     """
-    # Here every format is normalised by default, so --no-normalize applies to them all.
-    as_written = bool(options.given.pop(NO_NORMALIZE, as_written))
-    given, names = first_given(options, arguments)
     if as_written:
-        options.given[NO_NORMALIZE] = (True,)
+        options = replace(options, given=options.given | {NO_NORMALIZE: (True,)})
+    # Seeds are normalised whatever the format, so --no-normalize applies to every format here.
+    given, names = first_given(options.without(NO_NORMALIZE), arguments)
     document = document_of(given, options)
     scope = chosen_filter(document)
     if not names:
@@ -94,9 +94,8 @@ def command(
     check_clashes(lists=files)  # LIST keeps its entries, so it may be among them
     with ProblemLog() as log:
         seeds = read_seeds(files, layout, log.add)
-        check = check_seeds(
-            scope, seeds, log.add, normalize=not as_written, apply_filter=not no_filter
-        )
+        normalize = NO_NORMALIZE not in options.given
+        check = check_seeds(scope, seeds, log.add, normalize=normalize, apply_filter=not no_filter)
     if into and log.status and not (check.kept or check.dropped):
         raise WildfilterError(printable(f"the input gave only errors, so nothing went to {into}"))
     if into:

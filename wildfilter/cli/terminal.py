@@ -16,6 +16,8 @@ _COLOURS = {"normal": "", "good": "green", "bad": "red", "dim": "dim"}
 
 
 class Exit(IntEnum):
+    """An exit status."""
+
     YES = 0
     NO = 1
     UNUSABLE = 2
@@ -24,14 +26,14 @@ class Exit(IntEnum):
 
 
 def steps_option(default: int) -> Callable[..., Any]:
-    text = "How much work the proofs may take."
+    """Declare --steps, the budget of a command's proofs."""
     return click.option(
         "--steps",
         type=click.IntRange(1),
         default=default,
         metavar="N",
         show_default=True,
-        help=text,
+        help="How much work the proofs may take.",
     )
 
 
@@ -60,6 +62,7 @@ def discard(stream: TextIO) -> None:
 
 
 def say(message: object) -> None:
+    """Print a line on standard error."""
     _echo(str(message), sys.stderr)
 
 
@@ -86,11 +89,11 @@ def _echo(text: str, stream: TextIO) -> None:
 
 
 def show(lines: Iterable[Line]) -> None:
-    """In colour on a terminal. Rich is slow to load, so nothing else loads it."""
+    """Print lines on standard output, in colour if it is a terminal."""
     if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
         _echo(unstyled(lines), sys.stdout)
         return
-    from rich.console import Console
+    from rich.console import Console  # slow to load
     from rich.text import Text
 
     console = Console(soft_wrap=True)

@@ -88,6 +88,22 @@ class Document:
     def normaliser(self) -> Normaliser | None:
         return next(iter(normalisers_in(self.node)), None)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave whatever may hold a password out of a pickle, as `Source` does with its text."""
+        # An option that is a mapping overrides the crawler's settings, as -D does.
+        options = {name: v for name, v in self.options.items() if not isinstance(v, Mapping)}
+        state = vars(self) | {"options": options}
+        if any(source.has_settings for source in self.sources):
+            state |= {
+                "attached": self.attached,
+                "comments": tuple(each.span for each in self.attached),
+                "settings": tuple(each.holding("") for each in self.settings),
+                "start_urls": tuple(
+                    StartUrl(u.url, u.span.holding(u.url)) for u in self.start_urls
+                ),
+            }
+        return state
+
 
 def raise_errors(document: Document) -> None:
     """Raise the first error, if there is one. The others are attached to it as notes."""

@@ -35,6 +35,7 @@ _MAX_ROWS = 1000
 
 
 def opening(bench: Workbench) -> Answer:
+    """Read the files afresh, and give all that the page needs to open."""
     served = bench.reopen()
     files, path = served.files.copy(), served.path
     identity = os.fsencode(path.resolve()) if path else repr(served.versions).encode()
@@ -58,6 +59,7 @@ def opening(bench: Workbench) -> Answer:
 
 
 def check(bench: Workbench, form: Form, values: Values) -> Answer:
+    """Read the typed filter, and give its colours and its counts on the list."""
     table = bench.table(form)
     document = bench.draft(form).document
     return {
@@ -71,6 +73,7 @@ def check(bench: Workbench, form: Form, values: Values) -> Answer:
 
 
 def rows(bench: Workbench, form: Form, values: Values) -> Answer:
+    """Give one page of the narrowed list."""
     table = bench.table(form)
     kept = narrowed(table, value_in(values, "narrow", {}))
     start = max(0, value_in(values, "offset", 0))
@@ -79,12 +82,14 @@ def rows(bench: Workbench, form: Form, values: Values) -> Answer:
 
 
 def download(bench: Workbench, form: Form, values: Values) -> bytes:
+    """Give all of the narrowed list, one URL to a line."""
     table = bench.table(form)
     kept = narrowed(table, value_in(values, "narrow", {}))
     return encoded("".join(f"{table.list.urls[at]}\n" for at in kept))
 
 
 def explain(bench: Workbench, form: Form, values: Values) -> Answer:
+    """Explain one row, and offer expressions that would block it."""
     table, draft, at = bench.table(form), bench.draft(form), value_in(values, "index", 0)
     if not 0 <= at < len(table.list.urls):
         raise Refusal("the list has no such row", 400)
@@ -100,7 +105,7 @@ def explain(bench: Workbench, form: Form, values: Values) -> Answer:
 
 
 def _blocks(url: str) -> Iterator[tuple[str, str]]:
-    """Expressions for the URL's site and for its folder. A URL's text stays text in them."""
+    """Yield a label and an expression for the URL's site, and for its folder."""
     host, path = "".join(parts.host(url)), "".join(parts.path(url))
     if not host or not (host + path).isprintable():
         return
@@ -115,6 +120,7 @@ def _blocks(url: str) -> Iterator[tuple[str, str]]:
 
 
 def survey(bench: Workbench, form: Form, values: Values) -> Answer:
+    """Suggest rules against the traps among the accepted URLs."""
     now = bench.table(form).now
     pairs = zip(now.subjects, now.accepted, strict=True)
     found = surveyed(url for url, accepted in pairs if accepted)
@@ -122,10 +128,9 @@ def survey(bench: Workbench, form: Form, values: Values) -> Answer:
 
 
 def translate(bench: Workbench, form: Form, values: Values) -> Answer:
-    document, target = (
-        bench.draft(form).document,
-        writable(value_in(values, "target", "nutch-regex")),
-    )
+    """Translate the typed filter, as `wildfilter convert` does."""
+    document = bench.draft(form).document
+    target = writable(value_in(values, "target", ""))
     leave_out = value_in(values, "ignore_sizes", False)
     notes = size_limit_notes(document, leave_out, "tick 'Leave out size limits'")
     translation = translated(filter_of(document), target.name, {})
@@ -138,6 +143,7 @@ def translate(bench: Workbench, form: Form, values: Values) -> Answer:
 
 
 def save(bench: Workbench, form: Form, values: Values) -> Answer:
+    """Write the typed texts to the served files."""
     with bench.saving:
         old = bench.served
         saved = old.save(form.files, value_in(values, "versions", {}))

@@ -107,6 +107,7 @@ def create_app(bench: Workbench, token: str) -> Flask:
 
 
 def _sent(bench: Workbench) -> tuple[Form, dict[str, Any]]:
+    """Read the request's form, and give it with all of the request's values."""
     try:
         values = request.get_json()
     except RecursionError:
@@ -131,6 +132,7 @@ def _failure(error: Exception) -> tuple[Answer, int]:
 
 
 def listen(bench: Workbench, token: str, port: int) -> BaseWSGIServer:
+    """Bind the port, and give the server, which has not started yet."""
     logging.getLogger("werkzeug").setLevel(logging.WARNING)  # or every keystroke is logged
     # Given a port that is taken, Werkzeug would end the process.
     with socket.create_server((_HOST, port)) as listener:

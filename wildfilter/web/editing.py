@@ -9,16 +9,15 @@ from wildfilter.api.loading import parse
 from wildfilter.api.saving import changes_between
 from wildfilter.base.edits import edited
 from wildfilter.base.findings import Finding
-from wildfilter.base.source import BOM
 from wildfilter.linting.fixes import Fix, fixes_for
 from wildfilter.linting.merging import merged
 from wildfilter.model.document import Document
 from wildfilter.web.answers import Answer, Values
 from wildfilter.web.form import Form, Refusal, value_in
-from wildfilter.web.texts import Place, as_json, as_typed, place_of
+from wildfilter.web.texts import as_json, as_typed, place_of
 from wildfilter.web.workbench import Workbench
 
-_MOST_FINDINGS = 100
+_MAX_FINDINGS = 100
 _STEPS = 1_000_000
 
 
@@ -33,10 +32,10 @@ def lint(bench: Workbench, form: Form, values: Values) -> Answer:
             "message": each.message,
             "fix": each.fix,
             "example": each.example,
-            "place": as_json(_place(each, draft.document)),
+            "place": as_json(place_of(each.span)),
             "fixable": _safety(_fixes_of(each, fixes)),
         }
-        for each in findings[:_MOST_FINDINGS]
+        for each in findings[:_MAX_FINDINGS]
     ]
     return {"findings": shown, "more": len(findings) - len(shown)}
 
@@ -89,18 +88,8 @@ def _safety(fixes: Sequence[Fix]) -> str | None:
     return "safe" if all(each.is_safe for each in fixes) else "unsafe"
 
 
-def _place(found: Finding, document: Document) -> Place | None:
-    source = next((each for each in document.sources if each.name == found.source), None)
-    if source is None or found.line > source.line_count:
-        return None
-    start = source.line(found.line).start
-    if source.text.startswith(BOM, start):
-        start += 1
-    return place_of(source.span_at(start + found.column - 1, found.span.stop - found.span.start))
-
-
 def _check_named_files(bench: Workbench, form: Form, document: Document, made: Fix) -> None:
-    """Fixing reads its result back from disk, so `stie:@FILE` must not become a way to any file."""
+    """Refuse a fix, as of `stie:@FILE`, whose result would read a file that is not served."""
     source = made.span.source
     if "@" in made.span.text or "@" in source.line(made.span.line).text:
         texts = form.files | {
@@ -110,7 +99,7 @@ def _check_named_files(bench: Workbench, form: Form, document: Document, made: F
 
 
 def _files(bench: Workbench, form: Form, before: Document, after: Document) -> dict[str, str]:
-    """All of the form's texts, with the changes."""
+    """Give all of the form's texts, with the changes made."""
     texts = dict(form.files)
     for source, text in changes_between(before, after):
         if bench.served.files[source.name].is_read_only:

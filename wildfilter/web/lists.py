@@ -22,13 +22,13 @@ from wildfilter.web.form import Refusal
 MAX_BYTES = 128 * 2**20
 MAX_URLS = 500_000
 
-_MOST_PROBLEMS = 20
+_MAX_PROBLEMS = 20
 _BLOCK_BYTES = 2**20
 
 
 @dataclass(frozen=True, eq=False)
 class UrlList:
-    """`skipped` counts the lines that gave no URL, besides blank ones and comments."""
+    """A loaded list. `skipped` counts the lines with no URL, besides blanks and comments."""
 
     id: str = ""
     name: str = ""
@@ -47,7 +47,7 @@ class UrlList:
 
 
 def layout_of(kind: str, column: str, field: str) -> Layout:
-    """From the page's fields, of which any may be empty."""
+    """Make a layout from the page's fields, of which any may be empty."""
     if kind and kind not in KINDS:
         raise Refusal(f"the kinds of list are {', '.join(KINDS)}", field="input")
     if field and not (field.isdecimal() and len(field) < 10 and int(field)):
@@ -90,7 +90,7 @@ def read_list(stream: IO[bytes], name: str, layout: Layout) -> UrlList:
                 size += len(entry)  # Parquet has compression of its own
             else:
                 skipped += not isinstance(entry, Note)
-                if len(problems) < _MOST_PROBLEMS:
+                if len(problems) < _MAX_PROBLEMS:
                     problems.append(str(entry))
                     hints[entry.hint] = None
             if len(urls) + skipped > MAX_URLS or size > MAX_BYTES:
@@ -103,7 +103,7 @@ def read_list(stream: IO[bytes], name: str, layout: Layout) -> UrlList:
 
 @contextmanager
 def _within_limit(stream: IO[bytes], name: str) -> Iterator[tuple[IO[bytes], str]]:
-    """A copy in which a reader can seek, and its digest."""
+    """Copy the stream to a file in which a reader can seek, and give that with its digest."""
     digest = hashlib.sha256()
     with TemporaryFile() as copy:
         while block := stream.read(_BLOCK_BYTES):

@@ -9,7 +9,7 @@ from typing import Any
 from wildfilter.web.form import Refusal, value_in
 from wildfilter.web.lists import UrlList
 from wildfilter.web.texts import as_json
-from wildfilter.web.verdicts import Verdicts
+from wildfilter.web.verdicts import ListVerdicts
 
 _MAX_HOSTS = 50
 #: The pairs of an earlier and a present verdict that each name stands for.
@@ -27,8 +27,8 @@ class Table:
     """A list with its verdicts. `before` is None if the filter did not load when opened."""
 
     list: UrlList
-    now: Verdicts
-    before: Verdicts | None
+    now: ListVerdicts
+    before: ListVerdicts | None
 
     @property
     def earlier(self) -> Sequence[bool | None]:
@@ -36,6 +36,7 @@ class Table:
 
 
 def counts(table: Table) -> dict[str, Any]:
+    """Count the URLs by verdict, by cause and by host."""
     now, hosts = table.now, table.list.hosts
     pairs = Counter(zip(table.earlier, now.accepted, strict=True))
     rules = [
@@ -87,6 +88,7 @@ def narrowed(table: Table, narrow: Mapping[str, Any]) -> Sequence[int]:
 
 
 def row(table: Table, at: int) -> dict[str, Any]:
+    """Describe the URL at this index, for the page's list."""
     url, subject, accepted = table.list.urls[at], table.now.subjects[at], table.now.accepted[at]
     return {
         "index": at,

@@ -11,7 +11,7 @@ _LINE_WITH_END = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _UNDECODABLE = re.compile(r"[\ud800-\udfff]")
 
 
-class Place(NamedTuple):
+class TextRange(NamedTuple):
     """A range in a file. Lines and columns count from 1, and the end is exclusive."""
 
     file: str
@@ -21,13 +21,13 @@ class Place(NamedTuple):
     end_column: int
 
 
-def place_of(span: Span) -> Place | None:
+def place_of(span: Span) -> TextRange | None:
     if not span.is_written:
         return None
-    return Place(span.source.name, span.line, span.column, *span.source.position(span.stop))
+    return TextRange(span.source.name, span.line, span.column, *span.source.position(span.stop))
 
 
-def as_json(place: Place | None) -> dict[str, str | int] | None:
+def as_json(place: TextRange | None) -> dict[str, str | int] | None:
     return place._asdict() if place else None
 
 

@@ -13,7 +13,7 @@ from wildfilter.engine.explaining.decider import compile_decider
 from wildfilter.engine.matching.compiler import compile_normaliser
 from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Malformed, normalisers_in
-from wildfilter.web.texts import Place, place_of
+from wildfilter.web.texts import TextRange, place_of
 
 _MAX_TIMEOUTS = 3
 _MAX_SECONDS = 60
@@ -24,24 +24,27 @@ class Cause(NamedTuple):
 
     label: str
     accepted: bool | None
-    place: Place | None = None
+    place: TextRange | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Verdicts:
+class ListVerdicts:
+    """The verdict and cause of each URL in a list."""
+
     subjects: Sequence[str]  # each URL as the filter sees it
     causes: list[Cause]  # each one once
     numbers: list[int]  # for each URL, the index of its cause
     accepted: list[bool | None]  # for each URL
 
 
-def judged(node: Node, urls: Sequence[str]) -> Verdicts:
+def judged(node: Node, urls: Sequence[str]) -> ListVerdicts:
+    """Judge each URL, within the page's time limit."""
     number_of: dict[Cause, int] = {}
     found = islice(_causes(node, urls), len(urls))
     numbers = [number_of.setdefault(cause, len(number_of)) for cause in found]
     causes = list(number_of)
     accepted = [causes[number].accepted for number in numbers]
-    return Verdicts(_subjects(node, urls, accepted), causes, numbers, accepted)
+    return ListVerdicts(_subjects(node, urls, accepted), causes, numbers, accepted)
 
 
 def _causes(node: Node, urls: Sequence[str]) -> Iterator[Cause]:

@@ -18,7 +18,7 @@ from wildfilter.web.served import UNSAVED, Served, served_path, served_text
 from wildfilter.web.table import Table
 from wildfilter.web.texts import as_json, place_of
 from wildfilter.web.tokens import tokens_of
-from wildfilter.web.verdicts import Verdicts, judged
+from wildfilter.web.verdicts import ListVerdicts, judged
 
 _NO_URLS = UrlList()
 
@@ -56,7 +56,7 @@ class Workbench:
         self.judging = Lock()  # so that two questions about one edit judge it once
         self.saving = Lock()
         self._drafts: Recent[Draft] = Recent(3)
-        self._verdicts: Recent[Verdicts] = Recent(3)
+        self._verdicts: Recent[ListVerdicts] = Recent(3)
 
     @property
     def formats(self) -> list[str]:
@@ -133,7 +133,7 @@ class Workbench:
             name: files[name].shown for name in names if name in files and name not in form.files
         }
 
-    def _judged(self, draft: Draft, urls: UrlList) -> Verdicts:
+    def _judged(self, draft: Draft, urls: UrlList) -> ListVerdicts:
         document = draft.document
         texts = tuple((source.name, source.text) for source in document.sources)
         key = (urls.id, texts, document.format, repr(document.options))
