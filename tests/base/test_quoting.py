@@ -3,10 +3,10 @@
 import pytest
 
 from wildfilter.base.source import Source
+from wildfilter.formats.common.values import parse_json
+from wildfilter.formats.common.xml_file import parse_xml
+from wildfilter.formats.common.yaml_file import parse_yaml
 from wildfilter.formats.project.toml import read_toml
-from wildfilter.formats.values import parse_json
-from wildfilter.formats.xml_file import parse_xml
-from wildfilter.formats.yaml_file import parse_yaml
 from wildfilter.model.reading import Reading
 
 TEXTS = [r"\.", "'", '"', "<&>", "]]>", "'" * 3, " #", ": ", "é"]

@@ -4,9 +4,9 @@ import sys
 from wildfilter.formats.registry import FORMATS, function_of
 
 
-def test_every_declared_reader_and_writer_exists():
+def test_every_declared_reader_writer_and_adder_exists():
     for format in FORMATS.values():
-        for name in filter(None, [format.read, format.write]):
+        for name in filter(None, [format.read, format.write, format.add]):
             assert callable(function_of(format, name))
 
 
@@ -14,4 +14,4 @@ def test_a_format_loads_only_when_it_is_named():
     program = "import sys, wildfilter; wildfilter.loads('', 'robots'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     modules = {f"wildfilter.formats.{format.module}" for format in FORMATS.values()}
-    assert modules.intersection(loaded) == {"wildfilter.formats.robots"}
+    assert modules.intersection(loaded) == {"wildfilter.formats.robots.reader"}

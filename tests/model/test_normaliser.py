@@ -16,17 +16,19 @@ from wildfilter.engine.matching.compiler import compile_first, compile_matcher, 
 from wildfilter.formats.nutch.normalisers import basic, by_host, querystring
 from wildfilter.formats.nutch.normalisers.chain import default_normaliser, with_default_normaliser
 from wildfilter.model.normaliser import Malformed
+from wildfilter.model.reading import Reading
 
 RULES = "-^https://example\\.com/private/\n+^https://example\\.com/\n"
 BARE, HIDDEN = "https://example.com", "https://example.com/a/../private/x"
 URLS = [BARE, HIDDEN, "HTTPS://EXAMPLE.com/a#top", "https://example.com/a", "gopher://example.com/"]
+READING = Reading("nutch-conf", {})
 STEPS = [
     *default_normaliser().steps,
     basic.basic_step(basic.HostOptions("tounicode", trims_dot=True)),
     querystring.SORT_QUERY,
-    by_host.read_hosts(Source("", "*.a.org b.org").whole)[0],
-    by_host.read_slashes(Source("", "a.org +").whole)[0],
-    by_host.read_protocols(Source("", "*.org https").whole)[0],
+    by_host.read_hosts(Source("", "*.a.org b.org").whole, READING),
+    by_host.read_slashes(Source("", "a.org +").whole, READING),
+    by_host.read_protocols(Source("", "*.org https").whole, READING),
 ]
 TRIGGERS = [compile_matcher(step.trigger) for step in STEPS]
 

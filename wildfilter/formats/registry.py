@@ -205,7 +205,7 @@ _ALL = (
     Format(
         "robots",
         "robots.txt, for one agent",
-        "robots",
+        "robots.reader",
         only_rules=True,
         write=None,
         file_names=("robots.txt",),
@@ -214,7 +214,7 @@ _ALL = (
     Format(
         "ignore-list",
         "the ignores of grab-site and ArchiveBot",
-        "ignore_list",
+        "grab_site.ignore_list",
         only_rules=True,
         write=None,
         read_options=(_PROPERTIES,),

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from wildfilter.engine.rewriting.combined import check_dialect
 from wildfilter.formats.base import Rewriting, WriteOptions, Writing
 from wildfilter.formats.comments import Comments, hashed
-from wildfilter.formats.links import LINK_PARTS
+from wildfilter.formats.common.urls import split_link
 from wildfilter.formats.lists import Entry, as_lists, as_written
 from wildfilter.model import urls
 from wildfilter.model.as_regex import form_assumptions
@@ -61,11 +61,11 @@ def write(node: Node, options: WriteOptions) -> Writing:
 
 def _as_extracted(url: str) -> str:
     """Give the link a lower-case host, a path, and no space or character beyond ASCII."""
-    if not (found := LINK_PARTS.match(url)):
+    if not (link := split_link(url)):
         return url
-    scheme, user, host, path, _ = found.groups("")
-    rest = quote((path or "/") + url[found.end(4) :], _LEFT_UNENCODED, errors="replace")
-    return scheme.lower() + user + urls.punycode(host.lower()) + rest
+    scheme, user, host, path, query, fragment = link
+    rest = quote((path or "/") + query + fragment, _LEFT_UNENCODED, errors="replace")
+    return f"{scheme.lower()}://{user}{urls.punycode(host.lower())}{rest}"
 
 
 def _pattern(entry: Entry) -> str:

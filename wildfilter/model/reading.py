@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Concatenate, ParamSpec
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import read_source
@@ -19,6 +19,16 @@ Opener = Callable[[Path], Source]
 Reader = Callable[["Reading"], Document]
 
 _MAX_ERRORS = 50  # past this the file is in another format, and more errors would not help
+_P = ParamSpec("_P")
+
+
+def _recording(build: Callable[_P, Finding]) -> Callable[Concatenate["Reading", _P], None]:
+    """Make a method that takes the arguments of `build`, and records its finding."""
+
+    def record(reading: "Reading", /, *args: _P.args, **kwargs: _P.kwargs) -> None:
+        reading.findings.append(build(*args, **kwargs))
+
+    return record
 
 
 @dataclass(eq=False)
@@ -79,9 +89,8 @@ class Reading:
             self.sources.append(read_list_file(path))
         return self.open(path, only_rules=True)
 
-    def warn(self, code: str, span: Span, message: str, fix: str, **details: Any) -> None:
-        """Record a finding. The arguments are those of `finding`."""
-        self.findings.append(finding(code, span, message, fix, **details))
+    #: Record a finding. The arguments are those of `finding`.
+    warn = _recording(finding)
 
     def start_at(self, url: str, span: Span) -> None:
         """Record a start URL."""

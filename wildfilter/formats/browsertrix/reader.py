@@ -4,12 +4,9 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
-from wildfilter.base.findings import Cause
-from wildfilter.model.document import Extent, depth_limit
 from wildfilter.base.errors import ParseError
-from wildfilter.base.findings import Finding, finding
+from wildfilter.base.findings import Cause, Finding, finding
 from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.formats.browsertrix.settings import (
@@ -22,12 +19,12 @@ from wildfilter.formats.browsertrix.settings import (
     top_settings,
 )
 from wildfilter.formats.browsertrix.views import SEEN, SEEN_WITH_FRAGMENT, normalised
+from wildfilter.formats.common.reuse import Reuse
 from wildfilter.formats.common.urls import Link
-from wildfilter.formats.reuse import Reuse
-from wildfilter.formats.values import Value
-from wildfilter.formats.yaml_file import parse_yaml
+from wildfilter.formats.common.values import Value
+from wildfilter.formats.common.yaml_file import parse_yaml
 from wildfilter.language.operands import InvalidRegex, read_regex
-from wildfilter.model.document import Document, Reach
+from wildfilter.model.document import Document, Extent, Reach, depth_limit
 from wildfilter.model.nodes import (
     ANYTHING,
     Const,

@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import PurePosixPath
 
-from wildfilter.base.edits import replace_span
 from wildfilter.base.errors import ParseError
-from wildfilter.base.findings import finding
 from wildfilter.base.privacy import without_password
 from wildfilter.base.source import BOM, Span, excerpt
 from wildfilter.formats.browsertrix.views import web_url
 from wildfilter.formats.common.urls import Link
-from wildfilter.formats.values import Value
+from wildfilter.formats.common.values import Value
 from wildfilter.model.reading import Reading
 
 #: Values by the name that they have in a seed.

@@ -2,10 +2,10 @@
 
 import re
 
-from wildfilter.model.reading import Reading
 from wildfilter.base.files import NOT_UTF8
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import BOM, Span, encoded, excerpt
+from wildfilter.model.reading import Reading
 from wildfilter.model.urls import host, is_site_name
 from wildfilter.regexes.charset import has_no_controls
 

@@ -9,10 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wildfilter.base.errors import ParseError
-from wildfilter.base.findings import finding
 from wildfilter.base.source import Span, excerpt
-from wildfilter.formats.reuse import Reuse
-from wildfilter.formats.xml_file import Element, parse_xml
+from wildfilter.formats.common.reuse import Reuse
+from wildfilter.formats.common.xml_file import Element, parse_xml
 from wildfilter.model.reading import Reading
 
 #: A value as it was written: a text, or an element such as <ref>, <bean> or <list>.

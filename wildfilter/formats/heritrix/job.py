@@ -78,6 +78,7 @@ def _seeds_text(beans: Beans) -> Span:
     value, is_path = _source_of(beans, modules[0].properties["textSource"])
     return _file_text(value, _WITHOUT_SEEDS, beans.reading) if is_path else value
 
+
 def _source_of(beans: Beans, written: Written, is_path: bool = False) -> tuple[Span, bool]:
     """Return the text of a ConfigString, ConfigFile or plain value, and whether it is a path."""
     value = beans.followed(written)
@@ -97,6 +98,7 @@ def _source_of(beans: Beans, written: Written, is_path: bool = False) -> tuple[S
     text = beans.text(value)
     return text, is_path and bool(text.text)
 
+
 def _file_text(name: Span, workaround: str, reading: Reading) -> Span:
     """Read a file that the job names. `workaround` ends the hint for one that is missing."""
     if reading.folder is None or "${" in name.text:
@@ -109,4 +111,3 @@ def _file_text(name: Span, workaround: str, reading: Reading) -> Span:
         raise ParseError(f"the file {excerpt(name.text)} is missing", name, hint) from error
     except OSError as error:
         raise ParseError(f"{excerpt(name.text)} cannot be read: {error.strerror}", name) from error
-

@@ -58,7 +58,8 @@ def _pitfalls(pattern: Span) -> Iterator[Finding]:
     if re.search(r"\A\s|\s\Z", pattern.text) and "(?x" not in pattern.text:
         code = "leading-space" if pattern.text[0].isspace() else "trailing-space"
         message = "the white space around this regex is part of it, and no URL has any"
-        yield finding(code, pattern, message, "remove the white space", replacement=pattern.text.strip())
+        fix = "remove the white space"
+        yield finding(code, pattern, message, fix, replacement=pattern.text.strip())
         return
     branches = branches_of(ungrouped(read_regex(pattern).tree))
     if any(map(_misses_the_start, branches)):

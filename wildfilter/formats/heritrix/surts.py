@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from wildfilter.base.errors import ParseError
-from wildfilter.base.findings import finding
 from wildfilter.base.limits import MAX_OPERANDS, TOO_MANY_OPERANDS
 from wildfilter.base.privacy import without_password
 from wildfilter.base.source import Span, excerpt, implied, plural

@@ -3,17 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from wildfilter.model.document import depth_limit
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
-from wildfilter.base.findings import Finding, finding
 from wildfilter.base.privacy import without_password
 from wildfilter.base.source import Span, implied
 from wildfilter.engine.matching.compiler import compile_matcher
 from wildfilter.engine.rewriting.recover import matches_everything
 from wildfilter.formats.httrack.rules import pattern_test, read_rules, subjects
 from wildfilter.formats.httrack.settings import ProjectSettings, read_settings
-from wildfilter.model.document import Document, Reach
+from wildfilter.model.document import Document, Reach, depth_limit
 from wildfilter.model.nodes import PATH, And, Const, Ext, FirstMatch, Node, Not, Operand, Rule
 from wildfilter.model.reading import Reading
 

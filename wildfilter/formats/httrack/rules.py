@@ -6,7 +6,6 @@ from urllib.parse import quote, unquote
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
-from wildfilter.base.findings import finding
 from wildfilter.base.limits import MAX_OPERANDS, TOO_MANY_OPERANDS
 from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.engine.rewriting.logic import starts_clash

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from wildfilter.base.errors import ParseError
-from wildfilter.base.findings import finding
 from wildfilter.base.source import BOM, Span, excerpt
 from wildfilter.formats.base import rule_lines
 from wildfilter.formats.httrack.rules import WORD

@@ -12,7 +12,7 @@ from wildfilter.engine.rewriting.portable import pruned
 from wildfilter.engine.rewriting.recover import recover
 from wildfilter.formats.base import WriteOptions, Writing, rule_lines
 from wildfilter.formats.comments import Comments, with_entries
-from wildfilter.formats.common.java_text import decoded, read_rule_text, name_findings, trimmed
+from wildfilter.formats.common.java_text import name_findings, read_rule_text, trimmed
 from wildfilter.formats.common.java_views import NORMALISED, unparseable_rule
 from wildfilter.formats.common.public_suffixes import rules_under, suffix_of
 from wildfilter.formats.nutch.views import LISTED, MAX_SUBDOMAIN_DEPTH, listed_names

@@ -12,7 +12,7 @@ from wildfilter.engine.rewriting.portable import check_operands, pruned
 from wildfilter.engine.rewriting.recover import recover
 from wildfilter.formats.base import TRAILING_COMMENT, WriteOptions, Writing, rule_lines
 from wildfilter.formats.comments import Comments, hashed
-from wildfilter.formats.common.java_text import decoded, read_rule_text, name_findings, trimmed
+from wildfilter.formats.common.java_text import name_findings, read_rule_text, trimmed
 from wildfilter.formats.common.java_views import (
     JAVA_HOST,
     JAVA_PATH,

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from wildfilter.engine.explaining.decider import Decider
+from wildfilter.formats.common.java_text import BLANKS
 from wildfilter.formats.nutch.seed_list import Seed, merged_metadata
-from wildfilter.formats.nutch.text import BLANKS
 from wildfilter.model.normaliser import Malformed
 
 Policy = Literal["keep", "update", "overwrite"]

@@ -9,7 +9,7 @@ from wildfilter.base.source import NOWHERE, Span, implied
 from wildfilter.engine.rewriting.portable import pruned
 from wildfilter.formats.base import WriteOptions, Writing, rule_lines
 from wildfilter.formats.comments import Comments, with_entries
-from wildfilter.formats.common.java_text import decoded, read_rule_text, fits_a_line
+from wildfilter.formats.common.java_text import fits_a_line, read_rule_text
 from wildfilter.formats.first_match import ignored_line_findings
 from wildfilter.formats.nutch.affixes import as_patterns, listing
 from wildfilter.model.document import Document

@@ -11,7 +11,7 @@ from wildfilter.base.files import check_size
 from wildfilter.base.source import Source, Span, implied
 from wildfilter.engine.matching.search import regex_search
 from wildfilter.formats.common.java_text import BLANKS
-from wildfilter.formats.xml_file import Element, parse_xml
+from wildfilter.formats.common.xml_file import Element, parse_xml
 from wildfilter.language.operands import read_regex
 from wildfilter.model.reading import Reading
 from wildfilter.regexes.tree import Anchor, Tree, seq

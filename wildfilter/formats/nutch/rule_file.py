@@ -4,15 +4,13 @@ from collections.abc import Callable
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import NOT_UTF8
-from wildfilter.base.findings import finding
 from wildfilter.base.source import BOM, Span
 from wildfilter.engine.rewriting.recover import matches_everything
 from wildfilter.formats.base import rule_lines
 from wildfilter.formats.common.java_text import (
-    decoded,
-    read_rule_text,
     is_garbled,
     name_findings,
+    read_rule_text,
     trimmed,
 )
 from wildfilter.formats.first_match import line_findings, rule_list

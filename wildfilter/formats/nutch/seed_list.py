@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.source import Source, encoded, excerpt, implied
-from wildfilter.formats.nutch.text import BLANKS
+from wildfilter.formats.common.java_text import BLANKS
 
 _FLOAT = re.compile(
     r"[\x00- ]*[+-]?(NaN|Infinity|((\d+\.?\d*|\.\d+)(?i:e[+-]?\d+)?"

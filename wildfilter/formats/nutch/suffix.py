@@ -11,7 +11,7 @@ from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.engine.rewriting.portable import pruned
 from wildfilter.formats.base import WriteOptions, Writing, rule_lines
 from wildfilter.formats.comments import Comments, with_entries
-from wildfilter.formats.common.java_text import decoded, read_rule_text, fits_a_line, trimmed
+from wildfilter.formats.common.java_text import fits_a_line, read_rule_text, trimmed
 from wildfilter.formats.common.java_views import ASCII, NORMALISED
 from wildfilter.formats.nutch.affixes import as_patterns, listing
 from wildfilter.formats.nutch.views import PATH_OR_URL, in_lower_case

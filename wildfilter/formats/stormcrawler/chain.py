@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
-from wildfilter.model.document import Extent
 from wildfilter.base.errors import ParseError
-from wildfilter.base.findings import Severity, finding
 from wildfilter.base.limits import MAX_REGEX_COPIES
 from wildfilter.base.source import Span, implied
 from wildfilter.formats.common.java_views import URL_IN_UNITS
+from wildfilter.formats.common.reuse import Reuse
+from wildfilter.formats.common.values import Value, parse_json
+from wildfilter.formats.common.xml_file import parse_xml
 from wildfilter.formats.first_match import line_findings, regex_rule, rule_list
-from wildfilter.formats.reuse import Reuse
 from wildfilter.formats.stormcrawler import regex
 from wildfilter.formats.stormcrawler.fast import read_fast
 from wildfilter.formats.stormcrawler.normalisers import (
@@ -21,9 +20,7 @@ from wildfilter.formats.stormcrawler.normalisers import (
     basic_step,
     regex_step,
 )
-from wildfilter.formats.values import Value, parse_json
-from wildfilter.formats.xml_file import parse_xml
-from wildfilter.model.document import Document, Reach
+from wildfilter.model.document import Document, Extent, Reach
 from wildfilter.model.measures import MEASURES
 from wildfilter.model.nodes import (
     ANYTHING,
@@ -82,7 +79,6 @@ class _Stage:
     def place(self, key: str) -> Span:
         """Where the parameter is set. For a default, that is the class."""
         return self.params[key].span if key in self.params else self.java_class
-
 
     def undecided(self, effect: str) -> None:
         message = f"{self.name} also {effect}, which a URL does not tell"

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wildfilter.base.errors import ParseError
-from wildfilter.base.findings import finding
 from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.formats.common.java_text import name_findings, trimmed
 from wildfilter.formats.common.java_views import (
@@ -14,7 +13,7 @@ from wildfilter.formats.common.java_views import (
     JAVA_PATH_AND_QUERY,
     unparseable_rule,
 )
-from wildfilter.formats.values import Value, parse_json
+from wildfilter.formats.common.values import Value, parse_json
 from wildfilter.language.operands import read_regex
 from wildfilter.model.nodes import FirstMatch, Node, Not, Operand, Rule, Site, all_of, any_of, glob
 from wildfilter.model.reading import Reading

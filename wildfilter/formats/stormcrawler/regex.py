@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from wildfilter.base.findings import finding
 from wildfilter.formats.base import WriteOptions, Writing, rule_lines
-from wildfilter.formats.common.java_text import decoded, read_rule_text
+from wildfilter.formats.common.java_text import read_rule_text
 from wildfilter.formats.first_match import line_findings, regex_rule, rule_list, write_rules
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node, Rule

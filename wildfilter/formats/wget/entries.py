@@ -3,7 +3,6 @@
 import re
 
 from wildfilter.base.errors import ParseError
-from wildfilter.base.findings import finding
 from wildfilter.base.source import Span, excerpt
 from wildfilter.formats.wget.views import DIRECTORY, FILE_NAME, LINK
 from wildfilter.language.operands import read_regex

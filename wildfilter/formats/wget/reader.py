@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from wildfilter.model.document import depth_limit
-from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Source, Span, implied
 from wildfilter.formats.wget import entries
 from wildfilter.formats.wget.settings import Wgetrc, read_wgetrc
 from wildfilter.formats.wget.views import FILE_NAME, LINK
-from wildfilter.model.document import Document, Reach
+from wildfilter.model.document import Document, Reach, depth_limit
 from wildfilter.model.nodes import (
     FirstMatch,
     Named,
@@ -120,5 +118,3 @@ def _record_limits(settings: Wgetrc, reading: Reading) -> None:
     elif settings.depth:
         reaches.append(depth_limit(settings.values.get("reclevel", file)))
     note(file, "depth, robots.txt and wget's command line may also keep a link out")
-
-

@@ -6,7 +6,6 @@ from difflib import get_close_matches
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
-from wildfilter.base.findings import finding
 from wildfilter.base.source import BOM, Span, excerpt
 from wildfilter.formats.base import rule_lines
 from wildfilter.model.reading import Reading

@@ -4,15 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from wildfilter.model.reading import Reading
 from wildfilter.base.errors import ParseError
-from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import NOWHERE, Span
 from wildfilter.formats.common.java_text import BLANKS, trimmed
 from wildfilter.formats.common.java_url import JavaUrl
 from wildfilter.formats.nutch.normalisers.basic import parsed_url, unusual_or
 from wildfilter.model.nodes import HOST, Operand, Site, any_of
 from wildfilter.model.normaliser import Malformed, Step
+from wildfilter.model.reading import Reading
 from wildfilter.regexes.charset import utf16_units
 
 _SCHEME = re.compile(r"""[a-z](?:[a-z0-9$_@.&!*"'(),-]|%[0-9a-f]{2})*""", re.IGNORECASE | re.ASCII)

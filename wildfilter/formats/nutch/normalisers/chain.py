@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from wildfilter.base.errors import ParseError
-from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Span
 from wildfilter.formats.common.java_text import read_rule_text
 from wildfilter.formats.nutch.normalisers.basic import HostOptions, basic_step

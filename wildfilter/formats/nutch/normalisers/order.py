@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from wildfilter.model.reading import Reading
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Span
 from wildfilter.formats.nutch.plugins import is_active, unknown_plugins
 from wildfilter.formats.nutch.properties import Properties
+from wildfilter.model.reading import Reading
 
 #: In the order in which Nutch runs those that `urlnormalizer.order` leaves out.
 _KINDS = ("pass", "regex", "basic", "querystring", "host", "ajax", "protocol", "slash")

@@ -1,15 +1,12 @@
 """Nutch's urlnormalizer-regex: Java regexes, each replaced wherever it is found."""
 
 import re
-from xml.parsers.expat import ExpatError
 
-from wildfilter.formats.xml_file import InvalidXml
 from wildfilter.base.errors import ParseError
-from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import BOM, Source, Span, implied
 from wildfilter.formats.common.java_replace import replacing_step
 from wildfilter.formats.common.java_text import decoded
-from wildfilter.formats.xml_file import Element, parse_xml
+from wildfilter.formats.common.xml_file import Element, InvalidXml, parse_xml
 from wildfilter.language.operands import InvalidRegex
 from wildfilter.model.normaliser import Step
 from wildfilter.model.reading import Reading

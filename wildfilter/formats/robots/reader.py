@@ -12,11 +12,10 @@ from urllib.parse import quote
 
 from wildfilter.base.errors import ParseError, WildfilterError
 from wildfilter.base.files import NOT_UTF8
-from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import BOM, Source, Span, excerpt, implied, printable
 from wildfilter.formats.base import TRAILING_COMMENT, rule_lines
 from wildfilter.formats.common.urls import UNRESERVED, normalise_escapes
-from wildfilter.formats.robots_checks import file_findings
+from wildfilter.formats.robots.checks import file_findings
 from wildfilter.model import urls
 from wildfilter.model.document import Document, NamedFilter, Reach
 from wildfilter.model.nodes import (

@@ -10,8 +10,8 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
 from wildfilter.base.quoting import Quoting
 from wildfilter.base.source import Span
-from wildfilter.formats.reuse import Reuse
-from wildfilter.formats.values import Value
+from wildfilter.formats.common.reuse import Reuse
+from wildfilter.formats.common.values import Value
 from wildfilter.model.reading import Reading
 
 _CONSTANTS = {

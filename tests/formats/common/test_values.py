@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from wildfilter import ParseError
 from wildfilter.base.source import Source
-from wildfilter.formats.values import parse_json
-from wildfilter.formats.yaml_file import parse_yaml
+from wildfilter.formats.common.values import parse_json
+from wildfilter.formats.common.yaml_file import parse_yaml
 from wildfilter.model.reading import Reading
 
 TEXTS = st.text("ab é😀\n\\\"'#:/[", max_size=30)

@@ -1,0 +1,1 @@
+"""grab-site and ArchiveBot: their lists of URLs to ignore."""

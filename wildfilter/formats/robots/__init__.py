@@ -1,0 +1,1 @@
+"""robots.txt: its reader, and the checks of a file as a whole."""
