@@ -113,6 +113,45 @@ def test_no_crawler_is_left_to_keep_to_single_pages(target):
         wildfilter.loads("scopeType: page-spa\nexclude: x", "browsertrix").dumps(target)
 
 
+SEEDS = "seeds: [https://a.org/]\nscopeType: custom\n"
+#: Each takes pages of any host, and only its depth ends the crawl.
+BY_DEPTH = [
+    ("browsertrix", f"{SEEDS}include: .*\ndepth: 1"),
+    ("browsertrix", f"{SEEDS}include: /docs/\ndepth: 1"),
+    ("browsertrix", f"{SEEDS}include: '^https://[^/]*\\.de/'\ndepth: 2"),
+    ("browsertrix", "seeds: [{url: 'https://a.org/', scopeType: any, depth: 1}, https://b.org/]"),
+    ("httrack-project", "https://a.org/ -r2 +*"),
+    ("httrack-project", "https://a.org/ -r2 +*.html"),
+    ("wget", "recursive = on\nspan_hosts = on\nreclevel = 2"),
+    ("wget", "recursive = on\nspan_hosts = on\nreject = zip"),  # the depth is 5 by default
+]
+
+
+@pytest.mark.parametrize(("format", "text"), BY_DEPTH)
+def test_a_crawl_that_only_its_depth_bounds_is_refused(format, text):
+    scope = wildfilter.loads(text, format)
+    for target in sorted({*WRITABLE} - {*NO_CRAWLS, "re2"}):
+        with pytest.raises(wildfilter.TranslationError, match=r"(?s)widen the crawl.*depth limit"):
+            scope.dumps(target)
+    assert scope.translate("wildfilter").proved
+    assert (scope & wildfilter.parse("site:a.org")).dumps("nutch-regex")
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("browsertrix", "seeds: [https://a.org/]\ndepth: 1"),
+        ("browsertrix", f"{SEEDS}include: ['a\\.org', 'b\\.org']\ndepth: 1"),
+        ("browsertrix", f"{SEEDS}include: .*"),
+        ("httrack-project", "https://a.org/ -r2 +*.gif +*.css"),
+        ("wget", "recursive = on\nspan_hosts = on\nreclevel = 2\ndomains = a.org,b.org"),
+        ("wget", "recursive = on\nspan_hosts = on\nreclevel = inf"),
+    ],
+)
+def test_a_crawl_that_does_not_rely_on_its_depth_is_translated(format, text):
+    assert wildfilter.loads(text, format).translate("nutch-regex").proved
+
+
 def test_a_project_has_the_reach_of_the_files_that_apply(run, write):
     write("wgetrc", "reject = zip\n")
     write("p.toml", '[filters.link]\nfile = "wgetrc"\n[tasks.a.link]\nmatch = "site:a.org"\n')

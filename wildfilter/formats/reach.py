@@ -1,4 +1,4 @@
-"""Finds what a source leaves to its start URL, so that a translation never widens the crawl."""
+"""Finds the limits on a crawl that its rules do not state, so that no translation widens it."""
 
 import re
 from collections.abc import Sequence
@@ -20,6 +20,12 @@ _WEB = shape(r"^https?://[a-z0-9.-]+(?::[0-9]+)?/")
 #: both by chance.
 _UNNAMED_HOSTS = ("q7.qq", "x9.zz")
 _UNNAMED_SITE = shape(r"^https?://(?:www\.)?unnamed-7q\.(?:com|org|net)/")
+#: A page on such a site, in any top-level domain. With no other dot it cannot quote a host's name,
+#: and it is no image or download, which a crawler fetches but does not go on from.
+_UNNAMED_PAGE = shape(
+    r"^https?://(?:www\.)?unnamed-7q\.[a-z]{2,3}/[^.?#]*"
+    r"(?:\.(?:s?html?|php|aspx?|jsp))?(?:\?[^.#]*)?$"
+)
 _WAY_ON = (
     f"convert it to {EXPRESSION.name}, add the hosts to crawl, as in `and site:example.com`, "
     "and convert that"
@@ -27,20 +33,26 @@ _WAY_ON = (
 
 
 def unstated_reaches(node: Node, documents: Sequence[Document]) -> list[Reach]:
-    """List the limits of the node's documents that the node itself does not make up for."""
+    """List the limits of the node's documents that the node itself does not make up for.
+
+    A depth is listed only where nothing else bounds the crawl.
+    """
     reaches = (reach for document in documents for reach in document.chosen.reaches)
-    return [reach for reach in reaches if not _is_stated(reach, node)]
+    unstated = [reach for reach in reaches if not _is_stated(reach, node)]
+    bounded = {reach.sources for reach in unstated if reach.extent != "depth"}
+    return [each for each in unstated if each.extent != "depth" or each.sources not in bounded]
 
 
 def check_reaches(reaches: Sequence[Reach], target: Format) -> None:
     """Raise TranslationError if a crawl with the target's text could go past one of them."""
+    # A crawler's own scope can stand in for a folder or a host, but not for a page or a depth.
     lost = [
         Obstacle(reach.span, reach.reason)
         for reach in reaches
-        if target.reach == "open" or (target.reach == "own" and reach.extent == "page")
+        if target.reach == "open" or (target.reach == "own" and reach.extent in ("page", "depth"))
     ]
     if lost:
-        message = f"in {target.name} this would widen the crawl: its start URL sets a limit"
+        message = f"in {target.name} this would widen the crawl: it has a limit that no rule states"
         raise TranslationError(message, lost, _WAY_ON)
 
 
@@ -56,9 +68,8 @@ def _is_stated(reach: Reach, node: Node) -> bool:
     """Return whether the rules bound the crawl without the limit.
 
     They do if another filter that is joined to them names the hosts, or only one host can pass.
+    In place of a depth, it is enough that they take no page of a host that they do not name.
     """
-    if reach.extent == "depth" and not takes_any_host(node):
-        return True
     prover = Prover(budgets.EXAMPLE)
 
     def names_hosts(part: Node) -> bool:
@@ -73,11 +84,18 @@ def _is_stated(reach: Reach, node: Node) -> bool:
         return part == Const(False)
 
     try:
+        if reach.extent == "depth" and not _takes_unnamed_pages(node, prover):
+            return True
         if names_hosts(push_not(as_boolean(node))):
             return True
         return reach.extent in ("host", "wider", "depth") and _has_one_host(node, prover)
     except Undecided:
         return False
+
+
+def _takes_unnamed_pages(node: Node, prover: Prover) -> bool:
+    limits = [_UNNAMED_PAGE, *assumptions_of(node)]
+    return takes_any_host(node) or prover.find(node, assumptions=limits) is not None
 
 
 def _has_one_host(node: Node, prover: Prover) -> bool:
