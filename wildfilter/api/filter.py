@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, overload
+from typing import Any, NoReturn, TypeVar, overload
 
 from wildfilter.api.columns import Masker, is_text, refuse_table
+from wildfilter.api.translation import Translation, translate
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.findings import Finding
 from wildfilter.base.limits import MAX_HEIGHT
@@ -28,9 +29,6 @@ from wildfilter.model.nodes import (
     operands_in,
     reserve_stack_for,
 )
-
-if TYPE_CHECKING:
-    from wildfilter.api.translation import Translation
 
 Row = TypeVar("Row")
 
@@ -101,15 +99,13 @@ class Filter:
 
     def translate(
         self, format: str, *, optimize: bool = False, url_column: str = "url"
-    ) -> "Translation":
+    ) -> Translation:
         """Write the filter in another format, and try to prove that the text is exact.
 
         Raises TranslationError if the format cannot express the filter.
         """
-        from wildfilter.api.translation import translate
-
         values = {"optimize": optimize, "url_column": url_column}
-        return translate(self, format, values)
+        return translate(self._node, format, WriteOptions(values, self._documents))
 
     def dumps(
         self,

@@ -1,26 +1,30 @@
-"""A translation, read back and compared with the filter that it came from."""
+"""Translates a filter, and proves the text equal to it by reading the text back."""
 
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from wildfilter.api.comparison import compare_within
-from wildfilter.api.filter import Filter
-from wildfilter.base.errors import Obstacle, TranslationError
+from wildfilter.base.errors import Obstacle, TranslationError, WildfilterError
 from wildfilter.base.source import Source, printable
+from wildfilter.engine.proving.comparison import compare_nodes
 from wildfilter.engine.proving.lists import copy_notes
 from wildfilter.engine.rewriting.short_forms import with_terms
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.reading import read_text
-from wildfilter.formats.registry import EXPRESSION, READABLE
+from wildfilter.formats.registry import Format, writable
 from wildfilter.formats.writing import write
 from wildfilter.model.blocklists.site_list import size_of
-from wildfilter.model.document import Document, Options
-from wildfilter.model.nodes import Assumption, described, operands_in
+from wildfilter.model.document import Document, raise_errors
+from wildfilter.model.nodes import Node, described, operands_in
 from wildfilter.model.url_forms import WELL_FORMED_URLS
 
+if TYPE_CHECKING:
+    from wildfilter.api.filter import Filter
+
 STEPS = 1_500_000
-_MOST_PATTERNS = 3000  # past this, reading back would take longer than translating
-_NOT_PROVED = "not proved: "
+_MAX_PATTERNS = 3000  # past this, reading back would take longer than translating
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,105 +32,132 @@ class Translation:
     """A filter in another format.
 
     `holds_on` is None, or describes the only URLs on which the text is exact. `proved` says that
-    the text was read back and proved equal to the filter. `notes` is what its user should know.
+    the text was read back and proved equal to the filter. `doubt` is None, or says why that proof
+    did not finish. `advice` is what else its user should know.
     """
 
     text: str = field(repr=False)
     holds_on: str | None
-    notes: tuple[str, ...]
     proved: bool
+    doubt: str | None
+    advice: tuple[str, ...]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The doubt, if there is one, and then the advice."""
+        return (f"not proved: {self.doubt}", *self.advice) if self.doubt else self.advice
+
+    @property
+    def remarks(self) -> list[str]:
+        """All of these facts, as lines for a user."""
+        lines = ["proved equivalent"] if self.proved else []
+        if self.doubt:
+            lines.append(f"not proved: {self.doubt}")
+        if self.holds_on:
+            lines.append(
+                f"note: {'meant to be exact' if self.doubt else 'exact'} on {self.holds_on}"
+            )
+        return lines + [f"note: {each}" for each in self.advice]
 
 
-def translate(
-    scope: Filter, target: str, values: Options, folder: Path | None = None, steps: int = STEPS
+def translate(node: Node, target: str, options: WriteOptions, steps: int = STEPS) -> Translation:
+    """Write the filter in the target format. Raises TranslationError unless the text is exact."""
+    format, writing = writable(target), write(node, target, options)
+    copy = doubt = None
+    if format.read and steps <= STEPS and _pattern_count(node) > _MAX_PATTERNS:
+        doubt = f"over {_MAX_PATTERNS:,} patterns; raise --steps to prove it all the same"
+    elif format.read:
+        copy = _read_back(writing, format, options.folder)
+        doubt = _prove(node, copy, writing, steps)
+    copied = copy_notes(node)
+    if copied and format.has_expressions and "site:@" in writing.text:  # it may still name lists
+        copied = copy_notes(node, copy or _read_back(writing, format, options.folder))
+    advice = (*left_out_notes(options.documents), *writing.notes, *map(printable, copied))
+    proved = copy is not None and doubt is None
+    return Translation(writing.text, described(writing.assumptions) or None, proved, doubt, advice)
+
+
+def translate_document(
+    document: Document,
+    target: str,
+    values: Mapping[str, Any],
+    *,
+    ignore_sizes: bool,
+    remedy: str,
+    folder: Path | None = None,
+    steps: int = STEPS,
 ) -> Translation:
-    """`folder` is where the text will be saved. Raises TranslationError unless it is exact."""
-    options = WriteOptions(values, scope._documents, folder)
-    writing = write(scope._node, target, options)
-    notes, proved = (*undecided_notes(scope), *writing.notes), False
-    notes += _copied_lists(scope, writing, target, folder)
-    if target in READABLE:
-        too_large = _too_large(scope) if steps <= STEPS else None
-        doubt = too_large or _doubt_on_text(scope, writing, target, folder, steps)
-        proved = doubt is None
-        if doubt:
-            notes = (_NOT_PROVED + doubt, *notes)
-    return Translation(writing.text, described(writing.assumptions) or None, notes, proved)
+    """Translate the document's chosen filter, for a file that will be saved in `folder`.
 
-
-def undecided_notes(scope: Filter) -> list[str]:
-    """What the filter's own file says that no URL decides, so that nothing here carries it."""
-    left_out = (each for each in scope._findings if each.code == "undecided")
-    return [printable(f"left out of {each.source}: {each.message}") for each in left_out]
-
-
-def remarks_on(translation: Translation) -> list[str]:
-    """The translation's facts as lines for its user."""
-    lines = [note for note in translation.notes if note.startswith(_NOT_PROVED)]
-    if translation.proved:
-        lines.append("proved equivalent")
-    if translation.holds_on:
-        claim = "meant to be exact" if lines and not translation.proved else "exact"
-        lines.append(f"note: {claim} on {translation.holds_on}")
-    return lines + [f"note: {note}" for note in translation.notes if note not in lines]
-
-
-def size_limit_notes(document: Document, leave_out: bool, remedy: str) -> list[str]:
-    """A note for each size limit that a translation leaves out, or else the refusal to."""
+    A size limit is refused unless `ignore_sizes` is set. `remedy` tells the user how to set it.
+    """
+    raise_errors(document)
     limits = document.chosen.size_limits
-    if limits and not leave_out:
+    if limits and not ignore_sizes:
         reason = "cannot be translated, because a URL does not tell the size"
         obstacles = [Obstacle(limit.span, f"{limit.key} {reason}") for limit in limits]
         raise TranslationError("no format can express a size limit", obstacles, remedy)
-    notes = (f"note: left out the size limit {limit.key} ({limit.span.text})" for limit in limits)
-    return [printable(note) for note in notes]
+    translation = translate(document.node, target, WriteOptions(values, (document,), folder), steps)
+    advice = [*translation.advice, *size_notes(document)]
+    if document.chosen.name:
+        advice.append(f"this is the filter for {document.chosen.name} only")
+    return replace(translation, advice=tuple(advice))
 
 
-def _copied_lists(
-    original: Filter, writing: Writing, target: str, folder: Path | None
-) -> tuple[str, ...]:
-    """A note for each list of sites that is written out. Only an expression can refer to one."""
-    notes = copy_notes(original._node)
-    if notes and target == EXPRESSION.name and "site:@" in writing.text:
-        copy = read_text(Source("<translation>", writing.text), target, {}, folder)
-        notes = copy_notes(original._node, copy.node)
-    return tuple(map(printable, notes))
+def left_out_notes(documents: Iterable[Document]) -> list[str]:
+    """List what the documents say that no URL decides, and so no translation carries."""
+    findings = dict.fromkeys(each for document in documents for each in document.findings)
+    left_out = (each for each in findings if each.code == "undecided")
+    return [printable(f"left out of {each.source}: {each.message}") for each in left_out]
 
 
-def _too_large(original: Filter) -> str | None:
-    tests = (operand.test for operand in operands_in(original._node))
-    if sum(map(size_of, tests)) > _MOST_PATTERNS:
-        return f"over {_MOST_PATTERNS:,} patterns; raise --steps to prove it all the same"
-    return None
+def size_notes(document: Document) -> list[str]:
+    """List the size limits, which no translation carries."""
+    limits = document.chosen.size_limits
+    return [printable(f"left out the size limit {each.key} ({each.span.text})") for each in limits]
 
 
-def _doubt_on_text(
-    original: Filter, writing: Writing, target: str, folder: Path | None, steps: int
-) -> str | None:
-    """Why the text is not proved equal to the filter. None if it is."""
-    text = writing.in_context or writing.text
-    copy = read_text(Source("<translation>", text), target, {}, folder)
+def check_replaceable(path: Path, text: str, format: Format) -> None:
+    """Refuse to write part of a configuration over a file that holds other settings too."""
+    if not format.other_settings or not path.is_file():
+        return
+    old = path.read_text("utf-8-sig", errors="replace")
+    for found in re.finditer(format.other_settings, old, re.MULTILINE):
+        if found[0].strip() not in text.splitlines():
+            line = old.count("\n", 0, found.start()) + 1
+            message = (
+                f"{path}:{line}: this file holds other settings, which a translation would "
+                "replace; write to another file, and paste it in"
+            )
+            raise WildfilterError(printable(message))
+
+
+def _pattern_count(node: Node) -> int:
+    return sum(size_of(operand.test) for operand in operands_in(node))
+
+
+def _read_back(writing: Writing, format: Format, folder: Path | None) -> Node:
+    source = Source("<translation>", writing.in_context or writing.text)
+    copy = read_text(source, format.name, {}, folder)
     if copy.errors:
         raise TranslationError(f"the translation cannot be read back: {copy.errors[0]}")
+    return copy.node
+
+
+def _prove(original: Node, copy: Node, writing: Writing, steps: int) -> str | None:
+    """Prove the copy equal to the original. Return None, or else why the proof did not finish."""
     if WELL_FORMED_URLS in writing.assumptions:
-        return _doubt(
-            Filter(with_terms(original._node)),
-            Filter(with_terms(copy.node)),
-            writing.assumptions,
-            steps,
-        )
-    return _doubt(original, Filter(copy.node), writing.assumptions, steps)
-
-
-def _doubt(
-    original: Filter, copy: Filter, limits: tuple[Assumption, ...], steps: int
-) -> str | None:
-    comparison = compare_within(original, copy, steps, limits)
+        original, copy = with_terms(original), with_terms(copy)
+    comparison = compare_nodes(original, copy, steps, writing.assumptions)
     if url := comparison.only_left or comparison.only_right:
-        raise _fault(url)
+        message = f"the translation would give another verdict on {printable(url)}"
+        raise TranslationError(message, hint="nothing was written; this is a fault in wildfilter")
     return None if comparison.relation == "equivalent" else comparison.reason
 
 
-def _fault(url: str) -> TranslationError:
-    message = f"the translation would give another verdict on {printable(url)}"
-    return TranslationError(message, hint="nothing was written; this is a fault in wildfilter")
+def undecided_notes(scope: "Filter") -> list[str]:
+    return left_out_notes(scope._documents)
+
+
+def size_limit_notes(document: Document, leave_out: bool, remedy: str) -> list[str]:
+    return [f"note: {each}" for each in size_notes(document)]

@@ -1,21 +1,18 @@
 """`wildfilter convert`."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 import click
 
 from wildfilter.api.loading import filter_of
-from wildfilter.api.translation import STEPS, remarks_on, size_limit_notes, translate
-from wildfilter.base.errors import WildfilterError
-from wildfilter.base.files import replacing
-from wildfilter.base.ledger import will_write
-from wildfilter.base.source import encoded, printable
+from wildfilter.api.translation import STEPS, check_replaceable, translate_document
+from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import Given, document_of, only_given, say_warnings
 from wildfilter.cli.options import FilterOptions, output_option, takes_filter, takes_write_options
-from wildfilter.cli.terminal import Output, say, steps_option
-from wildfilter.formats.registry import WRITABLE, Format, Option, writable
+from wildfilter.cli.output import write_text
+from wildfilter.cli.terminal import say, steps_option
+from wildfilter.formats.registry import WRITABLE, Option, writable
 
 
 @click.command("convert", epilog="\b\nFormats to write:\n  " + "\n  ".join(WRITABLE))
@@ -49,44 +46,31 @@ def command(
     format = writable(target)
     given = only_given(options, arguments)
     path = None if output == "-" else Path(output)
-    if path:
-        is_whole = given.format is format and not format.other_settings
-        will_write(path, rewrites=is_whole and is_same_file(given, path))
     document = document_of(given, options)
-    notes = size_limit_notes(document, ignore_sizes, "--ignore-sizes leaves size limits out")
-    if ignore_sizes and not notes:
-        notes.append("warning: --ignore-sizes does nothing here: the filter has no size limit")
-    if document.chosen.name:
-        notes.append(f"note: this is the filter for {document.chosen.name} only")
+    is_whole = given.format is format and not format.other_settings
+    check_clashes(
+        [document], outputs=[path], rewrites=bool(path and is_whole and given.is_file(path))
+    )
+    say_warnings(filter_of(document))
+    translation = translate_document(
+        document,
+        target,
+        {option.name: value for option, value in writing.items()},
+        ignore_sizes=ignore_sizes,
+        remedy="--ignore-sizes leaves size limits out",
+        folder=path.parent if path else None,
+        steps=steps,
+    )
+    if path:
+        check_replaceable(path, translation.text, format)
+    for line in translation.remarks:
+        say(line)
+    if ignore_sizes and not document.chosen.size_limits:
+        say("warning: --ignore-sizes does nothing here: the filter has no size limit")
     for option in writing:
         if option not in format.write_options:
-            notes.append(f"warning: {option.flags[-1]} does nothing for {target}")
-    scope = filter_of(document)
-    say_warnings(scope)
-    values = {option.name: value for option, value in writing.items()}
-    translation = translate(scope, target, values, path.parent if path else None, steps)
-    if path and format.other_settings and path.is_file():
-        _check_nothing_is_lost(path, translation.text, format)
-    for line in [*remarks_on(translation), *notes]:
-        say(line)
-    if path:
-        with replacing(path) as stream:
-            stream.write(encoded(translation.text))
-    else:
-        Output().write(encoded(translation.text))
-
-
-def _check_nothing_is_lost(path: Path, text: str, format: Format) -> None:
-    """Refuse to write part of a configuration over a file that holds other settings too."""
-    old = path.read_text("utf-8-sig", errors="replace")
-    for found in re.finditer(format.other_settings, old, re.MULTILINE):
-        if found[0].strip() not in text.splitlines():
-            line = old.count("\n", 0, found.start()) + 1
-            message = (
-                f"{path}:{line}: this file holds other settings, which a translation would "
-                "replace; write to another file, and paste it in"
-            )
-            raise WildfilterError(printable(message))
+            say(f"warning: {option.flags[-1]} does nothing for {target}")
+    write_text(translation.text, path)
 
 
 def is_same_file(given: Given, output: Path) -> bool:

@@ -8,9 +8,8 @@ from dataclasses import asdict
 from html import escape
 from typing import Any
 
-from wildfilter.api.loading import filter_of, parse
-from wildfilter.api.translation import remarks_on, size_limit_notes
-from wildfilter.api.translation import translate as translated
+from wildfilter.api.loading import parse
+from wildfilter.api.translation import translate_document
 from wildfilter.base.errors import MatchTimeout, ParseError, WildfilterError
 from wildfilter.base.source import encoded, printable
 from wildfilter.engine.explaining.explanation import as_html
@@ -132,12 +131,14 @@ def translate(bench: Workbench, form: Form, values: Values) -> Answer:
     document = bench.draft(form).document
     target = writable(value_in(values, "target", ""))
     leave_out = value_in(values, "ignore_sizes", False)
-    notes = size_limit_notes(document, leave_out, "tick 'Leave out size limits'")
-    translation = translated(filter_of(document), target.name, {})
+    remedy = "tick 'Leave out size limits'"
+    translation = translate_document(
+        document, target.name, {}, ignore_sizes=leave_out, remedy=remedy
+    )
     file_name = target.file_names[0].replace("*", "filter") if target.file_names else None
     return {
         "text": translation.text,
-        "notes": remarks_on(translation) + notes,
+        "notes": translation.remarks,
         "file_name": file_name or f"filter-{target.name}.txt",
     }
 
