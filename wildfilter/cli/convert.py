@@ -7,6 +7,7 @@ import click
 
 from wildfilter.api.loading import filter_of
 from wildfilter.api.translation import STEPS, check_replaceable, translate_document
+from wildfilter.base.ledger import will_write
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import Given, document_of, only_given, say_warnings
 from wildfilter.cli.options import FilterOptions, output_option, takes_filter, takes_write_options
@@ -46,11 +47,12 @@ def command(
     format = writable(target)
     given = only_given(options, arguments)
     path = None if output == "-" else Path(output)
+    rewrites = bool(path and given.is_file(path)) and given.format is format
+    rewrites = rewrites and not format.other_settings  # a fragment would lose the other settings
+    if path:
+        will_write(path, rewrites=rewrites)
     document = document_of(given, options)
-    is_whole = given.format is format and not format.other_settings
-    check_clashes(
-        [document], outputs=[path], rewrites=bool(path and is_whole and given.is_file(path))
-    )
+    check_clashes([document], outputs=[path], rewrites=rewrites)
     say_warnings(filter_of(document))
     translation = translate_document(
         document,
