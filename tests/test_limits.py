@@ -94,6 +94,6 @@ def test_just_below_the_nesting_limit(name):
 
 
 def test_a_slow_regex_names_its_rule_and_the_run_goes_on(run):
-    result = run("filter", "-e", 're:"^(a|aa)+$"', input="a" * 80 + "!\naa\n")
+    result = run("filter", "-e", 're:"^(a|aa)+$"', "--input", "list", input="a" * 80 + "!\naa\n")
     assert (result.exit_code, result.stdout) == (2, "aa\n")
     assert '<stdin>:1: error: <expression>:1:1: re:"^(a|aa)+$": ran out of 1 s' in result.stderr
