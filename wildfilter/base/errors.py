@@ -18,6 +18,8 @@ class WildfilterError(ValueError):
 class ParseError(WildfilterError):
     """A file or expression cannot be used. `line` and `column` count from 1."""
 
+    _is_in_rule = False  # whether the place is known to be a rule, and so may be quoted
+
     def __init__(self, message: str, span: Span, hint: str = "") -> None:
         message = masked(message) if is_among_settings(span) else message
         super().__init__(message, span, hint)
@@ -30,12 +32,10 @@ class ParseError(WildfilterError):
 
     def within(self, context: str) -> "ParseError":
         """Return the same error, prefixed with the part of the configuration that it is in."""
-        error = ParseError(f"{context}: {self.message}", self.span, self.hint)
-        error.__cause__ = self.__cause__
-        return error
+        return type(self)(f"{context}: {self.message}", self.span, self.hint)
 
     def __str__(self) -> str:
-        quoted = source_lines(self.span, is_in_rule=isinstance(self.__cause__, RegexError))
+        quoted = source_lines(self.span, self._is_in_rule)
         lines = [printable(f"{self.span}: {self.message}"), *quoted]
         if self.hint:
             lines.append(f"hint: {printable(self.hint)}")

@@ -57,6 +57,7 @@ class _Decompressed(io.RawIOBase):
 
 
 def _chunks(raw: io.BufferedReader, path: Path) -> Iterator[bytes]:
+    """Yield the decompressed content, in pieces of a bounded size."""
     codec = import_module(_CODECS[path.suffix.lower()])
     damage: type[Exception]
     match path.suffix.lower():
@@ -110,12 +111,12 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def _holds_data(path: Path) -> bool:
-    """Hadoop hides these names, but not a partition's, such as _day=1."""
+    """Return False for the names that Hadoop hides. A partition, such as _day=1, is not one."""
     return not path.name.startswith(".") and (not path.name.startswith("_") or "=" in path.name)
 
 
 def read_stream(stream: IO[bytes], name: str, path: Path | None = None) -> Source:
-    """Bytes that are not UTF-8 are kept as surrogates: each reader knows what they mean to it."""
+    """Read a filter, keeping any bytes that are not UTF-8 as surrogates for its reader."""
     data = stream.read(MAX_FILE_BYTES + 1)
     check_size(len(data), name)
     return Source(name, data.decode("utf-8", "surrogateescape"), path)

@@ -34,7 +34,7 @@ _KEY = re.compile(r"""\W*+(?:[\w.-]++["']?[ \t]*+[=:](?!/)|property name="\w+" v
 
 
 def is_among_settings(span: Span) -> bool:
-    """Whether the span lies in a file of settings, or on a line that seems to come from one."""
+    """Return whether the span lies in a file of settings, or on a line that looks like one."""
     source = span.source
     if source.has_settings or not span.is_written:
         return source.has_settings
@@ -42,7 +42,7 @@ def is_among_settings(span: Span) -> bool:
 
 
 def is_private(comment: Span) -> bool:
-    """Whether a comment in a file of settings is a disabled setting, or may hold a secret."""
+    """Return whether a comment among settings is a disabled setting, or may hold a secret."""
     patterns = (_DISABLED_SETTING, _PASSWORD) if comment.source.has_settings else ()
     return any(pattern.search(comment.text) for pattern in patterns)
 

@@ -43,7 +43,7 @@ class Source:
 
     @property
     def line_end(self) -> str:
-        """The line end that new lines should get: that of the first line."""
+        """Return the line end that new lines should get: that of the first line."""
         found = LINE_BREAK.search(self.text)
         return found[0] if found else "\n"
 
@@ -102,7 +102,7 @@ class Span:
 
     @property
     def is_written(self) -> bool:
-        """Whether it has a place in its source, unlike a rule that a format implies."""
+        """Return whether it has a place in its source, unlike a rule that a format implies."""
         return self.start >= 0
 
     @property
@@ -115,7 +115,7 @@ class Span:
 
     @property
     def starts_line(self) -> bool:
-        """Whether it is written with nothing but white space before it on its line."""
+        """Return whether it is written with only white space before it on its line."""
         if not self.is_written:
             return False
         return not self.source.text[self.source.line(self.line).start : self.start].strip()

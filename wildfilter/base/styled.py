@@ -24,7 +24,7 @@ def heading(text: str) -> list[Line]:
 
 
 def bar(count: int, total: int, label: str, style: Style) -> Line:
-    """A row of a chart: the count, its share of the total, a bar and the label."""
+    """Build a row of a chart: the count, its share of the total, a bar and the label."""
     share = count / total if total else 0
     blocks = "█" * round(share * BAR_WIDTH)
     if count and not blocks:

@@ -4,21 +4,34 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from wildfilter.base.errors import ParseError, RegexError, UnsupportedRegex
 from wildfilter.base.source import Source, Span
+from wildfilter.language.block_lists import read_block_list
 from wildfilter.model import urls
 from wildfilter.model.blocklists.ip_ranges import is_ipv6_range, looks_like_range, read_range
+from wildfilter.model.blocklists.site_list import Listing, sites, spellings
 from wildfilter.model.measures import MEASURES
-from wildfilter.model.nodes import HOST, PATH, QUERY, URL, Ext, Operand, Piece, Regex, Wild, glob
+from wildfilter.model.nodes import (
+    HOST,
+    PATH,
+    QUERY,
+    URL,
+    Ext,
+    Operand,
+    Origin,
+    Piece,
+    Regex,
+    SiteEntry,
+    Wild,
+    glob,
+)
 from wildfilter.model.reading import Reading
 from wildfilter.model.terms import bound, query_has
 from wildfilter.model.urls import is_extension, is_site_name
 from wildfilter.regexes.charset import ascii_lower
-
-if TYPE_CHECKING:  # an expression without site: does not import it
-    from wildfilter.model.blocklists.site_list import Entry, Listing
+from wildfilter.regexes.dialects.java_reader import read_java
+from wildfilter.regexes.dialects.syntax_reader import read_syntax
 
 COMMENT = re.compile(r"#[^\r\n]*")
 
@@ -28,11 +41,13 @@ _PIECE = re.compile(r"\\(.)|([*?])|([^\\*?]+)", re.DOTALL)
 _ESCAPE = re.compile(r"\\(.)")
 _ITEM = re.compile(r"(?:^|,(?P<gap>(?:\s|#[^\r\n]*+)*+))(?P<item>(?:[^,\\]+|\\.)*+)")
 _WILDCARDS = {"?": Wild.ONE, "*": Wild.RUN}
-_MOST_DIGITS = 9
+_MAX_DIGITS = 9
 
 
 @dataclass(frozen=True, slots=True)
 class _Written:
+    """An operand's text, as the function that reads its kind of term gets it."""
+
     whole: Span
     value: Span  # without the term's name and the quotes
     ignore_case: bool
@@ -40,6 +55,7 @@ class _Written:
 
 
 def read_operand(span: Span, reading: Reading) -> Operand:
+    """Read a pattern or a term, other than a comparison."""
     read: Callable[[_Written], Operand] = _pattern
     rest = span
     if found := _QUERY_HAS.match(span.text):
@@ -60,6 +76,7 @@ def read_operand(span: Span, reading: Reading) -> Operand:
 
 
 def read_measure(span: Span, reading: Reading) -> Operand:
+    """Read a comparison such as `depth > 8`."""
     reading.comments += span.matches(COMMENT)
     name, comparison, number = re.findall(r"[A-Za-z]+|[<>]=?|[0-9]+", COMMENT.sub("", span.text))
     if name.lower() not in MEASURES:
@@ -67,28 +84,30 @@ def read_measure(span: Span, reading: Reading) -> Operand:
         raise ParseError(
             f"'{name}' cannot be compared with a number", span.part(0, len(name)), hint
         )
-    if len(number) > _MOST_DIGITS:
+    if len(number) > _MAX_DIGITS:
         raise ParseError("this number is too large", span.part(-len(number)))
     return bound(name.lower(), comparison, int(number), span)
 
 
-class InvalidRegex(ParseError):
-    """The regex's own engine refuses it too. One that is only unsupported is a plain ParseError."""
+class UnreadableRegex(ParseError):
+    """A regex in a filter is unsupported or invalid."""
+
+    _is_in_rule = True
+
+
+class InvalidRegex(UnreadableRegex):
+    """A regex in a filter is invalid: its own engine refuses it too."""
 
 
 def read_regex(span: Span, ignore_case: bool = False, syntax: str = "java") -> Regex:
-    """A regex in the syntax of "java", "javascript", "python", "posix" or "pcre".
+    """Read a regex in the syntax of "java", "javascript", "python", "posix" or "pcre".
 
-    Raises InvalidRegex for one that its own engine refuses, and ParseError for an unsupported one.
+    Raises InvalidRegex if its own engine refuses it, and UnreadableRegex if it is unsupported.
     """
-    from wildfilter.regexes.dialects.java_reader import read_java  # most expressions have no regex
-
     java = f"(?i){span.text}" if ignore_case else span.text
     try:
         if syntax == "java":
             return Regex(read_java(span.text, ignore_case), java, span.text)
-        from wildfilter.regexes.dialects.syntax_reader import read_syntax
-
         tree = read_syntax(span.text, syntax, ignore_case)
     except RegexError as error:
         raise regex_error(error, span) from error
@@ -100,10 +119,11 @@ def read_regex(span: Span, ignore_case: bool = False, syntax: str = "java") -> R
 
 
 def regex_error(error: RegexError, span: Span) -> ParseError:
+    """Turn an error at an offset in a regex into one at a place in the regex's file."""
     hint = r"in a regex, any text is .* and a dot is \." if span.text.startswith("*") else ""
     place = span.part(error.offset, error.offset + 1)
     if isinstance(error, UnsupportedRegex):
-        return ParseError(f"unsupported in a regex: {error}", place, hint)
+        return UnreadableRegex(f"unsupported in a regex: {error}", place, hint)
     return InvalidRegex(f"invalid regex: {error}", place, hint)
 
 
@@ -137,8 +157,6 @@ def _query_has(written: _Written) -> Operand:
 
 
 def _site(written: _Written) -> Operand:
-    from wildfilter.model.blocklists.site_list import Listing, Origin, sites, spellings
-
     listings: list[Listing] = []
     origins: list[Origin] = []
     for is_file, items in groupby(_items(written), lambda item: item.text.startswith("@")):
@@ -191,7 +209,7 @@ def _parameter(item: Span) -> list[Piece]:
     return _pieces(item.text)
 
 
-def _site_entry(item: Span) -> "Entry":
+def _site_entry(item: Span) -> SiteEntry:
     """Read a name or an IPv4 range, and the path, which is empty for the whole site."""
     if looks_like_range(item.text) or is_ipv6_range(item.text):
         try:
@@ -213,7 +231,7 @@ def _site_entry(item: Span) -> "Entry":
 
 
 def _site_hint(text: str) -> str:
-    """The path is kept: a hint must not turn a ban on one page into a ban on its site."""
+    """Suggest what to write instead, without turning a ban on a page into one on its site."""
     url = text if "://" in text else f"http://{text}"
     name = "".join(urls.host(url)).lstrip("*.")
     if not is_site_name(name):
@@ -236,9 +254,8 @@ def _list_file(item: Span, reading: Reading) -> Source:
     return reading.open_list(reading.folder / _ESCAPE.sub(r"\1", item.text[1:]))
 
 
-def read_listing(source: Source, reading: Reading) -> "Listing":
-    from wildfilter.language.block_lists import read_block_list  # most expressions name no list
-
+def read_listing(source: Source, reading: Reading) -> Listing:
+    """Read a block list, and record its warnings."""
     listing, findings = read_block_list(source)
     reading.findings += findings
     return listing

@@ -6,10 +6,12 @@ They keep their meaning, so each gets a warning. Quotes say that a pattern is me
 import re
 import unicodedata
 from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import lru_cache
 
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import BOM, Span, excerpt
+from wildfilter.model.measures import MEASURES
 from wildfilter.model.nodes import HOST, Ext, Operand, Site
 from wildfilter.model.urls import INVISIBLE_IN_NAMES
 
@@ -28,7 +30,7 @@ _TERMS = {word: term for term, words in _SPELLINGS.items() for word in words.spl
 _GUESSABLE = ("site", "ext", "host", "path", "query", "domain", "regex", "extension")
 _TERM = "(?:site|ext|host|path|query|re):"
 _MISTYPED = re.compile(
-    rf"""(?P<measure>(?i:depth|length|params|repeats)):?(?P<sign>[<>]=?|[=:])(?P<number>\d*)$
+    rf"""(?P<measure>(?i:{"|".join(MEASURES)})):?(?P<sign>[<>]=?|[=:])(?P<number>\d*)$
     | [!-](?P<negated>{_TERM}.+)
     | (?:(?:ext|host|path|query|re):)?@(?P<file>[\w./-]+)$
     | ext:.*?,\s*(?P<inner>{_TERM})
@@ -62,7 +64,7 @@ def operand_warnings(operand: Operand) -> Iterator[Finding]:
 
 
 def list_warnings(line: Span) -> Iterator[Finding]:
-    """For a line of the file behind `site:@`. In a path or a comment, anything may stand."""
+    """Warn of an odd character in the names on a line of a block list. Paths are not checked."""
     start = 1 if line.text.startswith(BOM) else 0
     names = re.match(r"(?:[^#/]|(?<=[:=])//?)*", line.text)
     assert names
@@ -70,7 +72,7 @@ def list_warnings(line: Span) -> Iterator[Finding]:
 
 
 def invisible_character(rule: Span) -> Iterator[Finding]:
-    """For a rule in another program's file. A leading byte-order mark has its own warning."""
+    """Warn of an invisible character in a crawler's rule, except a leading byte-order mark."""
     text = rule.text
     if not text.isascii():
         for at in range(len(text)):
@@ -80,7 +82,7 @@ def invisible_character(rule: Span) -> Iterator[Finding]:
 
 
 def _advice(found: re.Match[str]) -> tuple[str, str] | None:
-    """How the text is read, and the likely fix."""
+    """Return how the text is read and the likely fix, or None if it is no mistake."""
     as_pattern = "is read as a pattern for the whole URL, not as a term"
     if found["measure"]:
         sign = found["sign"] if found["sign"][0] in "<>" else ">"
@@ -106,17 +108,15 @@ def _advice(found: re.Match[str]) -> tuple[str, str] | None:
 
 @lru_cache(maxsize=1024)
 def _term_meant(word: str) -> str | None:
-    """None for a word that is like no term, and so may be a scheme."""
+    """Return the term that the word resembles, or None, since it may then be a scheme."""
     if word in _TERMS:
         return _TERMS[word]
-    from difflib import get_close_matches
-
     close = get_close_matches(word, _GUESSABLE, 1, 0.75)
     return _TERMS[close[0]] if close else None
 
 
 def _stray_character(span: Span, holds_names: bool, ignored: str = "") -> Iterator[Finding]:
-    """The first one only: a pair of quotes is one mistake."""
+    """Warn of the first odd character only, since a pair of quotes is one mistake."""
     for found in _UNUSUAL.finditer(span.text):
         char, at = found[0], found.start()
         if _is_invisible(span.text, at):
@@ -148,7 +148,7 @@ def _is_foreign_to_names(char: str) -> bool:
 
 
 def _is_meant_as_syntax(text: str, at: int) -> bool:
-    """A path may hold any punctuation, so only its place in a pattern gives it away."""
+    """Return whether the character stands where its ASCII lookalike would be syntax."""
     char = text[at]
     if char in _QUOTES:
         return _OPENING.fullmatch(text, 0, at) is not None or (at == 1 and text[0] == "i")

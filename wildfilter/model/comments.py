@@ -25,18 +25,18 @@ _MAX_QUOTED_LINES = 4
 
 #: A heading and a closing comment are about the whole file. One that is "earlier" is parted from
 #: its rule by a blank line, and one that is "above" is not.
-Position = Literal["heading", "earlier", "above", "inside", "beside", "closing"]
+Placement = Literal["heading", "earlier", "above", "inside", "beside", "closing"]
 
 
 @dataclass(frozen=True, slots=True)
 class Comment:
     span: Span
-    position: Position
+    position: Placement
     rule: Span | None = None  # of the operand or constant that it belongs to
 
     @property
     def lines(self) -> list[str]:
-        """The lines without their markers, each as it would follow a `#`."""
+        """Return the lines without their markers, each as it would follow a `#`."""
         text = self.span.text.strip()
         if marker := _LINE_MARKER.match(text):
             return LINE_BREAK.split(text[marker.end() :])
@@ -139,7 +139,7 @@ class _Outline:
             elif rules := self._rules_in(subject):
                 yield from self._owned(span, position, subject, rules)
 
-    def _subject(self, comment: Span) -> tuple[Position, Span | None]:
+    def _subject(self, comment: Span) -> tuple[Placement, Span | None]:
         """Find the rule or setting that a comment is about."""
         ended = bisect_right(self.by_stop, comment.start, key=lambda part: part.stop)
         if ended and not LINE_BREAK.search(self.text, self.by_stop[ended - 1].stop, comment.start):
@@ -153,8 +153,9 @@ class _Outline:
         return "earlier" if is_parted else "above", following
 
     def _owned(
-        self, comment: Span, position: Position, subject: Span, rules: list[Span]
+        self, comment: Span, position: Placement, subject: Span, rules: list[Span]
     ) -> Iterator[Comment]:
+        """Yield the comment with the rule of its subject that it belongs to, if there is one."""
         if position == "beside":
             yield Comment(comment, position, rules[-1])
         elif position == "inside":

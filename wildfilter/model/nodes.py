@@ -7,22 +7,27 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, Literal
 
 from wildfilter.base.limits import reserve_stack
-from wildfilter.base.source import NOWHERE, Span
+from wildfilter.base.source import NOWHERE, Source, Span
 from wildfilter.model import urls
 from wildfilter.regexes.charset import ascii_lower
 from wildfilter.regexes.tree import Tree, has_letters, tree_height
 
 if TYPE_CHECKING:
-    from wildfilter.model.blocklists.site_list import Origin
     from wildfilter.model.normaliser import Normaliser
 
 
 class Wild(IntEnum):
+    """A wildcard: `?` for one character, or `*` for a run of any length."""
+
     ONE = 1
     RUN = 2
 
 
 Piece = str | Wild
+#: A name in lower case or an IPv4 range, and a path that is empty for the whole site.
+SiteEntry = tuple[str, str]
+#: Where entries were written: an item of a `site:` term with its entry, or a list file.
+Origin = tuple[Span, SiteEntry] | Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +53,7 @@ class Site:
 
     names: tuple[str, ...]
     #: Where the names were written, so that an explanation can point at one.
-    origins: tuple["Origin", ...] = field(default=(), compare=False, repr=False)
+    origins: tuple[Origin, ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,22 +72,22 @@ class Term(ABC):
 
     @abstractmethod
     def holds(self, subject: str) -> bool:
-        """The verdict on the part of the URL that the operand's view reads."""
+        """Return the verdict on the part of the URL that the operand's view reads."""
 
     @abstractmethod
     def expansion(self, span: Span) -> "Node":
-        """The formula, whose operands all have this span. May raise Inexpressible."""
+        """Build the formula, whose operands all have this span. May raise Inexpressible."""
 
     @abstractmethod
     def spelling(self) -> tuple[str, list[str]]:
-        """How it is written: its opening, and the items that follow with commas between them."""
+        """Return the term's opening, and the items that follow it with commas between them."""
 
     def remark(self, subject: str) -> str:
-        """What an explanation adds to the verdict, such as "its depth is 11"."""
+        """Return what an explanation adds to the verdict, such as "its depth is 11"."""
         return ""
 
     def required_texts(self) -> Sequence[str]:
-        """Texts of which every matching subject has one, in some letter case. Empty if unknown."""
+        """Return texts of which every match has one, in some letter case, if any are known."""
         return ()
 
 
@@ -98,6 +103,7 @@ class Assumption:
 
 
 def described(assumptions: Iterable[Assumption]) -> str:
+    """Word the assumptions so that they can follow "only on"."""
     return ", and only on ".join(each.description for each in assumptions)
 
 
@@ -208,7 +214,7 @@ Node = Operand | Const | Not | And | Or | FirstMatch | Named
 
 
 def glob(pieces: Iterable[Piece], ignore_case: bool = False) -> Glob:
-    """Neighbouring texts are joined, and neighbouring wildcards become `??*`."""
+    """Build a pattern in canonical form: adjacent texts are joined, and `*?*` becomes `?*`."""
     result: list[Piece] = []
     for piece in pieces:
         last = result[-1] if result else None
@@ -227,7 +233,7 @@ ANYTHING = glob([Wild.RUN])
 
 
 def endings(operand: Operand, test: Ext) -> list[Operand]:
-    """An `ext:` operand as one wildcard pattern for each extension."""
+    """Restate an `ext:` operand as one wildcard pattern for each extension."""
     patterns = (glob([Wild.RUN, f".{each}"], ignore_case=True) for each in test.extensions)
     return [replace(operand, test=pattern) for pattern in patterns]
 
@@ -262,7 +268,7 @@ def children_of(node: Node) -> tuple[Node, ...]:
 
 
 def nodes_in(node: Node) -> Iterator[Node]:
-    """The node and everything under it, in source order."""
+    """Yield the node and everything under it, in source order."""
     pending = [node]
     while pending:
         node = pending.pop()
@@ -271,7 +277,7 @@ def nodes_in(node: Node) -> Iterator[Node]:
 
 
 def height(node: Node) -> int:
-    """How many levels there are above the deepest operand."""
+    """Count the levels above the deepest operand."""
     levels, row = -1, [node]
     while row:
         levels, row = levels + 1, [child for parent in row for child in children_of(parent)]
@@ -279,6 +285,7 @@ def height(node: Node) -> int:
 
 
 def reserve_stack_for(node: Node) -> None:
+    """Make sure that the node and its regexes can be walked recursively."""
     trees = (each.test.tree for each in operands_in(node) if isinstance(each.test, Regex))
     reserve_stack(height(node) + max(map(tree_height, trees), default=0))
 
@@ -288,6 +295,7 @@ def operands_in(node: Node) -> Iterator[Operand]:
 
 
 def map_operands(node: Node, change: Callable[[Operand], Node]) -> Node:
+    """Rebuild the node with `change(operand)` in place of each operand."""
     match node:
         case Operand():
             return change(node)

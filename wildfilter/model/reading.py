@@ -11,6 +11,7 @@ from wildfilter.base.files import read_source
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.ignoring import without_ignored
 from wildfilter.base.source import Source, Span
+from wildfilter.model.blocklists.list_files import read_list_file
 from wildfilter.model.document import Document, NamedFilter, Options, Reach, StartUrl
 from wildfilter.model.nodes import Const, Node, reserve_stack_for
 
@@ -81,8 +82,6 @@ class Reading:
 
     def open_list(self, path: Path) -> Source:
         """Open a block list, whose file has size limits of its own."""
-        from wildfilter.model.blocklists.list_files import read_list_file
-
         if self.parent:
             self.parent.open_list(path)
         elif self.opener is read_source and all(each.path != path for each in self.sources):

@@ -46,7 +46,7 @@ class SizeLimit:
 
 
 def with_size_checks(node: Node, limits: tuple[SizeLimit, ...], size: int | None) -> Node:
-    """Each limit joins the filter as a constant, whose text says what the check found."""
+    """Add each limit to the filter as a constant, whose text says what the check found."""
     checks: list[Node] = [
         Named(limit.key, Const(limit.allows(size), implied(limit.span.source, limit.remark(size))))
         for limit in limits

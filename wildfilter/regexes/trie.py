@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from wildfilter.regexes.tree import EMPTY, Text, Tree, alt, items_of, optional, seq, text
 
+#: A list with more alternatives than this is worth merging into a trie.
 LONG_LIST = 24
 _MAX_DEPTH = 30  # deeper branches stay flat, to spare the engine's stack
 

@@ -14,8 +14,8 @@ from wildfilter.model.blocklists.list_lines import (
     lines_of,
     read_line,
 )
-from wildfilter.model.blocklists.site_list import Hit, Origin, as_site_list, spellings
-from wildfilter.model.nodes import Operand
+from wildfilter.model.blocklists.site_list import Hit, as_site_list, spellings
+from wildfilter.model.nodes import Operand, Origin
 
 _SHORT = 60  # an operand of this length is quoted whole, so its entry is in plain sight
 _MAX_SEARCHES = 20  # after so many, it is quicker to index every entry

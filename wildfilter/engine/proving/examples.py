@@ -7,7 +7,7 @@ guesses first, and asks the prover only if the matcher confirms none of them.
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.engine.proving.lists import lists_in
@@ -15,7 +15,7 @@ from wildfilter.engine.proving.probing import matches, url_regex
 from wildfilter.engine.proving.prover import EditProver, Prover, Undecided, differing
 from wildfilter.engine.rewriting.portable import assumptions_of
 from wildfilter.model.as_regex import subject_tree
-from wildfilter.model.blocklists.site_list import SiteList
+from wildfilter.model.blocklists.site_list import entries_of
 from wildfilter.model.host_names import hosts_in, looks_like_host
 from wildfilter.model.nodes import (
     And,
@@ -26,7 +26,6 @@ from wildfilter.model.nodes import (
     Node,
     Operand,
     Regex,
-    Site,
     operands_in,
 )
 from wildfilter.model.normaliser import Malformed, normalisers_in, unchanged_by
@@ -91,18 +90,14 @@ def guesses(node: Node, sites: Sequence[str] = (EXAMPLE_SITE,)) -> Iterator[str]
 
 def _texts(operand: Operand) -> Iterator[str]:
     """Yield parts of URLs that probe the edges of what the operand matches."""
+    for name, path in islice(entries_of(operand.test), _MAX_ITEMS):
+        yield from _on_site(name, path or "/")
     match operand.test:
         case Regex(tree):
             yield sample(tree, ".")
             yield from dict.fromkeys([sample(tree, "-"), sample(tree, "-", 1)])
         case Glob() as pattern:
             yield sample(subject_tree(pattern))
-        case Site(names):
-            for name in names[:_MAX_ITEMS]:
-                yield from _on_site(name, "/")
-        case SiteList(listings):
-            for name, path in listings[0].entries[:_MAX_ITEMS]:
-                yield from _on_site(name, path or "/")
         case Ext(extensions):
             for each in extensions[:_MAX_ITEMS]:
                 yield from (f"a.{each}?v=2", f"a.{each}#top", f"a.{each.title()}")

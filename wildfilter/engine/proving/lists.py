@@ -4,34 +4,32 @@ from dataclasses import replace
 from pathlib import Path
 
 from wildfilter.base.source import Source
-from wildfilter.model.blocklists.site_list import Listing, SiteList, sites, spellings
-from wildfilter.model.nodes import Node, Operand, Site, map_operands, operands_in
+from wildfilter.model.blocklists.site_list import (
+    Listing,
+    origins_of,
+    sites,
+    spellings,
+    without_origins,
+)
+from wildfilter.model.nodes import Node, Operand, map_operands, operands_in
 
 
 def lists_in(node: Node) -> list[Path]:
     """List the list files that the node reads, once for each time that it names them."""
-    tests = (each.test for each in operands_in(node) if isinstance(each.test, Site | SiteList))
-    origins = (origin for test in tests for origin in test.origins)
+    origins = (origin for each in operands_in(node) for origin in origins_of(each.test))
     return [each.path for each in origins if isinstance(each, Source) and each.path]
 
 
 def without_lists(operand: Operand) -> Operand:
     """Reduce a `site:` operand to the entries that are written in the term itself."""
-    assert isinstance(operand.test, Site | SiteList)
-    written = (each[1] for each in operand.test.origins if not isinstance(each, Source))
+    written = (each[1] for each in origins_of(operand.test) if not isinstance(each, Source))
     entries = tuple(spelling for entry in written for spelling in spellings(entry))
     return sites([Listing(entries)], operand.span)
 
 
 def with_lists_copied(node: Node) -> Node:
     """Treat today's entries as written in place of each list file."""
-
-    def copied(operand: Operand) -> Operand:
-        if isinstance(operand.test, Site | SiteList):
-            return replace(operand, test=replace(operand.test, origins=()))
-        return operand
-
-    return map_operands(node, copied)
+    return map_operands(node, lambda each: replace(each, test=without_origins(each.test)))
 
 
 def copy_notes(before: Node, after: Node | None = None) -> list[str]:

@@ -1,14 +1,14 @@
 """The `site:` term, from one name to a block list of millions with paths and exceptions."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from wildfilter.base.errors import Inexpressible
 from wildfilter.base.limits import MAX_OPERANDS
-from wildfilter.base.source import Source, Span
+from wildfilter.base.source import Span
 from wildfilter.model import urls
 from wildfilter.model.as_regex import address_tree, within
 from wildfilter.model.blocklists.ip_ranges import (
@@ -26,8 +26,10 @@ from wildfilter.model.nodes import (
     Node,
     Not,
     Operand,
+    Origin,
     Regex,
     Site,
+    SiteEntry,
     Term,
     Test,
     all_of,
@@ -36,12 +38,9 @@ from wildfilter.model.nodes import (
 from wildfilter.model.terms import escaped
 from wildfilter.regexes.trie import trie
 
-#: A name in lower case or an IPv4 range, and a path that is empty for the whole site.
-Entry = tuple[str, str]
+Entry = SiteEntry
 #: The entry that decides a URL, and whether it is an exception.
 Hit = tuple[Entry, bool]
-#: Where entries were written: an item of the term with its entry, or a file's list.
-Origin = tuple[Span, Entry] | Source
 
 #: The names of a longer list are packed, and the prover does not look inside it.
 LONG_LIST = 100_000
@@ -219,6 +218,25 @@ def as_site_list(test: Test) -> SiteList | None:
     if isinstance(test, Site):
         return SiteList((Listing(tuple((name, "") for name in test.names)),), test.origins)
     return test if isinstance(test, SiteList) else None
+
+
+def origins_of(test: Test) -> tuple[Origin, ...]:
+    """Return where the entries of a `site:` term were written. Any other test has none."""
+    return test.origins if isinstance(test, Site | SiteList) else ()
+
+
+def without_origins(test: Test) -> Test:
+    """Return the test without any record of where its entries were written."""
+    return replace(test, origins=()) if isinstance(test, Site | SiteList) else test
+
+
+def entries_of(test: Test) -> Iterator[Entry]:
+    """Yield the entries of a `site:` term, except the packed names of a long list."""
+    if isinstance(test, Site):
+        yield from ((name, "") for name in test.names)
+    elif isinstance(test, SiteList):
+        for listing in test.listings:
+            yield from listing.entries
 
 
 def size_of(test: Test) -> int:

@@ -32,7 +32,7 @@ _SPECIAL = re.compile(r'[-|&?*+{}~\[\]^.#@"()<>\\]')
 _SPECIAL_IN_CLASS = re.compile(r"[-\[\]^\\]")
 # A file cannot hold half of a surrogate pair, so it is written as a negated class.
 SURROGATE = "[^ -\ud7ff\ue000-\uffff]"
-_MOST_FORKS = 64
+_MAX_FORKS = 64
 
 
 def write_brics(tree: Tree) -> str:
@@ -51,7 +51,7 @@ def counts_characters(tree: Tree) -> bool:
 
 
 def _only_runs_are_wide(tree: Tree) -> bool:
-    """Then the place between two halves of a character is just like the place before it."""
+    """Return whether treating a surrogate pair as two characters changes no verdict."""
     if not counts_characters(tree):
         return True
     nodes = list(walk(tree))
@@ -62,6 +62,7 @@ def _only_runs_are_wide(tree: Tree) -> bool:
 
 
 def _is_wide(tree: Tree) -> bool:
+    """Return whether the node is a class that holds a character beyond U+FFFF."""
     return isinstance(tree, Chars) and bool(tree.members & ASTRAL)
 
 
@@ -76,7 +77,7 @@ class _Writer:
         if (at := next(tests, None)) is None:
             return self._regular(seq(*items)) + ".*"
         self.forks += 1
-        if self.forks > _MOST_FORKS:
+        if self.forks > _MAX_FORKS:
             raise Inexpressible("it has too many lookaheads to write out")
         return self._regular(seq(*items[:at])) + self._test(items[at], items[at + 1 :])
 
@@ -122,7 +123,7 @@ class _Writer:
         narrow, wide = members - ASTRAL, members & ASTRAL
         if wide == ASTRAL and not self.by_character:
             return f"[^{_ranges(NO_CONTROLS - members)}]" if members != NO_CONTROLS else "."
-        if wide != ASTRAL and len(wide) > _MOST_FORKS:
+        if wide != ASTRAL and len(wide) > _MAX_FORKS:
             raise Inexpressible("dk.brics has no class of characters beyond U+FFFF")
         if len(members) == 1 and narrow and " " not in narrow:
             return _SPECIAL.sub(r"\\\g<0>", "".join(narrow))

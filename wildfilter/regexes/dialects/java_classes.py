@@ -87,7 +87,7 @@ _CASED = {r"\p{Lowercase}", r"\p{Uppercase}", r"\p{Lt}"}
 
 
 def shorthand_class(letter: str, unicode: bool) -> CharSet:
-    r"""The class `\d`, `\h`, `\s`, `\v` or `\w`, or for a capital letter its complement."""
+    r"""Return the class `\d`, `\h`, `\s`, `\v` or `\w`, or for a capital letter its complement."""
     if letter.isupper():
         return ~shorthand_class(letter.lower(), unicode)
     if letter in "hv":
@@ -98,7 +98,7 @@ def shorthand_class(letter: str, unicode: bool) -> CharSet:
 
 
 def property_class(name: str, ignore_case: bool, unicode: bool) -> CharSet | None:
-    r"""The class `\p{name}`, or None for a name that is unknown."""
+    r"""Return the class `\p{name}`, or None for a name that is unknown."""
     key, equals, value = name.partition("=")
     if equals:
         match key.lower():

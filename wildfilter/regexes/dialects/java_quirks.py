@@ -59,12 +59,12 @@ def as_java_behaves(tree: Tree, groups: int) -> Tree:
         if isinstance(node, Repeat) and node.least > 1 and _is_sometimes_empty(node.body):
             # Java leaves a loop after an empty round, even short of its count.
             raise UnsupportedRegex("a counted repeat of a group that is empty only in some places")
-        if isinstance(node, Atomic) and any(map(_repeats_emptiness, walk(node))):
+        if isinstance(node, Atomic) and any(map(_repeats_empty_match, walk(node))):
             raise UnsupportedRegex("an atomic or possessive repeat of a group that can be empty")
     if not contains(tree, Backref):
         return tree
     tree = transform(tree, lambda n: NEVER if isinstance(n, Backref) and n.number > groups else n)
-    _check_references(tree, frozenset(), _unsteady_groups(tree), set())
+    _check_references(tree, frozenset(), _stale_groups(tree), set())
     return tree
 
 
@@ -129,7 +129,7 @@ def _is_sometimes_empty(tree: Tree) -> bool:
     return contains(tree, Look, Anchor, Atomic) or bool(references & _groups_in(tree))
 
 
-def _repeats_emptiness(tree: Tree) -> bool:
+def _repeats_empty_match(tree: Tree) -> bool:
     return isinstance(tree, Repeat) and tree.most != 1 and width(tree.body)[0] == 0
 
 
@@ -137,7 +137,7 @@ def _groups_in(tree: Tree) -> set[int]:
     return {node.number for node in walk(tree) if isinstance(node, Group)}
 
 
-def _unsteady_groups(tree: Tree) -> set[int]:
+def _stale_groups(tree: Tree) -> set[int]:
     """Return the groups whose text Java may keep from an abandoned attempt."""
     once = _run_once(seq(*items_of(tree)[1:])) if is_anchored(tree) else []
     references = Counter(node.number for node in walk(tree) if isinstance(node, Backref))
@@ -168,26 +168,26 @@ def _holds_its_references(look: Look, references: Counter[int]) -> bool:
 
 
 def _check_references(
-    tree: Tree, certain: frozenset[int], unsteady: set[int], closed: set[int]
+    tree: Tree, certain: frozenset[int], stale: set[int], closed: set[int]
 ) -> frozenset[int]:
     """Check each backreference, and return the groups that are surely set after the tree."""
     match tree:
         case Backref(number) if number not in closed:
             raise UnsupportedRegex("a backreference to a group that ends after it")
-        case Backref(number) if number in unsteady and number not in certain:
+        case Backref(number) if number in stale and number not in certain:
             raise UnsupportedRegex("a backreference into a repeat, lookaround or atomic group")
         case Seq(items):
             for item in items:
-                certain = _check_references(item, certain, unsteady, closed)
+                certain = _check_references(item, certain, stale, closed)
             return certain
         case Group(body, number):
-            certain = _check_references(body, certain, unsteady, closed)
+            certain = _check_references(body, certain, stale, closed)
             closed.add(number)
             return certain | {number}
         case Look(body, False, False) | Atomic(body):
-            return _check_references(body, certain, unsteady, closed)
+            return _check_references(body, certain, stale, closed)
     for child in children(tree):
-        _check_references(child, certain, unsteady, closed)
+        _check_references(child, certain, stale, closed)
     return certain
 
 

@@ -46,7 +46,7 @@ _LINE_BREAK = alt(Text("\r\n"), Chars(VERTICAL_SPACE))
 
 def read_java(pattern: str, ignore_case: bool = False) -> Tree:
     """Parse a pattern. Raises RegexError if Java rejects it, or if we do not support it."""
-    reader = Reader(pattern, "i" if ignore_case else "")
+    reader = JavaReader(pattern, "i" if ignore_case else "")
     tree = reader.alternatives()
     if reader.take():
         reader.fail("this ) closes nothing")
@@ -70,8 +70,8 @@ def check_copies(tree: Tree) -> None:
         raise UnsupportedRegex(f"repeat counts past the limit of {MAX_REGEX_COPIES:,} copies")
 
 
-class Reader(Scanner):
-    """`syntax_reader` overrides the steps in which other syntaxes differ."""
+class JavaReader(Scanner):
+    """Parses Java's syntax. `syntax_reader` overrides the steps in which other syntaxes differ."""
 
     def __init__(self, pattern: str, flags: str, has_quotes: bool = True) -> None:
         super().__init__(pattern, flags, has_quotes)

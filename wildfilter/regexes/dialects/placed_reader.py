@@ -1,6 +1,6 @@
 """Reads a regex again, this time recording where each of its parts was written."""
 
-from wildfilter.regexes.dialects.java_reader import Reader
+from wildfilter.regexes.dialects.java_reader import JavaReader
 from wildfilter.regexes.tree import Group, Tree, seq
 
 #: A start and a stop in a text.
@@ -8,7 +8,7 @@ Range = tuple[int, int]
 
 
 def read_placed(pattern: str, ignore_case: bool = False) -> tuple[Tree, list[Range]]:
-    """A tree for pointing at Java's syntax, and not for verdicts. Raises RegexError.
+    """Parse a Java regex for pointing at its parts, and not for verdicts. Raises RegexError.
 
     Each atom and each branch is a `Group`, whose number is the index of its range in the list.
     """
@@ -16,7 +16,7 @@ def read_placed(pattern: str, ignore_case: bool = False) -> tuple[Tree, list[Ran
     return reader.alternatives(), reader.ranges
 
 
-class _PlacingReader(Reader):
+class _PlacingReader(JavaReader):
     def __init__(self, pattern: str, flags: str) -> None:
         super().__init__(pattern, flags)
         self.ranges: list[Range] = []

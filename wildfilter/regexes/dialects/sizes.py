@@ -17,19 +17,18 @@ from wildfilter.regexes.tree import (
     members_of,
 )
 
-_MOST_RE2_INSTRUCTIONS = 680_000  # of 8 bytes each, in two thirds of RE2's default 8 MiB
-_MOST_PCRE_BYTES = 60_000  # of 64 KiB
-_MOST_PCRE_NESTING = 250
+_MAX_RE2_INSTRUCTIONS = 680_000  # of 8 bytes each, in two thirds of RE2's default 8 MiB
+_MAX_PCRE_BYTES = 60_000  # of 64 KiB
+_MAX_PCRE_NESTING = 250
 
 
 def fits_re2(tree: Tree) -> bool:
-    return _re2_instructions(tree) <= _MOST_RE2_INSTRUCTIONS
+    return _re2_instructions(tree) <= _MAX_RE2_INSTRUCTIONS
 
 
 def fits_pcre(tree: Tree, *, has_case_flag: bool) -> bool:
     return (
-        _pcre_bytes(tree, has_case_flag) <= _MOST_PCRE_BYTES
-        and _nesting(tree) <= _MOST_PCRE_NESTING
+        _pcre_bytes(tree, has_case_flag) <= _MAX_PCRE_BYTES and _nesting(tree) <= _MAX_PCRE_NESTING
     )
 
 
@@ -47,7 +46,7 @@ def _re2_instructions(tree: Tree) -> int:
 
 @lru_cache(maxsize=256)
 def _re2_class(members: CharSet) -> int:
-    """A class is a trie of UTF-8 bytes, with an instruction for each node and each fork."""
+    """Count a class's instructions: one for each node and each fork in its trie of UTF-8 bytes."""
     paths = [path for first, last in members.ranges() for path in _byte_ranges(first, last)]
     nodes = {path[: at + 1] for path in paths for at in range(len(path))}
     return len(nodes) + len(paths)

@@ -19,7 +19,7 @@ from wildfilter.regexes.charset import (
 )
 from wildfilter.regexes.dialects.java_classes import property_class
 from wildfilter.regexes.dialects.java_quirks import as_java_behaves, check_groups_are_set
-from wildfilter.regexes.dialects.java_reader import QUANTIFIERS, Reader, check_copies
+from wildfilter.regexes.dialects.java_reader import QUANTIFIERS, JavaReader, check_copies
 from wildfilter.regexes.dialects.javascript import from_javascript
 from wildfilter.regexes.dialects.syntaxes import (
     JAVASCRIPT,
@@ -76,7 +76,7 @@ def read_syntax(pattern: str, name: str, ignore_case: bool = False) -> Tree:
     return as_java_behaves(tree, reader.groups)  # engines disagree on all that it refuses
 
 
-class _Reader(Reader):
+class _Reader(JavaReader):
     def __init__(self, pattern: str, flags: str, syntax: Syntax) -> None:
         self.syntax = syntax
         self._is_pcre = syntax.name == PCRE.name
@@ -144,7 +144,7 @@ class _Reader(Reader):
         return one_of(self._cases(chars(char)))
 
     def _is_split(self, char: str) -> bool:
-        """Whether the engine sees several bytes or UTF-16 units in the character."""
+        """Return whether the engine sees several bytes or UTF-16 units in the character."""
         if self.syntax is PCRE:
             return not char.isascii()
         return self.syntax is JAVASCRIPT and char in ASTRAL

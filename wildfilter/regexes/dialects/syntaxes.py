@@ -25,7 +25,7 @@ def _javascript_class(letter: str) -> CharSet:
 
 @dataclass(frozen=True, slots=True)
 class Syntax:
-    """The defaults are what most of the four have in common."""
+    """The features of one syntax. The defaults are what most of the four have in common."""
 
     name: str
     dot: CharSet = _NO_LINE_FEED
