@@ -1,6 +1,6 @@
-"""Tries rules on a few URLs each, without compiling their regexes.
+"""Tries rules on a few URLs each, and compiles only the regexes that could match.
 
-In a list of thousands of rules, compiling costs more than all the rest of `lint`.
+In a list of thousands of rules, compiling them all costs more than the rest of `lint`.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -22,49 +22,22 @@ from wildfilter.model.nodes import (
     children_of,
 )
 from wildfilter.model.normaliser import Malformed, Normaliser
-from wildfilter.regexes.charset import CharSet, ascii_lower
 from wildfilter.regexes.tree import (
     DOT,
-    Anchor,
     Group,
     Repeat,
     Seq,
     Text,
     Tree,
-    items_of,
-    members_of,
     width,
 )
 
-_MAX_URL_LENGTH = 300  # on a longer one, compiling pays
-
 
 def matches(node: Node, url: str) -> bool:
-    """Give the verdict of `evaluate`. A regex without alternatives is followed item by item."""
+    """Give the verdict of `evaluate`, without compiling a regex whose text the URL lacks."""
     tree = url_regex(node)
-    if tree is None or len(url) > _MAX_URL_LENGTH or not url.isprintable():
-        return evaluate(node, url)
-    for item in items_of(tree):
-        if isinstance(item, Text) and not item.ignore_case and item.text not in url:
-            return False
-    ends = set(range(len(url) + 1))  # where the items so far can end
-    for item in flat_items(tree):
-        if isinstance(item, Text):
-            subject = ascii_lower(url) if item.ignore_case else url
-            ends = {at + len(item.text) for at in ends if subject.startswith(item.text, at)}
-        elif item is Anchor.START:
-            ends &= {0}
-        elif item is Anchor.END or item is Anchor.LINE_END:
-            ends &= {len(url)}
-        elif (members := members_of(item)) is not None:
-            ends = _after_one(ends, members, url)
-        elif (members := _run_of(item)) is not None and isinstance(item, Repeat):
-            ends = _after_run(_after_one(ends, members, url) if item.least else ends, members, url)
-        else:
-            return evaluate(node, url)
-        if not ends:
-            return False
-    return True
+    texts = (item for item in flat_items(tree) if isinstance(item, Text)) if tree else ()
+    return all(each.ignore_case or each.text in url for each in texts) and evaluate(node, url)
 
 
 def plainly_implies(node: Node, other: Node) -> bool:
@@ -150,22 +123,3 @@ def url_regex(node: Node) -> Tree | None:
     if isinstance(node, Operand) and isinstance(node.test, Regex) and node.view == URL:
         return node.test.tree
     return None
-
-
-def _run_of(item: Tree) -> CharSet | None:
-    """Return the characters of a class that is repeated by * or +."""
-    if isinstance(item, Repeat) and item.most is None and item.least <= 1:
-        return members_of(item.body)
-    return None
-
-
-def _after_one(starts: set[int], members: CharSet, url: str) -> set[int]:
-    return {at + 1 for at in starts if at < len(url) and url[at] in members}
-
-
-def _after_run(starts: set[int], members: CharSet, url: str) -> set[int]:
-    ends = set(starts)
-    for at in range(min(starts, default=len(url)), len(url)):
-        if at in ends and url[at] in members:
-            ends.add(at + 1)
-    return ends
