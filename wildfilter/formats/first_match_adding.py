@@ -1,45 +1,74 @@
-"""New lines for a file of `+regex` and `-regex` rules."""
+"""Adds rules to the files of `+regex` and `-regex` lines that Nutch and StormCrawler share."""
 
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Sequence
 from itertools import takewhile
 
 from wildfilter.base.edits import Edit, replace_span
 from wildfilter.base.errors import TranslationError
 from wildfilter.base.source import BOM, LINE_BREAK, Source, printable
-from wildfilter.formats.adding import Addition
+from wildfilter.formats.adding import Addition, refusal
 from wildfilter.formats.base import WriteOptions
 from wildfilter.formats.writing import write
 from wildfilter.model.comments import with_comment
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import FirstMatch, Operand
+from wildfilter.model.nodes import FirstMatch, Named, Operand, nodes_in
+
+_REGEX_FILTER = "org.apache.stormcrawler.filtering.regex.RegexURLFilter"
 
 
 def add(document: Document, addition: Addition) -> list[Edit]:
+    """Edit a single file of rules."""
     assert isinstance(document.node, FirstMatch)
     return _insert(document, document.node, addition)
 
 
-def add_to_chain(
-    document: Document,
-    stages: Sequence[FirstMatch],
-    addition: Addition,
-    refusal: Callable[[list[str]], TranslationError],
-) -> list[Edit]:
+def add_to_nutch_conf(document: Document, addition: Addition) -> list[Edit]:
+    """Edit the file of a conf folder's regex filter."""
+    named = {each.label: each.child for each in nodes_in(document.node) if isinstance(each, Named)}
+    stages = [stage] if isinstance(stage := named.get("urlfilter-regex"), FirstMatch) else []
+    if (edits := _chain_edits(document, stages, addition)) is not None:
+        return edits
+    if stages:
+        reason = "the regex rules are in the property urlfilter.regex.rules, not in a file"
+        where = "paste this above its first rule, in XML with &lt; for < and &amp; for &"
+    else:
+        reason = "urlfilter-regex is not switched on"
+        where = "switch it on, and paste this above the first rule of regex-urlfilter.txt"
+    raise refusal(f"{document.path}: {reason}", where, "\n".join(_new_rules(addition)))
+
+
+def add_to_stormcrawler(document: Document, addition: Addition) -> list[Edit]:
+    """Edit the regex files that urlfilters.json names."""
+    lists = (each for each in nodes_in(document.node) if isinstance(each, FirstMatch))
+    stages = [each for each in lists if all(r.span.text[:1] in ("+", "-") for r in each.rules)]
+    if (edits := _chain_edits(document, stages, addition)) is not None:
+        return edits
+    reason, rules = f"{document.sources[0].name} names no file of regex rules", _new_rules(addition)
+    if addition.accept:
+        items = "\n".join(f"{json.dumps(rule)}," for rule in rules)
+        raise refusal(reason, "paste this at the start of each list urlFilters", items)
+    stage = {"class": _REGEX_FILTER, "name": "Blocked", "params": {"urlFilters": [*rules, "+."]}}
+    raise refusal(reason, "paste this as its last stage", json.dumps(stage, indent=2))
+
+
+def _chain_edits(
+    document: Document, stages: Sequence[FirstMatch], addition: Addition
+) -> list[Edit] | None:
     """Edit the files of a chain's regex stages. One can block a URL, but all must allow it.
 
-    If no stage has a file of its own, `refusal` is given the new rules, to say where they go.
+    Return None if rules are needed, and no stage has a file of its own for them.
     """
+    if addition.accept and not stages:
+        return []  # a further stage cannot let more in; the proof names the one that rejects
     files = [
         each
         for each in stages
-        if (p := each.span.source.path) and p.suffix not in (".xml", ".json")
+        if (path := each.span.source.path) and path.suffix not in (".xml", ".json")
     ]
-    if files:
-        chosen = files if addition.accept else files[-1:]
-        return [edit for stage in chosen for edit in _insert(document, stage, addition)]
-    if addition.accept and not stages:
-        return []  # a further stage cannot let more in; the proof names the one that rejects
-    raise refusal(_new_rules(addition))
+    chosen = files if addition.accept else files[-1:]
+    edits = [edit for stage in chosen for edit in _insert(document, stage, addition)]
+    return edits if files else None
 
 
 def _new_rules(addition: Addition) -> list[str]:

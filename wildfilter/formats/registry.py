@@ -174,7 +174,7 @@ _ALL = (
         "nutch.conf",
         write=None,
         file_names=(FOLDER,),
-        add=".nutch.adding.add",
+        add=".first_match_adding.add_to_nutch_conf",
         read_options=(_PROPERTIES, NO_NORMALIZE),
     ),
     Format(
@@ -191,7 +191,7 @@ _ALL = (
         "stormcrawler.chain",
         write=None,
         file_names=("urlfilters.json",),
-        add=".stormcrawler.adding.add",
+        add=".first_match_adding.add_to_stormcrawler",
         read_options=(_WITHOUT,),
     ),
     Format("httrack", "HTTrack's scan rules", "httrack.rules", write=None, only_rules=True),
