@@ -46,7 +46,7 @@ def exercise(target, data):
     try:
         if target == "table":
             for batch in batches_of(io.BytesIO(data), "table", Layout(column="url")):
-                list(batch.entries())
+                list(batch.records(str))
         elif target == "seeds":
             injector = Injector(default_normaliser(), None)
             for seed in filter(None, (read_seed(line, "seeds", 1) for line in text.split("\n"))):

@@ -67,7 +67,7 @@ def test_fields(run):
         ("id,link\n1,a\n", "the columns are: id, link"),
         ("url,url\na,b\n", "several columns"),
         ("url,id\nhttp://a/x,y,1\n", ":2: error: more cells than the header"),
-        ('url,id\n"http://a/,1\nb,2\n', ":2: error: the row's quotes are broken"),
+        ('url,id\n"http://a/,1\nb,2\n', ":2:1: the row's quotes are broken"),
         ('{"link": "a"}\n', "the columns are: link"),
         ('{"url": "a"}\n{"url"\n', ":2: error: the line holds no valid JSON"),
         ("url\na\n".encode("utf-16"), "not UTF-8"),
@@ -134,26 +134,12 @@ def test_the_header_is_found_and_kept_whole(run, table):
     assert (result.exit_code, result.stdout_bytes.decode(), result.stderr) == (0, table, "")
 
 
-@pytest.mark.parametrize("separator", ",\t")
-@pytest.mark.parametrize("last", ["", '"two\nlines",https://a.com/\n'])
-def test_an_unclosed_quote_costs_one_line(run, separator, last):
-    good = "".join(f"{n},https://a.com/{n}\n" for n in range(1000)) + last
-    table = f'id,url\n0,"https://a.com/\n{good}'.replace(",", separator)
-    result = run("filter", "-e", "*", "--column", "url", input=table)
-    assert (result.exit_code, result.stdout) == (2, f"id,url\n{good}".replace(",", separator))
-    assert result.stderr.startswith("<stdin>:2: error")
-    assert result.stderr.count("error") == 1
-
-
 @pytest.mark.parametrize(
     ("table", "words"),
     [
         ("1,https://a.com/\nid,url\n", ":1: error: this row stands above the header"),
         ("url,id\n#https://a.com/,1\n", ":2: warning: skipped: it starts with #"),
-        (
-            'url,t\nhttp://a/,"x\nhttp://b/,y\nhttp://c/,5"\n',
-            ":2: error: the row's quotes are broken",
-        ),
+        ('url,t\n"http://a/\nx",y\n', ":2: error: the URL runs over several lines"),
     ],
 )
 def test_a_row_without_a_verdict_is_reported(run, table, words):
@@ -198,6 +184,11 @@ def test_a_misspelt_property_is_warned_of(run, write):
         (["a.cdxj", "u.txt", "-o", "out"], "cannot share an output"),
         (["u.txt", "-o", "out.parquet"], "out.parquet would hold text"),
         (["u.txt", "--sign", "-o", "out.parquet"], "out.parquet would hold text"),
+        (["a.csv", "-o", "out.jsonl"], "out.jsonl would hold text of the kind table"),
+        (["a.csv", "-c", "--rejected", "out.JSON.gz"], "would hold text of the kind table"),
+        (["a.csv", "-o", "out.tsv"], "out.tsv would hold a table separated by ','"),
+        (["a.cdxj", "-o", "out.csv"], "out.csv would hold text of the kind cdxj"),
+        (["u.txt", "-o", "out.xml"], "out.xml would hold text of the kind list"),
         (["a.csv", "b.csv", "--column", "url", "-o", "out"], "b.csv has other columns"),
     ],
 )

@@ -10,6 +10,7 @@ from wildfilter.urllists.layout import Layout
 def test_a_terminal_gets_a_bar_and_no_thread_for_jobs_to_fork(write, capsys, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("wildfilter.cli.output._SECONDS_BEFORE_A_BAR", 0)
     threads = threading.active_count()
     for _ in read_batches([write("urls.txt", "https://example.com/\n")], Layout()):
         assert threading.active_count() == threads
@@ -40,6 +41,30 @@ def test_a_line_that_is_not_a_url_gets_no_verdict(run, line, ending):
     assert "--input list" in fix
     result = run("filter", "-e", "*", "-c", "--input", "list", input=text)
     assert (result.exit_code, result.stdout, result.stderr) == (0, "2\n", "")
+
+
+@pytest.mark.parametrize(
+    "host",
+    [
+        *("bad\u3002com", "\uff42\uff41\uff44.com", "bad%2Ecom", "%62ad.com", "bad\uff0ecom"),
+        *("b\u00adad.com", "bad.com\u200b", "bad\ufe0f.com", "\\bad.com", "u@bad%2ecom:80"),
+        *("bad.com&x=1", "bad.com(200)", "bad.com\u4e0a\u7684"),
+    ],
+)
+@pytest.mark.parametrize("form", ["{}", "url\n{}", "got url={}", '{{"url": "{}"}}'])
+def test_a_disguised_host_does_not_pass_a_block_list(run, host, form):
+    url = f"https://{host}/"
+    text = form.format(url.replace("\\", "\\\\") if "{{" in form else url)
+    result = run("filter", "-e", "not site:bad.com", input=f"{text}\n")
+    assert (result.exit_code, "https" in result.stdout) == (2, False)
+    assert "fix: write the host plainly" in result.stderr
+
+
+def test_real_hosts_are_quiet(run):
+    hosts = ["bücher.example", "例え.テスト", "हिन्दी.भारत", "a_b.com.", "u:p%40@[::1]:80", "☃.net"]
+    lines = "".join(f"https://{host}/%2E\u3002\n" for host in hosts)
+    result = run("filter", *BLOCK, input=lines)
+    assert (result.stdout, result.stderr) == (lines, "")
 
 
 def test_a_url_may_hold_separators_after_its_host(run):

@@ -115,11 +115,21 @@ def test_a_column_from_a_spreadsheet(write, row):
 
 def test_a_second_column_does_not_become_part_of_a_path(write):
     write("list.csv", "https://b.org/docs,spam\n")
-    with pytest.raises(wildfilter.ParseError, match="no line"):
+    with pytest.raises(wildfilter.ParseError, match="several columns"):
         load(write("s.wf", "site:@list.csv"))
-    with pytest.raises(wildfilter.ParseError, match="no line"):
+    with pytest.raises(wildfilter.ParseError, match="several columns"):
         sites(["10.0.0.0/8,private"])
     assert sites(["b.org/a,b"]).matches("http://b.org/a,b")
+
+
+@pytest.mark.parametrize("name", ["l.csv", "l.tsv", "l.txt"])
+@pytest.mark.parametrize(
+    "row", ["bad.com,spam", 'spam;"bad.com"', "bad.com\tno. 3", "1,bad.com,$5"]
+)
+def test_a_table_of_several_columns_is_refused(write, name, row):
+    write(name, f"domain,reason\n{row}\nevil.org\n")
+    with pytest.raises(wildfilter.ParseError, match=f"{name}:2:1: this is a table of several"):
+        load(write("s.wf", f"not site:@{name}"))
 
 
 def test_an_error_page_is_not_a_list(listed):

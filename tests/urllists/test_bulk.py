@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +12,8 @@ ODD = [
     *(b"", b"# note", b"\thttp://a.com/", b" http://a.com/ ", b"a.com", b"ftp://a.com/"),
     *(b"http://a.com/\xff.gif", b"http://a.com/a.gif\xc2\xa0", b"http://a.com/ #", b"http://"),
     *(b"http://a.com,1", b"https://a.com|/", b"http:///a.com", b"https://?", b"http://a.com?a;b"),
+    *(b"http://a%2Ecom/", b"http://a.com(1)", b"http://a.com&b", "http://a\u3002com/".encode()),
+    *(b"http://a.com:80/", b"http://u@a.com/", b"http://\\a.com/", b"http://a_b.a.com?"),
     *(b"http://a.com/,http://b.org/", b"http://a.com/a,b", b"\xef\xbb\xbfhttp://a.com/"),
     *(
         b"http://a.com/a.gif\tb",
@@ -29,7 +30,7 @@ FILTERS = {"a.wf": "site:a.com and not ext:gif", "regex-urlfilter.txt": "-\\.gif
 @pytest.fixture
 def both_ways(run, write, monkeypatch):
     """Runs a command line by line, and then in bulk, with a check that bulk was used."""
-    from wildfilter.urllists import columns
+    from wildfilter.urllists import url_columns as columns
 
     def results(command, name, *options):
         files = [write("1", LINES), write("2", LINES), write("3", b"http://a.com/\rb" + LINES)]
@@ -38,7 +39,7 @@ def both_ways(run, write, monkeypatch):
         yield run(command, write(name, FILTERS[name]), *files, *options)
         assert not made
         monkeypatch.setattr(bulk, "_LARGE_INPUT", 0)
-        monkeypatch.setattr(bulk, "_LEAST_BYTES", 1)
+        monkeypatch.setattr(bulk, "_MIN_BYTES", 1)
         yield run(command, name, *files, *options)
         assert [column is not None for column in made] == [True, True, False]
 
@@ -52,16 +53,6 @@ def test_filter_writes_the_same_bytes(both_ways, name, options):
         (each.stdout_bytes, each.stderr, each.exit_code, Path("out").read_bytes())
         for each in both_ways("filter", name, *options, "--rejected", "out")
     )
-    assert quick == slow
-
-
-@pytest.mark.parametrize("name", FILTERS)
-def test_stats_counts_the_same(both_ways, name):
-    slow, quick = (json.loads(each.stdout) for each in both_ways("stats", name, "--json"))
-    for report in (slow, quick):
-        del report["slowest"]
-        for row in report["operands"] + report["never_fired"]:
-            del row["microseconds"]
     assert quick == slow
 
 

@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 import pytest
 
 from wildfilter.base.files import opened, replacing
-from wildfilter.urllists import json_arrays, sitemaps
-from wildfilter.urllists.kinds import kind_of, urls_of
+from wildfilter.urllists.kinds import batches_of, kind_of
 from wildfilter.urllists.layout import Layout
+from wildfilter.urllists.readers import json_arrays, sitemaps
 
 A, B = "https://a.com/x?p=1&q=é", "https://b.com/"
 ONLY_A = ("-e", "site:a.com")
@@ -59,8 +59,21 @@ def listing(kind, *urls, is_whole=True):
     return opening + between.join(record.replace("@", url) for url in urls) + closing
 
 
+def left_out(name, kind):
+    return f"note: {name} has 2 lines with no URL, left out of every result\n" * (kind == "text")
+
+
+def urls_of(stream, source, layout=Layout()):  # noqa: B008
+    """Give the problems of each batch, and then its URLs."""
+    found = []
+    for batch in batches_of(stream, source, layout):
+        urls = [url for _, _, url in batch.records(found.append)]
+        found += urls
+    return found
+
+
 def read(text, kind, **layout):
-    return list(urls_of(io.BytesIO(text.encode()), "f", Layout(kind=kind, **layout)))
+    return urls_of(io.BytesIO(text.encode()), "f", Layout(kind=kind, **layout))
 
 
 @pytest.mark.parametrize("kind", LAYOUTS)
@@ -68,7 +81,7 @@ def read(text, kind, **layout):
 def test_filter_writes_what_it_read(run, write, kind, jobs):
     name = write("f", listing(kind, A, B, A))
     result = run("filter", *ONLY_A, name, "--input", kind, "--rejected", "no", "--jobs", jobs)
-    assert (result.exit_code, result.stderr) == (0, "")
+    assert (result.exit_code, result.stderr) == (0, left_out("f", kind))
     assert result.stdout == listing(kind, A, A, is_whole=kind == "json")
     assert Path("no").read_text() == listing(kind, B)
 
@@ -96,7 +109,8 @@ def test_content_tells_the_kind(run, write, kind):
             0,
             listing(kind, A, A, is_whole=kind == "json"),
         )
-        assert result.stderr == f"note: {'<stdin>' if name == '-' else name} is read as {kind}\n"
+        source = "<stdin>" if name == "-" else name
+        assert result.stderr == f"note: {source} is read as {kind}\n" + left_out(source, kind)
 
 
 @pytest.mark.parametrize("kind", LAYOUTS)
@@ -299,12 +313,41 @@ def test_a_row_with_no_url_is_rejected(run, write, name, kept, rest):
     assert Path("no").read_text() == kept[: kept.find("\n", 0, -1) + 1] + rest
 
 
-@pytest.mark.parametrize(("separator", "status"), [("\t", 0), (",", 2)])
-def test_two_quotes_do_not_hide_the_rows_between_them(run, write, separator, status):
-    table = f'title,url\n"Quoted,{A}\nx,{B}\n5",{A}\n'.replace(",", separator)
-    result = run("filter", "-e", "not site:b.com", write("a.tsv", table), "--rejected", "no")
-    assert (result.exit_code, B in result.stdout) == (status, False)
-    assert Path("no").read_text().endswith(f"url\nx{separator}{B}\n")
+@pytest.mark.parametrize(
+    "line",
+    [
+        f'1.2.3.4 - - [05/Jan/2026:10:00:00 +0000] "GET /a HTTP/1.1" 200 23 "{A}" "M"',
+        '1.2.3.4 - - [05/Jan/2026:10:00:00 +0000] "POST /a HTTP/2.0" 200 23',
+        f"{TIME} 1.2.3.4 GET /a - 80 - 5.6.7.8 M {A} 200",
+        json.dumps({"request": "GET /a HTTP/1.1", "http_referer": A}),
+    ],
+)
+@pytest.mark.parametrize("command", [["filter", *ONLY_A], ["survey"]])
+def test_an_access_log_is_not_judged_by_its_referrers(run, line, command):
+    result = run(*command, input=f"{line}\n" * 3)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "web server's access log" in result.stderr
+
+
+def test_a_proxy_logs_whole_urls(run):
+    line = f'1.2.3.4 - - "GET {A} HTTP/1.1" 200 23 "{B}" "M"\n'
+    assert run("filter", *ONLY_A, input=line).stdout == line
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", f"url,link\n,{A}\n,{B}\n"),
+        ("a.jsonl", f'{{"url": null, "link": "{A}"}}\n'),
+        ("a.json", json.dumps([{"url": "", "link": A}])),
+    ],
+)
+def test_an_empty_url_column_beside_one_of_urls_is_named(run, write, name, text):
+    result = run("filter", *ONLY_A, "-c", write(name, text))
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "the URLs are in: link\nhint: give --column" in result.stderr
+    for column, count in (("link", "1\n"), ("url", "0\n")):
+        assert run("filter", *ONLY_A, "-c", name, "--column", column).stdout == count
 
 
 @pytest.mark.parametrize("header", ["", "url\n"])

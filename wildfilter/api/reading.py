@@ -1,6 +1,7 @@
 """Reads lists of URLs from files, folders and standard input."""
 
 import os
+import stat
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,10 +18,13 @@ from wildfilter.urllists.layout import Layout
 
 
 def input_files(names: Sequence[str]) -> list[str]:
-    """Replace each folder by its files. No name, or `-`, stands for standard input."""
+    """Replace each folder by its files. No name, or `-`, stands for standard input.
+
+    A missing file fails here, before anything is written.
+    """
     files = []
     for name in names or ["-"]:
-        if name == "-" or not os.path.isdir(name):
+        if name == "-" or not stat.S_ISDIR(os.stat(name).st_mode):
             files.append(name)
         elif inside := files_in(Path(name)):
             files += map(str, inside)
@@ -44,20 +48,13 @@ def open_input(name: str) -> Iterator[tuple[IO[bytes], str]]:
 def read_files(
     files: Sequence[str], layout: Layout, progress: Progress = no_progress
 ) -> Iterator[Batch]:
-    """Read the files in turn, lazily. A missing one fails at once, before anything is written.
-
-    Progress is counted in bytes as stored. A pipe has no size, and reports none.
-    """
-    sizes = [0 if name == "-" else os.stat(name).st_size for name in files]
-
-    def batches() -> Iterator[Batch]:
-        done, total = 0, sum(sizes)
-        for name, size in zip(files, sizes, strict=True):
-            with open_input(name) as (stream, source):
-                for batch in batches_of(stream, source, layout):
-                    yield batch
-                    if size and os.path.isfile(name):
-                        progress(done + os.lseek(stream.fileno(), 0, os.SEEK_CUR), total)
-            done += size
-
-    return batches()
+    """Read the files in turn. Progress is in bytes as stored, so a pipe reports none."""
+    sizes = [os.path.getsize(name) if name != "-" and os.path.isfile(name) else 0 for name in files]
+    done, total = 0, sum(sizes)
+    for name, size in zip(files, sizes, strict=True):
+        with open_input(name) as (stream, source):
+            for batch in batches_of(stream, source, layout):
+                yield batch
+                if size:
+                    progress(done + os.lseek(stream.fileno(), 0, os.SEEK_CUR), total)
+        done += size

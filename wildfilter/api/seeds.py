@@ -156,12 +156,9 @@ def _urls_as_seeds(batches: Iterable[Batch], report: Report) -> Iterator[Seed]:
 
 
 def _lines(stream: IO[bytes], source: str, report: Report) -> Iterator[StoredLine]:
-    for block in blocks_of(stream, source):
-        if isinstance(block, Problem):
-            report(block)
-        else:
-            for number, text in block.lines():
-                yield StoredLine(text, read_seed(text, source, number))
+    for block in blocks_of(stream, source, report):
+        for number, text in block.lines():
+            yield StoredLine(text, read_seed(text, source, number))
 
 
 def _read_stored(path: Path) -> tuple[bytes, list[StoredLine]]:

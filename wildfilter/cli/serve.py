@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
+from wildfilter.api.reading import open_input
 from wildfilter.cli.filters import document_of, only_given
-from wildfilter.cli.inputs import open_input
 from wildfilter.cli.layout import takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import say

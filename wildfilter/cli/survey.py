@@ -1,25 +1,26 @@
 """`wildfilter survey`."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from textwrap import wrap
 
 import click
 
-from wildfilter.base.files import replacing
-from wildfilter.base.ledger import will_write
-from wildfilter.base.source import encoded, excerpt, plural, printable
+from wildfilter.api.filter import documents_of
+from wildfilter.api.reading import input_files
+from wildfilter.api.surveying import survey_lists
+from wildfilter.base.source import excerpt, plural, printable
 from wildfilter.base.styled import Line, bar, heading, line_of
+from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import the_filter
-from wildfilter.cli.inputs import read_batches, say_problems
+from wildfilter.cli.inputs import ProblemLog, read_batches
 from wildfilter.cli.layout import takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
-from wildfilter.cli.terminal import Exit, Output, say, show, show_json
-from wildfilter.mining.survey import Survey, survey
-from wildfilter.urllists.blocks import Problem
+from wildfilter.cli.output import json_option, show_json, write_text
+from wildfilter.cli.terminal import Exit, say, show
+from wildfilter.mining.survey import Survey
 from wildfilter.urllists.layout import Layout
 
-_MOST_ROWS = 4
+_MAX_ROWS = 4
 _TITLES = {"shapes": "Path shapes"}
 
 
@@ -28,7 +29,7 @@ _TITLES = {"shapes": "Path shapes"}
 @click.option("--filter", "path", metavar="FILTER", help="Survey only what this lets through.")
 @takes_filter
 @takes_layout
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@json_option
 @click.option(
     "-o",
     "--output",
@@ -56,37 +57,23 @@ def command(
         raise click.UsageError("the options for reading a filter need --filter FILTER")
     if output == "-" and as_json:
         raise click.UsageError("--json and -o - would both write to standard output")
-    if output not in (None, "-"):
-        will_write(Path(str(output)))
     scope = None
     if path is not None or options.expressions:
         scope, _ = the_filter(options, [] if path is None else [path])
-    batches = read_batches(names, layout)
-    status = Exit.YES
-
-    def accepted() -> Iterator[str]:
-        nonlocal status
-        for batch in batches:
-            problems: list[Problem] = []
-            judged = batch.judged(scope.matches if scope is not None else bool, problems)
-            yield from (url for (_, _, url), verdict in judged if verdict)
-            status = max(status, say_problems(problems))
-
-    found = survey(accepted())
-    if status != Exit.YES and not found.total:
-        return status  # nothing was read, which must not pass for a clean crawl
-    if output == "-":
-        Output().write(encoded(found.as_filter()))
-        return status
+    check_clashes(() if scope is None else documents_of(scope), input_files(names), [output])
+    with ProblemLog() as log:
+        found = survey_lists(read_batches(names, layout), log.add, scope)
+    if log.bad_lines and not found.total:
+        return log.status  # nothing was read, which must not pass for a clean crawl
     if as_json:
         show_json(found.to_dict())
-    else:
+    elif output != "-":
         show(_lines(found))
     if output is not None:
-        with replacing(Path(output)) as stream:
-            stream.write(encoded(found.as_filter()))
+        write_text(found.as_filter(), output)
+    if output not in (None, "-"):
         say(printable(f"wrote {output}"))
-    return status
+    return log.status
 
 
 def _lines(found: Survey) -> Iterator[Line]:
@@ -96,7 +83,7 @@ def _lines(found: Survey) -> Iterator[Line]:
     for title, rows in found.tables.items():
         if rows:
             yield from heading(_TITLES.get(title, title.capitalize()))
-        for name, count in rows[:_MOST_ROWS]:
+        for name, count in rows[:_MAX_ROWS]:
             yield bar(count, found.total, excerpt(name, 60), "normal")
     if found.suggestions:
         share = found.blocked / found.total

@@ -16,6 +16,7 @@ from wildfilter.model.blocklists.list_lines import (
     Line,
     Run,
     is_csv,
+    is_row,
     line_at,
     read_line,
     runs_and_lines,
@@ -39,7 +40,7 @@ _SKIPPED = {
 _HEADER = re.compile(
     r'(?i)\ufeff?[\s,;]*+"?(?:domain|host|hostname|link|name|site|url|website)s?[ ,;"]*+[\r\n]'
 )
-_MOST_STRAYS = 20  # each warning costs a count of the lines before it
+_MAX_WARNINGS = 20  # each warning costs a count of the lines before it
 
 
 def read_block_list(source: Source) -> tuple[Listing, list[Finding]]:
@@ -65,6 +66,8 @@ class _Builder:
     packer: Packer = field(default_factory=Packer)
     hiding: list[tuple[int, Line]] = field(default_factory=list)
     first: dict[Kind, int] = field(default_factory=dict)  # the offset of each kind's first line
+    rows: int = 0  # skipped lines that have a site in one cell of several
+    first_row: int = 0
     findings: list[Finding] = field(default_factory=list)
 
     def add_run(self, run: Run) -> None:
@@ -84,6 +87,9 @@ class _Builder:
             raise ParseError(str(error), line_at(self.source, offset), hint) from None
         if "\x00" in text or not text.isascii():
             self._check_characters(offset, text, line)
+        if line.kind is Kind.OTHER and not line.entries and is_row(text):
+            self.first_row = self.first_row if self.rows else offset
+            self.rows += 1
         self.kinds[line.kind] += 1
         self.first.setdefault(line.kind, offset)
         self._count(len(line.entries))
@@ -113,7 +119,12 @@ class _Builder:
         return listing, self.findings
 
     def _check_is_a_list(self, listing: Listing) -> None:
-        if self.kinds[Kind.MARKUP] > self.kinds[Kind.NAME] + self.kinds[Kind.SITES]:
+        read = self.kinds[Kind.NAME] + self.kinds[Kind.SITES]
+        if self.rows and (self.in_csv or self.rows >= read):
+            place = line_at(self.source, self.first_row)
+            hint = "save the column of sites alone, or write what follows a site as a # comment"
+            raise ParseError("this is a table of several columns, not a list of sites", place, hint)
+        if self.kinds[Kind.MARKUP] > read:
             place = line_at(self.source, self.first[Kind.MARKUP])
             hint = "a download may have saved an error page: fetch the list again, as plain text"
             raise ParseError("this is HTML or XML, not a list of sites", place, hint)
@@ -156,5 +167,5 @@ class _Builder:
             check_utf8(alone)
         except ParseError:
             check_utf8(line_at(self.source, offset))
-        if line.entries and len(self.findings) < _MOST_STRAYS and any(list_warnings(alone)):
+        if line.entries and len(self.findings) < _MAX_WARNINGS and any(list_warnings(alone)):
             self.findings += list_warnings(line_at(self.source, offset))

@@ -45,21 +45,16 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class Note(Problem):
-    """Says what a file was read as, when its content told its kind."""
+    """Says how a file was read. Its message continues a sentence that starts with the file."""
 
     is_error: bool = False
 
     def __str__(self) -> str:
-        return printable(f"note: {self.source} is {self.message}")
+        return printable(f"note: {self.source} {self.message}")
 
 
-@dataclass(frozen=True, slots=True)
-class NoUrl(Problem):
-    """A row whose URL is null or empty. Where rows get verdicts, it is rejected."""
-
-    message: str = "the row has no URL"
-    is_error: bool = False
-    text: str = ""
+#: Is called with each problem that reading a list finds.
+Report = Callable[[Problem], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +62,7 @@ class Block:
     source: str
     first_line: int
     data: bytes
+    has_more: bool = False  # whether part of the next line has arrived already
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Yield each line, with its number and line ending. `encoded` restores its bytes."""
@@ -77,32 +73,30 @@ class Block:
         return enumerate(io.StringIO(text, newline=""), self.first_line)
 
 
-def blocks_of(stream: IO[bytes], source: str) -> Iterator[Block | Problem]:
+def blocks_of(stream: IO[bytes], source: str, report: Report) -> Iterator[Block]:
     """Read a stream in blocks. Lines end at LF, CRLF or CR, and a byte-order mark is dropped."""
     read = getattr(stream, "read1", stream.read)  # read1 does not wait for a whole chunk
-    return blocks_in(iter(partial(read, CHUNK), b""), source)
+    return blocks_in(iter(partial(read, CHUNK), b""), source, report)
 
 
-def list_blocks(stream: IO[bytes], source: str) -> Iterator[Block | Problem]:
+def list_blocks(stream: IO[bytes], source: str, report: Report) -> Iterator[Block]:
     """Like `blocks_of`, but also drop the byte-order marks that joining files leaves."""
-    for block in blocks_of(stream, source):
-        if isinstance(block, Block) and BOM_UTF8[:1] in block.data and BOM_UTF8 in block.data:
-            yield replace(block, data=_LATER_BOM.sub(b"", block.data))
-        else:
-            yield block
+    for block in blocks_of(stream, source, report):
+        has_bom = BOM_UTF8[:1] in block.data and BOM_UTF8 in block.data  # one byte is quicker
+        yield replace(block, data=_LATER_BOM.sub(b"", block.data)) if has_bom else block
 
 
-def blocks_in(chunks: Iterable[bytes], source: str) -> Iterator[Block | Problem]:
+def blocks_in(chunks: Iterable[bytes], source: str, report: Report) -> Iterator[Block]:
     number = 1
-    for data in _whole_lines(chunks):
+    for data, has_more in _whole_lines(chunks):
         if number == 1:
             data = checked_opening(data, source)
         end = _LINE_END.search(data) if len(data) > MAX_LINE_BYTES else None
         if end and end.start() > MAX_LINE_BYTES:
-            yield Problem(source, number, too_long("line"))
+            report(Problem(source, number, too_long("line")))
             data, number = data[end.end() :], number + 1
         if data:
-            yield Block(source, number, data)
+            yield Block(source, number, data, has_more)
         number += data.count(b"\n")
         if b"\r" in data:
             number += data.count(b"\r") - data.count(b"\r\n")
@@ -112,8 +106,13 @@ def too_long(what: str) -> str:
     return f"the {what} is longer than the limit of {MAX_LINE_BYTES >> 20} MiB"
 
 
-def lines_in(blocks: Iterable[Block | Problem]) -> Iterator[str]:
-    return (line for block in blocks if isinstance(block, Block) for _, line in block.lines())
+def lines_in(blocks: Iterable[Block]) -> Iterator[str]:
+    return (line for block in blocks for _, line in block.lines())
+
+
+def is_skipped(line: str) -> bool:
+    """Check for a blank line or a comment."""
+    return line.lstrip()[:1] in ("", "#")
 
 
 def peeked(
@@ -131,11 +130,11 @@ def peeked(
 
 
 def first_lines(
-    blocks: Iterator[Block | Problem], is_preamble: Callable[[str], bool]
-) -> tuple[list[str], Iterator[Block | Problem]]:
+    blocks: Iterator[Block], is_preamble: Callable[[str], bool]
+) -> tuple[list[str], Iterator[Block]]:
     """Look at the preamble and the line after it. Return those lines, and all the blocks again."""
 
-    def look(start: Iterator[Block | Problem]) -> list[str]:
+    def look(start: Iterator[Block]) -> list[str]:
         lines = []
         for line in lines_in(start):
             lines.append(line)
@@ -154,16 +153,16 @@ def checked_opening(data: bytes, source: str) -> bytes:
     return data.removeprefix(BOM_UTF8)
 
 
-def _whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Yield whole lines as soon as they arrive. An overlong line is cut just past the limit."""
+def _whole_lines(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, bool]]:
+    """Yield whole lines as they arrive, and whether more has. An overlong line is cut short."""
     pending = bytearray()
     for chunk in chunks:
         # A final CR may be half of a CRLF, so it waits for the next chunk.
         cut = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1
         if cut or pending.endswith(b"\r"):
             whole, pending = b"".join((pending, chunk[:cut])), bytearray(chunk[cut:])
-            yield whole
+            yield whole, bool(pending)
         elif len(pending) <= MAX_LINE_BYTES + len(BOM_UTF8) or chunk.endswith(b"\r"):
             pending += chunk
     if pending:
-        yield bytes(pending)
+        yield bytes(pending), False

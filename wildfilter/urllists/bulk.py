@@ -1,8 +1,6 @@
 """Decides which batches go to the matcher for columns. This module never loads its engine."""
 
 import os
-import select
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -11,8 +9,7 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.urllists.entries import Batch
 
 _LARGE_INPUT = 2**23  # bytes; less is judged line by line before the engine would have loaded
-_LEAST_BYTES, _MOST_BYTES = 2**19, 2**22  # in one bulk
-_SECONDS_TO_WAIT = 0.05
+_MIN_BYTES, _MAX_BYTES = 2**19, 2**22  # in one bulk
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +36,12 @@ def in_bulk(batches: Iterable[Batch], names: Sequence[str]) -> Iterator[Batch | 
                 yield from _gathered(group, size)
                 group, size = [], 0
             if not (block and joins):
-                yield Bulk((batch,)) if batch.kind == "parquet" else batch
+                yield Bulk((batch,)) if batch.rows else batch
                 continue
             group.append(batch)
             size += len(block.data)
-            if size >= _MOST_BYTES or not _has_more(batch.source):
+            # A pipe whose writer stopped at the end of a line may stay silent for long.
+            if size >= _MAX_BYTES or not (block.has_more or os.path.isfile(batch.source)):
                 yield from _gathered(group, size)
                 group, size = [], 0
     except (WildfilterError, OSError):  # reading failed: first yield what was read
@@ -53,14 +51,4 @@ def in_bulk(batches: Iterable[Batch], names: Sequence[str]) -> Iterator[Batch | 
 
 
 def _gathered(group: list[Batch], size: int) -> Sequence[Batch | Bulk]:
-    return [Bulk(tuple(group))] if size >= _LEAST_BYTES else group
-
-
-def _has_more(source: str) -> bool:
-    """Whether reading on will not take long. Lines from a slow pipe must not be held back."""
-    if source != "<stdin>":
-        return os.path.isfile(source)
-    try:
-        return bool(select.select([sys.stdin], [], [], _SECONDS_TO_WAIT)[0])
-    except (OSError, ValueError):  # on Windows, only a socket can be asked
-        return False
+    return [Bulk(tuple(group))] if size >= _MIN_BYTES else group

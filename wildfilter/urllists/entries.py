@@ -1,19 +1,22 @@
-"""What every reader of a list is told, and what it gives: batches of entries."""
+"""What every reader of a list gives: batches of records."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from wildfilter.base.errors import MatchTimeout
-from wildfilter.urllists.blocks import Block, NoUrl, Problem
+from wildfilter.urllists.blocks import Block, Problem, Report
+
+__all__ = ["Batch", "Frame", "Header", "Parse", "Record", "Records", "Report", "Rows"]
 
 Result = TypeVar("Result")
 
-#: A line's number, its text with its ending, and its URL.
-Entry = tuple[int, str, str]
-Entries = Iterable[Entry | Problem]
-#: Is called with each problem that reading a list finds.
-Report = Callable[[Problem], None]
+#: A record's first line number, its text with the line ending, and its URL, which may be empty.
+#: It is a plain tuple, since making a named one costs as much as judging the URL.
+Record = tuple[int, str, str]
+Records = Iterable[Record]
+Parse = Callable[[Report], Records]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,16 +24,14 @@ class Header:
     """A table's header. If it has none, the text is empty, and numbers name the columns."""
 
     source: str
-    line: int
     text: str
     separator: str
     names: tuple[str, ...]
-    last_line: int
 
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    """The text around a file's entries, without which a selection of them would not be valid.
+    """The text around a file's records, without which a selection of them would not be valid.
 
     A header line is a frame with no `closing`.
     """
@@ -38,46 +39,58 @@ class Frame:
     opening: str
     separator: str = ""
     closing: str = ""
-    declares: frozenset[str] = frozenset()  # what the entries rely on, such as XML namespaces
+    declares: frozenset[str] = frozenset()  # what the records rely on, such as XML namespaces
+
+
+@dataclass(frozen=True, slots=True)
+class Rows:
+    """The URLs of some rows of Parquet, as an Arrow array of large strings."""
+
+    first_row: int
+    urls: Any
+    parse_row: Callable[[int, Report], Records]  # takes an index into `urls`
 
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """A group of entries from one file. It can be pickled, so a worker process can parse them."""
+    """A group of records from one file. It can be pickled, so a worker process can parse them."""
 
     source: str
-    entries: Callable[[], Entries]
+    kind: str
+    parse: Parse
+    problems: Sequence[Problem] = ()  # found while the file was split into batches
     header: Header | None = None  # of a table
     frame: Frame | None = None
-    block: Block | None = None  # of a plain list only: the bytes that `entries` reads
-    kind: str = "list"
+    block: Block | None = None  # of a plain list: the bytes that `parse` reads
+    rows: Rows | None = None  # of Parquet
 
-    def records(self, report: Report) -> Iterator[Entry]:
-        """Yield the line number, text and URL of each record that has one. Report the others."""
-        for entry in self.entries():
-            if isinstance(entry, Problem):
-                report(entry)
-            else:
-                yield entry
+    def records(self, report: Report) -> Iterator[Record]:
+        """Yield each record that has a URL, and then report the others."""
+        problems: list[Problem] = []
+        yield from (record for record, _ in self.judged(bool, problems))
+        for problem in problems:
+            report(problem)
 
     def judged(
         self,
         judge: Callable[[str], Result],
         problems: list[Problem],
         rejected: Result | None = None,
-    ) -> Iterator[tuple[Entry, Result]]:
-        """Yield each entry with `judge(url)`. Bad lines and time-outs are added to `problems`.
+    ) -> Iterator[tuple[Record, Result]]:
+        """Yield each record with `judge(url)`. Then add bad lines and time-outs to `problems`.
 
         A row with no URL gets the result `rejected`. If none is given, it is a problem too.
         """
-        for entry in self.entries():
-            if isinstance(entry, Problem):
-                if isinstance(entry, NoUrl) and rejected is not None:
-                    yield (entry.line, entry.text, ""), rejected
-                else:
-                    problems.append(entry)
-                continue
+        found = list(self.problems)
+        for record in self.parse(found.append):
+            number, _, url = record
             try:
-                yield entry, judge(entry[2])
+                if url:
+                    yield record, judge(url)
+                elif rejected is not None:
+                    yield record, rejected
+                else:
+                    found.append(Problem(self.source, number, "the row has no URL", is_error=False))
             except MatchTimeout as error:
-                problems.append(Problem(self.source, entry[0], str(error)))
+                found.append(Problem(self.source, number, str(error)))
+        problems += sorted(found, key=attrgetter("line"))

@@ -25,19 +25,19 @@ def in_order(work: Callable[[Item], Result], items: Iterable[Item], jobs: int) -
 
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,))
     try:
-        yield from _results(pool, items, most_running=2 * jobs)
+        yield from _results(pool, items, max_running=2 * jobs)
     except BrokenExecutor as error:
         raise WildfilterError("a worker process died, so the output is incomplete") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _results(pool: Executor, items: Iterable[Any], most_running: int) -> Iterator[Any]:
+def _results(pool: Executor, items: Iterable[Any], max_running: int) -> Iterator[Any]:
     running: deque[Future[Any]] = deque()
     try:
         for item in items:
             running.append(pool.submit(_run, item))
-            while running and (len(running) > most_running or running[0].done()):
+            while running and (len(running) > max_running or running[0].done()):
                 yield running.popleft().result()
     except (WildfilterError, OSError):  # reading failed: first yield the results so far
         yield from (future.result() for future in running)

@@ -16,15 +16,15 @@ from wildfilter.urllists.blocks import (
     SAMPLE_BYTES,
     SAMPLE_LINES,
     Note,
-    Problem,
+    is_skipped,
     lines_in,
     list_blocks,
 )
 from wildfilter.urllists.entries import Batch
 from wildfilter.urllists.layout import KINDS, Layout
-from wildfilter.urllists.lines import is_skipped
-from wildfilter.urllists.log_lines import FETCHES
-from wildfilter.urllists.sniffing import DOUBTFUL, sniff
+from wildfilter.urllists.readers.list_file import ListFile
+from wildfilter.urllists.readers.log_lines import FETCHES
+from wildfilter.urllists.sniffing import ACCESS_LOG, DOUBTFUL, sniff
 
 _NO_OPTIONS = Layout()
 _PARQUET_START = b"PAR1\x15"
@@ -59,25 +59,20 @@ def batches_of(stream: IO[bytes], source: str, layout: Layout = _NO_OPTIONS) -> 
     if kind == DOUBTFUL:
         hint = "give --input table, --input list, or --input text for each line's first URL"
         raise ParseError("cannot tell what kind of list this is", Source(source).whole, hint)
+    file = ListFile(stream, source, kind, layout)
     if kind != kind_of(source, layout) and layout.column is None:
-        yield Batch(source, [Note(source, 1, f"read as {kind}")].copy, kind=kind)
-    reader = import_module(f"wildfilter.urllists.{KINDS[kind].module}")
-    told = replace(layout, kind=kind, takes_any_text=layout.kind == "list")
-    yield from reader.read(stream, source, told)
-
-
-def urls_of(
-    stream: IO[bytes], source: str, layout: Layout = _NO_OPTIONS
-) -> Iterator[str | Problem]:
-    """Yield the URLs of a list of any kind, and a problem for whatever deserves a message."""
-    for batch in batches_of(stream, source, layout):
-        for entry in batch.entries():
-            yield entry if isinstance(entry, Problem) else entry[2]
+        yield replace(file.batch([]), problems=[Note(source, 1, f"is read as {kind}")])
+    for batch in import_module(f"wildfilter.urllists.readers.{KINDS[kind].module}").read(file):
+        # A block that is judged in bulk has no place for problems.
+        yield replace(batch, problems=[*file.problems], block=None) if file.problems else batch
+        file.problems.clear()
+    if file.problems:
+        yield replace(file.batch([]), problems=file.problems)
 
 
 def _by_content(start: "_Rewindable", source: str, named: str, column: str | None) -> str:
     """Give the kind that the name tells, unless the content is unmistakably of another."""
-    blocks = list_blocks(cast(IO[bytes], start), source)
+    blocks = list_blocks(cast(IO[bytes], start), source, lambda _: None)  # the reader reports
     lines = (line for line in lines_in(blocks) if not is_skipped(line))
     shown = sniff(islice(lines, SAMPLE_LINES), named)
     where = Source(source).whole
@@ -89,8 +84,12 @@ def _by_content(start: "_Rewindable", source: str, named: str, column: str | Non
         return "table" if named == "list" else named
     if named == "table" and shown not in ("json", "jsonl"):
         return named  # a row may look like a URL, as https://example.com/a,200 does
-    if shown in ("table", "text", DOUBTFUL) and named not in ("list", *FETCHES):
+    if shown in ("table", "text", DOUBTFUL, ACCESS_LOG) and named not in ("list", *FETCHES):
         return named
+    if shown == ACCESS_LOG:
+        message = "this is a web server's access log, whose requests name no host"
+        hint = "put the scheme and host before each path; --input text would judge the referrers"
+        raise ParseError(message, where, hint)
     return shown or named
 
 

@@ -10,13 +10,12 @@ class Layout:
     column: str | None = None
     field: int | None = None
     is_signed: bool = False  # a + or - comes before the URL, and a comment may follow it
-    kind: str | None = None
-    takes_any_text: bool = False  # text that is not a URL gets a verdict too
+    kind: str | None = None  # with "list", text that is not a URL gets a verdict too
 
 
 @dataclass(frozen=True, slots=True)
-class Kind:
-    """`module` is imported on first use, and has `read(stream, source, layout)` for batches."""
+class ListKind:
+    """A kind of list. Its `module` in `readers` is imported on first use."""
 
     module: str
     names: tuple[str, ...] = ()  # patterns for the file names that tell this kind
@@ -25,19 +24,19 @@ class Kind:
 
 
 KINDS = {
-    "list": Kind("lines", takes_column=True, takes_field=True),
-    "cdx": Kind("indexes", ("*.cdx",), takes_field=True),
-    "cdxj": Kind("indexes", ("*.cdxj",), takes_column=True),
-    "sitemap": Kind("sitemaps", ("sitemap*.xml",)),
-    "parquet": Kind("parquet", ("*.parquet",), takes_column=True),
-    "table": Kind("tables", ("*.csv", "*.tsv"), takes_column=True),
-    "jsonl": Kind("json_records", ("*.jsonl", "*.ndjson"), takes_column=True),
-    "json": Kind("json_arrays", ("*.json",), takes_column=True),
-    "heritrix-log": Kind("logs", ("crawl.log",)),
-    "httrack-log": Kind("logs", ("hts-cache/new.txt",)),
-    "nutch-log": Kind("logs", ("hadoop.log",)),
-    "scrapy-log": Kind("logs"),
-    "wget-log": Kind("logs"),
-    "nutch-dump": Kind("dumps"),
-    "text": Kind("logs"),
+    "list": ListKind("lines", takes_column=True, takes_field=True),
+    "cdx": ListKind("indexes", ("*.cdx",), takes_field=True),
+    "cdxj": ListKind("indexes", ("*.cdxj",), takes_column=True),
+    "sitemap": ListKind("sitemaps", ("sitemap*.xml",)),
+    "parquet": ListKind("parquet", ("*.parquet",), takes_column=True),
+    "table": ListKind("tables", ("*.csv", "*.tsv"), takes_column=True),
+    "jsonl": ListKind("json_records", ("*.jsonl", "*.ndjson"), takes_column=True),
+    "json": ListKind("json_arrays", ("*.json",), takes_column=True),
+    "heritrix-log": ListKind("logs", ("crawl.log",)),
+    "httrack-log": ListKind("logs", ("hts-cache/new.txt",)),
+    "nutch-log": ListKind("logs", ("hadoop.log",)),
+    "scrapy-log": ListKind("logs"),
+    "wget-log": ListKind("logs"),
+    "nutch-dump": ListKind("dumps"),
+    "text": ListKind("text"),
 }

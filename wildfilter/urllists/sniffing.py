@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from wildfilter.urllists.lines import CDX_LEGEND
-from wildfilter.urllists.log_lines import FETCHES, SIGNATURES, WEB_URL
-from wildfilter.urllists.tables import is_table
+from wildfilter.urllists.readers.headers import is_table
+from wildfilter.urllists.readers.lines import CDX_LEGEND
+from wildfilter.urllists.readers.log_lines import ACCESS, FETCHES, SIGNATURES
+from wildfilter.urllists.readers.text import WEB_URL
 from wildfilter.urllists.validity import is_url_alone
 
 #: The kinds that one of a file's first two lines shows. A log may show its kind on any line.
@@ -26,11 +27,11 @@ _NEXT_CELL = re.compile(r'^[^\s,;]+[,;](?:[1-5]\d\d\s*$|"|\S* +\S)')
 _MAX_CHARACTERS = 4000  # looked at in each line
 _MIN_LINES = 3  # so that one odd line does not decide
 
-DOUBTFUL = "doubtful"
+DOUBTFUL, ACCESS_LOG = "doubtful", "access-log"
 
 
 def sniff(lines: Iterator[str], named: str) -> str | None:
-    """Give the kind, DOUBTFUL, or None if nothing shows one. `named` is what the name tells.
+    """Give the kind, DOUBTFUL, ACCESS_LOG or None. `named` is what the name tells.
 
     Lines are taken only as needed, so a plain list from a slow pipe is not held back.
     """
@@ -76,6 +77,9 @@ def _shown_by(line: str, number: int, named: str) -> str | None:
 def _unstructured(lines: Sequence[str]) -> str | None:
     """Tell text that holds URLs from a list of bad lines, and from a page or a ragged table."""
     before = [line[: url.start()] for line in lines if (url := WEB_URL.search(line))]
+    requests = sum(bool(ACCESS.search(line[:_MAX_CHARACTERS])) for line in lines)
+    if 2 * requests > len(lines) or any(map(ACCESS.search, before)):
+        return ACCESS_LOG
     prose = [text for text in before if not _NOT_PROSE.fullmatch(text[:_MAX_CHARACTERS])]
     if not prose:
         return None

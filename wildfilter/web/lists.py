@@ -14,8 +14,8 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import COMPRESSED, opened
 from wildfilter.base.source import excerpt
 from wildfilter.model import urls as parts
-from wildfilter.urllists.blocks import Note
-from wildfilter.urllists.kinds import urls_of
+from wildfilter.urllists.blocks import Note, Problem
+from wildfilter.urllists.kinds import batches_of
 from wildfilter.urllists.layout import KINDS, Layout
 from wildfilter.web.form import Refusal
 
@@ -38,7 +38,7 @@ class UrlList:
 
     @cached_property
     def hosts(self) -> list[str]:
-        """The host of each URL, which is empty where it has none."""
+        """Give the host of each URL, which is empty where it has none."""
         return ["".join(parts.host(url)) for url in self.urls]
 
     def summary(self) -> dict[str, Any]:
@@ -80,25 +80,26 @@ def read_upload(stream: IO[bytes], name: str, layout: Layout) -> UrlList:
 def read_list(stream: IO[bytes], name: str, layout: Layout) -> UrlList:
     """Read a list of any kind, as `wildfilter filter` does."""
     urls: list[str] = []
-    problems: list[str] = []
-    hints: dict[str, None] = {}
+    shown: list[Problem] = []
     skipped = size = 0
+
+    def report(problem: Problem) -> None:
+        nonlocal skipped
+        skipped += not isinstance(problem, Note)
+        if len(shown) < _MAX_PROBLEMS:
+            shown.append(problem)
+
     with _within_limit(stream, name) as (copy, digest):
-        for entry in urls_of(copy, name, layout):
-            if isinstance(entry, str):
-                urls.append(entry)
-                size += len(entry)  # Parquet has compression of its own
-            else:
-                skipped += not isinstance(entry, Note)
-                if len(problems) < _MAX_PROBLEMS:
-                    problems.append(str(entry))
-                    hints[entry.hint] = None
+        for batch in batches_of(copy, name, layout):
+            found = [url for _, _, url in batch.records(report)]
+            urls += found
+            size += sum(map(len, found))  # Parquet has compression of its own
             if len(urls) + skipped > MAX_URLS or size > MAX_BYTES:
                 raise _too_large(name)
-    problems += (f"fix: {hint}" for hint in hints if hint)
+    hints = dict.fromkeys(f"fix: {problem.hint}" for problem in shown if problem.hint)
     identity = repr((digest, name, layout))
     id = hashlib.sha256(identity.encode()).hexdigest()[:32]
-    return UrlList(id, name, tuple(urls), skipped, tuple(problems))
+    return UrlList(id, name, tuple(urls), skipped, (*map(str, shown), *hints))
 
 
 @contextmanager

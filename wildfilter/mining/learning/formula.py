@@ -1,4 +1,4 @@
-"""A rule list as the expression that a person would write."""
+"""Turns a rule list into the expression that a person would write."""
 
 from dataclasses import dataclass, replace
 
@@ -17,7 +17,7 @@ class _Group:
 
 
 def formula_of(found: RuleList) -> Node:
-    """A rule that accepts is `rule or rest`, and one that rejects is `not rule and rest`."""
+    """Write an accepting rule as `rule or rest`, and a rejecting one as `not rule and rest`."""
     rest: Condition | _Group = _Group(not found.default, ())  # an empty `and` is true
     for accept, conditions in reversed(found.rules):
         parts = [each._replace(is_negated=each.is_negated == accept) for each in conditions]
@@ -26,7 +26,7 @@ def formula_of(found: RuleList) -> Node:
 
 
 def _joined(is_or: bool, parts: list[Condition | _Group]) -> Condition | _Group:
-    """`site:a or site:b` becomes one list, and so does `not site:a and not site:b`."""
+    """Join the parts, making one list of `site:a or site:b`, or of `not site:a and not site:b`."""
     lists: dict[str, Condition] = {}
     others = []
     for outer in parts:

@@ -1,8 +1,9 @@
-"""From examples to a filter, and how far the examples bear it out."""
+"""Fits a filter to examples, and finds where their support for it is weak."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from wildfilter.base.progress import Progress, no_progress
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.mining.learning.candidates import Candidate, candidates_of, operand_of
 from wildfilter.mining.learning.formula import formula_of
@@ -11,7 +12,7 @@ from wildfilter.model.nodes import Node, Operand
 
 
 @dataclass(frozen=True, slots=True)
-class Learned:
+class Fit:
     node: Node
     #: The examples that it gets wrong.
     mistakes: tuple[str, ...]
@@ -19,15 +20,15 @@ class Learned:
     lone: tuple[tuple[Operand, str], ...]
 
 
-def learn(examples: Mapping[str, bool], advance: Callable[[], None] = lambda: None) -> Learned:
-    """`examples` says of each URL whether it is wanted. Their order makes no difference."""
+def learn(examples: Mapping[str, bool], progress: Progress = no_progress) -> Fit:
+    """Fit a filter to URLs that are wanted (True) or not. Their order makes no difference."""
     urls = sorted(examples)
     wanted = int("".join("1" if examples[url] else "0" for url in reversed(urls)), 2)
     everything = (1 << len(urls)) - 1
     candidates = candidates_of(urls)
-    found = search(candidates, wanted, len(urls), advance)
+    found = search(candidates, wanted, len(urls), progress)
     for candidate in list(_named(found)):
-        better = _best_stand_in(found, candidate, candidates, everything)
+        better = _best_substitute(found, candidate, candidates, everything)
         found = _swapped(found, candidate, better)
     node = formula_of(found)
     lone = []
@@ -37,7 +38,7 @@ def learn(examples: Mapping[str, bool], advance: Callable[[], None] = lambda: No
         if support.bit_count() == 1:
             lone.append((operand_of([candidate]), urls[support.bit_length() - 1]))
     mistakes = tuple(url for url in examples if evaluate(node, url) != examples[url])
-    return Learned(node, mistakes, tuple(lone))
+    return Fit(node, mistakes, tuple(lone))
 
 
 def _rarity(examples: int) -> tuple[bool, int]:
@@ -59,15 +60,15 @@ def _swapped(found: RuleList, old: Candidate, new: Candidate) -> RuleList:
 
 
 def _decided(found: RuleList, candidate: Candidate) -> int:
-    """The examples whose verdict hangs on this candidate."""
+    """Find the examples whose verdict depends on this candidate."""
     opposite = replace(candidate, matched=~candidate.matched)
     return found.accepted ^ _swapped(found, candidate, opposite).accepted
 
 
-def _best_stand_in(
+def _best_substitute(
     found: RuleList, old: Candidate, candidates: Sequence[Candidate], everything: int
 ) -> Candidate:
-    """The likeliest candidate that gives the same verdicts.
+    """Choose the likeliest candidate that gives the same verdicts.
 
     If `site:gov` were meant, twenty examples would hardly all be on one site. So the more examples
     a candidate matches, the more its breadth counts against it.

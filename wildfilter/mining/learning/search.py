@@ -6,22 +6,23 @@ operands once each. Sets of examples are the bits of an integer.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations
 from math import lgamma
 from typing import NamedTuple
 
+from wildfilter.base.progress import Progress
 from wildfilter.mining.learning.candidates import Candidate
 
-_MOST_NAMED = 300  # candidates in one filter
-_MOST_RULES = 12
-_MOST_LONE = 3  # steps that settle one example each; more would list the examples back
-_MOST_PAIRED = 36  # candidates that are tried two at a time
+_MAX_NAMED = 300  # candidates in one filter
+_MAX_RULES = 12
+_MAX_LONE = 3  # steps that settle one example each; more would list the examples back
+_MAX_PAIRED = 36  # candidates that are tried two at a time
 _WIDE_STEPS = 7  # after these, the beam narrows
 _PATIENCE = 8  # sizes in a row that may bring nothing better
 
-# These are on the scale of `Kind.cost`.
+# These are on the scale of `OperandKind.cost`.
 _MISTAKE = 40
 _LIST_DISCOUNT = 3
 _NEGATION = 0.5
@@ -71,7 +72,7 @@ class _State(NamedTuple):
     left: int  # the examples that no rule has matched
     rules: tuple[Rule, ...]
     lone: int
-    is_faultless: bool = True
+    is_exact: bool = True
 
 
 class _Step(NamedTuple):
@@ -82,14 +83,14 @@ class _Step(NamedTuple):
 
 
 def search(
-    candidates: Sequence[Candidate], wanted: int, count: int, advance: Callable[[], None]
+    candidates: Sequence[Candidate], wanted: int, count: int, progress: Progress
 ) -> RuleList:
-    """States compete with those that name as many candidates. `advance` is called at each size."""
+    """Find the cheapest rule list. States compete with those that name as many candidates."""
     start = _State(0, (1 << count) - 1, (), 0)
     best, best_size = start, 0
     by_size: dict[int, dict[int, _State]] = defaultdict(dict, {0: {start.left: start}})
     width = max(4, min(24, 12_000 // count))
-    for size in range(_MOST_NAMED):
+    for size in range(_MAX_NAMED):
         states = by_size.pop(size, {}).values()
         if (not states and not by_size) or size > best_size + _PATIENCE:
             break
@@ -97,52 +98,55 @@ def search(
         if leader is not best:
             best, best_size = leader, size
         limit = _final_cost(best, wanted)
-        hopeful = [state for state in states if state.cost + _LIST_DISCOUNT < limit]
-        for state in _beam(hopeful, wanted, width >> max(0, (size - _WIDE_STEPS) // 2)):
+        promising = [state for state in states if state.cost + _LIST_DISCOUNT < limit]
+        for state in _beam(promising, wanted, width >> max(0, (size - _WIDE_STEPS) // 2)):
             for step in _steps(state, candidates, wanted):
                 after = _taken(state, step, wanted)
-                if after.cost < limit and after.lone <= _MOST_LONE:
-                    rivals = by_size[size + (1 if step.extends else len(step.conditions))]
-                    if after.left not in rivals or after.cost < rivals[after.left].cost:
-                        rivals[after.left] = after
-        advance()
+                if after.cost < limit and after.lone <= _MAX_LONE:
+                    same_size = by_size[size + (1 if step.extends else len(step.conditions))]
+                    if after.left not in same_size or after.cost < same_size[after.left].cost:
+                        same_size[after.left] = after
+        progress(size, None)
     accepted, rejected = _counts(best.left, wanted)
     found = RuleList(best.rules, accepted > rejected)
-    while len(found.rules) < _MOST_RULES and (better := _mended(found, candidates, wanted, count)):
+    while len(found.rules) < _MAX_RULES and (
+        better := _with_extra_rule(found, candidates, wanted, count)
+    ):
         found = better
-        advance()
     return _reordered(found, wanted, count)
 
 
 def _beam(states: list[_State], wanted: int, width: int) -> list[_State]:
-    """A sweeping rule with a few mistakes looks best at first, so faultless states keep places."""
-    ranked = sorted(states, key=lambda state: state.cost + _PER_NAT * _disorder(state.left, wanted))
-    faultless = [state for state in ranked if state.is_faultless]
-    return list({each.left: each for each in ranked[: max(1, width)] + faultless[:width]}.values())
+    """Keep the best states, and the best exact ones, which a broad rule would crowd out."""
+    ranked = sorted(
+        states, key=lambda state: state.cost + _PER_NAT * _label_entropy(state.left, wanted)
+    )
+    exact = [state for state in ranked if state.is_exact]
+    return list({each.left: each for each in ranked[: max(1, width)] + exact[:width]}.values())
 
 
-def _mended(
+def _with_extra_rule(
     found: RuleList, candidates: Sequence[Candidate], wanted: int, count: int
 ) -> RuleList | None:
-    """The list with one more rule, at any place, if that puts several examples right."""
+    """Insert the one rule that fixes the most mistakes. Give None if none fixes several."""
     left = (1 << count) - 1
     wrong = (found.accepted ^ wanted) & left
-    helpful = [each for each in candidates if (each.matched & wrong).bit_count() > _MOST_LONE]
-    best, most = None, _MOST_LONE
+    helpful = [each for each in candidates if (each.matched & wrong).bit_count() > _MAX_LONE]
+    best, max_gain = None, _MAX_LONE
     for place, rule in enumerate(found.rules):
         for candidate in helpful:
             settled = candidate.matched & left
             plus, minus = _counts(settled, wanted)
-            if (gain := (settled & wrong).bit_count() - min(plus, minus)) > most:
+            if (gain := (settled & wrong).bit_count() - min(plus, minus)) > max_gain:
                 new = Rule(plus > minus, (Condition((candidate,)),))
                 rules = (*found.rules[:place], new, *found.rules[place:])
-                best, most = RuleList(rules, found.default), gain
+                best, max_gain = RuleList(rules, found.default), gain
         left &= ~rule.matched
     return best
 
 
 def _reordered(found: RuleList, wanted: int, count: int) -> RuleList:
-    """Moves one rule at a time, for as long as that puts examples right."""
+    """Move one rule at a time, for as long as that reduces the mistakes."""
 
     def mistakes(rule_list: RuleList) -> int:
         return ((rule_list.accepted ^ wanted) & ((1 << count) - 1)).bit_count()
@@ -156,7 +160,7 @@ def _reordered(found: RuleList, wanted: int, count: int) -> RuleList:
 
 
 def _counts(examples: int, wanted: int) -> tuple[int, int]:
-    """How many are wanted, and how many are not."""
+    """Count the wanted examples and the unwanted ones."""
     count = (examples & wanted).bit_count()
     return count, examples.bit_count() - count
 
@@ -165,8 +169,8 @@ def _final_cost(state: _State, wanted: int) -> float:
     return state.cost + _MISTAKE * min(_counts(state.left, wanted))
 
 
-def _disorder(examples: int, wanted: int) -> float:
-    """The logarithm of the number of ways to deal out their signs."""
+def _label_entropy(examples: int, wanted: int) -> float:
+    """Measure how mixed the labels are, as the log of the binomial coefficient."""
     plus, minus = _counts(examples, wanted)
     return lgamma(plus + minus + 1) - lgamma(plus + 1) - lgamma(minus + 1)
 
@@ -177,15 +181,15 @@ def _taken(state: _State, step: _Step, wanted: int) -> _State:
     earlier = state.rules[:-1] if step.extends else state.rules
     rules = (*earlier, Rule(plus > minus, step.conditions))
     lone = state.lone + (plus + minus == 1)
-    is_faultless = state.is_faultless and not (plus and minus)
-    return _State(cost, state.left ^ step.settled, rules, lone, is_faultless)
+    is_exact = state.is_exact and not (plus and minus)
+    return _State(cost, state.left ^ step.settled, rules, lone, is_exact)
 
 
 def _steps(state: _State, candidates: Sequence[Candidate], wanted: int) -> Iterator[_Step]:
     live = [each for each in candidates if each.matched & state.left]
     if state.rules:
         yield from _longer_lists(state, live, wanted)
-    if len(state.rules) == _MOST_RULES:
+    if len(state.rules) == _MAX_RULES:
         return
     cheapest: dict[int, Candidate] = {}
     for candidate in live:
@@ -204,7 +208,7 @@ def _steps(state: _State, candidates: Sequence[Candidate], wanted: int) -> Itera
             fewer, more = sorted(_counts(step.settled, wanted))
             if 2 * fewer <= more:  # a wrong sign must not rule out an operand
                 yield step
-            if fewer and matched.bit_count() > 1 and len(mixed) < 2 * _MOST_PAIRED:
+            if fewer and matched.bit_count() > 1 and len(mixed) < 2 * _MAX_PAIRED:
                 mixed.append(step)
     for first, second in combinations(mixed, 2):
         both = first.settled & second.settled

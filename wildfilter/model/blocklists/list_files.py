@@ -47,7 +47,7 @@ def _checked_blocks(path: Path) -> Iterator[bytes]:
 
 
 def _line_count(block: bytes) -> int:
-    """How many lines end in the block, besides empty ones and comments."""
+    """Count the lines that end in the block, besides empty ones and comments."""
     text = b"\n" + block
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

@@ -39,8 +39,8 @@ class Run(NamedTuple):
 
 
 _BLOCK = 2**17  # characters that are read at a time
-_SMALLEST_RUN = 2**9
-_MOST_NAMES_A_LINE = 10_000
+_MIN_RUN = 2**9
+_MAX_NAMES_PER_LINE = 10_000
 _LINE = re.compile(r"[^\r\n]+")
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -73,9 +73,11 @@ _DNSMASQ = r"(address|server|local)=/(.+)/([^/]*)"
 _URL = r"(?i:https?://)?(?:\*?\.)?([^/]+)(/[^?#*^|$\\\s\x00-\x1f]*)?"
 #: One cell of a spreadsheet's row, perhaps in quotes, with only empty cells beside it.
 _CELL = re.compile(r'(?:[,;\s]|"")*+(?:"([^"]*+)"|([^,;"]*+))(?:[,;\s]|"")*+')
-_CSV_NAME = re.compile(r"\.csv(?:\.\w+)?$", re.IGNORECASE)
+_CSV_NAME = re.compile(r"\.[ct]sv(?:\.\w+)?$", re.IGNORECASE)
 _WITHOUT_INVISIBLE = str.maketrans("", "", INVISIBLE_IN_NAMES)
 _ADDRESS = r"[0-9A-Fa-f:.]+(?:%\w+)?"
+#: Adblock rules and hosts lines, which hold separators too.
+_NO_ROW = rf"^\s*[|@/]|^\S*(?:#@?[?$%]*#|\$[~a-z])|^\s*(?=\S*[.:]){_ADDRESS}\s+[\w-]+\.\w"
 
 
 def is_csv(source: Source) -> bool:
@@ -96,6 +98,15 @@ def read_line(line: str, in_csv: bool = False) -> Line:
     if cell := _CELL.fullmatch(line):
         return _read_text((cell[1] or cell[2] or "").strip())
     return Line(Kind.OTHER) if is_row else found
+
+
+def is_row(line: str) -> bool:
+    """Check whether a line is a spreadsheet's row, with a site in one of its several cells."""
+    cells = [cell for text in re.split("[,;\t|]", line, maxsplit=99) if (cell := text.strip(' "'))]
+    if len(cells) < 2 or re.search(_NO_ROW, line):
+        return False
+    names = (re.fullmatch(_URL, cell.removeprefix(BOM)) for cell in cells)
+    return any(found and "." in found[1] and _entries(found[1]) for found in names)
 
 
 def _read_text(line: str) -> Line:
@@ -121,8 +132,8 @@ def _read_text(line: str) -> Line:
 
 
 def _read_content(line: str, content: str) -> Line:
-    """`content` is the line up to its first `#`."""
-    address, *names = content.split(None, _MOST_NAMES_A_LINE)
+    """Read a line that is no bare name. `content` is the line up to its first `#`."""
+    address, *names = content.split(None, _MAX_NAMES_PER_LINE)
     if names:
         names = [name for name in names if name.lower() not in _STOCK_NAMES]
         is_blocking = address in _NOWHERE or (not names and re.fullmatch(_ADDRESS, address))
@@ -137,7 +148,7 @@ def _read_content(line: str, content: str) -> Line:
         option, listed, target = found.groups()
         if target and not (option == "address" and target in (*_NOWHERE, "#")):
             return Line(Kind.OTHER)
-        names = listed.split("/", _MOST_NAMES_A_LINE)
+        names = listed.split("/", _MAX_NAMES_PER_LINE)
         return _line(Kind.SITES, [name.removeprefix(".") for name in names])
     if found := re.fullmatch(_URL, word):
         return _line(Kind.SITES, [found[1]], "" if found[2] == "/" else found[2] or "")
@@ -159,7 +170,7 @@ def _entries(written: str, path: str = "") -> tuple[Entry, ...]:
 
 
 def blocks(text: str, size: int = _BLOCK) -> Iterator[tuple[int, str]]:
-    """The text in pieces of whole lines, each with its offset."""
+    """Yield the text in pieces of whole lines, each with its offset."""
     start = 0
     while start < len(text):
         found = _LINE_END.search(text, start + size)
@@ -169,25 +180,25 @@ def blocks(text: str, size: int = _BLOCK) -> Iterator[tuple[int, str]]:
 
 
 def lines_of(block: str, offset: int) -> Iterator[tuple[int, str]]:
-    """Each line that is not empty, with its offset in the text that the block is from."""
+    """Yield each line that is not empty, with its offset in the text that the block is from."""
     return ((offset + found.start(), found[0]) for found in _LINE.finditer(block))
 
 
 def runs_and_lines(
     text: str, offset: int = 0, size: int = _BLOCK
 ) -> Iterator[tuple[int, Run | str]]:
-    """The text as runs where it is regular, and as single lines around whatever is not."""
+    """Yield the text as runs where it is regular, and as single lines around whatever is not."""
     for start, block in blocks(text, size):
         if run := _as_run(block):
             yield offset + start, run
-        elif size > _SMALLEST_RUN:
+        elif size > _MIN_RUN:
             yield from runs_and_lines(block, offset + start, size // 4)
         else:
             yield from lines_of(block, offset + start)
 
 
 def _as_run(block: str) -> Run | None:
-    """What `read_line` would make of each line, found without a loop over them."""
+    """Find what `read_line` would make of each line, without a loop over them."""
     if not block.isascii():
         return None
     if "\r" in block:
@@ -216,7 +227,7 @@ def _as_run(block: str) -> Run | None:
 
 
 def line_at(source: Source, offset: int) -> Span:
-    """The line that starts here, as an extract: `Source` would index millions of lines for it."""
+    """Give the line that starts here, as an extract: `Source` would index millions of lines."""
     text, found = source.text, _LINE.match(source.text, offset)
     breaks = text.count("\n", 0, offset)
     if text.find("\r", 0, offset) >= 0:

@@ -3,7 +3,8 @@
 import re
 
 HTTRACK_HEADER = "date\tsize"
-WEB_URL = re.compile(r'(?i:https?)://[^\s\x00-\x1f<>"`\u201c\u201d\u3002\uff0c]+')
+#: A request as a web server logs it. It has only a path, so a URL after it is the referrer.
+ACCESS = re.compile(r"\b(?:GET|HEAD|POST|PUT|DELETE|OPTIONS|PATCH)[ \t]/\S*[ \t]")
 
 _HERITRIX_TIME = r"^\s*\d[\dT:.Z+-]{13,}[ \t]+"
 # Heritrix's statuses for a URL that it never requested: unattempted, unsupported, waiting for or

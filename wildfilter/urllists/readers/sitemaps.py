@@ -2,52 +2,51 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import chain
-from typing import IO
 from xml.parsers import expat
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.limits import MAX_NESTING
 from wildfilter.base.source import Source, excerpt
-from wildfilter.urllists.blocks import CHUNK, Problem, blocks_in, checked_opening
-from wildfilter.urllists.entries import Batch, Entry, Frame
-from wildfilter.urllists.layout import Layout
-from wildfilter.urllists.lines import batch_of, read_blocks
+from wildfilter.urllists.blocks import CHUNK, blocks_in, checked_opening
+from wildfilter.urllists.entries import Batch, Frame, Record
+from wildfilter.urllists.readers.lines import plain_batches
+from wildfilter.urllists.readers.list_file import ListFile
 
 _TAG = re.compile(rb"""<(?:"[^"]*"|'[^']*'|[^>"'])*+>""")
 _MAX_ENTRY_BYTES = 2**22  # parsing may take a hundred times as much memory
 
 
-def read(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Batch]:
-    opening = checked_opening(stream.read(CHUNK), source)
-    rest = iter(partial(stream.read, CHUNK), b"")
+def read(file: ListFile) -> Iterator[Batch]:
+    opening = checked_opening(file.stream.read(CHUNK), file.source)
+    rest = iter(partial(file.stream.read, CHUNK), b"")
     markup = opening.lstrip()  # crawlers forgive blank lines above the XML declaration
     if not markup.startswith(b"<"):  # the protocol also allows a plain list
-        blocks = blocks_in(chain([opening], rest), source)
-        yield from read_blocks(blocks, source, replace(layout, kind="list"))
+        yield from plain_batches(
+            blocks_in(chain([opening], rest), file.source, file.problems.append)
+        )
         return
-    sitemap = _Sitemap(source, opening.count(b"\n", 0, len(opening) - len(markup)))
+    sitemap = _Sitemap(file, opening.count(b"\n", 0, len(opening) - len(markup)))
     for chunk in chain([markup], rest, [b""]):
-        entries = sitemap.feed(chunk)
+        records = sitemap.feed(chunk)
         if sitemap.frame:
-            yield batch_of(entries.copy, source, layout, sitemap.frame)
+            yield file.batch(records, sitemap.frame)
 
 
 class _Sitemap:
     """Expat tells where each element is, so an entry's bytes are cut from the input itself."""
 
-    def __init__(self, source: str, lines_above: int) -> None:
+    def __init__(self, file: ListFile, lines_above: int) -> None:
         self.frame: Frame | None = None
-        self._source, self._lines_above = source, lines_above
+        self._file, self._lines_above = file, lines_above
         self._data, self._offset = bytearray(), 0  # what is still needed, and where that starts
         self._path: list[str] = []
         self._encoding = "utf-8"
         self._start = self._line = 0  # of the current entry
         self._locations: list[list[str]] = []
         self._is_in_location = False
-        self._entries: list[Entry | Problem] = []
+        self._entries: list[Record] = []
         self._parser = parser = expat.ParserCreate()
         parser.XmlDeclHandler = self._declared
         parser.StartDoctypeDeclHandler = self._refuse_doctype
@@ -55,7 +54,7 @@ class _Sitemap:
         parser.EndElementHandler = self._closed
         parser.CharacterDataHandler = self._text
 
-    def feed(self, chunk: bytes) -> list[Entry | Problem]:
+    def feed(self, chunk: bytes) -> list[Record]:
         """Return the entries that this chunk completes. An empty chunk ends the file."""
         self._data += chunk
         try:
@@ -116,7 +115,7 @@ class _Sitemap:
             self._entries.append((self._line, self._take(indent_start, self._tag_end()), url))
         else:
             message = f"the <{excerpt(name)}> needs one <loc> with a URL"
-            self._entries.append(Problem(self._source, self._line, message))
+            self._file.report(self._line, message)
             self._take(0, self._here())
 
     def _here(self) -> int:
@@ -138,4 +137,6 @@ class _Sitemap:
         return text
 
     def _error(self, message: str, hint: str = "") -> ParseError:
-        return ParseError(message, Source(self._source, first_line=self._line_here()).whole, hint)
+        return ParseError(
+            message, Source(self._file.source, first_line=self._line_here()).whole, hint
+        )

@@ -5,49 +5,45 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice, takewhile
-from typing import IO
 
 from wildfilter.base.source import Source
-from wildfilter.urllists.blocks import SAMPLE_LINES, Block, Problem, lines_in, list_blocks, peeked
-from wildfilter.urllists.entries import Batch, Entries, Frame
-from wildfilter.urllists.layout import Layout
-from wildfilter.urllists.lines import by_block
-from wildfilter.urllists.tables import only_url_column
-from wildfilter.urllists.validity import are_mostly_urls
+from wildfilter.urllists.blocks import SAMPLE_LINES, Block, Problem, Report, lines_in, peeked
+from wildfilter.urllists.entries import Batch, Frame, Records
+from wildfilter.urllists.readers.list_file import ListFile
+from wildfilter.urllists.readers.url_column import check_empty_url_column, only_url_column
 
+NO_OBJECT = "the line holds no valid JSON object"
 _CDXJ_METADATA = ("!", "@")
 _MAX_DEPTH = 4  # of the objects that are searched for a key of URLs
 _MISSING = object()
 
 
-def read(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Batch]:
-    key, blocks = peeked(list_blocks(stream, source), partial(_key, layout.column, source))
+def read(file: ListFile) -> Iterator[Batch]:
+    key, blocks = peeked(file.blocks(), partial(_key, file))
     header, blocks = peeked(blocks, partial(_header, key))
-    frame = Frame(header) if header else None
-    return by_block(blocks, source, layout, partial(_records, key), frame)
+    return file.by_block(blocks, partial(_records, key), Frame(header) if header else None)
 
 
-def _key(column: str | None, source: str, blocks: Iterator[Block | Problem]) -> str:
+def _key(file: ListFile, blocks: Iterator[Block]) -> str:
     lines = islice(lines_in(blocks), SAMPLE_LINES)
     records = (object_in(line) for line in lines if not is_header(line, "url"))
-    return url_key(filter(None, records), column, source)
+    return url_key(filter(None, records), file.layout.column, file.source)
 
 
-def _header(key: str, blocks: Iterator[Block | Problem]) -> str:
+def _header(key: str, blocks: Iterator[Block]) -> str:
     above = takewhile(lambda line: is_remark(line) or is_header(line, key), lines_in(blocks))
     return "".join(line for line in above if is_header(line, key))
 
 
-def _records(key: str, block: Block) -> Entries:
+def _records(key: str, block: Block, report: Report) -> Records:
     for number, line in block.lines():
         if is_remark(line):
             continue
         if (record := object_in(line)) is None:
-            yield Problem(block.source, number, "the line holds no valid JSON object")
-        elif isinstance(url := url_in(record, key, block.source, number), Problem):
-            yield url
-        elif url or not is_header(line, key):
-            yield number, line, url
+            report(Problem(block.source, number, NO_OBJECT))
+        elif (url := url_in(record, key, block.source, number, report)) is not None:
+            if url or not is_header(line, key):
+                yield number, line, url
 
 
 def object_in(line: str) -> dict[str, object] | None:
@@ -76,16 +72,19 @@ def is_header(line: str, key: str) -> bool:
 def url_key(records: Iterable[Mapping[str, object]], column: str | None, source: str) -> str:
     """Choose the key from a file's first records: `column`, or `url`, or the only one of URLs."""
     wanted = "url" if column is None else column
-    values = defaultdict(list)
+    values, has_key = defaultdict(list), False
     for record in records:
-        if _value(record, wanted) is not _MISSING:
-            return wanted
+        if (value := _value(record, wanted)) is not _MISSING:
+            if value or column is not None:
+                return wanted
+            has_key = True
         for key, text in _texts(record):
             values[key].append(text)
-    if not values:
+    samples, where = list(values.items()), Source(source).whole
+    if has_key or not samples:
+        check_empty_url_column(samples, where)
         return wanted
-    of_urls = [key for key, texts in values.items() if are_mostly_urls(texts)]
-    return only_url_column(list(values), of_urls, column, Source(source).whole)
+    return list(values)[only_url_column(samples, column, where)]
 
 
 def _texts(record: Mapping[str, object], depth: int = 1) -> Iterator[tuple[str, str]]:
@@ -97,12 +96,17 @@ def _texts(record: Mapping[str, object], depth: int = 1) -> Iterator[tuple[str, 
             yield key, value.strip() if isinstance(value, str) else ""
 
 
-def url_in(record: Mapping[str, object], key: str, source: str, line: int) -> str | Problem:
-    """Give the record's URL, which is empty if it is null or left out."""
+def url_in(
+    record: Mapping[str, object], key: str, source: str, line: int, report: Report
+) -> str | None:
+    """Give the record's URL, which is empty if it is null or left out. Report any other type."""
     url = _value(record, key)
     if url is None or url is _MISSING:
         return ""
-    return url.strip() if isinstance(url, str) else Problem(source, line, f"'{key}' is not text")
+    if isinstance(url, str):
+        return url.strip()
+    report(Problem(source, line, f"'{key}' is not text"))
+    return None
 
 
 def _value(record: Mapping[str, object], key: str) -> object:

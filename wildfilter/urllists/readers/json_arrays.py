@@ -10,18 +10,10 @@ from typing import IO
 from wildfilter.base.errors import ParseError
 from wildfilter.base.limits import MAX_LINE_BYTES
 from wildfilter.base.source import Source
-from wildfilter.urllists.blocks import (
-    CHUNK,
-    SAMPLE_LINES,
-    Problem,
-    checked_opening,
-    peeked,
-    too_long,
-)
-from wildfilter.urllists.entries import Batch, Entry, Frame
-from wildfilter.urllists.json_records import url_in, url_key
-from wildfilter.urllists.layout import Layout
-from wildfilter.urllists.lines import batch_of
+from wildfilter.urllists.blocks import CHUNK, SAMPLE_LINES, checked_opening, peeked, too_long
+from wildfilter.urllists.entries import Batch, Frame
+from wildfilter.urllists.readers.json_records import url_in, url_key
+from wildfilter.urllists.readers.list_file import ListFile
 
 _FRAME = Frame("[", ",", "\n]\n", frozenset({"a JSON array"}))
 _BLANKS = re.compile(r"[ \t\r\n]*")
@@ -29,27 +21,24 @@ _DELIMITER = re.compile(r"[ \t\r\n]*[,\]]")
 _DECODER = json.JSONDecoder()
 
 
-def read(stream: IO[bytes], source: str, layout: Layout) -> Iterator[Batch]:
+def read(file: ListFile) -> Iterator[Batch]:
     def key_in(start: Iterator[tuple[int, str, object]]) -> str:
-        records = (item for _, _, item in islice(start, SAMPLE_LINES) if isinstance(item, dict))
-        return url_key(records, layout.column, source)
+        objects = (item for _, _, item in islice(start, SAMPLE_LINES) if isinstance(item, dict))
+        return url_key(objects, file.layout.column, file.source)
 
-    key, items = peeked(_Array(stream, source).items(), key_in)
-    entries: list[Entry | Problem] = []
-    size = 0
+    key, items = peeked(_Array(file.stream, file.source).items(), key_in)
+    records, size = [], 0
     for line, text, item in items:
-        url: str | Problem
-        if isinstance(item, dict):
-            url = url_in(item, key, source, line)
-        elif isinstance(item, str | None):
-            url = (item or "").strip()
-        else:
-            url = Problem(source, line, "the item is no URL or object")
-        entries.append((line, text, url) if isinstance(url, str) else url)
+        if isinstance(item, str | None):
+            records.append((line, text, (item or "").strip()))
+        elif not isinstance(item, dict):
+            file.report(line, "the item is no URL or object")
+        elif (url := url_in(item, key, file.source, line, file.problems.append)) is not None:
+            records.append((line, text, url))
         if (size := size + len(text)) > CHUNK:
-            yield batch_of(entries.copy, source, layout, _FRAME)
-            entries, size = [], 0
-    yield batch_of(entries.copy, source, layout, _FRAME)
+            yield file.batch(records, _FRAME)
+            records, size = [], 0
+    yield file.batch(records, _FRAME)
 
 
 class _Array:

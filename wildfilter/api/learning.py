@@ -1,0 +1,69 @@
+"""Learns an expression from wanted and unwanted URLs."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from wildfilter.base.errors import WildfilterError
+from wildfilter.base.progress import Progress, no_progress
+from wildfilter.base.source import excerpt, printable
+from wildfilter.language.printer import print_expression
+from wildfilter.mining.learning import learner
+from wildfilter.urllists.entries import Batch, Report
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledUrl:
+    url: str
+    is_wanted: bool
+    place: str  # its file and line
+
+
+@dataclass(frozen=True, slots=True)
+class Learned:
+    expression: str
+    total: int  # of distinct examples
+    mistakes: tuple[LabelledUrl, ...]
+    #: Each operand, or item of a list, that only one example calls for, with that example.
+    lone: tuple[tuple[str, LabelledUrl], ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        lone = [{"operand": operand, **asdict(example)} for operand, example in self.lone]
+        return {**asdict(self), "mistakes": list(map(asdict, self.mistakes)), "lone": lone}
+
+
+def read_examples(batches: Iterable[Batch], report: Report) -> list[LabelledUrl]:
+    """Read lines of +URL and -URL."""
+    return [
+        LabelledUrl(url, text.lstrip().startswith("+"), f"{batch.source}:{number}")
+        for batch in batches
+        for number, text, url in batch.records(report)
+    ]
+
+
+def learn(
+    examples: Iterable[LabelledUrl], progress: Progress = no_progress, source: str = "the examples"
+) -> Learned:
+    """Find a short expression that fits. There must be examples of both signs, and no URL of both."""
+    by_url = _distinct(examples)
+    signs = {each.is_wanted for each in by_url.values()}
+    if missing := [form for sign, form in ((True, "+URL"), (False, "-URL")) if sign not in signs]:
+        problem = f"no {' or '.join(missing)} line in {source}"
+        raise WildfilterError(printable(f"{problem}: give both wanted and unwanted examples"))
+    fit = learner.learn({url: each.is_wanted for url, each in by_url.items()}, progress)
+    mistakes = tuple(by_url[url] for url in fit.mistakes)
+    lone = tuple((print_expression(operand), by_url[url]) for operand, url in fit.lone)
+    return Learned(print_expression(fit.node), len(by_url), mistakes, lone)
+
+
+def _distinct(examples: Iterable[LabelledUrl]) -> dict[str, LabelledUrl]:
+    """Keep the first example of each URL. Fail if a later one has the other sign."""
+    by_url: dict[str, LabelledUrl] = {}
+    conflicts: dict[str, str] = {}
+    for each in examples:
+        if (first := by_url.setdefault(each.url, each)).is_wanted != each.is_wanted:
+            message = f"{first.place} and {each.place} give both signs to {excerpt(each.url, 200)}"
+            conflicts.setdefault(each.url, printable(message))
+    if conflicts:
+        raise WildfilterError("\n".join(conflicts.values()))
+    return by_url
