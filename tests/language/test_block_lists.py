@@ -61,7 +61,7 @@ def test_each_form_of_line(listed, line, meaning):
             "a.com/*.js",
             "a.com b.com",
         ),
-        *("10.0.0.1 a.com", "server=/a.com/10.0.0.1", "server=/a.com/#", "/ads/", "a.com,b.com"),
+        *("10.0.0.1 a.com", "server=/a.com/10.0.0.1", "server=/a.com/#", "/ads/"),
         *("||a.com^$important,script", "||a.com^$badfilter", "||*.a.com^", "||10.0.0.0/8^"),
     ],
 )
@@ -130,6 +130,13 @@ def test_a_table_of_several_columns_is_refused(write, name, row):
     write(name, f"domain,reason\n{row}\nevil.org\n")
     with pytest.raises(wildfilter.ParseError, match=f"{name}:2:1: this is a table of several"):
         load(write("s.wf", f"not site:@{name}"))
+
+
+def test_one_row_among_many_names_is_skipped_and_never_widened(listed):
+    scope = listed("ok.org\na.com,b.com\nfine.org\n")
+    assert scope == parse("site:ok.org,fine.org")
+    [warning] = scope.warnings
+    assert (warning.line, "a.com,b.com" in warning.message) == (2, True)
 
 
 def test_an_error_page_is_not_a_list(listed):
