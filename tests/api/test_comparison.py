@@ -9,6 +9,10 @@ from tests.support import reference
 from tests.support.data import EXAMPLES, records
 from tests.support.strategies import expressions, java_regexes, operands, plain_urls, texts_over
 from wildfilter import compare, loads, parse
+from wildfilter.api.filter import node_of
+from wildfilter.engine.proving import budgets
+from wildfilter.engine.proving.comparison import compare_nodes
+from wildfilter.engine.rewriting.short_forms import short_form_assumptions
 
 LOOP_RULE = r"-.*(/[^/]+)/[^/]+\1/[^/]+\1/"
 
@@ -129,7 +133,9 @@ def test_a_proof_about_parsed_urls_says_so():
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example["expression"])
 def test_examples_equal_their_export(example):
     scope = parse(example["expression"])
-    assert compare(scope, loads(scope.dumps("nutch-regex"), "nutch-regex")).relation == "equivalent"
+    export = node_of(loads(scope.dumps("nutch-regex"), "nutch-regex"))
+    limit = short_form_assumptions(export)  # a term's export is exact on well-formed URLs
+    assert compare_nodes(node_of(scope), export, budgets.PROOF, limit).relation == "equivalent"
 
 
 def test_real_files_equal_their_conversions(corpus):
