@@ -1,11 +1,16 @@
 """The decider's indexes and its search for entries, against the plain evaluation."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import wildfilter
+from tests.support import reference
+from tests.support.strategies import any_texts, expressions
 from wildfilter.api.filter import node_of
 from wildfilter.engine.explaining.decider import compile_decider
 from wildfilter.engine.explaining.entries import ListEntry
+from wildfilter.engine.explaining.outcome import deciding, outcome_of
 from wildfilter.engine.matching.reference import evaluate
 
 NAMES = [f"site{number}.com" for number in range(40)]
@@ -34,6 +39,36 @@ def test_the_first_matching_rule_of_a_long_list_decides(format, text):
         first = next((rule for rule in node.rules if evaluate(rule.when, url)), node)
         assert (decide(url).span, decide(url).accepted) == (first.span, evaluate(node, url))
     assert len({decide(url) for url in URLS}) > 15
+
+
+@settings(max_examples=40)
+@given(st.lists(expressions(most=3), min_size=2, max_size=14), st.booleans(), any_texts)
+def test_a_decision_is_the_operand_or_group_that_the_explanation_finds(parts, entries, urls):
+    for join in ("and", "or"):
+        node = node_of(wildfilter.parse(reference.written((join, *parts))))
+        decide = compile_decider(node, entries=entries)
+        for url in urls:
+            whole = cause = outcome_of(node, url)
+            while len(forcing := deciding(cause)) == 1:
+                cause = forcing[0]
+            assert (decide(url).accepted, decide(url).span) == (whole.value, cause.node.span)
+
+
+@pytest.mark.parametrize(
+    ("url", "accepted", "cause"),
+    [
+        ("http://a.org/x.gif", False, "*.gif"),
+        ("http://a.org/tmp", False, "line 1 (-tmp)"),
+        ("ftp://a.org/\u00e9", False, "no rule matched"),
+        ("http://b.org/", False, "not site:a.org"),
+        ("http://a.org/\u00e9", True, "all of not *.gif, <string> and site:a.org"),
+    ],
+)
+def test_operands_and_rule_lists_decide_in_their_order(url, accepted, cause):
+    rules = wildfilter.loads("-tmp\n+^http\n", "nutch-regex")
+    scope = wildfilter.parse("not *.gif") & rules & wildfilter.parse("site:a.org")
+    decision = compile_decider(node_of(scope))(url)
+    assert (decision.accepted, decision.cause) == (accepted, cause)
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])

@@ -8,6 +8,7 @@ import wildfilter
 from tests.support import reference
 from tests.support.filters import crawl_filters
 from tests.support.strategies import any_texts, expressions, normal_urls, operands
+from wildfilter.api.filter import node_of
 from wildfilter.engine.matching.reference import evaluate
 
 _PIECES = [
@@ -30,7 +31,7 @@ _ANCHORED = st.lists(st.sampled_from(_PIECES), max_size=5).map(
 
 
 def assert_agrees(scope, urls):
-    assert [scope.matches(url) for url in urls] == [evaluate(scope._node, url) for url in urls]
+    assert [scope.matches(url) for url in urls] == [evaluate(node_of(scope), url) for url in urls]
 
 
 @settings(max_examples=60)

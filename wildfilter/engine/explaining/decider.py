@@ -1,16 +1,20 @@
-"""Finds the rule, operand or list entry that decides a URL, at about the speed of matching."""
+"""Finds the rule, operand or list entry that decides a URL, at about the speed of matching.
 
-from collections.abc import Callable
+A filter is flattened into an ordered list of cases, of which the first that matches decides. The
+matcher's compiler runs that list, with its own plan and index.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
+from itertools import groupby
+from typing import NamedTuple
 
 from wildfilter.base.source import Span, excerpt
 from wildfilter.engine.explaining.entries import EntryLocator, ListEntry
 from wildfilter.engine.explaining.reason import default_cause, describe, listed
 from wildfilter.engine.matching.compiler import (
-    INDEX_FROM,
-    compile_first,
-    compile_matcher,
+    compile_choice,
     compile_normaliser,
 )
 from wildfilter.model.blocklists.site_list import Hit, SiteList, as_site_list
@@ -58,6 +62,19 @@ class _Context:
     def decision(self, value: bool, cause: str, span: Span) -> Decision:
         return Decision(value != self.is_negated, self.stage + cause, span)
 
+    def negated(self) -> "_Context":
+        return replace(self, is_negated=not self.is_negated)
+
+    def within(self, stage: Named) -> "_Context":
+        return replace(self, stage=f"{self.stage}{stage.label}: ")
+
+
+class _Case(NamedTuple):
+    """A condition, and the decision for the URLs that meet it."""
+
+    when: Node
+    decision: Callable[[], Decision]  # a long list has many cases that no URL meets
+
 
 def compile_decider(node: Node, *, entries: bool = False) -> Decider:
     """Compile a function that gives each URL's decision.
@@ -71,20 +88,77 @@ def compile_decider(node: Node, *, entries: bool = False) -> Decider:
 def _decider(node: Node, context: _Context) -> Decider:
     match node:
         case Not(child):
-            return _decider(child, replace(context, is_negated=not context.is_negated))
+            return _decider(child, context.negated())
         case Normalised():
             return _normalising(node, context)
-        case Named(label, child):
-            return _decider(child, replace(context, stage=f"{context.stage}{label}: "))
-        case Const(value, span):
-            decision = context.decision(value, span.text or "no filter applies", span)
-            return lambda _: decision
-        case Operand():
-            return _operand(node, context)
+        case Named(_, child):
+            return _decider(child, context.within(node))
         case FirstMatch():
             return _rule_list(node, context)
-        case And() | Or():
-            return _group(node, context)
+        case Operand() if sites := _sites_with_entries(node, context):
+            return _by_entry(sites, _whole(node, True, context), _whole(node, False, context))
+    # The first child that forces a group's value decides. If none does, all decide together.
+    forced = not isinstance(node, And)
+    otherwise = _whole(node, not forced, context)
+    parts = list(_cases(node, forced, context))
+    steps: list[Decider] = []
+    for is_case, run in groupby(parts, lambda part: isinstance(part, _Case)):
+        if is_case:
+            steps.append(_first_case([part for part in run if isinstance(part, _Case)], otherwise))
+        else:
+            steps += (part for part in run if not isinstance(part, _Case))
+    is_one_list = len(steps) == 1 and isinstance(parts[0], _Case)
+    return steps[0] if is_one_list else _in_turn(steps, otherwise)
+
+
+def _cases(node: Node, value: bool, context: _Context) -> Iterator[_Case | Decider]:
+    """Yield, in order, the ways in which the node can have this value.
+
+    A part that finds its verdict and its cause in one pass is yielded as its own decider.
+    """
+    match node:
+        case Not(child):
+            yield from _cases(child, not value, context.negated())
+        case Named(_, child) if not isinstance(node, Normalised):
+            yield from _cases(child, value, context.within(node))
+        case Named() | FirstMatch():
+            yield _decider(node, context)
+        case Operand() if _sites_with_entries(node, context):
+            yield _decider(node, context)
+        case And(children) | Or(children) if value == isinstance(node, Or):
+            for child in children:
+                yield from _cases(child, value, context)
+        case _:
+            yield _Case(node if value else negation(node), partial(_whole, node, value, context))
+
+
+def _whole(node: Operand | Const | And | Or, value: bool, context: _Context) -> Decision:
+    """Return the decision for a node that has this value, with the whole node as the cause."""
+    if isinstance(node, Const):
+        cause = node.span.text or "no filter applies"
+    elif isinstance(node, Operand):
+        cause = short_name(node) if value else f"not {short_name(node)}"
+    else:
+        names = listed([*map(short_name, node.children)], "and")
+        cause = f"{'all' if value else 'none'} of {names}"
+    return context.decision(value, cause, node.span)
+
+
+def _first_case(cases: Sequence[_Case], otherwise: Decision) -> Decider:
+    conditions = [case.when for case in cases]
+    return compile_choice(conditions, lambda n: cases[n - 1].decision() if n else otherwise)
+
+
+def _in_turn(steps: Sequence[Decider], otherwise: Decision) -> Decider:
+    """Join deciders: the first whose verdict is not that of `otherwise` decides."""
+
+    def decide_in_turn(url: str) -> Decision:
+        for decide in steps:
+            if (decision := decide(url)).accepted != otherwise.accepted:
+                return decision
+        return otherwise
+
+    return decide_in_turn
 
 
 def _normalising(stage: Normalised, context: _Context) -> Decider:
@@ -100,14 +174,9 @@ def _normalising(stage: Normalised, context: _Context) -> Decider:
     return decide_normalised
 
 
-def _operand(operand: Operand, context: _Context) -> Decider:
-    text = short_name(operand)
-    matched = context.decision(True, text, operand.span)
-    unmatched = context.decision(False, f"not {text}", operand.span)
-    if context.finds_entries and (sites := as_site_list(operand.test)) and sites.origins:
-        return _by_entry(sites, matched, unmatched)
-    matches = compile_matcher(operand)
-    return lambda url: matched if matches(url) else unmatched
+def _sites_with_entries(operand: Operand, context: _Context) -> SiteList | None:
+    sites = as_site_list(operand.test) if context.finds_entries else None
+    return sites if sites and sites.origins else None
 
 
 def _by_entry(sites: SiteList, matched: Decision, unmatched: Decision) -> Decider:
@@ -122,38 +191,16 @@ def _by_entry(sites: SiteList, matched: Decision, unmatched: Decision) -> Decide
 
 
 def _rule_list(node: FirstMatch, context: _Context) -> Decider:
-    first = compile_first(children_of(node))
     sources = {node.span.source, *(rule.span.source for rule in node.rules)}
     names_file = bool(context.stage and node.span.source.path) or len(sources) > 1
 
-    @cache
     def decision(number: int) -> Decision:
         if number:
             rule = node.rules[number - 1]
             return context.decision(rule.accept, describe(rule.span, names_file), rule.span)
         return context.decision(node.default, default_cause(node, names_file), node.span)
 
-    return lambda url: decision(first(url))
-
-
-def _group(node: And | Or, context: _Context) -> Decider:
-    """The first child that forces the group's value decides. If none does, all decide together."""
-    is_and, children = isinstance(node, And), node.children
-    names = listed([*map(short_name, children)], "and")
-    together = context.decision(is_and, f"{'all' if is_and else 'none'} of {names}", node.span)
-    if len(children) > INDEX_FROM:
-        first = compile_first([*map(negation, children)] if is_and else children)
-        decider = cache(lambda number: _decider(children[number - 1], context))
-        return lambda url: decider(number)(url) if (number := first(url)) else together
-    deciders = [_decider(child, context) for child in children]
-
-    def decide_in_turn(url: str) -> Decision:
-        for decide in deciders:
-            if (decision := decide(url)).accepted != together.accepted:
-                return decision
-        return together
-
-    return decide_in_turn
+    return compile_choice(children_of(node), decision)
 
 
 def short_name(node: Node) -> str:

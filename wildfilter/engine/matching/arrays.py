@@ -74,7 +74,7 @@ class Texts:
         return flags_of(pc.starts_with(self.array, text))
 
     def have_at(self, positions: Positions, characters: str) -> Flags:
-        """Whether each position holds one of these ASCII characters. Arbitrary outside its row."""
+        """Tell which positions hold one of these ASCII characters. Arbitrary outside a row."""
         if not len(self.data):
             return np.zeros(len(self), bool)
         is_wanted = np.zeros(256, bool)
@@ -82,33 +82,33 @@ class Texts:
         return is_wanted.take(self.data.take(positions, mode="clip"))
 
     def may_have(self, character: str, count: int) -> Flags:
-        """False only for rows with fewer of the character. It is counted in one byte a row."""
+        """Flag the rows that may have `count` of the character. Counts are one byte a row."""
         is_it = np.zeros(len(self.data) + 1, bool)  # one more, where an empty last row starts
         np.equal(self.data, character.encode("utf-8", "surrogatepass")[0], out=is_it[:-1])
         counts = np.add.reduceat(is_it.view(np.uint8), self.starts, dtype=np.uint8)
         return (counts >= min(count, 255)) | (self.ends - self.starts > 255)
 
     def first(self, character: str, starts: Positions) -> Positions:
-        """For each row, where the character first occurs from `starts` on, or else its end."""
+        """Find the character in each row from `starts` on. A row without it gives its end."""
         rests = Texts(self.data, np.append(starts, len(self.data)))
         distances = _numbers(pc.find_substring(rests.array, character), np.int64)
         return np.where(distances < 0, self.ends, np.minimum(starts + distances, self.ends))
 
     def distinct(self) -> tuple["Texts", NDArray[np.int32]]:
-        """The distinct texts, and for each row the index of its own among them."""
+        """Return the distinct texts, and for each row the index of its own among them."""
         encoded = self.array.dictionary_encode()
         return texts_of(encoded.dictionary), _numbers(encoded.indices, np.int32)
 
 
 def holds_text(kind: Any) -> bool:
-    """Whether an Arrow type is one of the layouts of strings."""
+    """Tell whether an Arrow type is one of the layouts of strings."""
     if pa.types.is_dictionary(kind):
         kind = kind.value_type
     return str(kind) in ("string", "large_string", "string_view", "null")
 
 
 def as_strings(column: Any) -> Any:
-    """An Arrow column that `holds_text`, as one array of large strings."""
+    """Convert an Arrow column that `holds_text` to one array of large strings."""
     if isinstance(column, pa.ChunkedArray):
         chunks = [as_strings(chunk) for chunk in column.chunks]
         return chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)
@@ -118,7 +118,7 @@ def as_strings(column: Any) -> Any:
 
 
 def texts_of(array: Any) -> Texts:
-    """The rows of an Arrow array of large strings or large binaries, without a copy."""
+    """Wrap the rows of an Arrow array of large strings or large binaries, without a copy."""
     if not len(array):
         return Texts(np.zeros(0, np.uint8), np.zeros(1, np.int64))
     _, offset_buffer, data_buffer = array.buffers()
@@ -138,7 +138,7 @@ def texts_from(urls: Sequence[str]) -> Texts:
 
 
 def pieces(data: Bytes, starts: Positions, ends: Positions) -> Texts:
-    """The pieces `data[start:end]`, which must be in order and not overlap."""
+    """Return the pieces `data[start:end]`, which must be in order and not overlap."""
     offsets = np.full(2 * len(starts) + 1, len(data))
     offsets[:-1:2], offsets[1::2] = starts, ends
     is_piece = np.zeros(2 * len(starts), bool)  # every other row is the gap after a piece
@@ -147,7 +147,7 @@ def pieces(data: Bytes, starts: Positions, ends: Positions) -> Texts:
 
 
 def positions_outside(data: Bytes, low: str, high: str) -> Positions:
-    """Where the bytes are that lie outside a range of ASCII characters."""
+    """Find the bytes that lie outside a range of ASCII characters."""
     # The subtraction wraps around, which turns the bytes below the range into large ones.
     return _positions(data, lambda piece: piece - np.uint8(ord(low)) > ord(high) - ord(low))
 
@@ -169,7 +169,7 @@ def booleans(flags: Flags) -> Any:
 
 
 def flags_of(array: Any) -> Flags:
-    """The values of an Arrow array of booleans that has no nulls."""
+    """Return the values of an Arrow array of booleans that has no nulls."""
     bits = np.unpackbits(np.frombuffer(array.buffers()[1] or b"", np.uint8), bitorder="little")
     return bits[array.offset : array.offset + len(array)].view(bool)
 
@@ -229,7 +229,7 @@ class Urls:
         return self._first_rare("#")
 
     def _first_rare(self, character: str) -> Positions:
-        """Like `Texts.first`. For a character that most rows lack, one scan of all is quicker."""
+        """Do as `Texts.first` in one scan, which is quicker for a character that most rows lack."""
         positions = positions_of(self.texts.data, character)
         first = self.texts.ends.copy()
         np.minimum.at(first, self.texts.rows_at(positions), positions)

@@ -34,8 +34,8 @@ from wildfilter.model.nodes import (
 from wildfilter.model.terms import Bound, QueryHas
 
 # Past these, the per-call matcher's index is quicker.
-_MOST_PARTS = 40  # each of which is a pass over the column
-_MOST_TESTS = 2500  # in one regex
+_MAX_PARTS = 40  # each of which is a pass over the column
+_MAX_TESTS = 2500  # in one regex
 
 _REMEMBERED_ORIGINS = 2**16
 _LONGEST_REMEMBERED = 300  # bytes
@@ -47,17 +47,19 @@ _PARTS: dict[View, Callable[[Urls], Texts]] = {
 }
 
 
-class Verdicts(NamedTuple):
+class _Bounds(NamedTuple):
+    """The rows that surely pass a test, and those that possibly do."""
+
     sure: Flags
     possible: Flags  # true wherever `sure` is
 
 
-Judge = Callable[[Urls], Verdicts]
+Judge = Callable[[Urls], _Bounds]
 ColumnMatcher = Callable[[Texts], Flags]
 
 
 def compile_columns(node: Node, matches: Matcher) -> ColumnMatcher:
-    """A function that gives the verdicts of `matches`, the node's matcher, on a whole column."""
+    """Compile a function that gives a column the verdicts of `matches`, the node's matcher."""
     judge = _judge(plan(node))
 
     def mask(texts: Texts) -> Flags:
@@ -92,39 +94,39 @@ def _judge(part: Plan) -> Judge:
     return _undecided
 
 
-def _undecided(urls: Urls) -> Verdicts:
-    return Verdicts(np.zeros(len(urls.texts), bool), np.ones(len(urls.texts), bool))
+def _undecided(urls: Urls) -> _Bounds:
+    return _Bounds(np.zeros(len(urls.texts), bool), np.ones(len(urls.texts), bool))
 
 
 def _negated(judge: Judge) -> Judge:
-    def negated(urls: Urls) -> Verdicts:
+    def negated(urls: Urls) -> _Bounds:
         sure, possible = judge(urls)
-        return Verdicts(~possible, ~sure)
+        return _Bounds(~possible, ~sure)
 
     return negated
 
 
 def _in_doubt_where(trigger: Judge, judge: Judge) -> Judge:
-    """Leaves each row that may pass the trigger to the per-call matcher."""
+    """Leave each row that may pass the trigger to the per-call matcher."""
 
-    def in_doubt_where(urls: Urls) -> Verdicts:
+    def in_doubt_where(urls: Urls) -> _Bounds:
         triggered = trigger(urls).possible
         sure, possible = _on_rows(judge, urls, ~triggered)
-        return Verdicts(sure & ~triggered, possible | triggered)
+        return _Bounds(sure & ~triggered, possible | triggered)
 
     return in_doubt_where
 
 
 def _choice(runs: Sequence[tuple[bool, Plan]], default: bool) -> Judge:
-    if len(runs) > _MOST_PARTS:
+    if len(runs) > _MAX_PARTS:
         return _undecided
     return _first_of([(verdict, _judge(part)) for verdict, part in runs], default)
 
 
 def _first_of(runs: Sequence[tuple[bool, Judge]], default: bool) -> Judge:
-    """The first run that a row passes gives its verdict."""
+    """Join judges, so that the first run that a row passes gives its verdict."""
 
-    def first_of(urls: Urls) -> Verdicts:
+    def first_of(urls: Urls) -> _Bounds:
         is_open = np.ones(len(urls.texts), bool)
         may_be = {True: ~is_open, False: ~is_open}
         for verdict, judge in runs:
@@ -132,19 +134,19 @@ def _first_of(runs: Sequence[tuple[bool, Judge]], default: bool) -> Judge:
             may_be[verdict] |= is_open & possible
             is_open &= ~sure
         may_be[default] |= is_open
-        return Verdicts(~may_be[False], may_be[True])
+        return _Bounds(~may_be[False], may_be[True])
 
     return first_of
 
 
-def _on_rows(judge: Judge, urls: Urls, wanted: Flags) -> Verdicts:
-    """Verdicts that are right for the wanted rows. Copying those out pays only if they are few."""
+def _on_rows(judge: Judge, urls: Urls, wanted: Flags) -> _Bounds:
+    """Judge at least the wanted rows. Copying those out pays only if they are few."""
     if 2 * np.count_nonzero(wanted) > len(wanted):
         return judge(urls)
     sure, possible = _undecided(urls)
     if wanted.any():
         sure[wanted], possible[wanted] = judge(Urls(urls.texts.where(wanted)))
-    return Verdicts(sure, possible)
+    return _Bounds(sure, possible)
 
 
 class _Remembered(dict[bytes, int]):
@@ -164,19 +166,19 @@ class _Remembered(dict[bytes, int]):
 
 
 def _by_origin(verdict_on: Callable[[str], bool | None]) -> Judge:
-    """Asks once about each distinct origin, such as `https://example.com`. None means doubt."""
+    """Ask once about each distinct origin, such as `https://example.com`. None means doubt."""
     rank_of = _Remembered(verdict_on).__getitem__
 
-    def by_origin(urls: Urls) -> Verdicts:
+    def by_origin(urls: Urls) -> _Bounds:
         origins, indexes = urls.origins
         ranks = np.fromiter(map(rank_of, origins), np.int8, len(origins)).take(indexes)
-        return Verdicts((ranks == 2) & urls.is_web, (ranks > 0) | ~urls.is_web)
+        return _Bounds((ranks == 2) & urls.is_web, (ranks > 0) | ~urls.is_web)
 
     return by_origin
 
 
 def _any_test(tests: Tests) -> Judge:
-    if len(tests.operands) > _MOST_TESTS:
+    if len(tests.operands) > _MAX_TESTS:
         return _undecided
     groups = tests.groups
     operands = [*(each for group in groups.affixes.values() for each in group), *groups.others]
@@ -184,7 +186,7 @@ def _any_test(tests: Tests) -> Judge:
     basic = [each.test for each in operands if not isinstance(each.test, Term)]
     if groups.names:
         basic.append(Site(tuple(groups.names)))
-    if len(terms) > _MOST_PARTS or len(basic) + len(groups.names) > _MOST_TESTS:
+    if len(terms) > _MAX_PARTS or len(basic) + len(groups.names) > _MAX_TESTS:
         return _undecided
     judges = [_term(each) for each in terms]
     if basic:
@@ -210,14 +212,14 @@ def _listed(sites: SiteList, origin: str) -> bool | None:
 
 
 def _search(view: View, searches: Searches) -> Judge:
-    def search(urls: Urls) -> Verdicts:
+    def search(urls: Urls) -> _Bounds:
         subjects = _PARTS[view](urls)
         sure = _found(searches, subjects)
         possible = sure | _suspects(searches, subjects, ~sure)
         sure[urls.texts.unprintable], possible[urls.texts.unprintable] = False, True
         if view == URL:
-            return Verdicts(sure, possible)
-        return Verdicts(sure & urls.is_web, possible | ~urls.is_web)
+            return _Bounds(sure, possible)
+        return _Bounds(sure & urls.is_web, possible | ~urls.is_web)
 
     return search
 

@@ -6,7 +6,7 @@ The generated source holds names only. Every text from the filter is bound to on
 from collections.abc import Callable, Sequence
 from functools import cache
 from types import MethodType
-from typing import Any
+from typing import Any, TypeVar
 
 from wildfilter.engine.matching.index import (
     Check,
@@ -18,7 +18,7 @@ from wildfilter.engine.matching.index import (
     required_in_url,
 )
 from wildfilter.engine.matching.plan import (
-    MOST_AFFIXES,
+    MAX_AFFIXES,
     All,
     AnyOf,
     Choice,
@@ -51,19 +51,27 @@ from wildfilter.regexes.cost import required_by_any, required_counts
 from wildfilter.regexes.simplify import harden
 
 INDEX_FROM = 12  # tests; fewer are quicker one by one
-_MOST_GUARDS = 4  # site names; with more, it is quicker to take the host out
+_MAX_GUARDS = 4  # site names; with more, it is quicker to take the host out
 _DEEPEST = 30  # levels in one generated function; Python's parser has a limit
 
 Matcher = Callable[[str], bool]
+Result = TypeVar("Result")
 
 
 def compile_matcher(node: Node) -> Matcher:
-    code = _Code()
-    return code.function(*_statements(node, code))
+    """Compile a function that gives a URL's verdict."""
+    return _compile([node], _verdict_of(node))
+
+
+def compile_method(node: Node, owner: object) -> Matcher:
+    """Compile the matcher as a method of `owner`, which pickles and needs no wrapper."""
+    return MethodType(_compile([node], _verdict_of(node), "self, url"), owner)
 
 
 def compile_first(nodes: Sequence[Node]) -> Callable[[str], int]:
     """Compile a function that gives the number, from 1, of the first node that matches, or 0."""
+    if len(nodes) <= INDEX_FROM:
+        return compile_choice(nodes, int)
     if all(operand.view.verbatim for node in nodes for operand in operands_in(node)):
         return first_passing([*map(required_in_url, nodes)], lambda at: compile_matcher(nodes[at]))
     candidates, confirm = candidate_nodes(nodes), _confirming(nodes)
@@ -75,6 +83,26 @@ def compile_first(nodes: Sequence[Node]) -> Callable[[str], int]:
         return 0
 
     return first
+
+
+def compile_choice(
+    nodes: Sequence[Node], result_of: Callable[[int], Result]
+) -> Callable[[str], Result]:
+    """Compile a function that gives `result_of` the number that `compile_first` finds.
+
+    Each result is computed only once.
+    """
+    if len(nodes) > INDEX_FROM:
+        first, result = compile_first(nodes), cache(result_of)
+        return lambda url: result(first(url))
+    default, *results = map(result_of, range(len(nodes) + 1))
+
+    def choice(code: _Code, printable_ascii: bool) -> str:
+        tests = [code.test(plan(node, printable_ascii)) for node in nodes]
+        cases = zip(map(code.bind, results), tests, strict=True)
+        return "".join(f"{result} if {test} else " for result, test in cases) + code.bind(default)
+
+    return _compile(nodes, choice)
 
 
 def compile_all(nodes: Sequence[Node]) -> Callable[[str], list[int]]:
@@ -90,14 +118,8 @@ def _confirming(nodes: Sequence[Node]) -> Callable[[int], Matcher]:
     )
 
 
-def compile_method(node: Node, owner: object) -> Matcher:
-    """The matcher as the method `owner.matches`: it pickles, and costs no call of a wrapper."""
-    code = _Code()
-    return MethodType(code.function(*_statements(node, code), parameters="self, url"), owner)
-
-
 def compile_normaliser(normaliser: Normaliser) -> Callable[[str], str]:
-    """A function that gives the normaliser's results. A step runs only if its trigger matches."""
+    """Compile a function that normalises a URL. A step runs only if its trigger matches."""
     is_triggered = compile_matcher(normaliser.trigger)
     steps = [(compile_matcher(step.trigger), step.apply) for step in normaliser.steps]
 
@@ -128,16 +150,33 @@ def _normalising_check(stage: Normalised) -> Check:
     return check
 
 
-def _statements(node: Node, code: "_Code") -> list[str]:
-    """Printable ASCII, which is nearly every URL, takes a path where regexes have shortcuts."""
-    part = plan(node)
-    verdict = f"return True if {code.test(part)} else False"
-    has_regex = any(isinstance(operand.test, Regex) for operand in operands_in(node))
-    if isinstance(part, Normalised) or not has_regex:
-        return [verdict]
-    general = code.bind(cache(lambda: _check(plan(node, printable_ascii=False))))
-    guard = f"if not (url.isascii() and url.isprintable()): return bool({general}()(url))"
-    return [guard, verdict]
+def _verdict_of(node: Node) -> Callable[["_Code", bool], str]:
+    return lambda code, printable: f"True if {code.test(plan(node, printable))} else False"
+
+
+def _compile(
+    nodes: Sequence[Node], expression: Callable[["_Code", bool], str], parameters: str = "url"
+) -> Callable[..., Any]:
+    """Define a function that returns an expression over the nodes' tests.
+
+    Regexes have shortcuts on printable ASCII, which is nearly every URL. So `expression` is told
+    whether it may assume that, and the general version is compiled only when a URL needs it.
+    """
+
+    def compile_general() -> Check:
+        code = _Code()
+        return code.function(f"return {expression(code, False)}")
+
+    code = _Code()
+    statements = [f"return {expression(code, True)}"]
+    # A stage that normalises compiles a matcher of its own, for the normalised URL.
+    planned = (n for n in nodes if not (isinstance(n, Normalised) and n.normaliser.steps))
+    if any(isinstance(each.test, Regex) for node in planned for each in operands_in(node)):
+        general = code.bind(cache(compile_general))
+        statements.insert(
+            0, f"if not (url.isascii() and url.isprintable()): return {general}()(url)"
+        )
+    return code.function(*statements, parameters=parameters)
 
 
 def _check(part: Plan) -> Check:
@@ -156,8 +195,8 @@ class _Code:
         self.values[name] = value
         return name
 
-    def function(self, *statements: str, parameters: str = "url") -> Matcher:
-        defined: dict[str, Matcher] = {}
+    def function(self, *statements: str, parameters: str = "url") -> Callable[..., Any]:
+        defined: dict[str, Callable[..., Any]] = {}
         exec(f"def matches({parameters}):\n " + "\n ".join(statements), self.values, defined)
         return defined["matches"]
 
@@ -207,18 +246,18 @@ class _Code:
         return f"{self._part_guard(tests)}{self.bind(function)}(url)"
 
     def _part_guard(self, tests: Tests) -> str:
-        """A test of the whole URL that spares most URLs being taken apart."""
+        """Write a test of the whole URL that spares most URLs from being parsed."""
         names, affixes = tests.groups.names, tests.groups.affixes
         if tests.groups.others:
             return ""
-        if tests.view == HOST and not affixes and 0 < len(names) <= _MOST_GUARDS:
+        if tests.view == HOST and not affixes and 0 < len(names) <= _MAX_GUARDS:
             if all(name.isascii() for name in names):
                 return (
                     f"({' or '.join(f'{self.bind(name)} in url.lower()' for name in names)}) and "
                 )
         elif tests.view == PATH and list(affixes) == [("endswith", True)]:
             endings = tuple(texts_of(operand)[0] for operand in affixes["endswith", True])
-            if len(endings) <= MOST_AFFIXES and all(map(str.isascii, endings)):
+            if len(endings) <= MAX_AFFIXES and all(map(str.isascii, endings)):
                 # Without a query or a fragment, the path ends where the URL does.
                 return (
                     f"('?' in url or '#' in url or url.lower().endswith({self.bind(endings)})) and "
@@ -226,11 +265,11 @@ class _Code:
         return ""
 
     def _any_test(self, tests: Tests) -> str:
-        """Whether the text in `url`, which may be a part of one, passes any of the tests."""
+        """Write an `or` of the tests. In it, `url` may hold only the part that they read."""
         names, others = tests.groups.names, list(tests.groups.others)
         code = [f"{self.bind(NameSet.of(names).covering)}(url)"] if names else []
         for (method, ignore_case), group in tests.groups.affixes.items():
-            if method != "equals" and len(group) > MOST_AFFIXES:
+            if method != "equals" and len(group) > MAX_AFFIXES:
                 others += group
             else:
                 code.append(self._affix_test(method, ignore_case, group))
@@ -276,7 +315,7 @@ class _Code:
         return f"({self._guard(test)}{self.bind(glob_search(test))}(url))"
 
     def _guard(self, test: Glob | Regex) -> str:
-        """A string test that spares most URLs the search."""
+        """Write a string test that spares most URLs the search."""
         texts = [group[0] for group in required_by_test(test) if len(group) == 1]
         longest = max((text.text for text in texts if not text.ignore_case), key=len, default="")
         if isinstance(test, Regex) and len(longest) < 3:
@@ -290,7 +329,7 @@ def _subject(ignore_case: bool) -> str:
 
 
 def _single_check(operand: Operand) -> Check:
-    """For a test whose required text has been found already."""
+    """Compile the check for a test whose required text the index has found."""
     if isinstance(operand.test, Glob) and len(texts_of(operand)) > 1:
         return glob_search(operand.test)
     code = _Code()
@@ -298,7 +337,7 @@ def _single_check(operand: Operand) -> Check:
 
 
 def _one_by_one(part: Plan) -> list[Plan]:
-    """The part's alternatives. An index picks a rarer text for each than it could for all."""
+    """Split a part into its alternatives, so that an index can pick a rare text for each."""
     match part:
         case AnyOf(parts):
             return [single for each in parts for single in _one_by_one(each)]

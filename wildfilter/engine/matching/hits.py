@@ -12,7 +12,7 @@ from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.source import Span
 from wildfilter.engine.matching.compiler import (
     compile_all,
-    compile_first,
+    compile_choice,
     compile_matcher,
     compile_normaliser,
 )
@@ -76,8 +76,7 @@ def _compile_unit(
     unit: FirstMatch | Normalised, start: int, default: int
 ) -> Callable[[str], list[int]]:
     if isinstance(unit, FirstMatch):
-        first = compile_first(children_of(unit))
-        return lambda url: [start + number - 1 if (number := first(url)) else default]
+        return compile_choice(children_of(unit), lambda n: [start + n - 1 if n else default])
     normalise, hits = compile_normaliser(unit.normaliser), compile_hits(unit.child, start)
 
     def normalised_hits(url: str) -> list[int]:

@@ -1,7 +1,7 @@
 """How a filter is best evaluated: its tests grouped by part of the URL, each in its cheapest form.
 
-The per-call matcher and the matcher for columns both work from this plan, so they take the same
-shortcuts. A plan gives the filter's verdicts, but no longer knows which operand decided.
+The per-call matcher, the decider and the matcher for columns all work from plans, so they take the
+same shortcuts. A plan gives a node's verdict, but no longer knows which of its operands decided.
 """
 
 from collections.abc import Iterable, Sequence
@@ -33,11 +33,11 @@ from wildfilter.regexes.simplify import canonical, for_search
 from wildfilter.regexes.tree import Alt, Tree, contains
 
 #: Up to this many prefixes or suffixes are quicker to try one by one than through an index.
-MOST_AFFIXES = 40
+MAX_AFFIXES = 40
 
 
 @dataclass(frozen=True, slots=True)
-class Groups:
+class TestsByMethod:
     """The tests on one part of the URL, sorted by how they are run."""
 
     names: list[str] = field(default_factory=list)  # of sites, which are looked up in a set
@@ -55,8 +55,8 @@ class Tests:
     printable_ascii: bool  # whether the part is sure to be, which allows more shortcuts
 
     @cached_property
-    def groups(self) -> Groups:
-        groups = Groups()
+    def groups(self) -> TestsByMethod:
+        groups = TestsByMethod()
         for operand in (simple for each in self.operands for simple in self._simplified(each)):
             if isinstance(test := operand.test, Site):
                 groups.names.extend(test.names)
@@ -67,7 +67,7 @@ class Tests:
         return groups
 
     def _simplified(self, operand: Operand) -> Sequence[Operand]:
-        """Operands of the cheapest kinds, of which one matches exactly when this one does."""
+        """Split an operand into alternatives of the cheapest kinds."""
         test, view, span = operand.test, operand.view, operand.span
         if isinstance(test, Ext):
             return endings(operand, test)
@@ -105,7 +105,7 @@ Plan = Const | Tests | All | AnyOf | Negated | Choice | Normalised
 
 
 def plan(node: Node, printable_ascii: bool = True) -> Plan:
-    """With `printable_ascii`, the plan is exact only for URLs that are printable ASCII."""
+    """Plan a node. With `printable_ascii`, the plan is exact only for such URLs."""
     match node:
         case Const():
             return node
@@ -133,7 +133,7 @@ def plan(node: Node, printable_ascii: bool = True) -> Plan:
 
 
 def string_method(pattern: Glob) -> str | None:
-    """The string operation that does the pattern's job with its one text, if there is one."""
+    """Name the string operation that does the pattern's job with its one text, if there is one."""
     match pattern.pieces:
         case [str()]:
             return "equals"
@@ -145,7 +145,7 @@ def string_method(pattern: Glob) -> str | None:
 
 
 def texts_of(operand: Operand) -> list[str]:
-    """The literal pieces of a wildcard pattern."""
+    """Return the literal pieces of a wildcard pattern."""
     pieces = operand.test.pieces if isinstance(operand.test, Glob) else ()
     return [piece for piece in pieces if isinstance(piece, str)]
 
@@ -168,12 +168,12 @@ def _any_of(nodes: Iterable[Node], printable_ascii: bool) -> Plan:
 
 
 def _alternatives(tree: Tree) -> Sequence[Glob | Regex]:
-    """The tree taken apart, where string methods or an index then do better than a search."""
+    """Split a tree into alternatives, if string methods or an index then beat a search."""
     trees = expand(tree) or [tree]
     if len(trees) == 1:
         return [as_glob(trees[0]) or Regex(tree)]
     ways = [as_glob(way) or Regex(way) for way in map(canonical, trees)]
-    is_long = len(ways) > MOST_AFFIXES and contains(tree, Alt)
+    is_long = len(ways) > MAX_AFFIXES and contains(tree, Alt)
     is_simple = all(isinstance(way, Glob) and _has_one_text(way) for way in ways)
     return ways if is_long or is_simple else [Regex(tree)]
 

@@ -28,6 +28,7 @@ from wildfilter.regexes.tree import Tree
 
 
 def evaluate(node: Node, url: str) -> bool:
+    """Return the node's verdict on the URL. The faster evaluators are tested against this."""
     match node:
         case Operand():
             return any(_passes(node, subject) for subject in node.view.read(url))
@@ -72,14 +73,14 @@ def _searchable(tree: Tree) -> Tree:
 
 
 def remark_on(operand: Operand, url: str) -> str:
-    """What a term measured or found in the URL. Empty for other operands."""
+    """Say what a term measured or found in the URL. Return "" for other operands."""
     if not isinstance(operand.test, Term):
         return ""
     return "; ".join(map(operand.test.remark, operand.view.read(url)))
 
 
 def match_in(operand: Operand, url: str) -> tuple[str, int, int]:
-    """The subject that a matching operand accepts, and the start and stop of what it found."""
+    """Return the subject that a matching operand accepts, and the start and stop of the match."""
     subject = next(subject for subject in operand.view.read(url) if _passes(operand, subject))
     match operand.test:
         case Regex(tree):

@@ -1,4 +1,4 @@
-"""Running one regex tree, within the time limit."""
+"""Compiles wildcard patterns and regex trees to searches that stay within the time limit."""
 
 import re
 from collections.abc import Callable
@@ -27,25 +27,25 @@ from wildfilter.regexes.trie import trie
 #: Takes a subject, and optionally where to start. Gives a match object, or None.
 Search = Callable[..., Any]
 
-_MOST_IN_A_TRIE = 2500  # past this, compiling it takes seconds
+_MAX_IN_A_TRIE = 2500  # past this, compiling it takes seconds
 
 
 @lru_cache(maxsize=4096)
 def glob_search(pattern: Glob) -> Search:
-    """Hardened wildcards never backtrack far, so they need no time limit."""
+    """Compile a wildcard pattern. Once hardened it backtracks little, so it has no time limit."""
     return re.compile(write(harden(subject_tree(pattern)), STDLIB)).search
 
 
 def trie_search(trees: list[Tree]) -> tuple[int, Search] | None:
-    """One search for all the trees, and up to what length of subject it is quick.
+    """Compile one search for all the trees, and say up to what length of subject it is quick.
 
     It beats an index where the trees are anchored and their repeats stop at a slash: then it reads
-    only the start of a URL. None where they are not.
+    only the start of a URL. Return None for other trees.
     """
     nodes = [node for tree in trees for node in walk(tree)]
     repeated = {node.body for node in nodes if isinstance(node, Repeat) and node.most is None}
     if (
-        len(trees) > _MOST_IN_A_TRIE
+        len(trees) > _MAX_IN_A_TRIE
         or not all(map(is_anchored, trees))
         or any(isinstance(node, Group) for node in nodes)
         or any("/" in (members_of(body) or "") for body in repeated)
@@ -56,7 +56,7 @@ def trie_search(trees: list[Tree]) -> tuple[int, Search] | None:
 
 
 def regex_search(tree: Tree, span: Span) -> Search:
-    """A time limit costs more than most searches, so it is set only where one could be slow."""
+    """Compile a regex. A time limit is costly, so it is set only where a search could be slow."""
     quick_up_to, quick, timed = _engines(tree)
 
     def search(subject: str, start: int = 0) -> Any:
