@@ -1,14 +1,23 @@
 """Tells how two filters differ: by proof, with reasons, and on a list of URLs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from wildfilter.api.comparison import STEPS, Comparison, compare
+from wildfilter.api.comparison import Comparison, compare
 from wildfilter.api.filter import Filter, documents_of, node_of
+from wildfilter.api.translation import left_out_notes
+from wildfilter.base.source import excerpt, plural, printable
+from wildfilter.base.styled import Line, heading, line_of
+from wildfilter.base.wording import and_more
+from wildfilter.engine.proving.budgets import PROOF
 from wildfilter.model.document import Document
 from wildfilter.urllists.changes import Changes, changes_in
 from wildfilter.urllists.entries import Batch, Report
+
+_MAX_GROUPS = 20
+_MAX_HOSTS = 10
+_HEADINGS = {"wider": "THE RIGHT ACCEPTS LESS", "narrower": "THE RIGHT ACCEPTS MORE"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +53,48 @@ class Diff:
             **({"urls": self.urls.to_dict()} if self.urls else {}),
         }
 
+    def lines(self) -> Iterator[Line]:
+        """Write the report: the relation, its examples, and the changes on the list."""
+        proof = self.comparison
+        title = _HEADINGS.get(proof.relation, proof.relation.upper())
+        yield [
+            (title, "good" if proof.relation == "equivalent" else "bad", True),
+            (f"  {printable(proof.reason)}", "normal", False),
+        ]
+        for side, url, reasons in (
+            ("left", proof.only_left, self.only_left_reasons),
+            ("right", proof.only_right, self.only_right_reasons),
+        ):
+            if url is not None and reasons:
+                yield from heading(f"Only the {side} accepts  {printable(url)}")
+                yield from (line_of(f"  {name + ':':6} {text}") for name, text in reasons.items())
+        if self.urls:
+            yield from _change_lines(self.urls)
+        if self.exceeds_proof:
+            yield line_of("Some of these differ where the proof does not reach.")
+
+
+def _change_lines(changes: Changes) -> Iterator[Line]:
+    sides = ", ".join(f"{changes.only(side):,} only by the {side}" for side in ("left", "right"))
+    yield from heading(f"Of {plural(changes.total, 'URL')}, accepted: {sides}")
+    for group in changes.groups[:_MAX_GROUPS]:
+        causes = f"left: {group.left}; right: {group.right}"
+        yield line_of(f"  {group.count:,} only by the {group.only} ({causes})")
+        yield from (line_of(f"    {excerpt(url, 120)}", "dim") for url in group.examples)
+    if hidden := changes.groups[_MAX_GROUPS:]:
+        yield line_of(f"  ... and {plural(len(hidden), 'smaller group')}, which --json lists")
+    if changes.hosts:
+        yield from heading("By host")
+    for each in changes.hosts[:_MAX_HOSTS]:
+        yield line_of(
+            f"  {each.count:,} only by the {each.only}: {excerpt(each.host) or 'no host'}"
+        )
+    if hidden_hosts := changes.hosts[_MAX_HOSTS:]:
+        yield line_of(f"  {and_more(len(hidden_hosts), '--json')}")
+
 
 def diff(
-    left: Filter, right: Filter, batches: Iterable[Batch] | None, report: Report, steps: int = STEPS
+    left: Filter, right: Filter, batches: Iterable[Batch] | None, report: Report, steps: int = PROOF
 ) -> Diff:
     """Compare two filters by proof and, if there are `batches`, on their URLs too."""
 
@@ -64,9 +112,11 @@ def diff(
     return Diff(comparison, reasons(comparison.only_left), reasons(comparison.only_right), urls)
 
 
-def has_unapplied_sizes(document: Document) -> bool:
-    """Tell whether the document has size limits that its filter leaves out."""
-    return bool(document.chosen.size_limits) and "size" not in document.options
+def uncompared_notes(document: Document, name: str) -> Iterator[str]:
+    """Yield a note on each thing that the document says, and that a comparison leaves out."""
+    if document.chosen.size_limits and "size" not in document.options:
+        yield f"the size limits in {name} are not compared; --size applies them"
+    yield from left_out_notes([document])
 
 
 def _with_size_limits(comparison: Comparison, left: Document, right: Document) -> Comparison:

@@ -1,7 +1,6 @@
 """Explains many URLs, and gathers the explanations in one HTML report."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from wildfilter.api.filter import Filter, documents_of, node_of
 from wildfilter.base.errors import MatchTimeout
@@ -20,12 +19,6 @@ def explain_each(
             yield url, scope.explain(url)
         except MatchTimeout as error:
             yield url, error
-
-
-def without_filter_notes(explanation: Explanation, scope: Filter) -> Explanation:
-    """Drop the notes on the filter itself, which are the same for every URL."""
-    general = {each.message for document in documents_of(scope) for each in document.findings}
-    return replace(explanation, notes=tuple(n for n in explanation.notes if n not in general))
 
 
 class HtmlReport:

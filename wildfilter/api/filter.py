@@ -52,14 +52,11 @@ class Filter:
     def _masker(self) -> Masker:
         return Masker(self._node, self.matches)
 
-    @cached_property
-    def _findings(self) -> tuple[Finding, ...]:
-        return tuple(dict.fromkeys(each for part in self._documents for each in part.findings))
-
     @property
     def warnings(self) -> tuple[Finding, ...]:
         """Where the file's own program reads it in a way that would surprise its author."""
-        return tuple(each for each in self._findings if each.severity != "note")
+        findings = dict.fromkeys(each for part in self._documents for each in part.findings)
+        return tuple(each for each in findings if each.severity != "note")
 
     @overload
     def filter(self, urls: Iterable[str], *, key: None = None) -> Iterator[str]: ...
@@ -92,10 +89,7 @@ class Filter:
 
     def explain(self, url: str) -> Explanation:
         """Say why the URL passes or fails, operand by operand."""
-        notes = [each.message for each in self._findings if each.severity == "note"]
-        comments = tuple(each for part in self._documents for each in part.comments)
-        files = {source.name for part in self._documents for source in part.sources}
-        return explain(self._node, url, notes, comments, names_file=len(files) > 1)
+        return explain(self._node, url, self._documents)
 
     def translate(
         self, format: str, *, optimize: bool = False, url_column: str = "url"

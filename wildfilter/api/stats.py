@@ -1,12 +1,14 @@
 """Counts how many URLs of a list each rule or operand of a filter hits."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import nlargest
 from typing import Any
 
-from wildfilter.base.source import Span, excerpt
+from wildfilter.base.source import Span, excerpt, plural
+from wildfilter.base.styled import BAR_WIDTH, Line, bar, heading, line_of
+from wildfilter.base.wording import and_more
 from wildfilter.engine.matching.compiler import compile_matcher
 from wildfilter.engine.matching.hits import compile_hits, seconds_per_url, targets_of
 from wildfilter.model.nodes import Node
@@ -15,6 +17,7 @@ from wildfilter.urllists.tally import tally
 
 _ACCEPTED = -1  # the key that counts accepted URLs; the other keys number the targets
 _SLOWEST = 3
+_MAX_SHOWN = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +69,34 @@ class Stats:
             "never_fired": [each.to_dict() for each in self.never_fired],
             "slowest": [each.to_dict() for each in self.slowest],
         }
+
+    def lines(self, everything: bool = False) -> Iterator[Line]:
+        """Write the report. It cuts long lists short, unless `everything` is asked for."""
+        total, limit = self.total, None if everything else _MAX_SHOWN
+        yield line_of(plural(total, "URL"))
+        yield bar(self.accepted, total, "accepted", "good")
+        yield bar(self.rejected, total, "rejected", "bad")
+        if fired := [each for each in self.hits if each.count]:
+            yield from heading("Hits")
+            largest = {id(each) for each in sorted(fired, key=lambda each: -each.count)[:limit]}
+            indent = " " * (len(bar(0, total, "", "normal")[0][0]) + BAR_WIDTH + 4)
+            for each in (each for each in fired if id(each) in largest):
+                yield bar(each.count, total, each.label, "normal")
+                yield line_of(indent + excerpt(each.examples[0], 70), "dim")
+            yield from _more(fired, limit)
+        if idle := self.never_fired:
+            yield from heading("Never fired")
+            yield from (line_of(f"  {each.label}") for each in idle[:limit])
+            yield from _more(idle, limit)
+        if slowest := self.slowest:
+            yield from heading("Slowest, each run on its own")
+            for each in slowest:
+                yield line_of(f"  {(each.seconds or 0) * 1e6:8,.1f} µs a URL  {each.label}")
+
+
+def _more(items: Sequence[Hits], limit: int | None) -> Iterator[Line]:
+    if limit and len(items) > limit:
+        yield line_of(f"  {and_more(len(items) - limit)}", "dim")
 
 
 def stats(node: Node, batches: Iterable[Batch], report: Report, jobs: int = 1) -> Stats:

@@ -1,18 +1,14 @@
 """`wildfilter diff`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from wildfilter.api.comparison import STEPS
-from wildfilter.api.diffing import Diff, diff, has_unapplied_sizes
+from wildfilter.api.diffing import diff, uncompared_notes
 from wildfilter.api.filter import Filter
-from wildfilter.api.translation import undecided_notes
-from wildfilter.base.source import excerpt, plural, printable
-from wildfilter.base.styled import Line, heading, line_of
-from wildfilter.base.wording import and_more
+from wildfilter.base.source import printable
 from wildfilter.cli.filters import (
     Given,
     check_options,
@@ -26,14 +22,11 @@ from wildfilter.cli.layout import takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import json_option, show_json
 from wildfilter.cli.terminal import Exit, say, show, steps_option
+from wildfilter.engine.proving.budgets import PROOF
 from wildfilter.formats.registry import format_of
-from wildfilter.urllists.changes import Changes
 from wildfilter.urllists.layout import Layout
 
 _STATUSES = {False: Exit.YES, True: Exit.NO, None: Exit.UNDECIDED}  # by whether the filters differ
-_MAX_GROUPS = 20
-_MAX_HOSTS = 10
-_HEADINGS = {"wider": "THE RIGHT ACCEPTS LESS", "narrower": "THE RIGHT ACCEPTS MORE"}
 
 
 class _InOrder(click.Command):
@@ -56,7 +49,7 @@ class _InOrder(click.Command):
     "--urls", metavar="FILE", multiple=True, help="Also show what the change does to these URLs."
 )
 @json_option
-@steps_option(STEPS)
+@steps_option(PROOF)
 def command(
     options: FilterOptions,
     arguments: tuple[str, ...],
@@ -89,7 +82,7 @@ def command(
     if as_json:
         show_json(result.to_dict())
     else:
-        show(_lines(result))
+        show(result.lines())
     return log.status or _STATUSES[result.differs]
 
 
@@ -123,48 +116,7 @@ def _like(name: str, other: str) -> Given:
 
 def _filter(side: Given, options: FilterOptions) -> Filter:
     document = document_of(side, options)
-    if has_unapplied_sizes(document):
-        say(f"note: the size limits in {side.text} are not compared; --size applies them")
     scope = chosen_filter(document)
-    for note in undecided_notes(scope):
+    for note in uncompared_notes(document, side.text):
         say(f"note: {note}")
     return scope
-
-
-def _lines(result: Diff) -> Iterator[Line]:
-    proof = result.comparison
-    title = _HEADINGS.get(proof.relation, proof.relation.upper())
-    yield [
-        (title, "good" if proof.relation == "equivalent" else "bad", True),
-        (f"  {printable(proof.reason)}", "normal", False),
-    ]
-    for side, url, reasons in (
-        ("left", proof.only_left, result.only_left_reasons),
-        ("right", proof.only_right, result.only_right_reasons),
-    ):
-        if url is not None and reasons:
-            yield from heading(f"Only the {side} accepts  {printable(url)}")
-            yield from (line_of(f"  {name + ':':6} {text}") for name, text in reasons.items())
-    if result.urls:
-        yield from _change_lines(result.urls)
-    if result.exceeds_proof:
-        yield line_of("Some of these differ where the proof does not reach.")
-
-
-def _change_lines(changes: Changes) -> Iterator[Line]:
-    sides = ", ".join(f"{changes.only(side):,} only by the {side}" for side in ("left", "right"))
-    yield from heading(f"Of {plural(changes.total, 'URL')}, accepted: {sides}")
-    for group in changes.groups[:_MAX_GROUPS]:
-        causes = f"left: {group.left}; right: {group.right}"
-        yield line_of(f"  {group.count:,} only by the {group.only} ({causes})")
-        yield from (line_of(f"    {excerpt(url, 120)}", "dim") for url in group.examples)
-    if hidden := changes.groups[_MAX_GROUPS:]:
-        yield line_of(f"  ... and {plural(len(hidden), 'smaller group')}, which --json lists")
-    if changes.hosts:
-        yield from heading("By host")
-    for each in changes.hosts[:_MAX_HOSTS]:
-        yield line_of(
-            f"  {each.count:,} only by the {each.only}: {excerpt(each.host) or 'no host'}"
-        )
-    if hidden_hosts := changes.hosts[_MAX_HOSTS:]:
-        yield line_of(f"  {and_more(len(hidden_hosts), '--json')}")

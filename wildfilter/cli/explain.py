@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from wildfilter.api.explaining import HtmlReport, explain_each, without_filter_notes
+from wildfilter.api.explaining import HtmlReport, explain_each
 from wildfilter.api.filter import documents_of
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.privacy import masked
@@ -19,7 +19,6 @@ from wildfilter.cli.layout import takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import show_json, write_text
 from wildfilter.cli.terminal import Exit, say, show
-from wildfilter.engine.explaining.explanation import report_lines
 from wildfilter.formats.registry import NO_NORMALIZE
 from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.entries import Report
@@ -87,9 +86,9 @@ def command(
             if as_json:
                 show_json(result.to_dict())
             elif is_first:
-                show(report_lines(result, everything))
+                show(result.lines(everything))
             else:
-                show([[], *report_lines(without_filter_notes(result, scope), everything)])
+                show([[], *result.lines(everything, filter_notes=False)])
             is_first = False
     if report and (report.rows or not bad_lines):  # a run that judged nothing replaces nothing
         expression = excerpt(options.expressions[0], 2000) if options.expressions else None

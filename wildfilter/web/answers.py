@@ -12,7 +12,6 @@ from wildfilter.api.loading import parse
 from wildfilter.api.translation import translate_document
 from wildfilter.base.errors import MatchTimeout, ParseError, WildfilterError
 from wildfilter.base.source import encoded, printable
-from wildfilter.engine.explaining.explanation import as_html
 from wildfilter.formats.project.reader import tasks_in
 from wildfilter.formats.registry import KINDS, WRITABLE, writable
 from wildfilter.mining.evidence import pattern
@@ -94,7 +93,7 @@ def explain(bench: Workbench, form: Form, values: Values) -> Answer:
         raise Refusal("the list has no such row", 400)
     url, subject = table.list.urls[at], table.now.subjects[at]
     try:
-        html = as_html(draft.scope.explain(url))
+        html = draft.scope.explain(url).html()
     except MatchTimeout as error:
         html = f"<p>It cannot be explained: {escape(printable(str(error)))}</p>"
     place = table.now.causes[table.now.numbers[at]].place

@@ -36,6 +36,12 @@ def test_the_group_of_a_robots_file(run, write):
     assert "never reached" not in output
 
 
+def test_robots_rules_are_as_long_as_their_reader_counts_them():
+    rules = "User-agent: *\nDisallow: /%61\nAllow: /a\n"
+    reason = wildfilter.loads(rules, "robots").explain("http://a.org/a").reason
+    assert reason.endswith("but an Allow of the same length wins.")
+
+
 def test_a_catch_all_is_called_one():
     reason = wildfilter.loads("+b\n-.\n", "nutch-regex").explain("http://a/").reason
     assert reason == "Rejected by line 2 (-.), which catches every URL that no other rule decides."

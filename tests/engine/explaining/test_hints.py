@@ -7,6 +7,9 @@ import wildfilter
     ("expression", "words"),
     [
         ("example.com", "write site:NAME"),
+        ("Example.museum/*", "write site:NAME"),
+        ("b\u00fccher.de", "write site:NAME"),
+        ("jquery.min.js", "put * before it"),
         ("Site:example.com", "lower case"),
         ("domain:example.com", "the terms are"),
         ("*.gif|*.jpg", "join patterns with 'or'"),

@@ -1,8 +1,11 @@
-"""Lines a regex tree up with a text, with as few slips as possible.
+"""Lines a regex tree up with a text, with the least edit distance.
 
-A slip is a character that is missing, extra or wrong, or two that are swapped. The result only
+An edit is a character that is missing, extra or wrong, or two that are swapped. The result only
 points at things, and never gives a verdict: atomic groups may backtrack here, and a backreference
 stands for any text.
+
+The fuzzy matching of the `regex` package cannot replace this: it tells where the text has an edit,
+but not where the pattern has it, and it counts a swap as two edits.
 """
 
 from collections.abc import Iterable
@@ -32,25 +35,25 @@ from wildfilter.regexes.tree import (
 )
 
 NO_GROUP = -1
-_MOST_STEPS = 300_000  # for one tree
+_MAX_STEPS = 300_000  # for one tree
 
 
-class Choice(NamedTuple):
-    """A branch that was taken, of so many, and the text that it covered."""
+class Branch(NamedTuple):
+    """A branch that was taken, and the text that it covered."""
 
-    among: int
+    among: int  # how many branches its alternation has
     group: int
     start: int
     stop: int
 
 
 class Alignment(NamedTuple):
-    """The lesser of two is the better: it has fewer slips, or gets further before the first."""
+    """The lesser of two is the better: it has fewer edits, or gets further before the first."""
 
-    slips: int = 0
-    remaining: int = 0  # how much of the text is left at the first slip
-    group: int = NO_GROUP  # the innermost group around the first slip
-    choice: Choice = Choice(0, NO_GROUP, 0, 0)  # at the widest alternation
+    edits: int = 0
+    remaining: int = 0  # how much of the text is left at the first edit
+    group: int = NO_GROUP  # the innermost group around the first edit
+    choice: Branch = Branch(0, NO_GROUP, 0, 0)  # at the widest alternation
 
 
 #: The best alignment that ends at each offset in the text.
@@ -62,28 +65,29 @@ class _TooLong(Exception):
 
 
 def align(
-    tree: Tree, text: str, most_slips: int, within: tuple[int, int] | None = None
+    tree: Tree, text: str, max_edits: int, within: tuple[int, int] | None = None
 ) -> Alignment | None:
-    """The best place for the tree in the text, or the best way to cover exactly `within`.
+    """Find the best place for the tree in the text, or the best way to cover exactly `within`.
 
-    None if it takes more slips than allowed, or too long to find.
+    Return None if it takes more edits than allowed, or too long to find.
     """
     starts = [within[0]] if within else range(len(text) + 1)
     try:
-        row = _Aligner(text, most_slips).after(tree, dict.fromkeys(starts, Alignment()), NO_GROUP)
+        row = _Aligner(text, max_edits).after(tree, dict.fromkeys(starts, Alignment()), NO_GROUP)
     except (_TooLong, MatchTimeout):
         return None
     return row.get(within[1]) if within else min(row.values(), default=None)
 
 
 class _Aligner:
-    def __init__(self, text: str, most_slips: int) -> None:
-        self.text, self.most_slips = text, most_slips
+    def __init__(self, text: str, max_edits: int) -> None:
+        self.text, self.max_edits = text, max_edits
         self.steps = 0
 
     def after(self, tree: Tree, row: _Row, group: int) -> _Row:
+        """Return the alignments that end after the tree, given those that end before it."""
         self.steps += len(row) + 1
-        if self.steps > _MOST_STEPS:
+        if self.steps > _MAX_STEPS:
             raise _TooLong
         if not row:
             return row
@@ -105,29 +109,29 @@ class _Aligner:
             case Text() | Seq() | Chars():
                 return self._sequence(letters_of(tree), row, group)
 
-    def _slipped(self, row: _Row, group: int, taken: int) -> _Row:
-        """The row after one more slip, which takes so many characters of the text."""
+    def _edited(self, row: _Row, group: int, taken: int) -> _Row:
+        """Return the row after one more edit, which consumes `taken` characters of the text."""
         length = len(self.text)
         return {
-            at + taken: Alignment(way.slips + 1, way.remaining, way.group, way.choice)
-            if way.slips
+            at + taken: Alignment(way.edits + 1, way.remaining, way.group, way.choice)
+            if way.edits
             else Alignment(1, length - at, group, way.choice)
             for at, way in row.items()
-            if way.slips < self.most_slips and at + taken <= length
+            if way.edits < self.max_edits and at + taken <= length
         }
 
     def _with_extras(self, row: _Row, group: int) -> _Row:
-        """The row, where characters that the tree does not expect may be skipped."""
+        """Extend the row by skipping characters that the tree does not expect."""
         row, fresh = dict(row), row
         while fresh:
-            fresh = _improve(row, self._slipped(fresh, group, 1))
+            fresh = _improve(row, self._edited(fresh, group, 1))
         return row
 
     def _character(self, members: CharSet, row: _Row, group: int) -> _Row:
         text, row = self.text, self._with_extras(row, group)
         result = {at + 1: way for at, way in row.items() if at < len(text) and text[at] in members}
-        _improve(result, self._slipped(row, group, 1))
-        _improve(result, self._slipped(row, group, 0))
+        _improve(result, self._edited(row, group, 1))
+        _improve(result, self._edited(row, group, 0))
         return result
 
     def _sequence(self, items: Iterable[Tree], row: _Row, group: int) -> _Row:
@@ -143,7 +147,7 @@ class _Aligner:
                     if len(pair := self.text[at : at + 2]) == 2
                     if pair[0] in second and pair[1] in first
                 }
-                _improve(result, self._slipped(swapped, first_group, 2))
+                _improve(result, self._edited(swapped, first_group, 2))
             if not row and not result:
                 break
             earlier, row = row, result
@@ -153,12 +157,12 @@ class _Aligner:
     def _branches(self, branches: tuple[Tree, ...], row: _Row, group: int) -> _Row:
         result: _Row = {}
         for branch in branches:
-            if self.most_slips or not isinstance(branch, Group):
+            if self.max_edits or not isinstance(branch, Group):
                 _improve(result, self.after(branch, row, group))
                 continue
             for start, way in row.items():
                 for stop, found in self.after(branch, {start: way}, group).items():
-                    choice = Choice(len(branches), branch.number, start, stop)
+                    choice = Branch(len(branches), branch.number, start, stop)
                     is_widest = choice.among >= found.choice.among
                     result.setdefault(stop, found._replace(choice=choice) if is_widest else found)
         return result
@@ -186,7 +190,7 @@ class _Aligner:
             if (found := search(self.text, at)) and found.start() == at
         }
         if isinstance(tree, Look):
-            _improve(result, self._slipped(row, group, 0))
+            _improve(result, self._edited(row, group, 0))
         return result
 
 

@@ -15,21 +15,21 @@ from wildfilter.model.blocklists.site_list import SiteList
 from wildfilter.model.nodes import And, Ext, FirstMatch, Glob, Node, Operand, Or, Regex, Rule, Site
 from wildfilter.regexes.tree import width
 
-#: Each round allows so many slips, in so many of the patterns that look most like the URL.
+#: Each round has a maximum of edits, and tries that number of the patterns most like the URL.
 _ROUNDS = ((1, 500), (2, 100), (40, 8))
-_FEW_SLIPS = 2
+_FEW_EDITS = 2
 _LONGEST_SUBJECT = 2000
 _LONGEST_LIST = 3_000_000  # characters in a file of sites
 
 
 @dataclass(frozen=True, slots=True)
 class Closest:
-    """It `is_near` if at least half of the pattern is in the URL."""
+    """The closest leaf, and where it fails. It `is_near` if half of its pattern is in the URL."""
 
     leaf: Outcome
     pointer: Pointer
     is_near: bool
-    slips: int  # the characters of the URL that would have to change
+    edits: int  # the characters of the URL that would have to change
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,15 +49,15 @@ class _Attempt:
 
 
 def closest_to(outcome: Outcome) -> Closest | None:
-    """The fewest slips win, and then the first rule. Past a few, the most in common wins."""
+    """Find the first leaf with the fewest edits or, past a few, that with the most in common."""
     candidates = list(_candidates(outcome, 0))
     url = outcome.url
-    triples = {url[at : at + 3].lower() for at in range(len(url))}
-    likeness = [_likeness(each.operand, triples) for each in candidates]
-    for most_slips, count in _ROUNDS:
+    trigrams = {url[at : at + 3].lower() for at in range(len(url))}
+    likeness = [_likeness(each.operand, trigrams) for each in candidates]
+    for max_edits, count in _ROUNDS:
         likely = sorted(nlargest(count, range(len(candidates)), likeness.__getitem__))
-        attempts = [each for at in likely for each in _attempts(candidates[at], most_slips)]
-        if most_slips <= _FEW_SLIPS:
+        attempts = [each for at in likely for each in _attempts(candidates[at], max_edits)]
+        if max_edits <= _FEW_EDITS:
             attempts = [a for a in attempts if a.merit > 0 and not a.candidate.other_failures]
             best = attempts[0] if attempts else None
         else:
@@ -67,21 +67,21 @@ def closest_to(outcome: Outcome) -> Closest | None:
             leaf, operand = best.candidate.leaf, best.candidate.operand
             span = leaf.span or operand.span
             pointer = where_it_fails(operand, span, leaf.url, best.subject, best.alignment)
-            return Closest(leaf, pointer, best.merit >= 0, best.alignment.slips)
+            return Closest(leaf, pointer, best.merit >= 0, best.alignment.edits)
     return None
 
 
-def _attempts(candidate: _Candidate, most_slips: int) -> Iterator[_Attempt]:
+def _attempts(candidate: _Candidate, max_edits: int) -> Iterator[_Attempt]:
     operand = candidate.operand
     tree = operand.test.tree if isinstance(operand.test, Regex) else placed_tree(operand)[0]
     for subject in operand.view.read(candidate.leaf.url):
-        found = align(tree, subject, most_slips) if len(subject) <= _LONGEST_SUBJECT else None
-        if found and found.slips:
-            yield _Attempt(candidate, subject, found, width(tree)[0] - 2 * found.slips)
+        found = align(tree, subject, max_edits) if len(subject) <= _LONGEST_SUBJECT else None
+        if found and found.edits:
+            yield _Attempt(candidate, subject, found, width(tree)[0] - 2 * found.edits)
 
 
 def _candidates(outcome: Outcome, others: int) -> Iterator[_Candidate]:
-    """What would have counted for the URL if it had matched."""
+    """Yield the patterns that would have counted for the URL if they had matched."""
     if outcome.favours:
         return
     if isinstance(outcome.node, Operand) and not outcome.value:
@@ -103,7 +103,7 @@ def _candidates(outcome: Outcome, others: int) -> Iterator[_Candidate]:
 
 
 def _patterns(node: Node, url: str) -> Iterator[tuple[Operand, int]]:
-    """The patterns in a node that does not match, each with how many others must match too."""
+    """Yield the patterns of a failing node, each with how many others must match too."""
     match node:
         case Or(children):
             for child in children:
@@ -132,8 +132,8 @@ def _expanded(sites: SiteList, span: Span) -> Node | None:
         return None  # such a list has no pattern to point at
 
 
-def _likeness(operand: Operand, triples: set[str]) -> int:
-    """How many of the URL's runs of three characters the pattern has."""
+def _likeness(operand: Operand, trigrams: set[str]) -> int:
+    """Count the URL's trigrams that the pattern has."""
     text = operand.test.names[0] if isinstance(operand.test, Site) else operand.span.text
     text = text.replace("\\", "").lower()
-    return len(triples.intersection([text[at : at + 3] for at in range(len(text) - 2)]))
+    return len(trigrams.intersection([text[at : at + 3] for at in range(len(text) - 2)]))

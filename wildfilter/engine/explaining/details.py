@@ -5,23 +5,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from wildfilter.base.privacy import is_private
 from wildfilter.base.source import Span, excerpt
 from wildfilter.base.styled import Line, Style, line_of
 from wildfilter.engine.explaining.closest import Closest
 from wildfilter.engine.explaining.outcome import Outcome, decisive, is_catch_all, matching_operand
 from wildfilter.engine.explaining.pointing import Pointer, where_it_matches
 from wildfilter.engine.explaining.reason import place
+from wildfilter.model.comments import Comment, comment_on
 from wildfilter.model.nodes import Rule
 
-_MOST_DECIDING = 2
-_MOST_COMMENT_LINES = 4
-_MARKER = re.compile(r"\A\s*(?:<!--|[#!]+|//)|-->\s*\Z")
-_DISABLED_RULE = re.compile(r"#+\s*[+-]\S+\s*\Z")
+_MAX_DECIDING = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Detail:
+    """A sentence, and the characters that it points at."""
+
     sentence: str
     pointer: Pointer | None = None
     style: Style = "normal"
@@ -31,10 +30,11 @@ class Detail:
 
 
 def details_of(
-    outcome: Outcome, closest: Closest | None, comments: Sequence[Span]
+    outcome: Outcome, closest: Closest | None, comments: Sequence[Comment]
 ) -> Iterator[Detail]:
+    """Yield where the decisive leaves match, and where the closest one fails."""
     matched = (each for each in decisive(outcome) if each.value and each.span)
-    for leaf in islice(matched, _MOST_DECIDING):
+    for leaf in islice(matched, _MAX_DECIDING):
         if not leaf.span or not leaf.span.is_written or is_catch_all(leaf):
             continue
         operand = matching_operand(leaf)
@@ -48,8 +48,8 @@ def details_of(
         return
     if closest.is_near or isinstance(closest.leaf.node, Rule):
         name, failure = _name(closest.leaf, span), _failure(closest.pointer)
-        if closest.slips > 1:
-            failure = f"is {closest.slips} characters off. It first {failure}"
+        if closest.edits > 1:
+            failure = f"is {closest.edits} characters off. It first {failure}"
         sentence = f"The closest to accepting it is {name}, which {failure}:"
         yield Detail(sentence, closest.pointer, "bad")
         yield from _comment(closest.leaf, span, comments)
@@ -72,21 +72,6 @@ def _failure(pointer: Pointer) -> str:
     return f'expects "{excerpt(expected, 40)}" where the {url.label} {found}'
 
 
-def _comment(leaf: Outcome, span: Span, comments: Sequence[Span]) -> Iterator[Detail]:
-    """The comment at the end of the rule's line, or else the lines of comment right above it."""
-    source = span.source
-    by_last_line = {source.position(c.stop)[0]: c for c in comments if c.source is source}
-    own = [by_last_line[span.line]] if span.line in by_last_line else []
-    line = span.line
-    while span.line not in by_last_line and (above := by_last_line.get(line - 1)):
-        if source.text[source.line(above.line).start : above.start].strip("\ufeff \t"):
-            break  # it belongs to the rule on its own line
-        if not _DISABLED_RULE.match(above.text):
-            own.insert(0, above)
-        elif own:
-            break
-        line = above.line
-    quoted = [each for each in own[-_MOST_COMMENT_LINES:] if not is_private(each)]
-    words = " ".join(_MARKER.sub("", each.text) for each in quoted).split()
-    if words:
-        yield Detail(f"The comment on {_name(leaf, span)}: {excerpt(' '.join(words), 240)}")
+def _comment(leaf: Outcome, span: Span, comments: Sequence[Comment]) -> Iterator[Detail]:
+    if words := comment_on(span, comments):
+        yield Detail(f"The comment on {_name(leaf, span)}: {excerpt(words, 240)}")

@@ -1,28 +1,29 @@
 """The explanation that callers get."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wildfilter.base.errors import MatchTimeout
-from wildfilter.base.source import Span, excerpt, printable
-from wildfilter.base.styled import Line, line_of, unstyled
+from wildfilter.base.source import excerpt, printable
+from wildfilter.base.styled import Line, Segment, line_of, unstyled
+from wildfilter.engine.explaining.closest import Closest, closest_to
+from wildfilter.engine.explaining.details import Detail, details_of
 from wildfilter.engine.explaining.entries import ListEntry
 from wildfilter.engine.explaining.hints import likely_fix
+from wildfilter.engine.explaining.html import painted, stylesheet
 from wildfilter.engine.explaining.outcome import Outcome, decisive, leaves, outcome_of
 from wildfilter.engine.explaining.reason import describe, near_misses, reason_for
 from wildfilter.engine.explaining.report import TEXT_WIDTH, tree_lines
 from wildfilter.engine.matching.reference import evaluate
-from wildfilter.model.nodes import URL, Const, FirstMatch, Node, Operand, Regex, Rule, operands_in
+from wildfilter.model.comments import Comment
+from wildfilter.model.document import Document
+from wildfilter.model.nodes import URL, Const, FirstMatch, Node, Operand, operands_in
 from wildfilter.model.normaliser import Malformed, normalisers_in
 from wildfilter.model.urls import has_scheme
-
-if TYPE_CHECKING:  # imported where they are needed, so that a simple report starts quickly
-    from wildfilter.engine.explaining.closest import Closest
-    from wildfilter.engine.explaining.details import Detail
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +59,9 @@ class Explanation:
     notes: tuple[str, ...] = field(repr=False)
     _original_url: str | None = field(repr=False)  # None unless the filter normalises
     _outcome: Outcome = field(repr=False, compare=False)
-    _comments: tuple[Span, ...] = field(default=(), repr=False, compare=False)
+    # The documents themselves are not kept: their other settings may hold passwords.
+    _comments: tuple[Comment, ...] = field(repr=False, compare=False)
+    _filter_notes: tuple[str, ...] = field(repr=False, compare=False)
 
     @property
     def closest(self) -> OperandResult | None:
@@ -69,12 +72,12 @@ class Explanation:
         return next(result for leaf, result in pairs if leaf is self._closest.leaf)
 
     @cached_property
-    def _closest(self) -> "Closest | None":
-        if self.accepted:
-            return None
-        from wildfilter.engine.explaining.closest import closest_to
+    def _closest(self) -> Closest | None:
+        return None if self.accepted else closest_to(self._outcome)
 
-        return closest_to(self._outcome)
+    @cached_property
+    def _details(self) -> list[Detail]:
+        return list(details_of(self._outcome, self._closest, self._comments))
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -89,47 +92,54 @@ class Explanation:
         }
 
     def report(self, everything: bool = False) -> str:
-        """The text report. It fits a screen, unless `everything` is asked for."""
-        return unstyled(report_lines(self, everything))
+        """Write the text report. It fits a screen, unless `everything` is asked for."""
+        return unstyled(self.lines(everything))
+
+    def lines(self, everything: bool = False, *, filter_notes: bool = True) -> list[Line]:
+        """Write the report as styled lines. `filter_notes` are those that every URL gets."""
+        url = printable(self.url) if everything else excerpt(self.url, 200)
+        verdict: Segment = (
+            ("ACCEPTED", "good", True) if self.accepted else ("REJECTED", "bad", True)
+        )
+        closest = self._closest.leaf if self._closest else None
+        marks = (each.pointer.pattern for each in self._details if each.pointer)
+        windows = {each.text: "".join(each.window(TEXT_WIDTH)) for each in marks if each}
+        tree = tree_lines(self._outcome, everything, closest, windows)
+        return [
+            [verdict, (f"  {url}", "normal", True)],
+            line_of(self.reason),
+            *(line_of("  ") + line for line in tree),
+            *(line for detail in self._details for line in detail.lines()),
+            *map(line_of, self._remarks(() if filter_notes else self._filter_notes)),
+        ]
+
+    def html(self) -> str:
+        """Write the report as an HTML fragment, without its stylesheet."""
+        return painted(self._outcome, self.url, self.reason, self._details, self._remarks())
+
+    def _remarks(self, hidden_notes: tuple[str, ...] = ()) -> list[str]:
+        misses = [f"It {how}: {excerpt(near, 120)}" for how, near in self.near_misses.items()]
+        return misses + [f"Note: {printable(n)}" for n in self.notes if n not in hidden_notes]
 
     def __str__(self) -> str:
         return self.report()
 
     def _repr_html_(self) -> str:
-        """Jupyter calls this."""
-        from wildfilter.engine.explaining.html import stylesheet
-
-        return f"<style>{stylesheet()}</style>{as_html(self)}"
+        """Paint the explanation in Jupyter."""
+        return f"<style>{stylesheet()}</style>{self.html()}"
 
 
-def explain(
-    node: Node,
-    original_url: str,
-    notes: Iterable[str] = (),
-    comments: tuple[Span, ...] = (),
-    names_file: bool = False,
-) -> Explanation:
-    outcome = outcome_of(node, original_url, names_file)
+def explain(node: Node, original_url: str, documents: tuple[Document, ...]) -> Explanation:
+    """Explain the node's verdict. The documents that it was read from add notes and comments."""
+    files = {source.name for document in documents for source in document.sources}
+    outcome = outcome_of(node, original_url, names_file=len(files) > 1)
     seen = {leaf.url for leaf in leaves(outcome) if not isinstance(leaf.node, Const)}
     url = seen.pop() if len(seen) == 1 else outcome.url
-    decisive_ids = {id(each) for each in decisive(outcome)}
-    operands = tuple(
-        OperandResult(
-            span.text,
-            span.source.name,
-            span.line,
-            span.column,
-            leaf.value,
-            leaf.favours,
-            id(leaf) in decisive_ids,
-            leaf.entry,
-        )
-        for leaf in leaves(outcome)
-        if (span := leaf.span)
-    )
+    findings = dict.fromkeys(each for document in documents for each in document.findings)
+    filter_notes = tuple(each.message for each in findings if each.severity == "note")
     lists = (each.node for each in decisive(outcome) if isinstance(each.node, FirstMatch))
-    of_lists = (each.note for each in lists if each.note)
-    notes = [*_normalising(node, original_url), *_hints(outcome), *of_lists, *notes]
+    list_notes = (each.note for each in lists if each.note)
+    notes = [*_normalising(node, original_url), *_hints(outcome), *list_notes, *filter_notes]
     if not has_scheme(url) and any(operand.view != URL for operand in operands_in(node)):
         notes.append("without a scheme such as https://, it has no host, and all of it is the path")
     try:
@@ -137,15 +147,32 @@ def explain(
     except MatchTimeout as error:
         misses = {}
         notes.append(f"near misses were not checked: {error}")
-    original = original_url if normalisers_in(node) else None
-    reason = reason_for(outcome)
     return Explanation(
-        url, outcome.value, reason, operands, misses, tuple(notes), original, outcome, comments
+        url=url,
+        accepted=outcome.value,
+        reason=reason_for(outcome),
+        operands=tuple(_results(outcome)),
+        near_misses=misses,
+        notes=tuple(notes),
+        _original_url=original_url if normalisers_in(node) else None,
+        _outcome=outcome,
+        _comments=tuple(each for document in documents for each in document.attached),
+        _filter_notes=filter_notes,
     )
 
 
+def _results(outcome: Outcome) -> Iterator[OperandResult]:
+    decisive_ids = {id(each) for each in decisive(outcome)}
+    for leaf in leaves(outcome):
+        span = leaf.node.span
+        written = span.text, span.source.name, span.line, span.column
+        yield OperandResult(
+            *written, leaf.value, leaf.favours, id(leaf) in decisive_ids, leaf.entry
+        )
+
+
 def _normalising(node: Node, url: str) -> Iterator[str]:
-    """A note for each step of a normaliser that changes the URL."""
+    """Yield a note for each step of a normaliser that changes the URL."""
     for normaliser in normalisers_in(node):
         with suppress(Malformed):  # the outcome tells of that
             if changes := normaliser.changes(url):
@@ -156,51 +183,7 @@ def _normalising(node: Node, url: str) -> Iterator[str]:
 
 
 def _hints(outcome: Outcome) -> list[str]:
-    """For the first few decisive patterns that seem to have been written in another language."""
+    """List hints for the first decisive patterns that seem to be in another syntax."""
     unmatched = (e.node for e in decisive(outcome) if isinstance(e.node, Operand) and not e.value)
     hinted = ((each, hint) for each in unmatched if (hint := likely_fix(each)))
     return [f"{excerpt(each.span.text, 60)}: {hint}" for each, hint in islice(hinted, 2)]
-
-
-def report_lines(explanation: Explanation, everything: bool = False) -> list[Line]:
-    url = printable(explanation.url) if everything else excerpt(explanation.url, 200)
-    verdict: Line = [
-        ("ACCEPTED", "good", True) if explanation.accepted else ("REJECTED", "bad", True)
-    ]
-    closest = explanation._closest.leaf if explanation._closest else None
-    details = _details(explanation)
-    marks = (each.pointer.pattern for each in details if each.pointer)
-    windows = {each.text: "".join(each.window(TEXT_WIDTH)) for each in marks if each}
-    tree = tree_lines(explanation._outcome, everything, closest, windows)
-    return [
-        [*verdict, (f"  {url}", "normal", True)],
-        line_of(explanation.reason),
-        *(line_of("  ") + line for line in tree),
-        *(line for detail in details for line in detail.lines()),
-        *map(line_of, _remarks(explanation)),
-    ]
-
-
-def as_html(explanation: Explanation) -> str:
-    from wildfilter.engine.explaining.html import painted  # a terminal does not need it
-
-    details, remarks = _details(explanation), _remarks(explanation)
-    return painted(explanation._outcome, explanation.url, explanation.reason, details, remarks)
-
-
-def _details(explanation: Explanation) -> list["Detail"]:
-    outcome, comments = explanation._outcome, explanation._comments
-    has_insides = any(
-        isinstance(node, Rule) or (isinstance(node, Operand) and isinstance(node.test, Regex))
-        for node in (each.node for each in decisive(outcome))
-    )
-    if not (has_insides or comments or explanation._closest):
-        return []
-    from wildfilter.engine.explaining.details import details_of
-
-    return list(details_of(outcome, explanation._closest, comments))
-
-
-def _remarks(explanation: Explanation) -> list[str]:
-    misses = [f"It {how}: {excerpt(near, 120)}" for how, near in explanation.near_misses.items()]
-    return misses + [f"Note: {printable(note)}" for note in explanation.notes]

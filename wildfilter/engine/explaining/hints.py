@@ -2,9 +2,10 @@
 
 import re
 
+from wildfilter.model.host_names import looks_like_host
 from wildfilter.model.measures import MEASURES
 from wildfilter.model.nodes import HOST, PATH, URL, Glob, Operand, Site
-from wildfilter.model.urls import CRAWLED_SCHEMES, SCHEMES_WITHOUT_HOST
+from wildfilter.model.urls import CRAWLED_SCHEMES, SCHEMES_WITHOUT_HOST, punycode
 
 #: The text before a pattern's first wildcard, if it could be the start of a URL.
 _URL_START = (
@@ -21,14 +22,13 @@ _HINTS = (
     (r"^[!-]", "to exclude a pattern, write 'not' before it"),
     (r"^\^|^\.\*", 'this looks like a regex: write it as re:"..."'),
     (r"^https?(?://|:/(?!/))", "the scheme must be followed by ://"),
-    (r"^(?:[\w-]+\.)+(?:com|org|net|edu|gov|[a-z]{2})/?\*?$", "for a whole site, write site:NAME"),
     (r"^/", "a pattern covers the whole URL: put * before it, or use path:"),
     (r"^[^*:]+$|^[^*:]+\*", "a pattern covers the whole URL, from its scheme on: put * before it"),
 )
 
 
 def likely_fix(operand: Operand) -> str:
-    """Empty if nothing about its text stands out."""
+    """Advise on an operand that is probably a mistake. Return "" if nothing stands out."""
     if operand.test == Site(()):
         return "the file lists no names"
     if not isinstance(operand.test, Glob):
@@ -48,16 +48,19 @@ def likely_fix(operand: Operand) -> str:
     if operand.view != URL or re.match(_URL_START, start):
         return ""
     text = operand.span.text.removeprefix('i"').strip('"')
+    if looks_like_host(punycode(text.removesuffix("*").removesuffix("/").lower())):
+        return "for a whole site, write site:NAME"
     return next((hint for pattern, hint in _HINTS if re.search(pattern, text)), "")
 
 
 def has_foreign_choice(operand: Operand) -> bool:
-    """`*.gif|*.jpg`, `*.gif,*.jpg` or `*.{gif,jpg}`, as other tools write a choice."""
+    """Tell whether a pattern has another tool's choice, as in `*.gif|*.jpg` or `*.{gif,jpg}`."""
     choice = r"\w[|,;]\*\.|(?<!\\)\{[\w.]+(?:,[\w.]+)+\}"
     return isinstance(operand.test, Glob) and re.search(choice, operand.span.text) is not None
 
 
 def has_regex_syntax(operand: Operand) -> bool:
+    """Tell whether a wildcard pattern seems to have been meant as a regex."""
     syntax = r"\\\.\w+\$$|\[(?:0-9|a-z|A-Z)+\]|\\[dw][+{]"
     is_typed = isinstance(operand.test, Glob) and not operand.view.restate
     return is_typed and re.search(syntax, operand.span.text.rstrip('"')) is not None

@@ -9,18 +9,15 @@ from dataclasses import dataclass, field
 from functools import cache
 from html import escape
 from importlib.resources import files
-from typing import TYPE_CHECKING
 
 from wildfilter.base.privacy import elided
 from wildfilter.base.source import BOM, Source, Span, excerpt, implied, plural, printable
+from wildfilter.engine.explaining.details import Detail
 from wildfilter.engine.explaining.outcome import Outcome, deciding, decisive, is_shown
 from wildfilter.engine.explaining.reason import default_cause, why_it_lost
 from wildfilter.model.nodes import FirstMatch, Named
 
-if TYPE_CHECKING:
-    from wildfilter.engine.explaining.details import Detail
-
-_MOST_LINES = 300  # of a longer text, only the lines around those that matter are shown
+_MAX_LINES = 300  # of a longer text, only the lines around those that matter are shown
 _CONTEXT = 2
 _LONGEST_PREAMBLE = 10
 
@@ -46,8 +43,9 @@ def stylesheet() -> str:
 
 
 def painted(
-    outcome: Outcome, url: str, reason: str, details: Iterable["Detail"], remarks: Iterable[str]
+    outcome: Outcome, url: str, reason: str, details: Iterable[Detail], remarks: Iterable[str]
 ) -> str:
+    """Write an explanation as one `article` element."""
     word, style = ("Accepted", "wf-good") if outcome.value else ("Rejected", "wf-bad")
     panels = [_Panel("", None)]
     names_file = any(each.names_file for each in decisive(outcome))
@@ -65,7 +63,7 @@ def painted(
     )
 
 
-def _detail(detail: "Detail") -> str:
+def _detail(detail: Detail) -> str:
     rows = []
     for marked in detail.pointer.marks if detail.pointer else ():
         before, part, after = map(escaped, marked.window())
@@ -107,7 +105,7 @@ def _rule_marks(outcome: Outcome, node: FirstMatch, stressed: set[int]) -> Itera
         elif is_reached and is_shown(child):
             yield _Mark(rule.span, "wf-passed", "no match", matters=False)
         elif is_shown(child):
-            said = f"matches, but {why_it_lost(outcome, rule.span)}" if child.value else "no match"
+            said = f"matches, but {why_it_lost(outcome, rule)}" if child.value else "no match"
             yield _Mark(rule.span, "wf-unreached", said, matters=child.value)
         is_reached = is_reached and not child.value
     if not deciding(outcome):
@@ -154,7 +152,7 @@ def _text(source: Source, marks: list[_Mark]) -> str:
     )
     if source.has_settings:
         numbers = sorted(by_line)
-    if len(numbers) > _MOST_LINES:
+    if len(numbers) > _MAX_LINES:
         ranked = sorted(marks, key=lambda mark: ("decisive" not in mark.classes, not mark.matters))
         centres = [mark.span.line for mark in ranked[:20] if mark.matters] or [first]
         near = {n for centre in centres for n in range(centre - _CONTEXT, centre + _CONTEXT + 1)}
@@ -172,7 +170,7 @@ def _text(source: Source, marks: list[_Mark]) -> str:
 
 
 def _line(line: Span, marks: dict[int, _Mark]) -> str:
-    """A mark may begin on an earlier line, or end on a later one."""
+    """Paint one line. A mark may begin on an earlier line, or end on a later one."""
     text, done, is_shared = line.source.text, line.start, line.source.has_settings
     parts: list[str] = []
     if line.text.startswith(BOM) and done not in marks:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.source import excerpt, plural
 from wildfilter.engine.explaining.decider import Decider
-from wildfilter.engine.explaining.explanation import Explanation, as_html
+from wildfilter.engine.explaining.explanation import Explanation
 from wildfilter.engine.explaining.html import escaped, stylesheet
 
 _STYLES = {"Accepted": "wf-good", "Rejected": "wf-bad", "No verdict": "wf-undecided"}
@@ -32,7 +32,7 @@ def row_of(url: str, result: Explanation | MatchTimeout, decide: Decider) -> Rep
         cause = decide(url).cause
     except MatchTimeout:  # a regex that just met its time limit may miss it on a second run
         cause = result.reason
-    return ReportRow(url, verdict, cause, as_html(result))
+    return ReportRow(url, verdict, cause, result.html())
 
 
 def report(tested: Mapping[str, Sequence[str]], rows: Sequence[ReportRow]) -> str:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from wildfilter.base.source import Span
 from wildfilter.engine.explaining.entries import ListEntry, entry_for
 from wildfilter.engine.matching.reference import evaluate, remark_on
+from wildfilter.engine.rewriting.recover import matches_everything
 from wildfilter.model.nodes import (
     And,
     Const,
     FirstMatch,
-    Named,
     Node,
     Normalised,
     Not,
@@ -38,12 +38,12 @@ class Outcome:
 
     @property
     def span(self) -> Span | None:
-        """Operands and rules have one, and no children."""
+        """The span of a leaf, which is an operand, a constant or a rule. None for other nodes."""
         return self.node.span if isinstance(self.node, Operand | Const | Rule) else None
 
 
 def outcome_of(node: Node, url: str, names_file: bool = False, positive: bool = True) -> Outcome:
-    """Nothing is short-circuited. `positive` is false under an odd number of `not`s."""
+    """Evaluate every operand and rule. `positive` is false under an odd number of `not`s."""
     if isinstance(node, Normalised):
         try:
             return outcome_of(node.child, node.normaliser(url), names_file, positive)
@@ -56,17 +56,13 @@ def outcome_of(node: Node, url: str, names_file: bool = False, positive: bool = 
         return Outcome(node, url, value, value == positive, children, names_file=names_file)
     inner = positive != isinstance(node, Not)
     children = tuple([outcome_of(child, url, names_file, inner) for child in children_of(node)])
-    match node:
-        case And() | Named():
-            value = all(child.value for child in children)
-        case Or():
-            value = any(child.value for child in children)
-        case Not():
-            value = not children[0].value
-        case _:
-            value = evaluate(node, url)
-    if not isinstance(node, Operand):
+    if children:
+        join = any if isinstance(node, Or) else all
+        value = join(child.value for child in children) != isinstance(node, Not)
         return Outcome(node, url, value, value == positive, children)
+    value = evaluate(node, url)
+    if not isinstance(node, Operand):
+        return Outcome(node, url, value, value == positive)
     entry, remark = entry_for(node, url)
     remark = remark or remark_on(node, url)
     return Outcome(node, url, value, value == positive, (), remark, entry, names_file)
@@ -78,22 +74,18 @@ def _rule_outcome(rule: Rule, url: str, names_file: bool, positive: bool) -> Out
 
 
 def matching_operand(leaf: Outcome) -> Operand | None:
-    """Of a rule that has several, the last: those before it only say where the rule applies."""
+    """Return the leaf's last matching operand. Earlier ones only say where a rule applies."""
     node = leaf.node.when if isinstance(leaf.node, Rule) else leaf.node
     return next((each for each in reversed([*operands_in(node)]) if evaluate(each, leaf.url)), None)
 
 
 def is_catch_all(leaf: Outcome) -> bool:
-    """Whether it is a rule such as `-.`."""
-    if not isinstance(leaf.node, Rule):
-        return False
-    from wildfilter.engine.rewriting.recover import matches_everything  # expressions do without
-
-    return matches_everything(leaf.node.when)
+    """Tell whether the leaf is a rule that matches every URL."""
+    return isinstance(leaf.node, Rule) and matches_everything(leaf.node.when)
 
 
 def deciding(outcome: Outcome) -> tuple[Outcome, ...]:
-    """The children whose values are enough to force this one."""
+    """Return the children whose values are enough to force this one."""
     if isinstance(outcome.node, FirstMatch):
         return tuple(child for child in outcome.children if child.value)[:1]
     if isinstance(outcome.node, And | Or) and outcome.value == isinstance(outcome.node, Or):
@@ -102,7 +94,7 @@ def deciding(outcome: Outcome) -> tuple[Outcome, ...]:
 
 
 def decisive(outcome: Outcome) -> Iterator[Outcome]:
-    """The outcome and everything decisive under it, in source order."""
+    """Yield the outcome and everything decisive under it, in source order."""
     pending = [outcome]
     while pending:
         outcome = pending.pop()
@@ -111,7 +103,7 @@ def decisive(outcome: Outcome) -> Iterator[Outcome]:
 
 
 def leaves(outcome: Outcome) -> Iterator[Outcome]:
-    """Every operand and rule in source order. Implied rules count only where they match."""
+    """Yield every operand and rule in source order. Implied rules count only where they match."""
     pending = [outcome]
     while pending:
         outcome = pending.pop()
@@ -128,10 +120,5 @@ def _place(outcome: Outcome) -> tuple[int, int]:
 
 
 def is_shown(outcome: Outcome) -> bool:
+    """Tell whether reports show the outcome. They hide implied rules that do not match."""
     return not isinstance(outcome.node, Rule) or outcome.node.span.is_written or outcome.value
-
-
-def overruled(outcome: Outcome) -> list[Rule]:
-    """In a rule list: the later rules that match too, and would have decided otherwise."""
-    rules = [c.node for c in outcome.children if c.value and isinstance(c.node, Rule)]
-    return [rule for rule in rules[1:] if rule.accept != outcome.value]

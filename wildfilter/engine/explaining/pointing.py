@@ -32,7 +32,7 @@ class Marked:
         return self.text[self.start : self.stop]
 
     def window(self, width: int = _WIDTH) -> tuple[str, str, str]:
-        """What precedes the mark, the mark, and what follows, cut to about that width."""
+        """Return the text before, in and after the mark, cut to about `width` in all."""
         before, part, after = self.text[: self.start], self.part, self.text[self.stop :]
         if len(part) > width:
             part = f"{part[: width // 2]}...{part[-width // 3 :]}"
@@ -47,7 +47,7 @@ class Marked:
 
 @dataclass(frozen=True, slots=True)
 class Pointer:
-    """`pattern` is None where the place in the rule's text is not known."""
+    """A place in the URL, and the corresponding place in the rule if that is known."""
 
     pattern: Marked | None
     url: Marked
@@ -66,7 +66,7 @@ class Pointer:
 
 
 def where_it_matches(operand: Operand, span: Span, url: str) -> Pointer | None:
-    """The alternative of a regex that matched. If it has none, all that the URL matched."""
+    """Point at the alternative of a regex that matched, or else at the whole match."""
     if not isinstance(operand.test, Regex):
         return None
     subject, start, stop = match_in(operand, url)
@@ -87,7 +87,7 @@ def where_it_matches(operand: Operand, span: Span, url: str) -> Pointer | None:
 def where_it_fails(
     operand: Operand, span: Span, url: str, subject: str, best: Alignment
 ) -> Pointer:
-    """The first slip of the alignment. A site or an extension must be the operand's only one."""
+    """Point at the alignment's first edit. The operand has at most one site or extension."""
     written, pattern = span.text, None
     if isinstance(operand.test, Regex):
         readings = _placed_regexes(operand.test.written or "", written)
@@ -95,7 +95,7 @@ def where_it_fails(
         written = _as_matched(operand, written)
         readings = iter([placed_tree(operand, written)])
     for tree, ranges in readings:
-        if (found := align(tree, subject, best.slips)) and found.slips == best.slips:
+        if (found := align(tree, subject, best.edits)) and found.edits == best.edits:
             best = found
             if found.group != NO_GROUP:
                 pattern = Marked("rule", written, *ranges[found.group])
@@ -105,7 +105,7 @@ def where_it_fails(
 
 
 def _as_matched(operand: Operand, written: str) -> str:
-    """The written text, unless the pattern is an entry of a file, or was derived as a SURT is."""
+    """Return the written text, or the pattern itself if that was derived or is in a file."""
     plain = written.replace("\\", "").lower()
     match operand.test:
         case _ if "*@" in written:  # a password is starred there, and the pattern would show it
@@ -118,7 +118,7 @@ def _as_matched(operand: Operand, written: str) -> str:
 
 
 def placed_tree(operand: Operand, written: str = "") -> tuple[Tree, list[Range]]:
-    """The tree of a wildcard pattern, a site or an extension, placed as by `read_placed`."""
+    """Build the tree of a wildcard pattern, site or extension, with ranges as in `read_placed`."""
     ranges: list[Range] = []
     folded = ascii_lower(written)
 
@@ -153,7 +153,7 @@ def placed_tree(operand: Operand, written: str = "") -> tuple[Tree, list[Range]]
 
 
 def _placed_regexes(pattern: str, written: str) -> Iterator[tuple[Tree, list[Range]]]:
-    """The ways in which a format may have meant the pattern, with ranges in the written text.
+    """Yield the ways in which a format may have meant the pattern, with ranges in the written text.
 
     Other engines' syntaxes are read as Java's, so the caller checks that a reading fits the URL.
     """
@@ -168,7 +168,7 @@ def _placed_regexes(pattern: str, written: str) -> Iterator[tuple[Tree, list[Ran
 
 
 def _in_url(operand: Operand, url: str, subject: str, start: int, stop: int) -> Marked:
-    """A range of the subject, in the URL if the subject is a part of it."""
+    """Mark a range of the subject, within the URL if the subject is a part of it."""
     authority = 0 if len(subject) == len(url) else url.find("//") + 2
     for text_before in (authority, 0):
         if (at := ascii_lower(url).find(ascii_lower(subject), text_before)) >= 0:

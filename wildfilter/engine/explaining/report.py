@@ -17,7 +17,7 @@ _NEGATED_HEADINGS: dict[type, str] = {And: "not all of", Or: "none of"}
 def tree_lines(
     outcome: Outcome, everything: bool, closest: Outcome | None, windows: Mapping[str, str]
 ) -> list[Line]:
-    """The tree with one row a node. Unless `everything` is wanted, it fits a screen.
+    """Draw the tree with one row a node. Unless `everything` is wanted, it fits a screen.
 
     `windows` says, for the text of a long rule, which part of it to show.
     """
@@ -120,25 +120,27 @@ class _Rows:
                 (f"{indent}└─ ", f"{indent}   ") if is_last else (f"{indent}├─ ", f"{indent}│  ")
             )
             if isinstance(child.node, Rule):
-                yield first, *self._rule(child, parent, reached)
+                yield first, *self._rule(child, child.node, parent, reached)
                 reached = reached and id(child) != decided_at
             else:
                 yield from self.of(child, first, later)
         for at, text in enumerate(closing, 1):
             yield indent + ("└─ " if at == len(closing) else "├─ "), [(text, "dim", False)], []
 
-    def _rule(self, outcome: Outcome, parent: Outcome, reached: bool) -> tuple[Line, Line]:
-        span = outcome.node.span
+    def _rule(
+        self, outcome: Outcome, rule: Rule, parent: Outcome, reached: bool
+    ) -> tuple[Line, Line]:
+        span = rule.span
         is_elsewhere = span.source is not parent.node.span.source
         number = f"{place(span, is_elsewhere)}: " if span.is_written else ""
         said = "matches" if outcome.value else "does not match"
         if outcome.value and not reached:
-            said += f", but {why_it_lost(parent, span)}"
+            said += f", but {why_it_lost(parent, rule)}"
         node, remarks = self._leaf(outcome, number, said)
         return node if reached and outcome.value else [(node[0][0], "dim", False)], remarks
 
     def _chosen(self, children: list[Outcome], notable: bool) -> list[Outcome]:
-        """Decisive children first, then those whose value is `notable`. They keep their order."""
+        """Choose the children that fit: decisive ones, then those whose value is `notable`."""
         if self.room is None or len(children) <= self.room + 1:
             return children
         self.has_hidden = True
