@@ -8,14 +8,24 @@ import sys
 import sysconfig
 import tempfile
 import time
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import wildfilter
 from benchmarks.columns import columns
+from benchmarks.deciding import deciding
 from benchmarks.linting import linting
 from benchmarks.lists import lists
+from benchmarks.measuring import (
+    WILDFILTER,
+    Meter,
+    Row,
+    cost_of,
+    in_python,
+    rates,
+    sample_size,
+    seconds,
+)
 from benchmarks.page import page
 from benchmarks.survey import survey
 from benchmarks.workloads import (
@@ -29,48 +39,20 @@ from benchmarks.workloads import (
 )
 from tests.support.java import Java
 
-Row = list[str]
-Meter = Callable[[], float]  # takes one reading, in URLs a second
-
-_ROUNDS = 5
-_SECONDS_A_ROUND = 0.4
-
-
-def rates(*meters: Meter) -> list[float]:
-    """The best of some rounds, in which the meters take turns: a machine's speed drifts."""
-    rounds = [[meter() for meter in meters] for _ in range(_ROUNDS)]
-    return [max(readings) for readings in zip(*rounds, strict=True)]
-
-
-def _in_python(check: Callable[[str], bool]) -> Meter:
-    sample = urls()[: _sample_size(check)]
-    return lambda: len(sample) / _seconds(check, sample)
-
 
 def _in_java(java: Java, rules: str, size: int) -> Meter:
     return lambda: size / float(java.ask("time", rules, urls()[:size])[0])
-
-
-def _seconds(check: Callable[[str], bool], sample: list[str]) -> float:
-    start = time.process_time()
-    deque(map(check, sample), maxlen=0)
-    return time.process_time() - start
-
-
-def _sample_size(check: Callable[[str], bool]) -> int:
-    _seconds(check, urls()[:50])
-    return max(50, min(len(urls()), int(_SECONDS_A_ROUND * 50 / _seconds(check, urls()[:50]))))
 
 
 def matching() -> Iterator[Row]:
     yield ["Filter", "URLs/s", "Against the Python loop", "Against Java"]
     java = Java() if shutil.which("javac") else None
     for work in workloads():
-        size = _sample_size(work.loop)
+        size = sample_size(work.loop)
         assert [*map(work.scope.matches, urls()[:size])] == [*map(work.loop, urls()[:size])]
-        _seconds(work.scope.matches, urls())  # patterns compile when they are first needed
+        seconds(work.scope.matches, urls())  # patterns compile when they are first needed
         meters = [_in_java(java, work.rules, size)] if java else []
-        ours, loop, *theirs = rates(_in_python(work.scope.matches), _in_python(work.loop), *meters)
+        ours, loop, *theirs = rates(in_python(work.scope.matches), in_python(work.loop), *meters)
         against_java = f"{ours / theirs[0]:,.1f}x" if theirs else "no JDK"
         yield [work.name, f"{round(ours, -4):,.0f}", f"{ours / loop:,.0f}x", against_java]
 
@@ -79,7 +61,7 @@ def terms() -> Iterator[Row]:
     yield ["Time of a filter of terms", "Against its twin of wildcards"]
     text = "site:nasa.gov and not (ext:gif,css,js,pdf or */cgi-bin/*)"
     twin = "*nasa.gov* and not (*.gif or *.css or *.js or *.pdf or */cgi-bin/*)"
-    ours, wildcards = rates(*(_in_python(wildfilter.parse(each).matches) for each in (text, twin)))
+    ours, wildcards = rates(*(in_python(wildfilter.parse(each).matches) for each in (text, twin)))
     yield [f"`{text}`", f"{wildcards / ours:.1f}x"]
 
 
@@ -96,27 +78,6 @@ def exports() -> Iterator[Row]:
         yield [name, f"{fast / slow:,.0f}x"]
 
 
-def _command(*arguments: object) -> tuple[float, float]:
-    """Its wall-clock seconds, and its peak memory in MB."""
-    # A small parent reports the peak: a child of this process would start from this one's size.
-    measure = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)"
-    )
-    command = [
-        sys.executable,
-        "-c",
-        measure,
-        sys.executable,
-        "-m",
-        "wildfilter",
-        *map(str, arguments),
-    ]
-    start = time.perf_counter()
-    ran = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
-    return time.perf_counter() - start, int(ran.stderr) / (1e6 if sys.platform == "darwin" else 1e3)
-
-
 def _load_seconds(text: str) -> float:
     start = time.process_time()
     wildfilter.parse(text).matches("https://example.com/")
@@ -126,7 +87,7 @@ def _load_seconds(text: str) -> float:
 def scale() -> Iterator[Row]:
     yield ["Measure", "Result"]
     few, many = (wildfilter.parse(f"site:{','.join(names(n))}").matches for n in (1000, 100_000))
-    fast, slow = rates(_in_python(few), _in_python(many))
+    fast, slow = rates(in_python(few), in_python(many))
     yield ["Cost of a URL, 100,000 `site:` names against 1,000", f"{fast / slow:.1f}x"]
     texts = pattern_list(10_000), pattern_list(100_000)
     small, large = (min(_load_seconds(text) for _ in range(2)) for text in texts)
@@ -137,16 +98,15 @@ def scale() -> Iterator[Row]:
         scope.write_text(texts[1])
         rules.write_text(stock_rules())
         lines.write_text("\n".join(urls() * 10) + "\n")
-        yield [
-            "Memory for 100,000 patterns",
-            f"{_command('filter', scope, lines)[1]:.0f} MB",
-        ]
-        _, memory = _command("filter", rules, lines)
+        memory = cost_of(*WILDFILTER, "filter", scope, lines).megabytes
+        yield ["Memory for 100,000 patterns", f"{memory:.0f} MB"]
+        memory = cost_of(*WILDFILTER, "filter", rules, lines).megabytes
         with lines.open("a") as stream:
             stream.writelines(f"{url}\n" for _ in range(90) for url in urls())
-        (one, most), (two, _) = (_command("filter", rules, lines, "--jobs", n) for n in (1, 2))
-    yield ["Memory for 1 and for 10 million lines", f"{memory:.0f} MB, {most:.0f} MB"]
-    yield ["`--jobs 2` against one job, 10 million lines", f"{one / two:.1f}x ({two:.0f} s)"]
+        one, two = (cost_of(*WILDFILTER, "filter", rules, lines, "--jobs", n) for n in "12")
+    yield ["Memory for 1 and for 10 million lines", f"{memory:.0f} MB, {one.megabytes:.0f} MB"]
+    gain = f"{one.wall_seconds / two.wall_seconds:.1f}x ({two.wall_seconds:.0f} s)"
+    yield ["`--jobs 2` against one job, 10 million lines", gain]
 
 
 def proofs() -> Iterator[Row]:
@@ -196,6 +156,7 @@ PARTS = {
         startup,
         proofs,
         matching,
+        deciding,
         terms,
         exports,
         scale,

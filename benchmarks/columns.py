@@ -1,20 +1,17 @@
 """Measures `Filter.mask` against `matches`, and `filter -c` against ripgrep, in CPU time."""
 
-import os
 import re
-import resource
 import shutil
-import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from importlib.util import find_spec
 from itertools import cycle, islice
 from pathlib import Path
 
 import wildfilter
+from benchmarks.measuring import WILDFILTER, cost_of
 from benchmarks.workloads import names, stock_rules, urls
 
 _ROUNDS = 3
@@ -36,8 +33,8 @@ def columns() -> Iterator[list[str]]:
     yield _against_ripgrep(million * 3, names(1000))
 
 
-def _best(measure: Callable[[], tuple[float, float]]) -> list[float]:
-    """The two sides take turns, because a machine's speed drifts."""
+def _best(measure: Callable[[], Sequence[float]]) -> list[float]:
+    """Take each side's best time. They take turns, because a machine's speed drifts."""
     return [min(side) for side in zip(*(measure() for _ in range(_ROUNDS)), strict=True)]
 
 
@@ -66,15 +63,8 @@ def _against_ripgrep(lines: list[str], sites: list[str]) -> list[str]:
         scope.write_text(f"site:{','.join(sites)}")
         regex.write_text(rf"^[a-z]+://(?:[^/?#]*[.@])?(?:{choices})\.?(?:[:/?#]|$)")
         listed.write_text("\n".join(lines) + "\n", "utf-8")
-        filtering = [sys.executable, "-m", "wildfilter", "filter", "-c", scope, listed]
-        searching = ["rg", "--no-config", "-c", "-j1", "-f", regex, listed]
-        ours, theirs = _best(lambda: (_cpu_seconds(filtering), _cpu_seconds(searching)))
+        filtering: list[str | Path] = [*WILDFILTER, "filter", "-c", scope, listed]
+        searching: list[str | Path] = ["rg", "--no-config", "-c", "-j1", "-f", regex, listed]
+        both = filtering, searching
+        ours, theirs = _best(lambda: [cost_of(*command).cpu_seconds for command in both])
     return [name, f"{round(len(lines) / ours, -4):,.0f}", f"{ours / theirs:.1f}x ripgrep's time"]
-
-
-def _cpu_seconds(command: list[str | Path]) -> float:
-    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "OMP_NUM_THREADS": "1"}
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, capture_output=True, env=environment, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

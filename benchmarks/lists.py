@@ -1,16 +1,14 @@
 """Block lists: loading millions of sites, and Brave's `adblock` package beside ours."""
 
-import subprocess
 import sys
 import tempfile
-import time
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
 import wildfilter
+from benchmarks.measuring import cost_of, in_python, rates
 from benchmarks.workloads import names, urls
 
 _SITES = 4_500_000
@@ -21,12 +19,6 @@ _OURS = "import wildfilter; wildfilter.load('list.wf').matches('https://example.
 _BRAVE = (
     "import adblock; rules = adblock.FilterSet(); rules.add_filter_list(open('list.txt').read()); "
     "adblock.Engine(rules)"
-)
-# A small parent reports the peak: a child of this process would start from this one's size.
-_MEASURE = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-    "used = resource.getrusage(resource.RUSAGE_CHILDREN); "
-    "print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
 )
 
 
@@ -55,10 +47,8 @@ def _loading(label: str, count: int, layout: str, other: str) -> Iterator[list[s
 
 
 def _cost(program: str, folder: str) -> tuple[float, float]:
-    """The CPU seconds and the peak MB of a process that runs it."""
-    command = [sys.executable, "-c", _MEASURE, sys.executable, "-c", program]
-    seconds, peak = map(float, subprocess.check_output(command, cwd=folder).split())
-    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
+    cost = cost_of(sys.executable, "-c", program, folder=folder)
+    return cost.cpu_seconds, cost.megabytes
 
 
 def _matching(count: int) -> list[str]:
@@ -73,14 +63,6 @@ def _matching(count: int) -> list[str]:
 
     matches = wildfilter.sites(lines).matches
     differing = sum(matches(url) != brave(url) for url in urls())
-    rounds = [(_rate(matches), _rate(brave)) for _ in range(_ROUNDS)]
-    ours, theirs = map(max, zip(*rounds, strict=True))
+    ours, theirs = rates(in_python(matches), in_python(brave))
     label = f"URLs/s with {count:,} sites, against `adblock` ({differing:,} verdicts differ)"
     return [label, f"{round(ours, -4):,.0f}", f"{round(theirs, -4):,.0f}", f"{ours / theirs:.1f}x"]
-
-
-def _rate(check: Callable[[str], bool]) -> float:
-    sample = urls()
-    start = time.process_time()
-    deque(map(check, sample), maxlen=0)
-    return len(sample) / (time.process_time() - start)

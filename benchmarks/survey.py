@@ -1,20 +1,11 @@
 """`wildfilter survey` on long logs in which no line occurs twice."""
 
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.measuring import WILDFILTER, cost_of
 from benchmarks.workloads import urls
-
-# A small parent reports the peak: a child of this process would start from this one's size.
-_MEASURE = (
-    "import resource, subprocess, sys; "
-    "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); "
-    "used = resource.getrusage(resource.RUSAGE_CHILDREN); "
-    "print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
-)
 
 
 def _log(size: int) -> Iterator[str]:
@@ -33,8 +24,5 @@ def survey() -> Iterator[list[str]]:
         for size in (1_000_000, 10_000_000):
             with log.open("w", encoding="utf-8") as stream:
                 stream.writelines(_log(size))
-            command = [sys.executable, "-m", "wildfilter", "survey", str(log)]
-            measured = subprocess.check_output([sys.executable, "-c", _MEASURE, *command])
-            seconds, peak = map(float, measured.split())
-            megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
-            yield [f"{size:,}", f"{seconds:.1f}", f"{megabytes:.0f} MB"]
+            cost = cost_of(*WILDFILTER, "survey", log)
+            yield [f"{size:,}", f"{cost.cpu_seconds:.1f}", f"{cost.megabytes:.0f} MB"]
