@@ -36,7 +36,7 @@ FLAGS = {
 #: A function's parameters, or a class's members.
 NAMES = {
     "Comparison": "relation only_left only_right reason holds_on",
-    "Explanation": "url accepted reason operands near_misses notes report to_dict closest",
+    "Explanation": "url accepted reason operands near_misses notes report lines html to_dict closest",
     "Filter": "matches filter explain to_regex dumps warnings translate mask",
     "Finding": "code severity message source line column fix example to_dict "
     "span autofix cause merged parts position kind has_safe_fix",
