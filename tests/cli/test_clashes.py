@@ -1,6 +1,7 @@
 """No command writes over a file that it reads, or writes two outputs to one file."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -96,11 +97,21 @@ def test_standard_output_is_no_input(run_redirected, line, name):
         ("filter scope.wf -o", URLS),
         ("survey -o", URLS),
         ("explain scope.wf - --html", URLS),
-        ("convert - --from wildfilter --to nutch-regex -o", "scope.wf"),
     ],
 )
 def test_standard_input_is_no_output(run_redirected, line, name):
     assert "the same file as standard input" in run_redirected(f"{line} {name}", "stdin", name)
+
+
+@pytest.mark.parametrize(("output", "status"), [("scope.wf", 2), ("out.txt", 0)])
+def test_a_filter_on_standard_input_is_no_output(output, status):
+    line = f"-m wildfilter convert - --from wildfilter --to nutch-regex -o {output}"
+    with open("scope.wf") as file:
+        result = subprocess.run([sys.executable, *line.split()], stdin=file, capture_output=True)
+    assert (result.returncode, b"same file as standard input" in result.stderr) == (
+        status,
+        bool(status),
+    )
 
 
 @pytest.mark.parametrize("line", WRITERS)

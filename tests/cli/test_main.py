@@ -33,6 +33,7 @@ def test_explain_exits_1_if_any_url_is_rejected(run):
         (["filter"], "give a FILTER"),
         (["filter", "-e", "*", "missing.txt"], "missing.txt: No such file"),
         (["filter", "-", "--from", "wildfilter"], "standard input holds the filter"),
+        (["diff", "-", "-", "--from", "wildfilter"], "standard input"),
         (["convert", "-e", "*", "--to", "nothing"], "unknown format"),
         (["convert", "-e", "*", "--to", "regex", "-o", "no/such"], "no/such: No such file"),
     ],

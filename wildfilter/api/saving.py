@@ -8,7 +8,6 @@ from io import StringIO
 
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import opened, replacing_all
-from wildfilter.base.ledger import will_update
 from wildfilter.base.locking import locked
 from wildfilter.base.source import Source, encoded, printable
 from wildfilter.model.document import Document
@@ -65,7 +64,6 @@ def save(changes: Iterable[Change]) -> None:
     for source, text in changes:
         if source.path is None or not source.path.is_file():
             raise WildfilterError(printable(f"{source.name} is not a file, so it cannot be saved"))
-        will_update(source.path)
         files.append((source.path, encoded(source.text), encoded(text)))
     with ExitStack() as stack:
         # One lock for each folder, in a fixed order, so that two updates cannot block each other.

@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import IO, Any
 
 from wildfilter.base.errors import ParseError, WildfilterError
-from wildfilter.base.ledger import descriptor_of, will_read, will_write
 from wildfilter.base.limits import MAX_FILE_BYTES
 from wildfilter.base.source import Source, Span, implied, printable
 
@@ -31,7 +30,6 @@ NOT_UTF8 = "this is not UTF-8 text: it may be UTF-16, a legacy encoding or a bin
 @contextmanager
 def opened(path: Path) -> Iterator[IO[bytes]]:
     """Give the file's bytes, decompressed if its name says so."""
-    will_read(path)
     with path.open("rb") as raw:
         is_compressed = path.suffix.lower() in COMPRESSED
         yield io.BufferedReader(_Decompressed(raw, path)) if is_compressed else raw
@@ -178,7 +176,6 @@ def _compressing(stream: IO[bytes], path: Path) -> Any:
 @contextmanager
 def _output(path: Path, drafts: dict[Path, Path]) -> Iterator[IO[bytes]]:
     """Open a draft beside the file, and record it in `drafts`. A pipe or device has no draft."""
-    will_write(path)
     if (descriptor := descriptor_of(path)) is not None:
         # Opened anew, it would have a position of its own, and overwrite what others write there.
         with open(descriptor, "wb", closefd=False) as stream:
@@ -200,6 +197,13 @@ def _output(path: Path, drafts: dict[Path, Path]) -> Iterator[IO[bytes]]:
         yield stream
         stream.flush()
         os.fsync(stream.fileno())
+
+
+def descriptor_of(path: Path) -> int | None:
+    """Return the file descriptor that a path such as /dev/stdout or /dev/fd/3 names, if any."""
+    if path.parent in (Path("/dev/fd"), Path("/proc/self/fd")) and path.name.isdecimal():
+        return int(path.name)
+    return {"/dev/stdout": 1, "/dev/stderr": 2}.get(str(path))
 
 
 def _beside(path: Path) -> Path:

@@ -3,12 +3,13 @@
 import os
 import stat
 import sys
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import IO, Any
 
+from wildfilter.api.reading import input_files
 from wildfilter.base.errors import WildfilterError
-from wildfilter.base.ledger import descriptor_of
+from wildfilter.base.files import descriptor_of
 from wildfilter.base.source import printable
 from wildfilter.model.document import Document
 
@@ -17,16 +18,16 @@ STDIN = "<stdin>"  # what messages call standard input
 
 def check_clashes(
     documents: Iterable[Document] = (),
-    lists: Iterable[str | Path] = (),
+    lists: Sequence[str] = (),
     outputs: Iterable[str | Path | None] = (),
     *,
     rewrites: bool = False,
 ) -> None:
     """Raise WildfilterError if an output is the same file as an input or another output.
 
-    The inputs are the `lists` and every file that the `documents` were read from. Standard output
-    and standard error always count as outputs, and `-` names a standard stream. With `rewrites`,
-    an output carries over its file's content, so it may be an input too.
+    The inputs are the `lists`, which may be folders, and every file that the `documents` were read
+    from. Standard output and standard error always count as outputs, and `-` names a standard
+    stream. With `rewrites`, an output carries over its file's content, so it may be an input too.
     """
     streams = {_of_stream(sys.stderr): "standard error", _of_stream(sys.stdout): "standard output"}
     written = dict(streams)
@@ -38,7 +39,7 @@ def check_clashes(
     protected = streams if rewrites else written
     sources = [source for document in documents for source in document.sources]
     files = ["-" if source.name == STDIN else source.path for source in sources]
-    for file in filter(None, [*files, *lists]):
+    for file in filter(None, [*files, *(input_files(lists) if lists else ())]):
         identity = _of_stream(sys.stdin) if file == "-" else _of_path(Path(file))
         if identity and identity in protected:
             name = "standard input" if file == "-" else str(file)
@@ -61,7 +62,8 @@ def _of_path(path: Path) -> Hashable | None:
 
 def _of_stream(stream: IO[Any]) -> Hashable | None:
     try:
-        return _identity(os.fstat(stream.fileno()))
+        # Standard input is closed once a filter has been read from it, but its descriptor stays.
+        return _identity(os.fstat(0 if stream.closed else stream.fileno()))
     except OSError:  # the shell closed it, or it lives in memory
         return None
 

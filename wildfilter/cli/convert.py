@@ -7,9 +7,8 @@ import click
 
 from wildfilter.api.loading import filter_of
 from wildfilter.api.translation import STEPS, check_replaceable, translate_document
-from wildfilter.base.ledger import will_write
 from wildfilter.cli.clashes import check_clashes
-from wildfilter.cli.filters import Given, document_of, only_given, say_warnings
+from wildfilter.cli.filters import document_of, only_given, say_warnings
 from wildfilter.cli.options import FilterOptions, output_option, takes_filter, takes_write_options
 from wildfilter.cli.output import write_text
 from wildfilter.cli.terminal import say, steps_option
@@ -49,8 +48,6 @@ def command(
     path = None if output == "-" else Path(output)
     rewrites = bool(path and given.is_file(path)) and given.format is format
     rewrites = rewrites and not format.other_settings  # a fragment would lose the other settings
-    if path:
-        will_write(path, rewrites=rewrites)
     document = document_of(given, options)
     check_clashes([document], outputs=[path], rewrites=rewrites)
     say_warnings(filter_of(document))
@@ -73,8 +70,3 @@ def command(
         if option not in format.write_options:
             say(f"warning: {option.flags[-1]} does nothing for {target}")
     write_text(translation.text, path)
-
-
-def is_same_file(given: Given, output: Path) -> bool:
-    source = Path(given.text)
-    return given.is_path and source.is_file() and output.is_file() and output.samefile(source)

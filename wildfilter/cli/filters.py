@@ -11,7 +11,6 @@ from wildfilter.api.filter import Filter
 from wildfilter.api.loading import inapplicable, sized_filter
 from wildfilter.api.loading import normalising as normalising
 from wildfilter.base.files import read_source, read_stream
-from wildfilter.base.ledger import will_read_stdin
 from wildfilter.base.source import Source, printable
 from wildfilter.base.wording import and_more
 from wildfilter.cli.clashes import STDIN, check_clashes
@@ -90,10 +89,10 @@ def document_of(given: Given, options: FilterOptions) -> Document:
     if not given.is_path:
         document = read_text(Source("<expression>", given.text), format, values, Path())
     elif given.text == "-":
-        with sys.stdin:  # once it is closed, no list of URLs can be expected there
-            source = read_stream(sys.stdin.buffer, STDIN)
-            will_read_stdin()
-        click.get_current_context().meta["stdin is taken"] = True
+        if sys.stdin.closed:
+            raise click.UsageError("standard input can hold only one filter")
+        with sys.stdin.buffer as stream:  # once it is closed, no URLs can be expected there
+            source = read_stream(stream, STDIN)
         document = read_text(source, format, values, given.folder)
     elif given.folder:
         document = read_text(read_source(Path(given.text)), format, values, given.folder)

@@ -27,13 +27,10 @@ def takes_layout(command: Callable[..., Any]) -> Callable[..., Any]:
     def with_layout(
         *given: Any, input_kind: str | None, column: str | None, field: int | None, **values: Any
     ) -> Any:
-        if column is not None and field is not None:
-            raise click.UsageError("give --column or --field, not both")
-        if input_kind and column is not None and not KINDS[input_kind].takes_column:
-            raise click.UsageError(f"--input {input_kind} takes no --column")
-        if input_kind and field is not None and not KINDS[input_kind].takes_field:
-            raise click.UsageError(f"--input {input_kind} takes no --field")
-        return command(*given, layout=Layout(column, field, kind=input_kind), **values)
+        layout = Layout(column, field, kind=input_kind)
+        if conflict := layout.conflict("--"):
+            raise click.UsageError(conflict[1])
+        return command(*given, layout=layout, **values)
 
     return with_layout
 

@@ -10,7 +10,6 @@ import click
 
 from wildfilter.api.seeds import SeedCheck, check_seeds, merge_seeds, read_seeds, seed_files
 from wildfilter.base.errors import WildfilterError
-from wildfilter.base.ledger import will_write
 from wildfilter.base.source import excerpt, plural, printable
 from wildfilter.base.wording import and_more
 from wildfilter.cli.clashes import check_clashes
@@ -89,8 +88,6 @@ def command(
         raise click.UsageError("give SEEDS: a seed list, or a folder of them")
     files = seed_files(names, into)
     check_clashes([document], outputs=[into])
-    if into:
-        will_write(into, rewrites=True)
     check_clashes(lists=files)  # LIST keeps its entries, so it may be among them
     with ProblemLog() as log:
         seeds = read_seeds(files, layout, log.add)

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from wildfilter.api.reading import open_input
+from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given
 from wildfilter.cli.layout import takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
@@ -74,6 +75,8 @@ def command(
         raise click.UsageError("--input, --column and --field go with --urls")
     form = replace(form, **{name: values[name] for name in _FIELDS if name in values})
     bench = Workbench(form, path, values, listed, can_write=write)
+    served = [str(file.source.path) for file in bench.served.files.values() if file.source.path]
+    check_clashes(lists=[*served, urls] if urls else served)
     token = secrets.token_urlsafe(32)
     server = listen(bench, token, port)
     say(f"Test Filters is at http://127.0.0.1:{server.port}/#token={token} (Ctrl-C stops it)")

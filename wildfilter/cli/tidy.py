@@ -8,7 +8,6 @@ import click
 from wildfilter.api.loading import filter_of
 from wildfilter.api.tidying import Tidying, tidy, with_counts
 from wildfilter.api.translation import size_limit_notes, undecided_notes
-from wildfilter.base.ledger import will_write
 from wildfilter.base.source import Span, plural, printable
 from wildfilter.base.wording import line_ranges
 from wildfilter.cli.clashes import check_clashes
@@ -53,8 +52,6 @@ def command(
     given = only_given(options, arguments)
     path = None if output == "-" else Path(output)
     rewrites = path is not None and given.format is EXPRESSION and given.is_file(path)
-    if path:
-        will_write(path, rewrites=rewrites)
     document = document_of(given, options)
     scope = filter_of(document)
     check_clashes([document], urls, [output], rewrites=rewrites)

@@ -12,6 +12,19 @@ class Layout:
     is_signed: bool = False  # a + or - comes before the URL, and a comment may follow it
     kind: str | None = None  # with "list", text that is not a URL gets a verdict too
 
+    def conflict(self, prefix: str = "") -> tuple[str, str] | None:
+        """Find an option that does not go with the others, and give its name and a message.
+
+        The message puts `prefix` before the name of each option.
+        """
+        if self.column is not None and self.field is not None:
+            return "field", f"give {prefix}column or {prefix}field, not both"
+        if self.kind and self.column is not None and not KINDS[self.kind].takes_column:
+            return "column", f"{prefix}input {self.kind} takes no {prefix}column"
+        if self.kind and self.field is not None and not KINDS[self.kind].takes_field:
+            return "field", f"{prefix}input {self.kind} takes no {prefix}field"
+        return None
+
 
 @dataclass(frozen=True, slots=True)
 class ListKind:

@@ -52,17 +52,15 @@ def layout_of(kind: str, column: str, field: str) -> Layout:
         raise Refusal(f"the kinds of list are {', '.join(KINDS)}", field="input")
     if field and not (field.isdecimal() and len(field) < 10 and int(field)):
         raise Refusal("the field is a number, from 1", field="field")
-    if column and field:
-        raise Refusal("give a column or a field, not both", field="field")
-    if kind and column and not KINDS[kind].takes_column:
-        raise Refusal(f"{kind} takes no column", field="column")
-    if kind and field and not KINDS[kind].takes_field:
-        raise Refusal(f"{kind} takes no field", field="field")
-    return Layout(column or None, int(field) if field else None, kind=kind or None)
+    layout = Layout(column or None, int(field) if field else None, kind=kind or None)
+    if conflict := layout.conflict():
+        name, message = conflict
+        raise Refusal(message, field=name)
+    return layout
 
 
 def read_upload(stream: IO[bytes], name: str, layout: Layout) -> UrlList:
-    """Like `read_list`, for bytes that are still compressed if the name says so."""
+    """Read an uploaded list, decompressing it if its name says so."""
     suffix = Path(name).suffix.lower()
     if suffix not in COMPRESSED:
         return read_list(stream, name, layout)
