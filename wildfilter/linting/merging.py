@@ -1,84 +1,55 @@
-"""One cause is one finding, however many places show it."""
+"""Merges the findings that have one cause, so that a mistake is reported once."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from operator import attrgetter
 
 from wildfilter.base.findings import Finding, finding, position_of
 from wildfilter.base.source import plural
+from wildfilter.base.wording import line_ranges
 
-Place = tuple[str, int, int]
-
-#: An author who makes one of these slips makes it throughout the file.
-_HABITS = (
-    "any-host",
-    "bare-domain",
-    "http-only",
-    "not-checked",
-    "open-host",
-    "past-host",
-    "prefer-ext",
-    "prefer-site",
-    "subdomain-hyphen",
-    "unescaped-dot",
-    "unescaped-question-mark",
-    "wildcard-in-regex",
-)
-#: These have one cause where they have one fix.
-_BY_FIX = (
-    "inline-comment",
-    "leading-space",
-    "matches-no-url",
-    "not-a-host",
-    "partial-regex",
-    "trailing-space",
-)
-_FEWEST = 3  # fewer findings with one cause are clearer one by one
-_TYPOS = ("mistyped-term", "stray-character")
-_MOST_LINES = 10
-
-
-def place_of(found: Finding) -> Place:
-    return found.source, found.line, found.column
+_MIN_MERGED = 3  # fewer findings with one cause are clearer one by one
+_MAX_RANGES = 10
+_position = attrgetter("position")
 
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:
-    """The findings in source order, with those that share a cause or a habit as one.
-
-    Such a finding holds in `_others` all that it stands for, the first included.
-    """
-    findings = _with_typos_folded(sorted(findings, key=place_of))
-    counts = Counter(each.cause for each in findings if each.cause)
-    causes = {position_of(cause.span): cause for cause, count in counts.items() if count >= _FEWEST}
-    fixes = Counter((each.code, each.source, each.fix) for each in findings if not each.merged)
+    """Merge the findings as the table of codes says, and put them in source order."""
+    findings = _with_typos_merged(sorted(findings, key=_position))
+    counts = Counter(each.cause for each in findings if each.kind.merged_by == "cause")
+    causes = {cause for cause, count in counts.items() if cause and count >= _MIN_MERGED}
+    cause_at = {position_of(cause.span): cause for cause in causes}
+    advice = Counter((each.code, each.source, each.fix) for each in findings if not each.merged)
     groups: dict[object, list[Finding]] = {}
     for at, each in enumerate(findings):
         key: object = at
-        if each.cause and counts[each.cause] >= _FEWEST:
+        same_advice = (each.code, each.source, each.fix)
+        if each.cause in causes:
             key = each.cause
-        elif each.code == "any-host" and place_of(each) in causes:  # that is why it hides them
-            key = causes[place_of(each)]
-        elif each.code in _HABITS:
+        elif each.code == "any-host" and each.position in cause_at:  # that is why it hides them
+            key = cause_at[each.position]
+        elif each.kind.merged_by == "file":
             key = (each.code, each.source, each.severity)
-        elif each.code in _BY_FIX and fixes[each.code, each.source, each.fix] >= _FEWEST:
-            key = (each.code, each.source, each.fix)
+        elif each.kind.merged_by == "advice" and advice[same_advice] >= _MIN_MERGED:
+            key = same_advice
         groups.setdefault(key, []).append(each)
-    return sorted(map(_as_one, groups.values()), key=place_of)
+    return sorted(map(_as_one, groups.values()), key=_position)
 
 
-def _with_typos_folded(findings: list[Finding]) -> list[Finding]:
-    """A typo that makes its pattern match no URL gives that error its cause and its fix."""
-    errors = {place_of(each) for each in findings if each.code == "matches-no-url"}
-    typos = {place_of(f): f for f in findings if f.code in _TYPOS and place_of(f) in errors}
-    folded = []
+def _with_typos_merged(findings: list[Finding]) -> list[Finding]:
+    """Merge each typo into the error that it causes, which takes the typo's advice."""
+    errors = {each.position for each in findings if each.code == "matches-no-url"}
+    typos = {f.position: f for f in findings if f.kind.merged_by == "place" and f.position in errors}
+    result = []
     for each in findings:
-        typo = typos.get(place_of(each))
+        typo = typos.get(each.position)
         if typo and each.code == "matches-no-url":
             message = f"{each.message}: {typo.message}"
-            folded.append(replace(each, message=message, fix=typo.fix, merged=(each, typo)))
+            result.append(replace(each, message=message, fix=typo.fix, merged=(each, typo)))
         elif each is not typo:
-            folded.append(each)
-    return folded
+            result.append(each)
+    return result
 
 
 def _as_one(group: list[Finding]) -> Finding:
@@ -89,33 +60,16 @@ def _as_one(group: list[Finding]) -> Finding:
     cause = hidden[0].cause if hidden else None
     if cause is None:
         message = f"{first.message} (and {plural(len(others), 'other')} like it, {_lines(others)})"
-        parts = tuple(part for each in group for part in each.merged or [each])
+        parts = tuple(part for each in group for part in each.parts)
         return replace(first, message=message, merged=parts)
     worst = next((each for each in hidden if each.severity == "error"), hidden[0])
     message = f"{cause.message} {plural(len(hidden), 'rule')}, {_lines(hidden)}"
     example = worst.example
-    if stranger := next((each for each in group if each.code == "any-host"), None):
-        message, example = f"{message}, and lets in every host", stranger.example
-    return replace(
-        finding(worst.code, cause.span, message, cause.fix),
-        severity=worst.severity,
-        message=message,
-        example=example,
-        merged=tuple(group),
-    )
+    if any_host := next((each for each in group if each.code == "any-host"), None):
+        message, example = f"{message}, and lets in every host", any_host.example
+    found = finding(worst.code, cause.span, message, cause.fix, example, worst.severity)
+    return replace(found, merged=tuple(group))
 
 
 def _lines(findings: list[Finding]) -> str:
-    """Such as "on lines 3, 7-12 and 20"."""
-    numbers = sorted({each.line for each in findings})
-    runs: list[list[int]] = []
-    for number in numbers:
-        if runs and runs[-1][-1] == number - 1:
-            runs[-1].append(number)
-        else:
-            runs.append([number])
-    names = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
-    if len(names) > _MOST_LINES:
-        names[_MOST_LINES - 1 :] = [f"others up to {numbers[-1]}"]
-    text = f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
-    return f"on line{'s' if len(numbers) > 1 else ''} {text}"
+    return f"on {line_ranges((each.line for each in findings), _MAX_RANGES)}"

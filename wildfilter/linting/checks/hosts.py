@@ -1,0 +1,203 @@
+"""Mistakes in the part of a pattern that names a scheme and a host."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from wildfilter.base.findings import Finding, Severity, finding
+from wildfilter.engine.proving.examples import as_url, sample_of
+from wildfilter.engine.proving.probing import flat_items, matches
+from wildfilter.linting.context import Pattern
+from wildfilter.linting.regex_text import MARK, escaped_at, masked, neighbours, url_with
+from wildfilter.model.host_names import hosts_in, is_public_suffix, looks_like_host
+from wildfilter.model.nodes import URL, FirstMatch, Operand, Regex
+from wildfilter.regexes.charset import between
+from wildfilter.regexes.samples import sample
+from wildfilter.regexes.tree import Chars, Repeat, Seq, Text, Tree, branches_of
+
+_OTHER_HOST = "other.test"
+_LOWER_CASE = between("a", "z")
+
+# These are searched for in a regex's masked text.
+_AFTER_SCHEME = re.compile(r":\)?(?:\\?/){2}(?:\|\w+:(?:\\?/){2})*")
+_NAME = re.compile(r"(?:\\?\.[\w-]+\)?)*\\?\.(?:[A-Za-z]{2,}(?![\w-])|\((?:\?:)?[a-z|]{2,}\))")
+_ADDRESS = re.compile(r"\d+(?:\\?\.\d+){3}")
+_SUBDOMAIN = re.compile(rf"(?:{MARK}[*+]|www)\.\)[*+?]")
+_FILE_TYPES = "s?html?|php|aspx?|jsp|cgi|pdf|xml|css|js|gif|jpe?g|png|zip"
+_FILE_TYPE = re.compile(rf"\.(?:\((?:\?:)?(?:\w+\|)*)?(?:{_FILE_TYPES})\b", re.IGNORECASE)
+_BARE_DOT = re.compile(r"(?<!\\)\.")
+_SUBDOMAIN_CLASS = re.compile(r"(?<!\\)\[(?!\^)(?P<members>[^\]\[]+)\](?=[*+]\)?\\?\.)")
+
+
+def subdomain_hyphen(pattern: Pattern) -> Finding | None:
+    r"""Report a class for subdomains that has no hyphen, as in `://([a-z0-9]*\.)*`."""
+    if (tree := pattern.tree) is None:
+        return None
+    for items in neighbours(tree):
+        match items:
+            case Text(start), Repeat(Seq([Repeat(Chars(members), _, None), Text(".")])), _:
+                label = "my-shop."
+            case Text(start), Repeat(Chars(members), _, None), Text(rest) if rest[0] == ".":
+                label = "my-shop"
+            case _:
+                continue
+        if "-" in members or not start.endswith("//") or not members >= _LOWER_CASE:
+            continue
+        if not pattern.matches(example := url_with(tree, items[1], label)):
+            message = "the class for subdomains has no hyphen, so it misses some"
+            fix = "put - last in the class, as in [a-z0-9-]"
+            place = pattern.part(r"\[[^\]]*\][*+]|\\w[*+]")
+            autofix = pattern.with_regex(_allow_hyphens(pattern.regex))
+            return finding("subdomain-hyphen", place, message, fix, example, autofix=autofix)
+    return None
+
+
+def _allow_hyphens(regex: str) -> str:
+    found = _SUBDOMAIN_CLASS.search(regex, *_host_range(masked(regex)))
+    if not found or re.search(r"^-|-$|\\-", found["members"]):
+        return regex
+    return f"{regex[: found.end('members')]}-{regex[found.end('members') :]}"
+
+
+def _host_range(text: str) -> tuple[int, int]:
+    """Return where the host starts and stops in a regex's masked text."""
+    scheme = _AFTER_SCHEME.search(text)
+    start = scheme.end() if scheme else 0
+    return start, f"{text}/".index("/", start)
+
+
+def unescaped_dot(pattern: Pattern) -> Finding | None:
+    """Report a dot in a host name that matches any character."""
+    if pattern.tree is None:
+        return None
+    marked = sample(pattern.tree, wildcard=MARK)
+    rest = marked.split("//", 1)[-1]
+    host = next(hosts_in(rest.replace(MARK, ".")), None)
+    if not host or host.start() > 0 or MARK not in rest[: host.end()]:
+        return None
+    example = as_url(marked.replace(MARK, "-", 1).replace(MARK, "."))
+    message = f"an unescaped dot in {host[0]} matches any character"
+    shown = example if pattern.matches(example) else None
+    place = pattern.part(r"(?<=[\w)])(?<!\\.)\.(?=\w)")
+    autofix = pattern.with_regex(escape_dots(pattern.regex))
+    return finding("unescaped-dot", place, message, r"write \.", shown, autofix=autofix)
+
+
+def escape_dots(regex: str) -> str:
+    """Escape the dots of a host name, and the dot before a well-known file type."""
+    text = masked(regex)
+    start, stop = _host_range(text)
+    places = list(_NAME.finditer(text, start, stop))
+    if start:
+        places += _ADDRESS.finditer(text, start, stop)
+    else:  # with no scheme before it, a dotted word may be anything
+        places = [each for each in places if _ends_like_a_host(each[0])]
+    places += [*_SUBDOMAIN.finditer(text, start, stop), *_FILE_TYPE.finditer(text)]
+    dots = (dot.start() for place in places for dot in _BARE_DOT.finditer(text, *place.span()))
+    return escaped_at(regex, dots)
+
+
+def _ends_like_a_host(labels: str) -> bool:
+    names = (found[0] for found in hosts_in("a" + re.sub(r"[\\)]", "", labels)))
+    return any(name[-3] == "." or looks_like_host(name, strict=True) for name in names)
+
+
+def past_host(pattern: Pattern) -> Finding | None:
+    """Report a `.*` between `://` and the end of a host name, which can run on into the path."""
+    view = pattern.operand.view
+    if pattern.tree is None or not (view == URL or view.restate):
+        return None
+    items = list(flat_items(pattern.tree))
+    for at, (before, item) in enumerate(pairwise(items), 1):
+        if not (isinstance(before, Text) and before.text.endswith("//") and _takes_slashes(item)):
+            continue
+        start = as_url(sample(Seq(tuple(items[:at])), ".").removeprefix("//") or "://")
+        rest = sample(Seq(tuple(items[at + 1 :])), ".")
+        name = re.split("[/:?]", rest)[0]
+        is_suffix = _is_domain_suffix(name, rest.startswith(f"{name}/"))
+        if not (is_suffix or looks_like_host(name.lstrip("."))):
+            continue
+        if pattern.matches(example := f"{start}{_OTHER_HOST}/www.{rest.lstrip('.')}"):
+            message = f"this reaches past the host, and finds {name} in any site's path or query"
+            # A whole name is seldom in another site's path, but "com/" often is.
+            severity: Severity = "warning" if is_suffix else "note"
+            place, fix = pattern.part(r"(?<=/)\(?(?:\?:)?\.[*+]"), "write [^/?#] for this dot"
+            return finding("past-host", place, message, fix, example, severity)
+    return None
+
+
+def _is_domain_suffix(text: str, has_slash: bool) -> bool:
+    """Tell `.com`, `com/` and `.pl/` from `.pl`, which may as well be a file type."""
+    suffix, signs = text.removeprefix("."), text.startswith(".") + has_slash
+    is_host = signs > 0 and looks_like_host(f"a.{suffix}", strict=signs == 1)
+    return is_host and is_public_suffix(suffix)
+
+
+def _takes_slashes(item: Tree) -> bool:
+    r"""Tell whether the item is a repeat that can match slashes, as `.*` and `(.*\.)?` are."""
+    if not isinstance(item, Repeat):
+        return False
+    if isinstance(item.body, Chars):
+        return item.most is None and "/" in item.body.members
+    return any(map(_takes_slashes, flat_items(item.body)))
+
+
+def http_only(pattern: Pattern) -> Finding | None:
+    """Report a start of URLs that is accepted with http:// and not with https://."""
+    if not (url := _accepted_start(pattern)).startswith("http://"):
+        return None
+    secure = url.replace("http://", "https://", 1)
+    if not pattern.accepts(url) or pattern.accepts(secure):
+        return None
+    message = "only http:// is accepted here, and most sites have moved to https://"
+    is_regex = isinstance(pattern.operand.test, Regex)
+    fix = "write https?://" if is_regex else "use site:, or http*://"
+    autofix = pattern.with_regex(re.sub(r"\bhttp(?=\\?:\\?/)", "https?", pattern.regex))
+    return finding("http-only", pattern.span, message, fix, secure, autofix=autofix)
+
+
+def open_host(pattern: Pattern) -> Finding | None:
+    """Report an accepted host that nothing closes, so that longer names match too."""
+    url = _accepted_start(pattern)
+    other = f"{url}.other.net/"
+    if looks_like_host(url.partition("://")[2]) and pattern.matches(other) and pattern.accepts(other):
+        message = "the host has no closing slash, so longer host names match too"
+        return finding("open-host", pattern.span, message, "add / after the host", other)
+    return None
+
+
+def _accepted_start(pattern: Pattern) -> str:
+    """Return the start of web URLs that the pattern names in order to accept them, or ""."""
+    if not pattern.is_accepting or pattern.operand.view != URL:
+        return ""
+    url = sample_of(pattern.operand).replace("://.", "://www.")
+    return url if url.startswith(("http://", "https://")) and pattern.matches(url) else ""
+
+
+def any_host(listing: FirstMatch, accepts: Callable[[str], bool]) -> Iterator[Finding]:
+    """Report the accept rules that name no host, in a list whose other rules keep to some hosts."""
+    if listing.default or listing.winner != "first" or accepts(f"https://{_OTHER_HOST}/a"):
+        return
+    texts = [
+        (rule.when, sample(branch, "."))
+        for rule in listing.rules
+        if rule.accept and isinstance(rule.when, Operand) and isinstance(rule.when.test, Regex)
+        for branch in branches_of(rule.when.test.tree)
+    ]
+    hostless = [(operand, text) for operand, text in texts if not any(hosts_in(text))]
+    if len(hostless) == len(texts):
+        return
+    reported = set()
+    for operand, text in hostless:
+        if operand.span in reported:
+            continue
+        scheme, path = re.findall(r"^(?:(https?)://[^/]*)?/?(.*)", text, re.DOTALL)[0]
+        example = f"{scheme or 'https'}://{_OTHER_HOST}/{path}"
+        if operand.span.is_written and matches(operand, example) and accepts(example):
+            reported.add(operand.span)
+            message = "this rule lets in every host, though other rules name theirs"
+            fix = r"start it with its host, as in ^https?://example\.com/"
+            yield finding("any-host", operand.span, message, fix, example)
+
+
+CHECKS = (subdomain_hyphen, unescaped_dot, past_host, http_only, open_host)

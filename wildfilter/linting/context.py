@@ -1,0 +1,107 @@
+"""What the checks are given: the state of one run of the linter, and the operand to look at."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from wildfilter.base.errors import MatchTimeout
+from wildfilter.base.findings import Autofix, Finding, finding, rewrite
+from wildfilter.base.source import Span
+from wildfilter.engine.proving.examples import UrlFinder
+from wildfilter.engine.proving.probing import matches
+from wildfilter.engine.proving.prover import Undecided
+from wildfilter.model.nodes import Operand, Regex
+from wildfilter.regexes.charset import NO_CONTROLS
+from wildfilter.regexes.tree import (
+    ANY,
+    DOT,
+    END_OR_FINAL_NEWLINE,
+    Anchor,
+    Backref,
+    Chars,
+    Group,
+    Text,
+    Tree,
+    contains,
+    transform,
+)
+
+
+@dataclass(slots=True)
+class Context:
+    """The state of one run. All of its proofs share the finder's steps."""
+
+    finder: UrlFinder
+    start_urls: Collection[Span]
+    on_checked: Callable[[], None]  # called after each `checking` block
+    unchecked: list[Finding] = field(default_factory=list)
+
+    @contextmanager
+    def checking(self, span: Span) -> Iterator[None]:
+        """Run checks on a span. If a proof is undecided, leave the block and record a note."""
+        try:
+            yield
+        except (Undecided, MatchTimeout) as reason:
+            fix = "check it by hand"
+            if isinstance(reason, Undecided) and reason.kind == "steps":
+                fix = f"allow more with --steps, or {fix}"
+            self.unchecked.append(finding("not-checked", span, f"not checked: {reason}", fix))
+        self.on_checked()
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A written operand, and how its filter uses it."""
+
+    operand: Operand
+    is_accepting: bool  # whether a match counts for the URL, rather than against it
+    is_in_rule: bool
+    accepts: Callable[[str], bool]  # the verdict of the whole filter
+    finder: UrlFinder
+
+    @property
+    def span(self) -> Span:
+        return self.operand.span
+
+    @property
+    def regex(self) -> str:
+        """The regex as its author wrote it, or "" if the operand is none."""
+        test = self.operand.test
+        return (test.written or test.java or "") if isinstance(test, Regex) else ""
+
+    @cached_property
+    def tree(self) -> Tree | None:
+        """The written regex without its groups. None if it has backreferences, which need them."""
+        test = self.operand.test
+        if not (isinstance(test, Regex) and self.regex) or contains(test.tree, Backref):
+            return None
+        return without_groups(test.tree)
+
+    def matches(self, url: str) -> bool:
+        return matches(self.operand, url)
+
+    def part(self, regex: str) -> Span:
+        """Return the first part of the operand's text that the regex finds, or else all of it."""
+        found = re.search(regex, self.span.text)
+        return self.span.part(*found.span()) if found else self.span
+
+    def with_regex(self, regex: str) -> Autofix | None:
+        """Build the autofix that puts another regex in the place of the written one."""
+        return rewrite(self.span, self.span.text.replace(self.regex, regex, 1))
+
+
+def without_groups(tree: Tree) -> Tree:
+    """Remove the groups, and use Java's `.` and `$`. Other syntaxes differ only at line breaks."""
+
+    def simplified(node: Tree) -> Tree:
+        if isinstance(node, Group):
+            return node.body
+        if isinstance(node, Text) or node == DOT:
+            return node
+        if isinstance(node, Chars) and node != ANY and node.members >= NO_CONTROLS:
+            return DOT
+        return Anchor.LINE_END if node in (Anchor.END, END_OR_FINAL_NEWLINE) else node
+
+    return transform(tree, simplified)

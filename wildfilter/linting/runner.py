@@ -1,0 +1,181 @@
+"""Runs every check on a filter, and drops the findings that another finding explains."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+from wildfilter.base.findings import Finding, Position, position_of
+from wildfilter.base.progress import Progress, no_progress
+from wildfilter.engine.explaining.reason import listed
+from wildfilter.engine.proving.examples import UrlFinder
+from wildfilter.engine.proving.probing import verdicts_of
+from wildfilter.linting.checks import backtracking, constants, hosts, logic, regexes, wildcards
+from wildfilter.linting.checks.rules import rule_findings
+from wildfilter.linting.context import Context, Pattern
+from wildfilter.model.document import Document, NamedFilter
+from wildfilter.model.nodes import (
+    FirstMatch,
+    Node,
+    Not,
+    Operand,
+    Or,
+    children_of,
+    nodes_in,
+    operands_in,
+)
+
+#: The checks that look at one operand. Each module lists its own.
+PATTERN_CHECKS: tuple[Callable[[Pattern], Finding | None], ...] = (
+    *constants.CHECKS,
+    *regexes.CHECKS,
+    *hosts.CHECKS,
+    *backtracking.CHECKS,
+    *wildcards.CHECKS,
+)
+
+
+def lint_node(
+    node: Node, documents: Sequence[Document], steps: int, progress: Progress = no_progress
+) -> list[Finding]:
+    """Check a filter, and every other filter of the documents that it came from.
+
+    The findings are in source order, and not merged. `progress` counts rules.
+    """
+    filters = [each for document in documents for each in document.filters if each.name]
+    if all(each.node is not node for each in filters):
+        filters.insert(0, NamedFilter(node))
+    total = len({id(operand) for each in filters for operand, _, _ in _operands(each.node)})
+    checks = count(1)  # a rule is checked twice: alone, and among the others
+    context = Context(
+        UrlFinder(steps),
+        {start.span for document in documents for start in document.start_urls},
+        lambda: progress(min(next(checks) // 2, total), total),
+    )
+    warnings = [each for document in documents for each in document.findings]
+    findings = [*warnings, *_pattern_findings(context, filters)]
+    structural = list(_for_all_filters(_structural_findings(context, filters, findings)))
+    findings = _drop_consequences(warnings, findings, structural) + context.unchecked
+    progress(total, total)
+    return sorted(dict.fromkeys(findings), key=lambda each: each.position)
+
+
+def _operands(
+    node: Node, is_accepting: bool = True, is_in_rule: bool = False
+) -> Iterator[tuple[Operand, bool, bool]]:
+    """Yield each written operand, whether a match counts for a URL, and whether it is in a rule."""
+    if isinstance(node, Operand) and node.span.is_written:
+        yield node, is_accepting, is_in_rule
+    elif isinstance(node, FirstMatch):
+        for rule in node.rules:
+            yield from _operands(rule.when, is_accepting == rule.accept, True)
+    else:
+        for child in children_of(node):
+            yield from _operands(child, is_accepting != isinstance(node, Not), is_in_rule)
+
+
+def _pattern_findings(context: Context, filters: list[NamedFilter]) -> Iterator[Finding]:
+    """Run the checks on how the operands are written."""
+    seen: set[int] = set()
+    for each in filters:
+        context.finder.use_normalisers_of(each.node)
+        accepts = verdicts_of(each.node)
+        for node in nodes_in(each.node):
+            if isinstance(node, FirstMatch):
+                with context.checking(node.span):
+                    yield from hosts.any_host(node, accepts)
+            elif isinstance(node, Or):
+                with context.checking(node.span):
+                    yield from logic.precedence(context.finder, node)
+        for operand, is_accepting, is_in_rule in _operands(each.node):
+            if id(operand) not in seen:
+                seen.add(id(operand))
+                pattern = Pattern(operand, is_accepting, is_in_rule, accepts, context.finder)
+                with context.checking(operand.span):
+                    for found in filter(None, (check(pattern) for check in PATTERN_CHECKS)):
+                        yield _with_normalised_example(found, pattern)
+
+
+def _with_normalised_example(found: Finding, pattern: Pattern) -> Finding:
+    """Give the example as the rules would see it, or none if it then no longer shows the mistake."""
+    if found.example is None or (url := pattern.finder.normalised(found.example)) == found.example:
+        return found
+    holds = url is not None and pattern.matches(url) == pattern.matches(found.example)
+    return replace(found, example=url if holds else None)
+
+
+def _structural_findings(
+    context: Context, filters: list[NamedFilter], known: list[Finding]
+) -> dict[NamedFilter, list[Finding]]:
+    """Run the checks on how each filter combines its operands and rules."""
+    constant = {f.position for f in known if f.code in ("matches-everything", "matches-nothing")}
+    by_list: dict[int, list[Finding]] = {}  # several filters may share one rule list
+    results = {}
+    for each in filters:
+        context.finder.use_normalisers_of(each.node)
+        has_constant = bool(constant and constant & _positions_in(each.node))
+        findings = [] if has_constant else list(logic.logic_findings(context, each.node))
+        for node in nodes_in(each.node):
+            if isinstance(node, FirstMatch):
+                if id(node) not in by_list:
+                    by_list[id(node)] = _list_findings(context, node, known)
+                findings += by_list[id(node)]
+        results[each] = findings
+    return results
+
+
+def _list_findings(context: Context, listing: FirstMatch, known: list[Finding]) -> list[Finding]:
+    findings, source = list(rule_findings(context, listing)), listing.span.source
+    has_error = any(f.source == source.name and f.severity == "error" for f in known + findings)
+    has_no_file = not listing.rules and source.path is None
+    is_missing = has_no_file and any(each.code == "missing-file" for each in known)
+    # A list that allows redundancy may well accept everything.
+    if not (has_error or is_missing or listing.allows_redundancy):
+        with context.checking(listing.span):
+            constant = constants.constant_group(context.finder, listing, listing.span)
+            if constant and (constant.code == "matches-nothing" or not findings):
+                findings.append(constant)
+    return findings
+
+
+def _positions_in(node: Node) -> set[Position]:
+    spans = [operand.span for operand in operands_in(node)]
+    spans += (r.span for each in nodes_in(node) if isinstance(each, FirstMatch) for r in each.rules)
+    return {position_of(span) for span in spans if span.is_written}
+
+
+def _for_all_filters(results: dict[NamedFilter, list[Finding]]) -> Iterator[Finding]:
+    """Join the findings of filters that share a rule. One that is true of only some names them."""
+    claims: dict[tuple[str, Position], dict[Finding, list[NamedFilter]]] = {}
+    for named, findings in results.items():
+        for each in findings:
+            claims.setdefault((each.code, each.position), {}).setdefault(each, []).append(named)
+    places = {named: _positions_in(named.node) for named in results} if len(results) > 1 else {}
+    for (_, place), versions in claims.items():
+        affected = {named for filters in versions.values() for named in filters}
+        holds_for_all = all(named in affected or place not in places[named] for named in places)
+        for each, filters in versions.items():
+            if holds_for_all and len(versions) == 1:
+                yield each
+            elif holds_for_all or not each.kind.is_redundancy:
+                names = [named.name for named in filters if named.name]
+                prefix = f"for {listed(names, 'and')}, " if names else ""
+                cause = each.cause and replace(each.cause, message=prefix + each.cause.message)
+                yield replace(each, message=prefix + each.message, cause=cause)
+
+
+def _drop_consequences(
+    warnings: list[Finding], findings: list[Finding], structural: list[Finding]
+) -> list[Finding]:
+    """Join the findings, less those that a constant operand or a misread line explains."""
+    constant = {each.position for each in findings if each.kind.is_constant}
+    misread = {(each.source, each.line) for each in warnings if each.kind.is_misreading}
+    from_reader = set(warnings)
+
+    def is_explained(found: Finding) -> bool:
+        if found.cause and position_of(found.cause.span) in constant:
+            return True
+        is_minor = found.severity != "error" and found not in from_reader
+        return is_minor and (found.source, found.line) in misread
+
+    findings = findings + [each for each in structural if each.position not in constant]
+    return [each for each in findings if not is_explained(each)]

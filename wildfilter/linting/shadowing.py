@@ -1,0 +1,29 @@
+"""Withholds the fix that would remove a rule or operand, where the broad one above is at fault."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from wildfilter.base.findings import Finding
+from wildfilter.engine.proving.examples import UNNAMED_SITE
+from wildfilter.engine.proving.probing import matches
+from wildfilter.model.nodes import Node
+
+#: A finding, the index of its rule or operand, and those of the others that make it redundant.
+Redundancy = tuple[Finding, int, Sequence[int]]
+
+_MAX_SHADOWED = 2
+
+
+def keeping_shadowed(found: Sequence[Redundancy], tests: Sequence[Node]) -> Iterator[Finding]:
+    """Yield the findings, without the removal of anything that a too broad test shadows.
+
+    A test is too broad if it shadows several others, or matches a site that nobody would name. Its
+    author will narrow it, and want the others back. A mere copy can always go.
+    """
+    shadowers = {at: cover[0] for _, at, cover in found if cover and tests[at] not in tests[:at]}
+    counts = Counter(shadowers.values())
+    broad = {at for at in counts if counts[at] > _MAX_SHADOWED or matches(tests[at], UNNAMED_SITE)}
+    for each, at, _ in found:
+        is_kept = each.has_safe_fix and shadowers.get(at) in broad
+        yield replace(each, autofix=None) if is_kept else each
