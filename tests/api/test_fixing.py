@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from wildfilter import compare, lint
-from wildfilter.api.fixing import fix
+from wildfilter.api.fixing import fix_document as fix
 from wildfilter.api.linting import findings_in
 from wildfilter.api.loading import filter_of
 from wildfilter.base.source import Source
@@ -45,7 +45,7 @@ def text_of(result):
 def test_safe_fixes(format, before, after):
     result = fix(read(before, format))
     assert text_of(result) == after
-    assert not fix(result.document).mended
+    assert not fix(result.document).fixes
 
 
 @pytest.mark.parametrize(
@@ -64,8 +64,8 @@ def test_what_a_safe_fix_leaves(format, text):
 
 
 def test_an_undecided_proof_is_no_proof(monkeypatch):
-    monkeypatch.setattr("wildfilter.api.fixing.EditProver", lambda steps, own: EditProver(1, own))
-    assert not fix(read("-/a\n-/a/b\n+.\n", NUTCH)).mended
+    monkeypatch.setattr("wildfilter.linting.autofixes.EditProver", lambda steps, own: EditProver(1, own))
+    assert not fix(read("-/a\n-/a/b\n+.\n", NUTCH)).fixes
 
 
 @pytest.mark.parametrize(
@@ -92,9 +92,9 @@ def test_unsafe_fixes_come_with_a_url(format, before, after):
     result = fix(document, unsafe=True)
     assert text_of(result) == after
     old, new = filter_of(document), filter_of(result.document)
-    assert all(each.url for each in result.mended)
-    assert old.matches(result.mended[-1].url) != new.matches(result.mended[-1].url)
-    assert not fix(result.document, unsafe=True).mended
+    assert all(each.url for each in result.fixes)
+    assert old.matches(result.fixes[-1].url) != new.matches(result.fixes[-1].url)
+    assert not fix(result.document, unsafe=True).fixes
 
 
 @pytest.mark.parametrize(
@@ -148,5 +148,5 @@ def test_real_files(corpus, monkeypatch):
         lines = text_of(result).split("\n")
         for old, new in zip(document.sources[0].text.split("\n"), lines, strict=True):
             assert new in (old, f"# never fires: {old}"), path
-        assert not fix(result.document).mended, path
+        assert not fix(result.document).fixes, path
     assert changed >= 3

@@ -21,7 +21,7 @@ RULES = "-/x\n-/x/b\n+^https://a.org/\n"
 def test_findings_show_their_line_and_whether_they_can_be_mended(run, write):
     result = run("lint", write("regex-urlfilter.txt", RULES))
     assert "  -/x/b\n  ^^^^^\n  fix: remove it [--fix]\n" in result.stdout
-    assert "--fix would mend 1; --unsafe would mend 1 more" in result.stderr
+    assert "--fix would fix 1; --unsafe would fix 1 more" in result.stderr
 
 
 def test_a_diff_writes_nothing_and_a_fix_does(run, write):

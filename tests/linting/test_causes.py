@@ -4,9 +4,9 @@ import pytest
 
 import wildfilter
 from wildfilter import lint, loads, parse
-from wildfilter.linting.linter import lint_node
+from wildfilter.linting.runner import lint_node
 from wildfilter.linting.merging import merged
-from wildfilter.linting.questions import STEPS_IN_ALL
+from wildfilter.engine.proving import budgets
 
 REAL = "nutch/real/nutch-regex"
 SEED = "seeds:\n  - https://a.com/\n"
@@ -41,7 +41,7 @@ def test_a_habit_is_one_finding_with_its_lines(corpus):
 
 def test_merging_comes_last_and_progress_ends_complete():
     scope, calls = rules("+news", "-news1", "+news2", "+news3"), []
-    apart = lint_node(scope._node, [], STEPS_IN_ALL, lambda *call: calls.append(call), merge=False)
+    apart = lint_node(scope._node, [], budgets.LINT, lambda *call: calls.append(call))
     assert [each.line for each in apart] == [2, 3, 4]
     assert [(each.line, each.severity) for each in merged(apart)] == [(1, "error")]
     assert [each.line for each in merged(apart[1:])] == [3, 4]

@@ -1,56 +1,53 @@
-"""`lint` for a filter that a caller holds, and for a document."""
+"""Lints a filter or a document, and leaves out the findings that the user ignores."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 
-from wildfilter.api.filter import Filter
+from wildfilter.api.filter import Filter, documents_of, node_of
 from wildfilter.base.codes import CODES
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.ignoring import named_codes, without_ignored
+from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import Source
-from wildfilter.linting.linter import lint_node
+from wildfilter.engine.proving import budgets
 from wildfilter.linting.merging import merged
-from wildfilter.linting.questions import STEPS_IN_ALL
+from wildfilter.linting.runner import lint_node
 from wildfilter.model.document import Document, raise_errors
 
-#: Is told how many rules are done, and how many there are.
-Progress = Callable[[int, int], None]
 
-
-def lint(scope: Filter, *, steps: int = STEPS_IN_ALL) -> list[Finding]:
-    """The likely mistakes, in source order. Proofs stop, with a note, after about `steps` steps.
+def lint(scope: Filter, *, steps: int = budgets.LINT) -> list[Finding]:
+    """List the likely mistakes, in source order. Proofs stop, with a note, after `steps` steps.
 
     Where the filter's file holds several, as for agents or tasks, all of them are checked.
     """
-    findings = lint_node(scope._node, scope._documents, steps, merge=False)
-    return merged(_wanted(findings, scope._documents, ()))
+    documents = documents_of(scope)
+    return merged(_not_ignored(lint_node(node_of(scope), documents, steps), documents, ()))
 
 
 def findings_in(
-    document: Document, steps: int, progress: Progress | None = None, ignored: Collection[str] = ()
+    document: Document, steps: int, progress: Progress = no_progress, ignored: Collection[str] = ()
 ) -> list[Finding]:
-    """One finding for each place, not merged. Raises the document's errors."""
+    """List a document's findings, not merged. If it has errors, raise them."""
     raise_errors(document)
-    findings = lint_node(document.node, [document], steps, progress, merge=False)
-    return _wanted(findings, [document], ignored)
+    return _not_ignored(lint_node(document.node, [document], steps, progress), [document], ignored)
+
+
+def _not_ignored(
+    findings: list[Finding], documents: Sequence[Document], ignored: Collection[str]
+) -> list[Finding]:
+    """Drop the ignored findings. Ignoring a merged finding also ignores its parts."""
+    sources = [source for document in documents for source in document.sources]
+
+    def wanted(found: Iterable[Finding]) -> list[Finding]:
+        return without_ignored((each for each in found if each.code not in ignored), sources)
+
+    findings = wanted([*findings, *_misspelt_codes(sources)])
+    kept = {part for each in wanted(merged(findings)) for part in each.parts}
+    return [each for each in findings if each in kept]
 
 
 def _misspelt_codes(sources: Sequence[Source]) -> Iterator[Finding]:
-    """Words that are like no code may be the reason for the comment."""
+    """Report the near misses in ignore comments. Any other word may be the comment's reason."""
     for word in (word for source in sources for word in named_codes(source)):
         if word.text not in CODES and (meant := get_close_matches(word.text, CODES, 1, 0.85)):
             yield finding("unknown-key", word, f"there is no code {word.text}", f"write {meant[0]}")
-
-
-def _wanted(
-    findings: list[Finding], documents: Sequence[Document], ignored: Collection[str]
-) -> list[Finding]:
-    """To ignore a cause is to ignore all that it causes."""
-    sources = [source for document in documents for source in document.sources]
-
-    def heeded(found: list[Finding]) -> list[Finding]:
-        return without_ignored((each for each in found if each.code not in ignored), sources)
-
-    findings = heeded([*findings, *_misspelt_codes(sources)])
-    kept = {part for each in heeded(merged(findings)) for part in each.parts}
-    return [each for each in findings if each in kept]

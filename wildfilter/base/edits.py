@@ -31,17 +31,17 @@ def respell(span: Span, text: str) -> tuple[Edit, ...]:
     """Build the edits that give the span this text, escaped as its place demands.
 
     Only the characters that differ are touched, so the author's own escapes stay. There are no
-    edits if the span's characters have no places of their own in the source.
+    edits if the span's characters have no places of their own, or the text cannot be escaped.
     """
     if not span.is_written or (span.value is not None and span.offsets is None):
         return ()
-    quote = str
-    changes = SequenceMatcher(None, span.text, text).get_opcodes()
-    return tuple(
-        replace_span(span.part(start, stop), quote(text[first:last]))
-        for kind, start, stop, first, last in changes
-        if kind != "equal"
-    )
+    edits = []
+    for kind, start, stop, first, last in SequenceMatcher(None, span.text, text).get_opcodes():
+        if kind != "equal":
+            if (escaped := span.quoting.escape(text[first:last])) is None:
+                return ()
+            edits.append(replace_span(span.part(start, stop), escaped))
+    return tuple(edits)
 
 
 def edited(source: Source, edits: Iterable[Edit]) -> str:

@@ -93,14 +93,11 @@ def finding(
     replacement: str | None = None,
     autofix: Autofix | None = None,
     cause: Cause | None = None,
-    edits: Any = (),
 ) -> Finding:
     """Build a finding, with its code's severity unless another is given.
 
     `replacement` is the simplest autofix: the text that the span should have.
     """
-    if edits:
-        autofix = Autofix(f"fixed as advised: {fix}", span, tuple(edits))
     if replacement is not None and (edits := respell(span, replacement)):
         autofix = Autofix(f"replaced {span.text!r} with {replacement!r}", span, edits)
     severity = severity or CODES[code].severity
@@ -110,7 +107,7 @@ def finding(
 def rewrite(operand: Span, text: str) -> Autofix | None:
     """Build the autofix that gives an operand a new text. None if that cannot be written there."""
     edits = respell(operand, text)
-    return Autofix(f"now {text}", operand, edits, text) if edits else None
+    return Autofix(f"now {text}", operand, edits, text.removeprefix("not ")) if edits else None
 
 
 def position_of(span: Span) -> Position:

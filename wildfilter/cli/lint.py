@@ -7,25 +7,23 @@ from typing import Any
 
 import click
 
-from wildfilter.api.fixing import Mended, available_fixes, fix
+from wildfilter.api.fixing import fix_document, fixable
+from wildfilter.cli.findings import STYLES, as_annotation, as_report, as_text
+from wildfilter.cli.output import progress_bar, show_json, write_text
+from wildfilter.engine.proving import budgets
 from wildfilter.api.linting import findings_in
-from wildfilter.api.saving import as_diff, changes_between, save
 from wildfilter.base.codes import CODES
 from wildfilter.base.errors import ParseError, WildfilterError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import encoded, plural, printable
 from wildfilter.base.styled import line_of
-from wildfilter.cli import say_errors
 from wildfilter.cli.filters import Given, check_options, document_of, only_given, path
-from wildfilter.cli.findings import STYLES, as_annotation, as_text, progress_bar
 from wildfilter.cli.options import FilterOptions, takes_filter
-from wildfilter.cli.terminal import Exit, Output, say, show, show_json, steps_option
+from wildfilter.cli.terminal import Exit, Output, say, say_error, show, steps_option
 from wildfilter.linting.merging import merged
-from wildfilter.linting.places import Places
-from wildfilter.linting.questions import STEPS_IN_ALL
 from wildfilter.model.document import Document
 
-_MOST_OF_A_CODE = 10
+_MAX_OF_A_CODE = 10
 _FAILING = {
     "error": ("error",),
     "warning": ("error", "warning"),
@@ -46,8 +44,8 @@ class _Run:
     diff: bool
     steps: int
     severities: Counter[str] = field(default_factory=Counter)
-    fixable: Counter[str] = field(default_factory=Counter)  # by the option that would mend them
-    mended: int = 0
+    fixable: Counter[str] = field(default_factory=Counter)  # by the option that would fix them
+    fixed: int = 0
     unusable: int = 0
 
 
@@ -80,7 +78,7 @@ class _Run:
     help="How to print findings; github annotates a pull request.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each finding.")
-@steps_option(STEPS_IN_ALL)
+@steps_option(budgets.LINT)
 def command(
     options: FilterOptions,
     arguments: tuple[str, ...],
@@ -89,7 +87,7 @@ def command(
     as_json: bool,
     **settings: Any,
 ) -> Exit:
-    """Find mistakes, each with a URL that shows it, and mend them.
+    """Find mistakes, each with a URL that shows it, and fix them.
 
     Exits 1 if an error or a warning remains, and 2 if a file cannot be used.
 
@@ -106,9 +104,10 @@ def command(
         raise click.UsageError("--diff prints only a diff: leave out --json and --format")
     if (run.fixes or run.unsafe) and not run.diff and (options.expressions or "-" in arguments):
         raise click.UsageError("only a file can be fixed; --diff shows the fixes")
+    action = _fix if run.fixes or run.unsafe or run.diff else _lint
     for given in _given(options, arguments, run):
         try:
-            _check(document_of(given, options), run)
+            action(document_of(given, options), run)
         except (WildfilterError, OSError) as error:
             _refuse(error, run)
     if run.layout != "json" and (summary := _summary(run, len(arguments))):
@@ -136,46 +135,35 @@ def _given(options: FilterOptions, arguments: Sequence[str], run: _Run) -> list[
 
 def _refuse(error: Exception, run: _Run) -> None:
     run.unusable += 1
-    if isinstance(error, OSError):
-        place = f"{error.filename}: " if error.filename else ""
-        say_errors([printable(f"{place}{error.strerror or error}")])
-    else:
-        say_errors([str(error), *getattr(error, "__notes__", ())])
+    say_error(error)
     if isinstance(error, ParseError) and run.layout == "github":
         advice = error.hint or "correct it, since the file does not load"
         found = finding("unusable", error.span, error.message, advice, severity="error")
         show([line_of(as_annotation(found))])
 
 
-def _check(document: Document, run: _Run) -> None:
-    progress_name = str(document.path or "lint")
-    if not (run.fixes or run.unsafe or run.diff):
-        with progress_bar(progress_name) as progress:
-            findings = findings_in(document, run.steps, progress, run.ignored)
-        _show_findings(document, findings, run)
-        return
-    with progress_bar(progress_name) as progress:
-        result = fix(
+def _lint(document: Document, run: _Run) -> None:
+    with progress_bar(str(document.path or "lint")) as progress:
+        findings = findings_in(document, run.steps, progress, run.ignored)
+    _show_findings(document, findings, run)
+
+
+def _fix(document: Document, run: _Run) -> None:
+    with progress_bar(str(document.path or "lint")) as progress:
+        result = fix_document(
             document, unsafe=run.unsafe, ignored=run.ignored, steps=run.steps, progress=progress
         )
-    changes = changes_between(document, result.document)
     if run.diff:
-        Output().write(encoded(as_diff(changes)))
+        write_text(result.diff)
     else:
-        save(changes)
-    run.mended += len(result.mended)
-    for each in result.mended:
-        say(_described(each, "would fix" if run.diff else "fixed"))
-    if run.diff:  # the file is as it was, so what would be mended still counts
+        result.save()
+    run.fixed += len(result.fixes)
+    for each in result.fixes:
+        say(as_report(each, "would fix" if run.diff else "fixed"))
+    if run.diff:  # the file is as it was, so what would be fixed still counts
         run.severities.update(each.severity for each in merged(result.initial))
     else:
         _show_findings(result.document, result.remaining, run)
-
-
-def _described(mended: Mended, verb: str) -> str:
-    found = mended.finding
-    first = f"{found.source}:{found.line}: {verb}: {mended.summary} [{found.code}]"
-    return f"{printable(first)}\n  {printable(mended.effect)}"
 
 
 def _show_findings(document: Document, unmerged: Sequence[Finding], run: _Run) -> None:
@@ -188,41 +176,34 @@ def _show_findings(document: Document, unmerged: Sequence[Finding], run: _Run) -
         for each in findings:
             show([line_of(as_annotation(each))])
     elif findings:
-        _show_text(document, findings, _flags(document, unmerged, run.steps), run)
+        _show_text(findings, fixable(document, unmerged, run.steps), run)
 
 
-def _flags(document: Document, findings: Sequence[Finding], steps: int) -> dict[Finding, str]:
-    fixes = available_fixes(document, findings, steps)
-    return {each.finding: "--fix" if each.is_safe else "--unsafe" for each in fixes}
-
-
-def _show_text(
-    document: Document, findings: list[Finding], flags: dict[Finding, str], run: _Run
-) -> None:
-    places, seen = Places(document), Counter[str]()
+def _show_text(findings: list[Finding], with_fixes: set[Finding], run: _Run) -> None:
+    seen = Counter[str]()
     for each in findings:
-        needed = {flags[part] for part in each.parts if part in flags}
-        flag = "--unsafe" if "--unsafe" in needed else next(iter(needed), None)
-        if flag:
+        flag = None
+        if parts := with_fixes.intersection(each.parts):
+            flag = "--fix" if all(part.has_safe_fix for part in parts) else "--unsafe"
             run.fixable[flag] += 1
         seen[each.code] += 1
-        if run.everything or seen[each.code] <= _MOST_OF_A_CODE:
-            show(as_text(each, places.span(each), flag))
+        if run.everything or seen[each.code] <= _MAX_OF_A_CODE:
+            show(as_text(each, flag))
     for code, count in seen.items():
-        if count > _MOST_OF_A_CODE and not run.everything:
-            show([line_of(f"... and {count - _MOST_OF_A_CODE:,} more [{code}], which --all lists")])
+        if count > _MAX_OF_A_CODE and not run.everything:
+            show([line_of(f"... and {count - _MAX_OF_A_CODE:,} more [{code}], which --all lists")])
 
 
 def _summary(run: _Run, files: int) -> str:
     parts = [", ".join(plural(run.severities[s], s) for s in STYLES if run.severities[s])]
     if not parts[0] and run.unusable < max(files, 1):
         parts = ["no findings"]
-    if run.mended:
-        parts.append(f"{run.mended:,} {'would be fixed' if run.diff else 'fixed'}")
+    if run.fixed:
+        parts.append(f"{run.fixed:,} {'would be fixed' if run.diff else 'fixed'}")
     if safe := run.fixable["--fix"]:
-        parts.append(f"--fix would mend {safe:,}")
+        parts.append(f"--fix would fix {safe:,}")
     if unsafe := run.fixable["--unsafe"]:
-        parts.append(f"--unsafe would mend {unsafe:,}{' more' if safe else ''}")
+        parts.append(f"--unsafe would fix {unsafe:,}{' more' if safe else ''}")
     if run.unusable and files > 1:
         parts.append(f"{plural(run.unusable, 'file')} could not be used")
     return "; ".join(filter(None, parts))

@@ -7,9 +7,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from difflib import get_close_matches
+from difflib import get_close_matches
 from functools import lru_cache
 
-from wildfilter.base.findings import Finding, finding
+from wildfilter.base.findings import Finding, finding, rewrite
 from wildfilter.base.source import BOM, Span, excerpt
 from wildfilter.model.measures import MEASURES
 from wildfilter.model.nodes import HOST, Ext, Operand, Site
@@ -44,17 +45,16 @@ _MISTYPED = re.compile(
 _OPENING = re.compile(rf"(?:{_TERM})?")
 _UNUSUAL = re.compile(r"[^\x00-\x7f]|['`]")
 _QUOTES = "'`\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb\u300c\u300d"
-_RETYPE = "delete it: it is invisible, so retype the text around it"
 _JOINERS = "\u200c\u200d"
 _NAME_PUNCTUATION = "\u00b7\u05f3\u05f4\u0f0b\u30fb"  # which international host names may hold
 _LOOKALIKES = {"\u3001": ",", "\u060c": ",", "\u3002": ".", "\uff61": "."}
 
 
 def operand_warnings(operand: Operand) -> Iterator[Finding]:
+    """Report the typos in an operand of an expression."""
     span = operand.span
-    if (found := _MISTYPED.match(span.text)) and (advice := _advice(found)):
-        cause, fix = advice
-        yield finding("mistyped-term", span, f"{excerpt(span.text, 60)} {cause}", fix)
+    if (found := _MISTYPED.match(span.text)) and (warning := _mistyped_term(span, found)):
+        yield warning
     if _UNUSUAL.search(span.text):
         holds_names = operand.view == HOST or isinstance(operand.test, Ext)
         yield from _stray_character(span, holds_names)
@@ -77,33 +77,36 @@ def invisible_character(rule: Span) -> Iterator[Finding]:
     if not text.isascii():
         for at in range(len(text)):
             if _is_invisible(text, at) and (text[at] != BOM or rule.start + at > 0):
-                yield _stray(rule, at, _RETYPE)
+                yield _stray(rule, at)
                 return
 
 
-def _advice(found: re.Match[str]) -> tuple[str, str] | None:
-    """Return how the text is read and the likely fix, or None if it is no mistake."""
-    as_pattern = "is read as a pattern for the whole URL, not as a term"
+def _mistyped_term(span: Span, found: re.Match[str]) -> Finding | None:
+    effect, fix, meant = "is read as a pattern for the whole URL, not as a term", "", ""
     if found["measure"]:
-        sign = found["sign"] if found["sign"][0] in "<>" else ">"
-        return as_pattern, f"write {found['measure'].lower()} {sign} {found['number'] or 'N'}"
-    if found["negated"]:
-        return as_pattern, f"write not {excerpt(found['negated'])}"
-    if found["file"]:
+        start = f"{found['measure'].lower()} {found['sign'] if found['sign'][0] in '<>' else '>'}"
+        fix, meant = ("", f"{start} {found['number']}") if found["number"] else (f"write {start} N", "")
+    elif found["negated"]:
+        meant = f"not {found['negated']}"
+    elif found["file"]:
+        effect = "looks for this very text, and reads no file"
         fix = "only site:@FILE reads one: write the entries out, or put the text in quotes"
-        return "looks for this very text, and reads no file", fix
-    if found["inner"]:
-        return f"takes {found['inner']} as part of an extension", "join terms with 'or'"
-    if found["name"]:
-        return "is a pattern for the whole URL, so it matches none", f"write site:{found['name']}"
-    if found["listing"]:
-        return "names a site, and reads no file", f"write site:@{found['listing']}"
-    if found["hosts"]:
-        return "is one pattern, not a list", "join host: terms with 'or', or use site:"
-    if (term := _term_meant(found["word"].lower())) is None:
+    elif found["inner"]:
+        effect, fix = f"takes {found['inner']} as part of an extension", "join terms with 'or'"
+    elif found["name"]:
+        effect = "is a pattern for the whole URL, so it matches none"
+        meant = f"site:{found['name']}"
+    elif found["listing"]:
+        effect, meant = "names a site, and reads no file", f"site:@{found['listing']}"
+    elif found["hosts"]:
+        effect, fix = "is one pattern, not a list", "join host: terms with 'or', or use site:"
+    elif (term := _term_meant(word := found["word"].lower())) is not None:
+        meant = term + (f"*{found['value']}*" if word == "inurl" else found["value"])
+    else:
         return None
-    value = f"*{found['value']}*" if found["word"].lower() == "inurl" else found["value"]
-    return as_pattern, f"write {term}{excerpt(value)}"
+    message, fix = f"{excerpt(span.text, 60)} {effect}", fix or f"write {excerpt(meant)}"
+    autofix = rewrite(span, meant) if meant else None
+    return finding("mistyped-term", span, message, fix, autofix=autofix)
 
 
 @lru_cache(maxsize=1024)
@@ -119,21 +122,18 @@ def _stray_character(span: Span, holds_names: bool, ignored: str = "") -> Iterat
     """Warn of the first odd character only, since a pair of quotes is one mistake."""
     for found in _UNUSUAL.finditer(span.text):
         char, at = found[0], found.start()
-        if _is_invisible(span.text, at):
-            fix = _RETYPE
-        elif _is_foreign_to_names(char) if holds_names else _is_meant_as_syntax(span.text, at):
-            fix = _replacement(char)
-        else:
-            continue
-        yield _stray(span, at, fix, "ignored in" if char in ignored else "read as part of")
-        return
+        is_stray = _is_foreign_to_names(char) if holds_names else _is_meant_as_syntax(span.text, at)
+        if is_stray or _is_invisible(span.text, at):
+            yield _stray(span, at, "ignored in" if char in ignored else "read as part of")
+            return
 
 
-def _stray(span: Span, at: int, fix: str, effect: str = "read as part of") -> Finding:
+def _stray(span: Span, at: int, effect: str = "read as part of") -> Finding:
     char = span.text[at]
     name = f"U+{ord(char):04X} {unicodedata.name(char, '')}".rstrip()
     message = f"the character {name} is {effect} {excerpt(span.text.strip(), 60)}"
-    return finding("stray-character", span.part(at, at + 1), message, fix)
+    fix, replacement = _correction(char)
+    return finding("stray-character", span.part(at, at + 1), message, fix, replacement=replacement)
 
 
 def _is_invisible(text: str, at: int) -> bool:
@@ -159,10 +159,13 @@ def _is_meant_as_syntax(text: str, at: int) -> bool:
     return char == "\uff0a" or (char == "\uff08" and at == 0)  # a star, or an opening parenthesis
 
 
-def _replacement(char: str) -> str:
+def _correction(char: str) -> tuple[str, str | None]:
+    """Return the advice for a stray character, and the text to put in its place, if that is sure."""
+    if (category := unicodedata.category(char)) == "Cf":
+        return "delete it: it is invisible, so retype the text around it", ""
     if char in _QUOTES:
-        return 'remove the quotes, or use straight double quotes (")'
-    if unicodedata.category(char) == "Pd":
-        return "write an ASCII '-' in its place"
-    plain = _LOOKALIKES.get(char, unicodedata.normalize("NFKC", char))
-    return f"write an ASCII '{plain}' in its place" if plain.isascii() else "remove it"
+        return 'remove the quotes, or use straight double quotes (")', None
+    plain = "-" if category == "Pd" else _LOOKALIKES.get(char, unicodedata.normalize("NFKC", char))
+    if not plain.isascii():
+        return "remove it", None
+    return f"write an ASCII '{plain}' in its place", plain if len(plain) == 1 else None

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from wildfilter.api.adding import add_to
-from wildfilter.api.fixing import fix as fixed
+from wildfilter.api.fixing import fix_document
 from wildfilter.api.linting import findings_in
 from wildfilter.api.loading import parse
 from wildfilter.api.saving import changes_between
 from wildfilter.base.edits import edited
 from wildfilter.base.findings import Finding
-from wildfilter.linting.fixes import Fix, fixes_for
+from wildfilter.linting.autofixes import Proposal, proposals
 from wildfilter.linting.merging import merged
 from wildfilter.model.document import Document
 from wildfilter.web.answers import Answer, Values
@@ -48,10 +48,10 @@ def fix(bench: Workbench, form: Form, values: Values) -> Answer:
         raise Refusal("the text has changed, and no longer has this finding")
     for each in _fixes_of(found, fixes):
         _check_named_files(bench, form, document, each)
-    fixing = fixed(document, found, unsafe=True, steps=_STEPS)
-    if not fixing.mended:
+    fixing = fix_document(document, found, unsafe=True, steps=_STEPS)
+    if not fixing.fixes:
         raise Refusal(f"this cannot be fixed automatically here: {found.fix}")
-    notes = [f"{each.summary}: {each.effect}" for each in fixing.mended]
+    notes = [f"{each.summary}: {each.effect}" for each in fixing.fixes]
     return {"files": _files(bench, form, document, fixing.document), "notes": notes}
 
 
@@ -64,37 +64,34 @@ def add(bench: Workbench, form: Form, values: Values) -> Answer:
     return {"files": _files(bench, form, document, added.document), "notes": added.remarks}
 
 
-def _linted(bench: Workbench, document: Document) -> tuple[list[Finding], list[Fix]]:
-    def give_way(done: int, total: int) -> None:
+def _linted(bench: Workbench, document: Document) -> tuple[list[Finding], list[Proposal]]:
+    def give_way(done: int, total: int | None) -> None:
         with bench.judging:  # threads share one core, and the counts are wanted first
             pass
 
     findings = findings_in(document, _STEPS, give_way)
-    return merged(findings), fixes_for(document, findings)
+    return merged(findings), proposals(document, findings)
 
 
 def _id(found: Finding) -> str:
     return f"{found.source}:{found.line}:{found.column}:{found.code}"
 
 
-def _fixes_of(found: Finding, fixes: Sequence[Fix]) -> list[Fix]:
-    ids = {_id(each) for each in (found, *found.merged)}
-    return [each for each in fixes if _id(each.finding) in ids]
+def _fixes_of(found: Finding, fixes: Sequence[Proposal]) -> list[Proposal]:
+    return [each for each in fixes if each.finding in found.parts]
 
 
-def _safety(fixes: Sequence[Fix]) -> str | None:
+def _safety(fixes: Sequence[Proposal]) -> str | None:
     if not fixes:
         return None
-    return "safe" if all(each.is_safe for each in fixes) else "unsafe"
+    return "safe" if all(each.finding.has_safe_fix for each in fixes) else "unsafe"
 
 
-def _check_named_files(bench: Workbench, form: Form, document: Document, made: Fix) -> None:
+def _check_named_files(bench: Workbench, form: Form, document: Document, made: Proposal) -> None:
     """Refuse a fix, as of `stie:@FILE`, whose result would read a file that is not served."""
-    source = made.span.source
-    if "@" in made.span.text or "@" in source.line(made.span.line).text:
-        texts = form.files | {
-            source.name: edited(source, made.finding.autofix.edits if made.finding.autofix else ())
-        }
+    source = made.autofix.span.source
+    if "@" in made.autofix.span.text or "@" in source.line(made.autofix.span.line).text:
+        texts = form.files | {source.name: edited(source, made.autofix.edits)}
         bench.served.document(texts, document.format, document.options)
 
 

@@ -13,7 +13,7 @@ import wildfilter
 from wildfilter.base.errors import RegexError, UnsupportedRegex
 from wildfilter.base.source import Source
 from wildfilter.language.operands import read_regex
-from wildfilter.linting.linter import lint_node
+from wildfilter.linting.runner import lint_node
 from wildfilter.model.nodes import Operand
 from wildfilter.regexes.dialects import writer
 from wildfilter.regexes.dialects.java_reader import read_java

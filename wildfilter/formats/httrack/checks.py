@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from wildfilter.base.findings import Finding, Severity, finding
 from wildfilter.engine.matching.compiler import compile_all
 from wildfilter.engine.rewriting.recover import matches_everything
+from wildfilter.model.host_names import looks_like_host
 from wildfilter.model.nodes import Rule
 
 _SUBDOMAINS = re.compile(r"[+-]\*\.((?:[\w-]+\.)+[A-Za-z]{2,})/?\*")
-_FILE_TYPE = re.compile(r"\.(?:gz|bz2|xz|js|css|map|zip|html?|php|gif|jpe?g|png)$")
 
 
 def bare_domains(rules: Sequence[Rule]) -> Iterator[Finding]:
-    """`-*.example.net/*` needs a dot before the name. The rule that wins comes first."""
+    """Report `-*.example.net/*`, which misses the bare domain. The winning rule comes first."""
     suspects = [
         (rule, found[1])
         for rule in rules
-        if (found := _SUBDOMAINS.fullmatch(rule.span.text)) and not _FILE_TYPE.search(found[1])
+        if (found := _SUBDOMAINS.fullmatch(rule.span.text)) and looks_like_host(found[1].lower())
     ]
     if not suspects:
         return

@@ -12,7 +12,8 @@ from wildfilter.linting.rewrites.idioms import (
     as_query_has,
     as_repeats,
 )
-from wildfilter.linting.rewrites.repairs import escape_dots, escape_question_marks
+from wildfilter.linting.checks.hosts import escape_dots
+from wildfilter.linting.checks.regexes import escape_question_marks
 from wildfilter.model.nodes import URL, Node, Operand, Regex
 from wildfilter.regexes.charset import NO_CONTROLS
 from wildfilter.regexes.dialects.java_reader import read_java

@@ -1,6 +1,7 @@
 import pytest
 
-from wildfilter.linting.rewrites.repairs import escape_dots, escape_question_marks
+from wildfilter.linting.checks.hosts import escape_dots
+from wildfilter.linting.checks.regexes import escape_question_marks
 
 
 @pytest.mark.parametrize(
