@@ -64,7 +64,9 @@ def test_what_a_safe_fix_leaves(format, text):
 
 
 def test_an_undecided_proof_is_no_proof(monkeypatch):
-    monkeypatch.setattr("wildfilter.linting.autofixes.EditProver", lambda steps, own: EditProver(1, own))
+    monkeypatch.setattr(
+        "wildfilter.linting.autofixes.EditProver", lambda steps, own: EditProver(1, own)
+    )
     assert not fix(read("-/a\n-/a/b\n+.\n", NUTCH)).fixes
 
 

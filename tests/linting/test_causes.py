@@ -4,9 +4,9 @@ import pytest
 
 import wildfilter
 from wildfilter import lint, loads, parse
-from wildfilter.linting.runner import lint_node
-from wildfilter.linting.merging import merged
 from wildfilter.engine.proving import budgets
+from wildfilter.linting.merging import merged
+from wildfilter.linting.runner import lint_node
 
 REAL = "nutch/real/nutch-regex"
 SEED = "seeds:\n  - https://a.com/\n"

@@ -15,8 +15,9 @@ from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import excerpt, printable
 from wildfilter.engine.proving import budgets
 from wildfilter.formats.guessing import foreign_line
+from wildfilter.formats.reading import with_edits
 from wildfilter.formats.registry import format_of
-from wildfilter.linting.autofixes import Proposal, applied, batches, proposals
+from wildfilter.linting.autofixes import Proposal, batches, edits_of, is_sound, proposals
 from wildfilter.linting.fix_reports import Fix, reports
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import FirstMatch
@@ -79,15 +80,32 @@ def fixable(document: Document, findings: Sequence[Finding], steps: int) -> set[
     for each in proposals(document, findings):
         by_code.setdefault((each.finding.code, each.finding.has_safe_fix), []).append(each)
     groups = (batch for fixes in by_code.values() for batch in batches(fixes))
-    return {each.finding for batch in groups for each in applied(document, batch, steps)[0]}
+    return {each.finding for batch in groups for each in _applied(document, batch, steps)[0]}
 
 
 def _next_round(
     document: Document, findings: Sequence[Finding], unsafe: bool, steps: int
 ) -> tuple[list[Proposal], Document] | None:
     """Make the first batch in which some fix passes."""
-    results = (applied(document, batch, steps) for batch in _in_order(document, findings, unsafe))
+    results = (_applied(document, batch, steps) for batch in _in_order(document, findings, unsafe))
     return next((each for each in results if each[0]), None)
+
+
+def _applied(
+    document: Document, batch: list[Proposal], steps: int
+) -> tuple[list[Proposal], Document]:
+    """Return the fixes that pass, and the result. A batch that fails is tried again in halves."""
+    made: list[Proposal] = []
+    result, pending = document, [batch]
+    while pending:
+        batch = pending.pop()
+        trial = [*made, *batch]
+        after = with_edits(document, edits_of(trial))
+        if is_sound(trial, document, after, steps):
+            made, result = trial, after
+        elif half := len(batch) // 2:
+            pending += [batch[half:], batch[:half]]
+    return made, result
 
 
 def _in_order(

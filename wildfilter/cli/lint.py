@@ -8,18 +8,18 @@ from typing import Any
 import click
 
 from wildfilter.api.fixing import fix_document, fixable
-from wildfilter.cli.findings import STYLES, as_annotation, as_report, as_text
-from wildfilter.cli.output import progress_bar, show_json, write_text
-from wildfilter.engine.proving import budgets
 from wildfilter.api.linting import findings_in
 from wildfilter.base.codes import CODES
 from wildfilter.base.errors import ParseError, WildfilterError
 from wildfilter.base.findings import Finding, finding
-from wildfilter.base.source import encoded, plural, printable
+from wildfilter.base.source import plural
 from wildfilter.base.styled import line_of
 from wildfilter.cli.filters import Given, check_options, document_of, only_given, path
+from wildfilter.cli.findings import STYLES, as_annotation, as_report, as_text
 from wildfilter.cli.options import FilterOptions, takes_filter
-from wildfilter.cli.terminal import Exit, Output, say, say_error, show, steps_option
+from wildfilter.cli.output import progress_bar, show_json, write_text
+from wildfilter.cli.terminal import Exit, say, say_error, show, steps_option
+from wildfilter.engine.proving import budgets
 from wildfilter.linting.merging import merged
 from wildfilter.model.document import Document
 

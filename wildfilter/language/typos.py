@@ -7,7 +7,6 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from difflib import get_close_matches
-from difflib import get_close_matches
 from functools import lru_cache
 
 from wildfilter.base.findings import Finding, finding, rewrite
@@ -85,7 +84,9 @@ def _mistyped_term(span: Span, found: re.Match[str]) -> Finding | None:
     effect, fix, meant = "is read as a pattern for the whole URL, not as a term", "", ""
     if found["measure"]:
         start = f"{found['measure'].lower()} {found['sign'] if found['sign'][0] in '<>' else '>'}"
-        fix, meant = ("", f"{start} {found['number']}") if found["number"] else (f"write {start} N", "")
+        fix, meant = (
+            ("", f"{start} {found['number']}") if found["number"] else (f"write {start} N", "")
+        )
     elif found["negated"]:
         meant = f"not {found['negated']}"
     elif found["file"]:
@@ -160,7 +161,7 @@ def _is_meant_as_syntax(text: str, at: int) -> bool:
 
 
 def _correction(char: str) -> tuple[str, str | None]:
-    """Return the advice for a stray character, and the text to put in its place, if that is sure."""
+    """Return the advice for a stray character, and its replacement, if that is certain."""
     if (category := unicodedata.category(char)) == "Cf":
         return "delete it: it is invisible, so retype the text around it", ""
     if char in _QUOTES:

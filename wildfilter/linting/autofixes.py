@@ -1,4 +1,4 @@
-"""Makes the edits that findings carry. Each is read back, and a safe one is proved."""
+"""Groups the edits that findings carry, and checks their result. A safe fix is proved."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -8,7 +8,6 @@ from typing import NamedTuple
 from wildfilter.base.edits import Edit
 from wildfilter.base.findings import Autofix, Finding
 from wildfilter.engine.proving.prover import EditProver, Undecided
-from wildfilter.formats.reading import with_edits
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node, Operand, operands_in
 
@@ -55,24 +54,7 @@ def edits_of(fixes: Iterable[Proposal]) -> list[Edit]:
     return [edit for each in fixes for edit in each.autofix.edits]
 
 
-def applied(
-    document: Document, batch: list[Proposal], steps: int
-) -> tuple[list[Proposal], Document]:
-    """Return the fixes that pass, and the result. A batch that fails is tried again in halves."""
-    made: list[Proposal] = []
-    result, pending = document, [batch]
-    while pending:
-        batch = pending.pop()
-        trial = [*made, *batch]
-        after = with_edits(document, edits_of(trial))
-        if _passes(trial, document, after, steps):
-            made, result = trial, after
-        elif half := len(batch) // 2:
-            pending += [batch[half:], batch[:half]]
-    return made, result
-
-
-def _passes(fixes: Sequence[Proposal], before: Document, after: Document, steps: int) -> bool:
+def is_sound(fixes: Sequence[Proposal], before: Document, after: Document, steps: int) -> bool:
     """Tell whether the result loads, keeps every comment, and reads as the fixes intend."""
     if after.errors or [f.name for f in before.filters] != [f.name for f in after.filters]:
         return False
@@ -112,4 +94,6 @@ def operands_of(document: Document) -> Iterator[Operand]:
 
 def changed_filters(before: Document, after: Document) -> list[ChangedFilter]:
     pairs = zip((before.chosen, *before.filters), (after.chosen, *after.filters), strict=True)
-    return [ChangedFilter(old.name, old.node, new.node) for old, new in pairs if old.node != new.node]
+    return [
+        ChangedFilter(old.name, old.node, new.node) for old, new in pairs if old.node != new.node
+    ]

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-
 from wildfilter.base.edits import shifted
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.findings import Finding

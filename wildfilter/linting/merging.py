@@ -40,7 +40,9 @@ def merged(findings: Iterable[Finding]) -> list[Finding]:
 def _with_typos_merged(findings: list[Finding]) -> list[Finding]:
     """Merge each typo into the error that it causes, which takes the typo's advice."""
     errors = {each.position for each in findings if each.code == "matches-no-url"}
-    typos = {f.position: f for f in findings if f.kind.merged_by == "place" and f.position in errors}
+    typos = {
+        f.position: f for f in findings if f.kind.merged_by == "place" and f.position in errors
+    }
     result = []
     for each in findings:
         typo = typos.get(each.position)

@@ -96,7 +96,7 @@ def _pattern_findings(context: Context, filters: list[NamedFilter]) -> Iterator[
 
 
 def _with_normalised_example(found: Finding, pattern: Pattern) -> Finding:
-    """Give the example as the rules would see it, or none if it then no longer shows the mistake."""
+    """Normalise the example, or drop it if it then no longer shows the mistake."""
     if found.example is None or (url := pattern.finder.normalised(found.example)) == found.example:
         return found
     holds = url is not None and pattern.matches(url) == pattern.matches(found.example)

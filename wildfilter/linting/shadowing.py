@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wildfilter.base.findings import Finding
-from wildfilter.engine.proving.examples import UNNAMED_SITE
 from wildfilter.engine.proving.probing import matches
 from wildfilter.model.nodes import Node
 
@@ -13,6 +12,7 @@ from wildfilter.model.nodes import Node
 Redundancy = tuple[Finding, int, Sequence[int]]
 
 _MAX_SHADOWED = 2
+_UNNAMED = "https://zz.zz/"  # with few letters, so that a short word does not match it by chance
 
 
 def keeping_shadowed(found: Sequence[Redundancy], tests: Sequence[Node]) -> Iterator[Finding]:
@@ -23,7 +23,7 @@ def keeping_shadowed(found: Sequence[Redundancy], tests: Sequence[Node]) -> Iter
     """
     shadowers = {at: cover[0] for _, at, cover in found if cover and tests[at] not in tests[:at]}
     counts = Counter(shadowers.values())
-    broad = {at for at in counts if counts[at] > _MAX_SHADOWED or matches(tests[at], UNNAMED_SITE)}
+    broad = {at for at in counts if counts[at] > _MAX_SHADOWED or matches(tests[at], _UNNAMED)}
     for each, at, _ in found:
         is_kept = each.has_safe_fix and shadowers.get(at) in broad
         yield replace(each, autofix=None) if is_kept else each

@@ -59,7 +59,9 @@ def _slow_loop(pattern: Pattern, tree: Tree) -> Finding | None:
 
 
 def _is_any_run(node: Tree) -> bool:
-    return isinstance(node, Repeat) and node.most is None and without_groups(node.body) in (ANY, DOT)
+    return (
+        isinstance(node, Repeat) and node.most is None and without_groups(node.body) in (ANY, DOT)
+    )
 
 
 def _may_be_slow(tree: Tree) -> bool:

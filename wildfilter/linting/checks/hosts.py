@@ -160,7 +160,11 @@ def open_host(pattern: Pattern) -> Finding | None:
     """Report an accepted host that nothing closes, so that longer names match too."""
     url = _accepted_start(pattern)
     other = f"{url}.other.net/"
-    if looks_like_host(url.partition("://")[2]) and pattern.matches(other) and pattern.accepts(other):
+    if (
+        looks_like_host(url.partition("://")[2])
+        and pattern.matches(other)
+        and pattern.accepts(other)
+    ):
         message = "the host has no closing slash, so longer host names match too"
         return finding("open-host", pattern.span, message, "add / after the host", other)
     return None

@@ -58,7 +58,9 @@ def _has_closed_stage(finder: UrlFinder, node: And | Or) -> bool:
     )
 
 
-def _member_findings(context: Context, node: And | Or, given: tuple[Node, ...]) -> Iterator[Finding]:
+def _member_findings(
+    context: Context, node: And | Or, given: tuple[Node, ...]
+) -> Iterator[Finding]:
     # For each member, the test under which it gives the group's verdict.
     deciding = [negation(child) if isinstance(node, And) else child for child in node.children]
     matching = all_matching(deciding)
@@ -80,7 +82,9 @@ def _member_findings(context: Context, node: And | Or, given: tuple[Node, ...]) 
                 wanted = [deciding[at]] if at < guards else [deciding[at], *given]
                 if _escapes_by_guess(context.finder, wanted, partial(rival, at)):
                     continue
-                if (rivals := cover(context.finder, wanted, deciding, partial(rival, at))) is not None:
+                if (
+                    rivals := cover(context.finder, wanted, deciding, partial(rival, at))
+                ) is not None:
                     removed.add(at)
                     found.append((_no_effect(context.finder, node, operand, rivals), at, rivals))
     yield from keeping_shadowed(found, deciding)

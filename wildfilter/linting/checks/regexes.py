@@ -74,7 +74,7 @@ def escape_question_marks(regex: str) -> str:
 
 
 def empty_value(pattern: Pattern) -> Finding | None:
-    """Report `name=$`. After a `?` or `&`, an empty value is more likely meant, so that is a note."""
+    """Report `name=$`. After `?` or `&`, an empty value is more likely meant: that is a note."""
     if (tree := pattern.tree) is None:
         return None
     match items_of(tree)[-2:]:

@@ -134,13 +134,17 @@ class _RuleChecker:
             narrow = (n for n in found if n not in self.catch_alls)
             return rejecting if rejecting in found else next(narrow, None)
 
-        return rejecting in (cover(self.finder, [self.tests[accepting]], self.tests, rejecter) or ())
+        return rejecting in (
+            cover(self.finder, [self.tests[accepting]], self.tests, rejecter) or ()
+        )
 
     def _promotion(self, rival: int) -> str:
         """Advise how to make a rule win over its rival."""
         span, winner = self.rules[rival].span, self.listing.winner
         if winner != "first":
-            return f"{'move it after' if winner == 'last' else 'make it longer than'} {describe(span)}"
+            return (
+                f"{'move it after' if winner == 'last' else 'make it longer than'} {describe(span)}"
+            )
         if self.is_from_settings:
             return f"narrow {describe(span)}, which is always tried first"
         return f"move it above line {span.line}"

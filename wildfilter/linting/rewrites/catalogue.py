@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from wildfilter.linting.checks.hosts import escape_dots
+from wildfilter.linting.checks.regexes import escape_question_marks
 from wildfilter.linting.rewrites.hosts import as_site, with_home_page
 from wildfilter.linting.rewrites.idioms import (
     as_characters,
@@ -12,8 +14,6 @@ from wildfilter.linting.rewrites.idioms import (
     as_query_has,
     as_repeats,
 )
-from wildfilter.linting.checks.hosts import escape_dots
-from wildfilter.linting.checks.regexes import escape_question_marks
 from wildfilter.model.nodes import URL, Node, Operand, Regex
 from wildfilter.regexes.charset import NO_CONTROLS
 from wildfilter.regexes.dialects.java_reader import read_java
