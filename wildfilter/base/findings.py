@@ -93,11 +93,14 @@ def finding(
     replacement: str | None = None,
     autofix: Autofix | None = None,
     cause: Cause | None = None,
+    edits: Any = (),
 ) -> Finding:
     """Build a finding, with its code's severity unless another is given.
 
     `replacement` is the simplest autofix: the text that the span should have.
     """
+    if edits:
+        autofix = Autofix(f"fixed as advised: {fix}", span, tuple(edits))
     if replacement is not None and (edits := respell(span, replacement)):
         autofix = Autofix(f"replaced {span.text!r} with {replacement!r}", span, edits)
     severity = severity or CODES[code].severity

@@ -134,17 +134,15 @@ class _RuleChecker:
             narrow = (n for n in found if n not in self.catch_alls)
             return rejecting if rejecting in found else next(narrow, None)
 
-        return rejecting in (
-            cover(self.finder, [self.tests[accepting]], self.tests, rejecter) or ()
-        )
+        rejecters = cover(self.finder, [self.tests[accepting]], self.tests, rejecter)
+        return rejecters is not None and rejecting in rejecters
 
     def _promotion(self, rival: int) -> str:
         """Advise how to make a rule win over its rival."""
         span, winner = self.rules[rival].span, self.listing.winner
         if winner != "first":
-            return (
-                f"{'move it after' if winner == 'last' else 'make it longer than'} {describe(span)}"
-            )
+            way = "move it after" if winner == "last" else "make it longer than"
+            return f"{way} {describe(span)}"
         if self.is_from_settings:
             return f"narrow {describe(span)}, which is always tried first"
         return f"move it above line {span.line}"
