@@ -15,14 +15,15 @@ from wildfilter.cli import main
 _FILTER = "-e --expression --from -i --ignore-case -D --agent --task --kind --size --without"
 _FILTER += " --no-normalize"
 FLAGS = {
-    "add": f"{_FILTER} --input --column --field --block --allow --diff --urls --steps",
+    "add": f"{_FILTER} --input --column --field --block --allow --diff --urls --steps "
+    "--require --json",
     "convert": f"{_FILTER} --to -o --output --optimize --url-column --ignore-sizes --steps",
     "diff": f"{_FILTER} --input --column --field --urls --json --steps",
     "explain": f"{_FILTER} --input --column --field --all --normalize --json --html",
     "filter": f"{_FILTER} --input --column --field -v --invert -c --count --sign --rejected --jobs "
     "-o --output",
     "formats": "",
-    "learn": "--input",
+    "learn": "--input --json",
     "lint": f"{_FILTER} --ignore --all --json --steps --fix --unsafe --diff --fail-on --format",
     "seeds": f"{_FILTER} --all --json --into --no-filter -nofilter --no-normalize -nonormalize "
     "--update -update --overwrite -overwrite --filter-normalize-all -filternormalizeall "
@@ -31,7 +32,7 @@ FLAGS = {
     "stats": f"{_FILTER} --input --column --field --all --json --jobs",
     "survey": f"{_FILTER} --input --column --field --filter --json -o --output",
     "test": f"{_FILTER} --input --json",
-    "tidy": f"{_FILTER} --input --column --field -o --output --urls --steps",
+    "tidy": f"{_FILTER} --input --column --field -o --output --urls --steps --json",
 }
 #: A function's parameters, or a class's members.
 NAMES = {
@@ -44,9 +45,10 @@ NAMES = {
     "OperandResult": "text source line column matched favours decisive entry",
     "ParseError": "within",
     "Project": "tasks matches explain url_filter",
-    "Translation": "text holds_on notes proved",
+    "Translation": "text holds_on notes proved doubt advice remarks",
     "TranslationError": "",
     "WildfilterError": "",
+    "add": "path block allow require steps options",
     "compare": "left right steps",
     "lint": "scope steps",
     "load": "path format ignore_case agent properties without normalize",
@@ -54,6 +56,7 @@ NAMES = {
     "loads": "text format ignore_case agent properties without normalize",
     "parse": "expression ignore_case",
     "sites": "names",
+    "tidy": "scope folder steps",
 }
 
 

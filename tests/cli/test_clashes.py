@@ -103,10 +103,10 @@ def test_standard_input_is_no_output(run_redirected, line, name):
     assert "the same file as standard input" in run_redirected(f"{line} {name}", "stdin", name)
 
 
-@pytest.mark.parametrize(("output", "status"), [("scope.wf", 2), ("out.txt", 0)])
+@pytest.mark.parametrize(("output", "status"), [("hosts.txt", 2), ("out.txt", 0)])
 def test_a_filter_on_standard_input_is_no_output(output, status):
-    line = f"-m wildfilter convert - --from wildfilter --to nutch-regex -o {output}"
-    with open("scope.wf") as file:
+    line = f"-m wildfilter convert - --from nutch-domain --to nutch-regex -o {output}"
+    with open("hosts.txt") as file:
         result = subprocess.run([sys.executable, *line.split()], stdin=file, capture_output=True)
     assert (result.returncode, b"same file as standard input" in result.stderr) == (
         status,

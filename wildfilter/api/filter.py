@@ -54,7 +54,7 @@ class Filter:
 
     @property
     def warnings(self) -> tuple[Finding, ...]:
-        """Where the file's own program reads it in a way that would surprise its author."""
+        """The places that the file's own program reads in a way that would surprise its author."""
         findings = dict.fromkeys(each for part in self._documents for each in part.findings)
         return tuple(each for each in findings if each.severity != "note")
 
@@ -126,11 +126,11 @@ class Filter:
         return Filter(negation(self._node), self._documents)
 
     def _joined(self, join: Callable[[list[Node]], Node], other: "Filter") -> "Filter":
-        node = join([self._node, other._node])
-        for part in (self._node, other._node):
+        node = join([self._node, node_of(other)])
+        for part in (self._node, node_of(other)):
             if type(part) is not type(node):  # else it was flattened, and is no deeper
                 _check_height(part)
-        return Filter(node, self._documents + other._documents)
+        return Filter(node, self._documents + documents_of(other))
 
     def __bool__(self) -> NoReturn:
         """Refuse, because Python's `a and b` would silently drop `a`."""
@@ -173,6 +173,7 @@ def _outline(node: Node) -> str:
 
 
 def _check_height(part: Node) -> None:
+    """Refuse a part that would be too deep under one more operator, or reserve stack for it."""
     if height(part) + 1 > MAX_HEIGHT:
         raise WildfilterError(f"combined filters are nested past the limit of {MAX_HEIGHT} levels")
     reserve_stack_for(part)

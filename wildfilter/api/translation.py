@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wildfilter.base.errors import Obstacle, TranslationError, WildfilterError
 from wildfilter.base.source import Source, printable
@@ -19,9 +19,6 @@ from wildfilter.model.blocklists.site_list import size_of
 from wildfilter.model.document import Document, raise_errors
 from wildfilter.model.nodes import Node, described, operands_in
 from wildfilter.model.url_forms import WELL_FORMED_URLS
-
-if TYPE_CHECKING:
-    from wildfilter.api.filter import Filter
 
 STEPS = 1_500_000
 _MAX_PATTERNS = 3000  # past this, reading back would take longer than translating
@@ -153,11 +150,3 @@ def _prove(original: Node, copy: Node, writing: Writing, steps: int) -> str | No
         message = f"the translation would give another verdict on {printable(url)}"
         raise TranslationError(message, hint="nothing was written; this is a fault in wildfilter")
     return None if comparison.relation == "equivalent" else comparison.reason
-
-
-def undecided_notes(scope: "Filter") -> list[str]:
-    return left_out_notes(scope._documents)
-
-
-def size_limit_notes(document: Document, leave_out: bool, remedy: str) -> list[str]:
-    return [f"note: {each}" for each in size_notes(document)]

@@ -10,8 +10,7 @@ from wildfilter.api.loading import filter_of, load
 from wildfilter.base.source import Source, excerpt, plural, printable
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given, say_warnings
-from wildfilter.cli.inputs import ProblemLog, read_batches
-from wildfilter.cli.layout import takes_layout
+from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import json_option, show_json, write_text
 from wildfilter.cli.terminal import Exit, say, steps_option

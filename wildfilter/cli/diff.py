@@ -17,8 +17,7 @@ from wildfilter.cli.filters import (
     expression,
     path,
 )
-from wildfilter.cli.inputs import ProblemLog, read_batches
-from wildfilter.cli.layout import takes_layout
+from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import json_option, show_json
 from wildfilter.cli.terminal import Exit, say, show, steps_option

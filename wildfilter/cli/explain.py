@@ -9,18 +9,17 @@ import click
 
 from wildfilter.api.explaining import HtmlReport, explain_each
 from wildfilter.api.filter import documents_of
+from wildfilter.api.loading import normalising
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.privacy import masked
 from wildfilter.base.source import excerpt, printable
 from wildfilter.cli.clashes import check_clashes
-from wildfilter.cli.filters import normalising, the_filter
-from wildfilter.cli.inputs import ProblemLog, read_batches
-from wildfilter.cli.layout import takes_layout
+from wildfilter.cli.filters import the_filter
+from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import show_json, write_text
 from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.formats.registry import NO_NORMALIZE
-from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.entries import Report
 from wildfilter.urllists.layout import Layout
 
@@ -67,15 +66,8 @@ def command(
     check_clashes(documents_of(scope), ["-"] if "-" in urls else [], [html])
     report = HtmlReport(scope) if html else None
     status, is_first = Exit.YES, True
-    bad_lines = 0
-
-    def note(problem: Problem) -> None:
-        nonlocal bad_lines
-        bad_lines += problem.is_error
-        log.add(problem)
-
     with ProblemLog() as log:
-        for url, result in explain_each(scope, _urls(urls, layout, note)):
+        for url, result in explain_each(scope, _urls(urls, layout, log.add)):
             if report:
                 report.add(url, result)
             if isinstance(result, MatchTimeout):
@@ -90,10 +82,11 @@ def command(
             else:
                 show([[], *result.lines(everything, filter_notes=False)])
             is_first = False
-    if report and (report.rows or not bad_lines):  # a run that judged nothing replaces nothing
+    # A run that judged nothing replaces nothing.
+    if report and (report.rows or not log.bad_lines):
         expression = excerpt(options.expressions[0], 2000) if options.expressions else None
         flags = [*_flags(options), *["--normalize"] * normalize]
-        write_text(report.text(expression, flags, bad_lines), html)
+        write_text(report.text(expression, flags, log.bad_lines), html)
     return max(status, log.status)
 
 

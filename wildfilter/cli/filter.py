@@ -11,8 +11,7 @@ from wildfilter.api.reading import input_files
 from wildfilter.base.progress import no_progress
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import the_filter
-from wildfilter.cli.inputs import ProblemLog, jobs_option
-from wildfilter.cli.layout import takes_layout
+from wildfilter.cli.inputs import ProblemLog, jobs_option, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import progress_bar
 from wildfilter.cli.terminal import Exit, Output

@@ -9,7 +9,6 @@ import click
 
 from wildfilter.api.filter import Filter
 from wildfilter.api.loading import inapplicable, sized_filter
-from wildfilter.api.loading import normalising as normalising
 from wildfilter.base.files import read_source, read_stream
 from wildfilter.base.source import Source, printable
 from wildfilter.base.wording import and_more

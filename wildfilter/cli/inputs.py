@@ -1,7 +1,9 @@
-"""The FILE arguments: lists of URLs, their progress, and the lines that cannot be used."""
+"""The FILE arguments: lists of URLs, their layout, and the lines that cannot be used."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import wraps
+from typing import Any
 
 import click
 
@@ -9,17 +11,54 @@ from wildfilter.api.reading import input_files, read_files
 from wildfilter.base.progress import no_progress
 from wildfilter.base.source import plural
 from wildfilter.cli.clashes import check_clashes
+from wildfilter.cli.options import Command
 from wildfilter.cli.output import progress_bar
 from wildfilter.cli.terminal import Exit, say
 from wildfilter.urllists.blocks import Note, Problem
 from wildfilter.urllists.entries import Batch
-from wildfilter.urllists.layout import Layout
+from wildfilter.urllists.layout import KINDS, Layout
 
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Use N processes."
 )
 
 _MAX_SHOWN = 10  # errors about lines, and as many warnings
+
+
+def takes_layout(command: Command) -> Command:
+    """Add --input, --column and --field. The command gets them as `layout`."""
+
+    @click.option(
+        "--input",
+        "input_kind",
+        type=click.Choice(list(KINDS), case_sensitive=False),
+        metavar="KIND",
+        help=f"How the URLs are laid out, if the name and content do not tell: {', '.join(KINDS)}.",
+    )
+    @click.option("--column", metavar="NAME", help="The URL is this column or JSON key, or a.b.")
+    @click.option(
+        "--field", type=click.IntRange(1), metavar="N", help="The URL is the Nth word of the line."
+    )
+    @wraps(command)
+    def with_layout(
+        *given: Any, input_kind: str | None, column: str | None, field: int | None, **values: Any
+    ) -> Any:
+        layout = Layout(column, field, kind=input_kind)
+        if conflict := layout.conflict("--"):
+            raise click.UsageError(conflict[1])
+        return command(*given, layout=layout, **values)
+
+    return with_layout
+
+
+#: For files of +URL and -URL lines. The command gets `layout`.
+takes_signed_layout = click.option(
+    "--input",
+    "layout",
+    type=click.Choice(["list"], case_sensitive=False),
+    callback=lambda _context, _option, kind: Layout(is_signed=True, kind=kind),
+    help="Take any text after the sign, and not only a URL.",
+)
 
 
 def read_batches(names: Sequence[str], layout: Layout, progress: bool = True) -> Iterator[Batch]:

@@ -5,8 +5,7 @@ import click
 from wildfilter.api.learning import learn, read_examples
 from wildfilter.base.source import excerpt, printable
 from wildfilter.base.styled import line_of
-from wildfilter.cli.inputs import ProblemLog, read_batches
-from wildfilter.cli.layout import takes_signed_layout
+from wildfilter.cli.inputs import ProblemLog, read_batches, takes_signed_layout
 from wildfilter.cli.output import json_option, progress_bar, show_json
 from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.urllists.layout import Layout

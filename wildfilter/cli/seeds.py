@@ -14,8 +14,7 @@ from wildfilter.base.source import excerpt, plural, printable
 from wildfilter.base.wording import and_more
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import chosen_filter, document_of, first_given
-from wildfilter.cli.inputs import ProblemLog
-from wildfilter.cli.layout import takes_layout
+from wildfilter.cli.inputs import ProblemLog, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import json_option, show_json, write_text
 from wildfilter.cli.terminal import Exit, say

@@ -10,7 +10,7 @@ import click
 from wildfilter.api.reading import open_input
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given
-from wildfilter.cli.layout import takes_layout
+from wildfilter.cli.inputs import takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.terminal import say
 from wildfilter.urllists.layout import Layout

@@ -6,8 +6,7 @@ from wildfilter.api.filter import node_of
 from wildfilter.api.reading import input_files
 from wildfilter.api.stats import stats
 from wildfilter.cli.filters import the_filter
-from wildfilter.cli.inputs import ProblemLog, jobs_option, read_batches
-from wildfilter.cli.layout import takes_layout
+from wildfilter.cli.inputs import ProblemLog, jobs_option, read_batches, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import json_option, show_json
 from wildfilter.cli.terminal import Exit, show

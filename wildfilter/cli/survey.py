@@ -12,8 +12,7 @@ from wildfilter.base.source import excerpt, plural, printable
 from wildfilter.base.styled import Line, bar, heading, line_of
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import the_filter
-from wildfilter.cli.inputs import ProblemLog, read_batches
-from wildfilter.cli.layout import takes_layout
+from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import json_option, show_json, write_text
 from wildfilter.cli.terminal import Exit, say, show

@@ -7,8 +7,7 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.source import excerpt, printable
 from wildfilter.base.styled import line_of
 from wildfilter.cli.filters import the_filter
-from wildfilter.cli.inputs import ProblemLog, read_batches
-from wildfilter.cli.layout import takes_signed_layout
+from wildfilter.cli.inputs import ProblemLog, read_batches, takes_signed_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import json_option, show_json
 from wildfilter.cli.terminal import Exit, say, show

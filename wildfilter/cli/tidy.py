@@ -7,13 +7,12 @@ import click
 
 from wildfilter.api.loading import filter_of
 from wildfilter.api.tidying import Tidying, tidy, with_counts
-from wildfilter.api.translation import size_limit_notes, undecided_notes
+from wildfilter.api.translation import left_out_notes, size_notes
 from wildfilter.base.source import Span, plural, printable
 from wildfilter.base.wording import line_ranges
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given, say_warnings
-from wildfilter.cli.inputs import ProblemLog, read_batches
-from wildfilter.cli.layout import takes_layout
+from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
 from wildfilter.cli.options import FilterOptions, output_option, takes_filter
 from wildfilter.cli.output import json_option, show_json, write_text
 from wildfilter.cli.terminal import Exit, say, steps_option
@@ -55,9 +54,7 @@ def command(
     document = document_of(given, options)
     scope = filter_of(document)
     check_clashes([document], urls, [output], rewrites=rewrites)
-    for note in size_limit_notes(document, leave_out=True, remedy=""):
-        say(note)
-    for note in undecided_notes(scope):
+    for note in (*size_notes(document), *left_out_notes([document])):
         say(f"note: {note}")
     say_warnings(scope)
     batches = read_batches(urls, layout) if urls else None

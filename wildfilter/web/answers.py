@@ -18,7 +18,6 @@ from wildfilter.mining.evidence import pattern
 from wildfilter.mining.survey import survey as surveyed
 from wildfilter.model import urls as parts
 from wildfilter.model.nodes import Wild
-from wildfilter.model.normaliser import normalisers_in
 from wildfilter.urllists.layout import KINDS as INPUTS
 from wildfilter.web.form import Form, Refusal, value_in
 from wildfilter.web.table import counts, narrowed, row
@@ -40,7 +39,7 @@ def opening(bench: Workbench) -> Answer:
     texts = {name: file.shown for name, file in files.items()}
     can_normalize = False
     with suppress(WildfilterError, OSError):  # `check` reports it
-        can_normalize = bool(normalisers_in(bench.draft(bench.form).document.node))
+        can_normalize = bench.draft(bench.form).document.normaliser is not None
     return {
         "title": printable(str(path)) if path else "",
         "key": hashlib.sha256(identity).hexdigest()[:32],
@@ -65,7 +64,7 @@ def check(bench: Workbench, form: Form, values: Values) -> Answer:
         "tokens": tokens_of(document),
         "new_files": bench.new_files(document, form),
         "new_versions": bench.served.versions,
-        "can_normalize": bool(normalisers_in(document.node)),
+        "can_normalize": document.normaliser is not None,
         **counts(table),
     }
 

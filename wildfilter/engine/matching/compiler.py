@@ -276,7 +276,7 @@ class _Code:
         if len(others) > INDEX_FROM:
             code.append(self._long_list(others, tests.printable_ascii))
         else:
-            code += map(self._single_test, others)
+            code += map(self.single_test, others)
         return " or ".join(code) or "False"
 
     def _long_list(self, operands: list[Operand], printable_ascii: bool) -> str:
@@ -295,7 +295,7 @@ class _Code:
         value = self.bind(texts if len(texts) > 1 else texts[0])
         return f"{_subject(ignore_case)}.{method}({value})"
 
-    def _single_test(self, operand: Operand) -> str:
+    def single_test(self, operand: Operand) -> str:
         test = operand.test
         if isinstance(test, Term):
             return f"{self.bind(test.holds)}(url)"
@@ -333,7 +333,7 @@ def _single_check(operand: Operand) -> Check:
     if isinstance(operand.test, Glob) and len(texts_of(operand)) > 1:
         return glob_search(operand.test)
     code = _Code()
-    return code.function(f"return {code._single_test(operand)}")
+    return code.function(f"return {code.single_test(operand)}")
 
 
 def _one_by_one(part: Plan) -> list[Plan]:
