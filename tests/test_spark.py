@@ -81,7 +81,7 @@ def test_an_executor_without_the_extra_uses_matches(monkeypatch):
         raise MissingExtra(name)
 
     urls = pandas.Series(["a", "b", None])
-    monkeypatch.setattr("wildfilter.engine.matching.arrays.texts_of", refuse)
+    monkeypatch.setattr("wildfilter.engine.matching.arrow.arrays.texts_of", refuse)
     monkeypatch.setattr(module, "pandas_udf", lambda accepts, _: lambda _: accepts(urls))
     monkeypatch.setattr(module.functions, "col", str)
     assert module._shipped(wildfilter.parse("not a"), "url").tolist() == [False, True, False]

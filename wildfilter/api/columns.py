@@ -2,15 +2,18 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from wildfilter.base.extras import MissingExtra
 from wildfilter.model.nodes import Node
 
+if TYPE_CHECKING:
+    from wildfilter.engine.matching.arrow.masks import Masks
+
 _MIN_URLS_FOR_ARROW = 200_000  # a shorter list is judged before Arrow would have loaded
-_SLICE = 2**18  # rows that are judged at once, which bounds the working memory
 
 
 @dataclass(frozen=True)
@@ -26,78 +29,41 @@ class Masker:
         if _is_a(column, "pandas", "Series"):
             return self._of_pandas(column)
         if _is_a(column, "polars", "Series"):
-            return self._of_polars(column)
+            flags = self._masks.of_arrow(column.to_arrow())
+            return sys.modules["polars"].Series(column.name, flags)
         if _is_a(column, "pyarrow", "Array") or _is_a(column, "pyarrow", "ChunkedArray"):
-            return self._of_arrow(column)
+            return self._masks.as_arrow(column)
         if _is_a(column, "numpy", "ndarray") and column.ndim == 1:
             return sys.modules["numpy"].array(self._of_list(column.tolist()), bool)
         kinds = "a pandas or Polars Series, an Arrow array or a list"
         raise TypeError(f"mask() takes {kinds}, not {type(column).__name__}")
 
     @cached_property
-    def _match_texts(self) -> Callable[[Any], Any]:
-        from wildfilter.engine.matching.columns import compile_columns
+    def _masks(self) -> "Masks":
+        from wildfilter.engine.matching.arrow.masks import Masks  # needs the extra `columns`
 
-        return compile_columns(self.node, self.matches)
+        return Masks(self.node, self.matches)
 
     def _of_list(self, values: Sequence[object]) -> list[bool]:
         if len(values) >= _MIN_URLS_FOR_ARROW:
-            try:
-                return list(self._flags_of_objects(values).tolist())
-            except MissingExtra:
-                pass  # a list needs no extra: the loop below gives the same verdicts
+            with suppress(MissingExtra):  # a list needs no extra: the loop gives the same verdicts
+                return list(self._masks.of_strings(_strings(values)).tolist())
         matches = self.matches
         return [is_text(each) and matches(each) for each in values]
 
     def _of_pandas(self, series: Any) -> Any:
-        from wildfilter.engine.matching.arrays import pa
-
         if getattr(series.dtype, "storage", "").startswith("pyarrow"):
-            flags = self._flags_of_arrow(pa.array(series.array))
+            flags = self._masks.of_arrow(series.array)
         else:
-            flags = self._flags_of_objects(series.to_numpy(object).tolist())
+            flags = self._masks.of_strings(_strings(series.to_numpy(object).tolist()))
         return sys.modules["pandas"].Series(flags, index=series.index, name=series.name)
 
-    def _of_polars(self, series: Any) -> Any:
-        import wildfilter.engine.matching.arrays  # noqa: F401  (names the extra, if it is missing)
 
-        return sys.modules["polars"].Series(series.name, self._flags_of_arrow(series.to_arrow()))
-
-    def _of_arrow(self, column: Any) -> Any:
-        from wildfilter.engine.matching.arrays import booleans, pa
-
-        verdicts = booleans(self._flags_of_arrow(column))
-        return pa.chunked_array([verdicts]) if isinstance(column, pa.ChunkedArray) else verdicts
-
-    def _flags_of_objects(self, values: Any) -> Any:
-        from wildfilter.engine.matching.arrays import np, pa, texts_from
-
-        if set(map(type, values)) <= {str, type(None)}:
-            try:
-                return self._flags_of_arrow(pa.array(values, pa.large_string()))
-            except UnicodeEncodeError:
-                pass  # Arrow's strings cannot hold a lone surrogate, but `Texts` can
-        verdicts = np.fromiter(map(is_text, values), bool, len(values))
-        urls = [each for each in values if isinstance(each, str)]
-        verdicts[verdicts.copy()] = self._match_texts(texts_from(urls))
-        return verdicts
-
-    def _flags_of_arrow(self, column: Any) -> Any:
-        from wildfilter.engine.matching.arrays import as_strings, flags_of, holds_text, np, texts_of
-
-        verdicts = np.zeros(len(column), bool)
-        if column.null_count == len(column):
-            return verdicts
-        if not holds_text(column.type):
-            raise TypeError(f"a URL must be text or null, not {column.type}")
-        for start in range(0, len(column), _SLICE):
-            urls = as_strings(column.slice(start, _SLICE))
-            rows = verdicts[start : start + _SLICE]
-            if urls.null_count:
-                rows[flags_of(urls.is_valid())] = self._match_texts(texts_of(urls.drop_null()))
-            else:
-                rows[:] = self._match_texts(texts_of(urls))
-        return verdicts
+def _strings(values: Sequence[Any]) -> Sequence[str | None]:
+    """Return the values with None for every kind of null."""
+    if set(map(type, values)) <= {str, type(None)}:
+        return values
+    return [each if is_text(each) else None for each in values]
 
 
 def is_text(value: object) -> TypeGuard[str]:

@@ -14,7 +14,7 @@ from wildfilter.urllists.bulk import Bulk
 from wildfilter.urllists.entries import Batch, Frame, Header
 
 if TYPE_CHECKING:
-    from wildfilter.engine.matching.columns import ColumnMatcher
+    from wildfilter.engine.matching.arrow.matcher import ColumnMatcher
 
 _SIGNED_WHOLE = ("list", "table", "jsonl")  # of the other kinds, --sign prints only the URLs
 
@@ -33,7 +33,7 @@ class Selection:
     @cached_property
     def mask(self) -> "ColumnMatcher":
         """Compile on first use, so that the engine loads in a worker and not before a fork."""
-        from wildfilter.engine.matching.columns import compile_columns
+        from wildfilter.engine.matching.arrow.matcher import compile_columns
 
         return compile_columns(self.node, self.matches)
 

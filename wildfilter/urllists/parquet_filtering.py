@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from wildfilter.base.errors import MatchTimeout, WildfilterError
 from wildfilter.base.source import printable
-from wildfilter.engine.matching.arrays import Flags, pa
+from wildfilter.engine.matching.arrow.arrays import Flags, pa
 from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.entries import Batch
 from wildfilter.urllists.filtering import Selection, Step

@@ -12,7 +12,7 @@ from typing import IO, Any
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.extras import from_extra
 from wildfilter.base.source import excerpt, printable
-from wildfilter.engine.matching.arrays import Flags, booleans, np, pa
+from wildfilter.engine.matching.arrow.arrays import Flags, booleans, np, pa
 
 with from_extra("columns", "pyarrow"):
     import pyarrow.parquet as pq

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.source import printable
-from wildfilter.engine.matching.arrays import pa
+from wildfilter.engine.matching.arrow.arrays import pa
 
 _NULL = "__HIVE_DEFAULT_PARTITION__"
 _TABLE_LOGS = {"_delta_log": "Delta Lake", ".hoodie": "Hudi", "metadata/*.metadata.json": "Iceberg"}

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from wildfilter.engine.matching import arrays
-from wildfilter.engine.matching.arrays import Flags, Texts, np
-from wildfilter.engine.matching.columns import ColumnMatcher
+from wildfilter.engine.matching.arrow import arrays
+from wildfilter.engine.matching.arrow.arrays import Flags, Texts, np
+from wildfilter.engine.matching.arrow.matcher import ColumnMatcher
 from wildfilter.urllists.blocks import Block, Problem
 from wildfilter.urllists.bulk import Bulk
 from wildfilter.urllists.entries import Batch, Records, Report

@@ -1,5 +1,6 @@
 import random
 import string
+from functools import cache
 from itertools import pairwise
 
 import pytest
@@ -62,27 +63,27 @@ def test_the_deciding_alternative_of_a_long_rule(corpus):
     assert explanation._repr_html_().count("<mark>sport</mark>") == 2
 
 
-def slip(url, chance):
+def with_typo(url, chance):
     at, char = chance.randrange(len(url) - 1), chance.choice(string.ascii_lowercase + "0123./-")
     middles = [char + url[at : at + 2], url[at + 1], char + url[at + 1], url[at + 1] + url[at]]
     return url[:at] + chance.choice(middles) + url[at + 2 :]
 
 
-def test_slips_in_urls_that_real_files_accept(corpus):
+def test_typos_in_urls_that_real_files_accept(corpus):
     chance, files, hits = random.Random(1), [], []
     for case in records(corpus / "nutch/real/verdicts.jsonl"):
         if case["loads"] and case["format"] == "nutch-regex":
             urls = [url for url, accepted in case["verdicts"] if accepted and len(url) > 1]
             if urls:
-                files.append(
-                    (wildfilter.load(corpus / "nutch/real" / case["file"], "nutch-regex"), urls)
-                )
+                files.append((corpus / "nutch/real" / case["file"], urls))
+    load = cache(lambda path: wildfilter.load(path, "nutch-regex"))
     while len(hits) < 100:
-        scope, urls = chance.choice(files)
+        path, urls = chance.choice(files)
+        scope = load(path)
         url = chance.choice(urls)
-        if scope.matches(slipped := slip(url, chance)):
+        if scope.matches(mistyped := with_typo(url, chance)):
             continue
-        explanation = scope.explain(slipped)
+        explanation = scope.explain(mistyped)
         if all(each.text == "-." for each in explanation.operands if each.decisive):
             [rule] = [each for each in scope.explain(url).operands if each.decisive]
             hits.append(explanation.closest is not None and explanation.closest.line == rule.line)

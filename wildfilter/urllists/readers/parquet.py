@@ -14,7 +14,7 @@ from typing import IO, Any
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.extras import from_extra
 from wildfilter.base.source import Source, excerpt, printable
-from wildfilter.engine.matching.arrays import as_strings, holds_text, pa, pc
+from wildfilter.engine.matching.arrow.arrays import as_strings, holds_text, pa, pc
 from wildfilter.urllists.blocks import SAMPLE_LINES
 from wildfilter.urllists.entries import Batch, Records, Report, Rows
 from wildfilter.urllists.layout import Layout

@@ -9,8 +9,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from wildfilter.base.errors import Inexpressible
-from wildfilter.engine.matching.arrays import Flags, Texts, Urls, np, positions_of
-from wildfilter.engine.matching.column_regexes import Searches, searches_for
+from wildfilter.engine.matching.arrow.arrays import Flags, Texts, Urls, np, positions_of
+from wildfilter.engine.matching.arrow.searches import Searches, searches_for
 from wildfilter.engine.matching.compiler import Matcher, compile_matcher
 from wildfilter.engine.matching.plan import All, AnyOf, Choice, Negated, Plan, Tests, plan
 from wildfilter.model import urls as grammar
