@@ -1,22 +1,11 @@
-"""What the formats' readers and writers share."""
+"""What a format's writer is given, and what it returns."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
-from wildfilter.base.errors import ParseError
-from wildfilter.base.limits import MAX_OPERANDS, TOO_MANY_OPERANDS
-from wildfilter.base.source import Span
-from wildfilter.language.typos import invisible_character
 from wildfilter.model.document import Document, Options, Reach
 from wildfilter.model.nodes import Assumption
-from wildfilter.model.reading import Reading
-
-WHOLE_LINE_COMMENT = re.compile(r"^ *(#.*)", re.DOTALL)
-TRAILING_COMMENT = re.compile(r"(#.*)", re.DOTALL)
-_RULE_LINE = re.compile(r"(?<![^\r\n])[ \t]*+[^\s#]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,20 +39,3 @@ class Writing:
     #: Where the text is a fragment: the smallest configuration around it, to be read back.
     in_context: str | None = None
     rewriting: Rewriting | None = None
-
-
-def rule_lines(
-    text: Span, reading: Reading, comment: re.Pattern[str] = WHOLE_LINE_COMMENT
-) -> Iterator[Span]:
-    """Yield every line that is not empty, and record its comment: the pattern's group 1."""
-    if len(text.text) > 2 * MAX_OPERANDS:  # refuse at once, not after building a million rules
-        rules = _RULE_LINE.finditer(text.text)
-        if extra := next(islice(rules, MAX_OPERANDS, None), None):
-            raise ParseError(TOO_MANY_OPERANDS, text.part(*extra.span()))
-    for line in text.lines():
-        rule = line
-        if found := comment.search(line.text):
-            reading.comments.append(line.part(*found.span(1)))
-            rule = line.part(0, found.start(1))
-        reading.findings += invisible_character(rule)
-        yield line

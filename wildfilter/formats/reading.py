@@ -46,7 +46,7 @@ def read_text(
 
 
 def _has_settings(format: Format, path: Path | None) -> bool:
-    """Whether the format has settings, or the file's name does: the format may be a mistake."""
+    """Return whether the file may hold settings. Its name counts too: the format may be wrong."""
     return not all(each.only_rules for each in (format, path and format_of(path)) if each)
 
 

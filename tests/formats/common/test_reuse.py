@@ -5,7 +5,7 @@ import json
 import pytest
 
 import wildfilter
-from wildfilter.formats import reuse
+from wildfilter.formats.common import reuse
 
 RULES = "org.archive.modules.deciderules"
 STAGES = "org.apache.stormcrawler.filtering"

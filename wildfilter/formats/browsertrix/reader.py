@@ -108,7 +108,7 @@ def read(reading: Reading) -> Document:
 
 
 def _content(value: Value) -> object:
-    """A key that is equal for equal scalars, and for the aliases of one list or mapping."""
+    """Return a key that is equal for equal scalars, and for the aliases of one list or mapping."""
     return value.span if isinstance(value.data, list | dict) else repr(value.data)
 
 
@@ -118,7 +118,7 @@ def _label(seeds: list[CrawlSeed]) -> str:
 
 
 def _without_seeds(top: Settings, reading: Reading) -> Node:
-    """Seeds often come on the command line. The scope that they would give is left open."""
+    """Read a file whose seeds come on the command line. Their scope is left open."""
     scope, place = _scope(top, _Patterns(reading), reading), implied(reading.text.source)
     for error in scope.invalid:
         reading.fail(error)
@@ -177,7 +177,7 @@ class _Patterns:
     def operands(
         self, setting: Value | None, view: View, invalid: list[ParseError]
     ) -> list[Operand]:
-        """The setting's patterns. A regex that JavaScript itself refuses is added to `invalid`."""
+        """Read a setting's patterns. Add each that JavaScript refuses to `invalid`."""
         operands = []
         for item in listed(setting):
             try:
@@ -243,7 +243,7 @@ def _rules(scope: _Scope, seeds: list[CrawlSeed], reading: Reading) -> Node:
 
 
 def _generated(scope: _Scope, seed: Link, span: Span) -> Iterator[Operand]:
-    """The include that the scopeType adds. The seed has lost its www."""
+    """Yield the include that the scopeType adds, for a seed without its www."""
     match scope.type:
         case "prefix":
             tree = seq(_ANY_WWW, Text(seed.host + seed.path[: seed.path.rindex("/") + 1]))

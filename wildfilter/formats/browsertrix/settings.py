@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import PurePosixPath
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.privacy import without_password
 from wildfilter.base.source import BOM, Span, excerpt
 from wildfilter.formats.browsertrix.views import web_url
+from wildfilter.formats.common.spelling import closest_key
 from wildfilter.formats.common.urls import Link
 from wildfilter.formats.common.values import Value
 from wildfilter.model.reading import Reading
@@ -18,7 +18,7 @@ from wildfilter.model.reading import Reading
 Settings = dict[str, Value]
 
 _SHARED_KEYS = ("scopeType", "include", "exclude", "depth", "extraHops")
-_SEED_KEYS = {name: name for name in (*_SHARED_KEYS, "url", "allowHash", "sitemap")}
+_SEED_KEYS = (*_SHARED_KEYS, "url", "allowHash", "sitemap")
 _TOP_KEYS = {
     **{name: name for name in (*_SHARED_KEYS, "seeds", "seedFile", "blockRules")},
     "failOnFailedSeed": "failOnFailedSeed",
@@ -51,7 +51,7 @@ def top_settings(root: Value, reading: Reading) -> Settings:
         elif name:
             settings[name] = value
         elif camel_case not in _LOOKALIKES:
-            _check_spelling(value.key, _TOP_KEYS, reading)
+            _warn_misspelt(value.key, closest_key(key, _TOP_KEYS), reading)
     if not settings:
         message = (
             "this is no Browsertrix crawl: it has no seeds, include or exclude at the top level"
@@ -74,14 +74,14 @@ def read_seeds(top: Settings, reading: Reading) -> Iterator[CrawlSeed]:
 
 
 def listed(value: Value | None) -> list[Value]:
-    """The items of a setting that takes one or a list. An alias that repeats one is left out."""
+    """Return the items of a setting that takes one or a list, without repeated aliases."""
     if value is None or value.data in (None, ""):
         return []
     return list(dict.fromkeys(value.data)) if isinstance(value.data, list) else [value]
 
 
 def number(settings: Settings, name: str, default: int) -> int:
-    """A setting's whole number. As in JavaScript, null counts as 0."""
+    """Return a setting's whole number. As in JavaScript, null counts as 0."""
     if name not in settings:
         return default
     return 0 if settings[name].data is None else settings[name].as_integer()
@@ -98,22 +98,15 @@ def _own_settings(seed: Value, reading: Reading) -> Settings:
     seed.required("url")
     members = seed.as_mapping()
     for key in (key for key in members if key not in _SEED_KEYS):
-        if _TOP_KEYS.get(key) in _SEED_KEYS:
-            _misspelt(members[key].key, _TOP_KEYS[key], reading)
-        else:
-            _check_spelling(members[key].key, _SEED_KEYS, reading)
+        meant = _TOP_KEYS[key] if _TOP_KEYS.get(key) in _SEED_KEYS else closest_key(key, _SEED_KEYS)
+        _warn_misspelt(members[key].key, meant, reading)
     return {key: value for key, value in members.items() if key in _SEED_KEYS}
 
 
-def _check_spelling(key: Span, known: dict[str, str], reading: Reading) -> None:
-    by_letters = {name.lower(): name for name in known}
-    if close := get_close_matches(re.sub("[-_]", "", key.text.lower()), by_letters, 1, 0.85):
-        _misspelt(key, by_letters[close[0]], reading)
-
-
-def _misspelt(key: Span, meant: str, reading: Reading) -> None:
-    message = f"Browsertrix ignores the key {excerpt(key.text)} here"
-    reading.warn("unknown-key", key, message, f"write {meant}", replacement=meant)
+def _warn_misspelt(key: Span, meant: str | None, reading: Reading) -> None:
+    if meant:
+        message = f"Browsertrix ignores the key {excerpt(key.text)} here"
+        reading.warn("unknown-key", key, message, f"write {meant}", replacement=meant)
 
 
 def _seed(written: Span, settings: Settings, reading: Reading) -> Iterator[CrawlSeed]:

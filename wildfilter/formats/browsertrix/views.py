@@ -71,7 +71,7 @@ def _escaped(text: str, special: str) -> str:
 
 
 def _resolved(path: str) -> str:
-    """The path escaped, and without its . and .. segments."""
+    """Escape the path, and resolve its dot segments as a browser does."""
     escaped = _escaped(path, "")  # or a space at its end would be dropped
     return normalize_url(f"http://host{escaped}").removeprefix("http://host")
 
@@ -88,7 +88,7 @@ def _sorted_query(query: str) -> str:
 
 
 def _recoded(text: str, space: str) -> str:
-    """An escape of a reserved character stays, and the rest is escaped only where it must be."""
+    """Keep the escapes of reserved characters, and escape the rest only where it must be."""
     pieces = _KEPT_IN_QUERY.split(text)
     pieces[1::2] = map(str.upper, pieces[1::2])
     pieces[::2] = [
@@ -112,7 +112,7 @@ def _restated(operand: Operand) -> Node:
 
 
 def _with_java_dot(tree: Tree) -> Tree:
-    """JavaScript's dot differs only beyond ASCII, and Java's can be written as a dot."""
+    """Replace JavaScript's dot with Java's, which is the same in ASCII and shorter to write."""
     return DOT if tree == _JAVASCRIPT_DOT else tree
 
 

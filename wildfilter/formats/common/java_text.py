@@ -1,12 +1,13 @@
-"""A rule file's text, as Nutch decodes it."""
+"""A rule file's text, as a crawler in Java decodes it."""
 
 import re
 
 from wildfilter.base.files import NOT_UTF8
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import BOM, Span, encoded, excerpt
+from wildfilter.formats.common.spelling import intended_host
 from wildfilter.model.reading import Reading
-from wildfilter.model.urls import host, is_site_name
+from wildfilter.model.urls import is_site_name
 from wildfilter.regexes.charset import has_no_controls
 
 BLANKS = "".join(map(chr, range(0x21)))  # what Java's trim() removes
@@ -14,7 +15,7 @@ _UNDECODED = re.compile(r"[\udc80-\udcff]+")
 
 
 def decoded(text: Span) -> Span:
-    """The text as Java decodes it: invalid bytes become U+FFFD, and a byte-order mark stays."""
+    """Decode as Java does: invalid bytes become U+FFFD, and a byte-order mark stays."""
     return text.sub(_UNDECODED, lambda run: encoded(run[0]).decode("utf-8", "replace"))
 
 
@@ -23,7 +24,7 @@ def trimmed(span: Span) -> Span:
 
 
 def fits_a_line(entry: str, markers: str) -> bool:
-    """Whether the text can stand alone on a line, where `markers` would start something else."""
+    """Return whether the text can be a line of its own. `markers` start other kinds of line."""
     return has_no_controls(entry) and entry == entry.strip(BLANKS) and entry[0] not in markers
 
 
@@ -47,12 +48,11 @@ def read_rule_text(text: Span, reading: Reading) -> Span:
 
 
 def name_findings(name: Span, folds_case: bool = False) -> list[Finding]:
-    """For an entry that is compared, as it stands, with the names of a host."""
+    """Warn of an entry that is compared literally with host names, and is not one."""
     text = name.text.lower()
     if is_site_name(text.removesuffix(".")) and (folds_case or text == name.text):
         return []
-    first = (text.lstrip("+").split() or [""])[0]
-    guess = "".join(host(first if "://" in first else f"http://{first}")).lstrip("*.")
-    fix = f"write {guess}" if is_site_name(guess) else "write a bare host name in lower case"
+    guess = intended_host((text.lstrip("+").split() or [""])[0])
+    fix = f"write {guess}" if guess else "write a bare host name in lower case"
     message = f"'{excerpt(name.text)}' is taken literally, and matches no normal host"
     return [finding("not-a-host", name, message, fix)]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from wildfilter.formats.common.java_text import BLANKS
+from wildfilter.formats.common.urls import without_dot_segments
 
 _URL = re.compile(
     r"(?:url:)?(?P<scheme>https?|ftp|file|jar):(?://(?!//)(?P<authority>[^/?#]*))?"
@@ -68,16 +69,7 @@ def is_valid_uri(text: str) -> bool:
 
 def normalise_path(path: str) -> str:
     """Resolve an absolute path as `URI.normalize` does: merge slashes, and keep a leading `..`."""
-    kept: list[str] = []
-    is_folder = False
-    for segment in path.split("/"):
-        is_folder = True
-        if segment == ".." and kept and kept[-1] != "..":
-            kept.pop()
-        elif segment not in ("", "."):
-            kept.append(segment)
-            is_folder = False
-    return "/" + "/".join([*kept, ""] if is_folder else kept)
+    return without_dot_segments(re.sub("//+", "/", path), climbs_above_root=True)
 
 
 def _is_host(host: str) -> bool:

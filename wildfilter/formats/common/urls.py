@@ -39,18 +39,21 @@ def without_default_port(host: str, scheme: str) -> str:
     return host.removesuffix(f":{DEFAULT_PORTS[scheme]}") if scheme in DEFAULT_PORTS else host
 
 
-def without_dot_segments(path: str) -> str:
-    """Resolve `.` and `..` in an absolute path, as RFC 3986 does. An empty path becomes `/`."""
+def without_dot_segments(path: str, climbs_above_root: bool = False) -> str:
+    """Resolve `.` and `..` in an absolute path. An empty path becomes `/`.
+
+    RFC 3986 drops a `..` that would leave the root. With `climbs_above_root`, it stays.
+    """
     kept: list[str] = []
-    segments = path.split("/")[1:]
-    for segment in segments:
-        if segment == "..":
-            del kept[-1:]
-        elif segment != ".":
+    is_folder = False
+    for segment in path.split("/")[1:]:
+        is_folder = True
+        if segment == ".." and kept and kept[-1] != "..":
+            kept.pop()
+        elif segment != "." and (segment != ".." or climbs_above_root):
             kept.append(segment)
-    if segments[-1:] in (["."], [".."]):
-        kept.append("")  # such a path names a folder
-    return "/" + "/".join(kept)
+            is_folder = False
+    return "/" + "/".join([*kept, ""] if is_folder else kept)
 
 
 def decode_escapes(text: str, codes: str) -> str:

@@ -7,14 +7,13 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import BOM, Span, implied
-from wildfilter.formats.base import rule_lines
+from wildfilter.formats.common.lines import UNINDENTED_COMMENT, rule_lines
 from wildfilter.language.operands import read_regex
 from wildfilter.model.document import Document, Reach
 from wildfilter.model.nodes import URL, FirstMatch, Node, Operand, Rule, any_of
 from wildfilter.model.reading import Reading
 from wildfilter.regexes.tree import Backref, Tree, contains
 
-_COMMENT = re.compile(r"^(#.*)", re.DOTALL)
 _PLACEHOLDER = re.compile(r"\{(any_start_netloc|primary_netloc|primary_url)\}")
 _NUMBERED_REFERENCE = re.compile(r"(?<!\\)(?:\\\\)*\\[1-9]")
 _GLOBAL_FLAGS = re.compile(r"\(\?[a-z]+\)")
@@ -24,18 +23,17 @@ def read(reading: Reading) -> Document:
     text = reading.text
     check_utf8(text)
     rules = []
-    for line in rule_lines(text, reading, _COMMENT):
-        if not line.text.startswith("#"):
-            with reading.recovering():
-                reading.findings += _misreadings(line)
-                rules.append(Rule(False, _pattern(line, reading), line))
+    for line in rule_lines(text, reading, UNINDENTED_COMMENT):
+        with reading.recovering():
+            reading.findings += _misreadings(line)
+            rules.append(Rule(False, _pattern(line, reading), line))
     reason = "an ignore list only narrows a crawl that stays below its start URL"
     reading.reaches.append(Reach(implied(text.source), reason, "folder"))
     return reading.finish(FirstMatch(tuple(rules), True, implied(text.source, "no rule matched")))
 
 
 def _pattern(line: Span, reading: Reading) -> Node:
-    """grab-site tries a line once for each start URL's host, and so do we."""
+    """Read a line once for each start URL's host, as grab-site does."""
     given = dict(reading.options.get("properties") or {})
     patterns = []
     for netloc in given.get("any_start_netloc", "").split(","):
@@ -59,7 +57,7 @@ def _filled_in(line: Span, values: dict[str, str]) -> Span:
 
 
 def _changed_by_joining(line: Span, tree: Tree) -> Iterator[Finding]:
-    """grab-site puts each line in a group, and joins them in an order that varies between runs."""
+    """Warn of what breaks when grab-site joins the lines, in an order that varies between runs."""
     joins = "grab-site joins all lines into one regex"
     if contains(tree, Backref) and _NUMBERED_REFERENCE.search(line.text):
         message = f"{joins}, which renumbers the groups, so this backreference misses its own"

@@ -68,12 +68,12 @@ class Beans:
                         self._override(key, value)
 
     def of_kind(self, ending: str) -> list[Bean]:
-        """The top-level beans whose class's name has this ending."""
+        """List the top-level beans whose class's name has this ending."""
         elements = (each for each in self.root.children if each.tag == "bean")
         return [self.bean(each) for each in elements if _attribute(each, "class").endswith(ending)]
 
     def class_of(self, written: Written) -> str:
-        """A bean's class, without building a bean that has no parent. Empty for another value."""
+        """Return a bean's class, or an empty text for another value. Build it only if needed."""
         element = self.followed(written)
         if isinstance(element, Span):
             return ""
@@ -122,7 +122,7 @@ class Beans:
         return value
 
     def followed(self, written: Written) -> Written:
-        """What a <ref> names, or a <value> holds."""
+        """Return what a <ref> names, or a <value> holds."""
         if isinstance(written, Span):
             return written
         if written.tag == "ref":
@@ -221,7 +221,7 @@ class Beans:
             yield prop.attributes["key"], prop.text.strip()
 
     def _property_lines(self, block: Span) -> Iterator[tuple[Span, Span]]:
-        """Java's properties format."""
+        """Yield the keys and values of a text in Java's properties format."""
         for found in _PROPERTY_LINE.finditer(block.text):
             if found["comment"]:
                 self.reading.comments.append(block.part(*found.span()))
@@ -263,7 +263,7 @@ class Beans:
 
 
 def _class_span(bean: Element) -> Span:
-    """The class's name without its package, which is how an explanation should quote a rule."""
+    """Return the class's name without its package, as an explanation quotes it."""
     written = bean.attributes.get("class")
     return written.part(written.text.rfind(".") + 1) if written else bean.place
 
@@ -290,7 +290,7 @@ def _contents(element: Element) -> list[Element]:
 
 
 def _value_of(holder: Element) -> Written:
-    """The value of a <property> or <constructor-arg>. An empty one stands for itself."""
+    """Return the value of a <property> or <constructor-arg>. An empty one stands for itself."""
     if "ref" in holder.attributes:
         return _reference(holder.attributes["ref"])
     return holder.attributes.get("value") or next(iter(_contents(holder)), holder)

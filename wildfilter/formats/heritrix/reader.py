@@ -9,8 +9,7 @@ from wildfilter.formats.heritrix import surts
 from wildfilter.formats.heritrix.beans import MAX_DEPTH, Bean
 from wildfilter.formats.heritrix.job import Job
 from wildfilter.formats.heritrix.regexes import whole_url
-from wildfilter.formats.heritrix.rules import HOP_LIMITS, check_properties, read_rule
-from wildfilter.formats.heritrix.rules import PACKAGE as PACKAGE
+from wildfilter.formats.heritrix.rules import HOP_LIMITS, PACKAGE, check_properties, read_rule
 from wildfilter.formats.heritrix.views import MAX_URL_LENGTH, OVERLONG, SURT
 from wildfilter.model.document import Document, depth_limit
 from wildfilter.model.nodes import ANYTHING, Const, FirstMatch, Operand, Rule, negation, operands_in

@@ -41,7 +41,7 @@ PRESETS = {
 
 
 def built_in(pattern: str, place: Span) -> Operand:
-    """A regex to search for, which stands for what a rule's class does."""
+    """Build the test that a rule's class has built in, from a regex to search for."""
     return Operand(Regex(read_java(pattern)), SEEN_URL, place)
 
 
@@ -86,7 +86,7 @@ def _misses_the_start(tree: Tree) -> bool:
 
 
 def _stops_early(tree: Tree) -> bool:
-    """Whether it ends like a prefix: in a folder or a parameter's name, or as one literal URL."""
+    """Return whether it ends like a prefix: in a folder or a parameter, or as a literal URL."""
     last = items_of(tree)[-1]
     is_open = any(isinstance(node, Repeat) and node.most is None for node in walk(tree))
     return isinstance(last, Text) and (last.text[-1] in "/=?" or not is_open)

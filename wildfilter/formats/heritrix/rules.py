@@ -120,9 +120,8 @@ def _regexes(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
             operands.append(whole_url(job.beans.text(each), job.reading))
     if operands and "decision" not in bean.properties:
         message = f"{bean.kind} has no decision, so it accepts, on any site"
-        job.reading.warn(
-            "implied-decision", bean.place, message, "set decision to REJECT or ACCEPT"
-        )
+        fix = "set decision to REJECT or ACCEPT"
+        job.reading.warn("implied-decision", bean.place, message, fix)
     if job.beans.flag(bean, "listLogicalOr", True):
         yield from operands
     elif operands:

@@ -55,7 +55,7 @@ class Seeds:
 
 
 def read(reading: Reading) -> Document:
-    """A list on its own. Its SURTs need no `+`, since the surts.dump of a crawl has none."""
+    """Read a list on its own. Its SURTs need no `+`, since a crawl's surts.dump has none."""
     prefixes, unmarked = [], []
     for entry in _entries(reading.text, reading):
         if re.match(r"\w+://\(", entry.text):
@@ -77,7 +77,7 @@ def read(reading: Reading) -> Document:
 
 
 def read_prefixes(text: Span, reading: Reading) -> list[Prefix]:
-    """The prefixes of a rule's `surtsSource`."""
+    """Read the prefixes of a rule's `surtsSource`."""
     prefixes = [prefix for entry in _entries(text, reading) for prefix in _listed(entry, reading)]
     _check_prefixes(prefixes, reading)
     return prefixes
@@ -110,7 +110,7 @@ def operand_of(prefix: Prefix) -> Operand:
 
 
 def with_sites(listing: FirstMatch) -> FirstMatch:
-    """Whole domains as `site:` terms, which read well and merge in a translation.
+    """Restate whole domains as `site:` terms, which read well and merge in a translation.
 
     A site has no scheme. So this is exact only where http prefixes are all that accepts, and
     one more rule can reject the other schemes first.
@@ -142,13 +142,13 @@ def _as_site(node: Node) -> Node:
 
 
 def as_host(prefix: Prefix) -> Prefix:
-    """The prefix for its one host, as OnHostsDecideRule takes it."""
+    """Widen the prefix to its host, as OnHostsDecideRule does."""
     host, closed, _ = prefix.text.partition(")")
     return Prefix(f"{host})" if closed else f"{host.removesuffix(',')},)", prefix.span)
 
 
 def as_domain(prefix: Prefix) -> Prefix:
-    """The prefix for its whole domain, as OnDomainsDecideRule takes it."""
+    """Widen the prefix to its domain, as OnDomainsDecideRule does."""
     return Prefix(prefix.text.partition(")")[0].removesuffix("www,"), prefix.span)
 
 
@@ -167,7 +167,7 @@ def _entries(text: Span, reading: Reading) -> Iterator[Span]:
 
 
 def _listed(entry: Span, reading: Reading) -> list[Prefix]:
-    """The prefix, if any, that a line of a SURT file gives."""
+    """Return the prefix, if any, that a line of a SURT file gives."""
     if entry.text == "+" or entry.text.startswith("-"):
         fix = "write + before a prefix, even for a rule that rejects; - is for the seeds"
         _skip(entry, "a SURT file takes only URLs, hosts and + lines", fix, reading)
@@ -178,12 +178,12 @@ def _listed(entry: Span, reading: Reading) -> list[Prefix]:
 
 
 def _signed_prefix(text: str) -> str:
-    """The prefix for what follows a + or -."""
+    """Return the prefix for what follows a + or -."""
     return text.lower() if text.find("(") > 0 else _implied_by(text)
 
 
 def _implied_by(url: str) -> str:
-    """A URL is cut after its last slash. A host with no slash stays open to subdomains."""
+    """Return a URL's prefix, up to its last slash. A bare host's covers its subdomains."""
     if not re.match("[^.:]*:", url):
         url = f"http://{url}"
     tidy = tidied(url)
@@ -219,7 +219,7 @@ def _skip(line: Span, reason: str, fix: str, reading: Reading) -> None:
 
 
 def _note_once(code: str, entries: list[Span], message: str, fix: str, reading: Reading) -> None:
-    """One note for all these entries, since a list may have thousands."""
+    """Add one note for all these entries, since a list may have thousands."""
     if entries:
         more = f" and {plural(len(entries) - 1, 'other')}" if entries[1:] else ""
         message = f"{excerpt(entries[0].text)}{more}: {message}"

@@ -45,7 +45,7 @@ AS_HERITRIX_LEAVES_THEM = Assumption(
 
 @lru_cache(maxsize=1)  # each view asks for the same URL in turn
 def tidied(url: str) -> str:
-    """What Heritrix makes of a link before any rule sees it."""
+    """Rewrite a link as Heritrix does before any rule sees it."""
     if _is_tidy(url):
         return url
     url = re.sub("[\r\n]", "", url.replace("\xa0", " ").strip()).partition("#")[0]
@@ -71,7 +71,7 @@ def _split_port(place: str) -> tuple[str, str]:
 
 
 def surt_form(url: str) -> str:
-    """The SURT of a tidied URL, as it is compared: in lower case, and with http for https."""
+    """Return a tidied URL's SURT as it is compared: in lower case, with http for https."""
     if not (link := split_link(url)):
         return url
     scheme, user, _, path, query, _ = link
@@ -84,7 +84,7 @@ def surt_form(url: str) -> str:
 
 
 def prefix_tree(prefix: str) -> Tree:
-    """A tree found in the URLs, as Heritrix leaves them, whose SURT starts with the prefix."""
+    """Build a regex for the tidied URLs whose SURT starts with the prefix."""
     if re.fullmatch(r"[a-z0-9]+:/{0,2}", prefix):
         prefix = prefix.rstrip("/") + "//("
     found = _PREFIX_PARTS.fullmatch(prefix)
@@ -103,15 +103,14 @@ def prefix_tree(prefix: str) -> Tree:
 
 
 def domain_of(host: str) -> str | None:
-    """`ex.org` for `org,ex,`. None if no host has this SURT."""
+    """Turn `org,ex,` into `ex.org`. Return None if no host has this SURT."""
     name = ".".join(reversed(host.split(",")[:-1]))
-    return (
-        name if re.fullmatch("(?:[a-z0-9_-]+,)+", host) and not re.fullmatch(_IPV4, name) else None
-    )
+    is_name = re.fullmatch("(?:[a-z0-9_-]+,)+", host) and not re.fullmatch(_IPV4, name)
+    return name if is_name else None
 
 
 def _open_hosts(start: str) -> Tree:
-    """The hosts whose SURT starts in this way, perhaps in the middle of a label."""
+    """Build a regex for the hosts whose SURT starts in this way, perhaps within a label."""
     if not start:
         return text("")
     ways = []

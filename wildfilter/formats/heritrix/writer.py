@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 from wildfilter.engine.rewriting.combined import check_dialect
 from wildfilter.formats.base import Rewriting, WriteOptions, Writing
 from wildfilter.formats.comments import Comments, in_xml
-from wildfilter.formats.heritrix.reader import PACKAGE
+from wildfilter.formats.heritrix.rules import PACKAGE
 from wildfilter.formats.heritrix.views import AS_HERITRIX_LEAVES_THEM, tidied
 from wildfilter.formats.lists import Entry, as_lists, own_text
 from wildfilter.model.nodes import Node

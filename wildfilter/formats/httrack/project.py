@@ -67,7 +67,7 @@ def read(reading: Reading) -> Document:
 
 
 def _address(start: Span) -> tuple[str, str, str]:
-    """The scheme, the host with its port, and what follows."""
+    """Split a start URL into its scheme, its host with the port, and the rest."""
     url = start.text if "://" in start.text else f"http://{start.text}"
     host, _, rest = subjects(url)[-1].partition("/")
     return url.partition("://")[0].lower(), host, f"/{rest}"
@@ -79,7 +79,7 @@ def _url(start: Span) -> str:
 
 
 def _default_scope(starts: list[Span], settings: ProjectSettings, reading: Reading) -> list[Rule]:
-    """What HTTrack takes where no rule of the user's matches."""
+    """Build the rules for what HTTrack takes where none of the user's matches."""
     if settings.external_depth:
         return [Rule(True, Const(True, settings.external_depth), settings.external_depth)]
     tests: dict[Node, Span] = {}
@@ -110,7 +110,7 @@ def _scope_of(start: Span, settings: ProjectSettings) -> Iterator[Node]:
 
 
 def _exempt_starts(starts: list[Span], rules: list[Rule], reading: Reading) -> Iterator[Rule]:
-    """A start URL is fetched even if the rules reject it."""
+    """Yield a rule for each start URL that the rules reject, since it is fetched anyway."""
     accepts = compile_matcher(FirstMatch(tuple(rules), False))
     for start in starts:
         url = _url(start)

@@ -70,7 +70,7 @@ _AS_HTTRACK_LEAVES_THEM = Assumption(
 
 
 def subjects(url: str) -> tuple[str, ...]:
-    """The URL as HTTrack rewrites it, with its scheme and without."""
+    """Rewrite the URL as HTTrack does. Return it with its scheme and without."""
     if not (link := split_link(url)):
         return (url,)
     scheme, user, host, path, query, _ = link
@@ -126,7 +126,7 @@ def read(reading: Reading) -> Document:
 
 
 def read_rules(words: list[Span], reading: Reading, decode: bool = False) -> list[Rule]:
-    """The rules that can judge a URL, with the last one first.
+    """Read the rules that can judge a URL, and list the last one first.
 
     HTTrack decodes needless escapes in a rule on its command line, but not in a file of rules.
     """
@@ -149,7 +149,7 @@ def read_rules(words: list[Span], reading: Reading, decode: bool = False) -> lis
 
 
 def pattern_test(pattern: str, word: Span) -> Operand:
-    """`word` is the rule that holds the pattern, or the start URL that implies it."""
+    """Read a pattern. `word` is the rule that holds it, or the start URL that implies it."""
     if pattern == "*":
         return Operand(ANYTHING, URL, word)
     items: list[Tree] = []

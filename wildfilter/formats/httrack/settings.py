@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.source import BOM, Span, excerpt
-from wildfilter.formats.base import rule_lines
+from wildfilter.formats.common.lines import rule_lines
+from wildfilter.formats.common.spelling import closest_key
 from wildfilter.formats.httrack.rules import WORD
 from wildfilter.model.reading import Reading
 
@@ -47,7 +47,7 @@ _REFUSED = {
 
 @dataclass
 class ProjectSettings:
-    """Each span is the setting that switched the thing on."""
+    """What decides a project's scope. A span is the setting that switches its option on."""
 
     words: list[Span] = field(default_factory=list)  # start URLs and rules
     direction: str = "D"  # S: the same directory; D: down; B: up and down
@@ -135,7 +135,7 @@ def _unquoted(argument: Span) -> Span:
 
 
 def _is_option(text: str) -> bool:
-    """Options and rules both start with a minus. This is how HTTrack tells them apart."""
+    """Tell an option from a rule as HTTrack does. Both start with a minus."""
     is_rule = "/" in text or "*" in text or ("." in text and "%" not in text)
     return text.startswith("-") and not is_rule
 
@@ -161,21 +161,16 @@ def _profile_lines(text: Span, reading: Reading) -> dict[str, Span]:
         if key in _KEYS and key in lines:
             message = f"WinHTTrack reads only the {key} of line {lines[key].line}, as is done here"
             reading.warn("repeated-key", line, message, "keep one of the two")
-        elif key not in _KEYS and (meant := _meant(key)):
+        elif key not in _KEYS and (meant := closest_key(key, _KEYS)):
             message = f"HTTrack has no key '{excerpt(key)}', and ignores this line"
-            reading.warn("unknown-key", line, message, f"write {meant}=")
+            place = line.part(0, len(key))
+            reading.warn("unknown-key", place, message, f"write {meant}=", replacement=meant)
         lines.setdefault(key, line)
     return lines
 
 
-def _meant(key: str) -> str | None:
-    known = {each.lower(): each for each in _KEYS}
-    close = get_close_matches(key.lower(), known, 1, 0.85)
-    return known[close[0]] if close and not _COMMENT.match(key) else None
-
-
 def _check_numbering(values: dict[str, Span]) -> None:
-    """WebHTTrack, whose full profile starts with the URLs, long counted its choices from 1."""
+    """Refuse a profile by WebHTTrack whose choices may count from 1, as they long did."""
     is_web = "ParseAll" in values and next(iter(values)) == "CurrentUrl"
     choices = [values[key] for key in _CHOICES if key != "Near" and key in values]
     numbers = [each for each in choices if each.text]
@@ -186,7 +181,7 @@ def _check_numbering(values: dict[str, Span]) -> None:
 
 
 def _option_for(key: str, value: str, line: Span) -> str:
-    """The command line's option that means the same, or nothing."""
+    """Return the command line's option that means the same, or an empty text."""
     if key in _CHOICES and value == "-1":  # nothing is chosen, so the default holds
         return ""
     if key in _NUMBERS and value.isdecimal():

@@ -21,7 +21,7 @@ from wildfilter.model.nodes import (
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    """The subjects with one of the entries get the verdict opposite to `default`."""
+    """A filter as a list: a subject with one of the entries gets the opposite of `default`."""
 
     default: bool
     entries: dict[str, Operand]

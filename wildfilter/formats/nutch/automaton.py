@@ -9,9 +9,9 @@ from wildfilter.base.source import Span
 from wildfilter.engine.rewriting.portable import check_operands
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.comments import Comments
+from wildfilter.formats.common.java_views import URL_IN_UNITS
 from wildfilter.formats.first_match import reachable_rules, rule_text
 from wildfilter.formats.nutch.rule_file import read_rule_file
-from wildfilter.formats.nutch.views import URL_IN_UNITS
 from wildfilter.language.operands import regex_error
 from wildfilter.model.as_regex import form_assumptions, url_tree
 from wildfilter.model.document import Document
@@ -70,9 +70,8 @@ def _misread(line: Span) -> Iterator[Finding]:
         elif found["operator"]:
             meaning = {"&": "both sides", "@": "any text", "#": "nothing at all"}[found[0]]
             message = f"{found[0]} is an operator here, and matches {meaning}"
-            yield finding(
-                "automaton-operator", span, message, f"write \\{found[0]} for the character"
-            )
+            fix = f"write \\{found[0]} for the character"
+            yield finding("automaton-operator", span, message, fix)
         else:
             continue
         return

@@ -135,7 +135,7 @@ def _is_conf(folder: Path) -> bool:
 
 
 def _stage(plugin: _Plugin, properties: Properties, reading: Reading) -> Document:
-    """One plugin's rules, from its property or its file."""
+    """Read one plugin's rules, from its property or its file."""
     inline = properties.get(f"urlfilter.{plugin.kind}.rules")
     is_inline = plugin.kind != "fast" and f"urlfilter.{plugin.kind}.rules" in properties.values
     nested = reading.nested(f"nutch-{plugin.kind}", inline)
@@ -157,7 +157,7 @@ def _stage(plugin: _Plugin, properties: Properties, reading: Reading) -> Documen
 
 
 def _missing_file(plugin: _Plugin, properties: Properties) -> Finding:
-    """A warning, or an error if Nutch stops without the file."""
+    """Return the warning for a missing file. Raise an error if Nutch stops without it."""
     name = _file_name(plugin, properties)
     fix = "put the file in the folder, and name it without a path"
     if properties.resource(f"{name.text}.template"):
@@ -169,7 +169,7 @@ def _missing_file(plugin: _Plugin, properties: Properties) -> Finding:
 
 
 def _unread(properties: Properties, overrides: Mapping[str, str]) -> Iterator[Finding]:
-    """Overrides whose names look like misspellings."""
+    """Warn of the overrides whose names look like misspellings."""
     for name in sorted(overrides.keys() - properties.asked):
         if meant := get_close_matches(name, properties.asked, 1, 0.9):
             message = f"no filter or normaliser here reads {name}"

@@ -1,6 +1,5 @@
 """Domain lists: a URL is listed if its public suffix, its domain or its host equals an entry."""
 
-import re
 from collections.abc import Iterator
 from itertools import count
 
@@ -10,11 +9,12 @@ from wildfilter.base.source import NOWHERE, Span, implied
 from wildfilter.engine.matching.compiler import compile_matcher
 from wildfilter.engine.rewriting.portable import pruned
 from wildfilter.engine.rewriting.recover import recover
-from wildfilter.formats.base import WriteOptions, Writing, rule_lines
+from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.comments import Comments, with_entries
 from wildfilter.formats.common.java_text import name_findings, read_rule_text, trimmed
 from wildfilter.formats.common.java_views import NORMALISED, unparseable_rule
-from wildfilter.formats.common.public_suffixes import rules_under, suffix_of
+from wildfilter.formats.common.lines import UNINDENTED_COMMENT, rule_lines
+from wildfilter.formats.nutch.public_suffixes import rules_under, suffix_of
 from wildfilter.formats.nutch.views import LISTED, MAX_SUBDOMAIN_DEPTH, listed_names
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import (
@@ -34,7 +34,6 @@ from wildfilter.model.nodes import (
 from wildfilter.model.reading import Reading
 from wildfilter.model.urls import is_site_name, parent_names
 
-_COMMENT = re.compile(r"^(#.*)", re.DOTALL)
 _NO_HOST = "no-host.invalid."  # an empty list would accept everything
 
 
@@ -48,12 +47,8 @@ def read_denylist(reading: Reading) -> Document:
 
 def _read(accepts_listed: bool, reading: Reading) -> Document:
     text = read_rule_text(reading.text, reading)
-    lines = (
-        line
-        for line in rule_lines(text, reading, _COMMENT)
-        if line.text.strip() and line.text[0] != "#"
-    )
-    entries = [trimmed(line) for line in lines]
+    lines = rule_lines(text, reading, UNINDENTED_COMMENT)
+    entries = [trimmed(line) for line in lines if line.text.strip()]
     reading.findings += (f for entry in entries for f in _misread(entry))
     rules = [
         Rule(accepts_listed, Operand(glob([entry.text.lower()]), LISTED, entry), entry)
@@ -122,7 +117,7 @@ def _write(accepts_listed: bool, node: Node, options: WriteOptions) -> Writing:
 
 
 def _hosts(names: list[str], other: str) -> Iterator[str]:
-    """One host of each kind that the filter or a list can tell apart. `other` is a new label."""
+    """Yield a host of each kind that the filter or a list tells apart. `other` is a new label."""
     yield f"{other}-"
     ruled = [rule for name in names for rule in rules_under(name)]
     for name in dict.fromkeys(parent for each in names + ruled for parent in parent_names(each)):

@@ -1,6 +1,7 @@
 """fast-urlfilter.txt: under each host or domain, the paths to deny."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from wildfilter.base.errors import Inexpressible, Obstacle, ParseError
@@ -10,7 +11,7 @@ from wildfilter.engine.rewriting.combined import combined_pattern
 from wildfilter.engine.rewriting.logic import both, disjuncts, push_not
 from wildfilter.engine.rewriting.portable import check_operands, pruned
 from wildfilter.engine.rewriting.recover import recover
-from wildfilter.formats.base import TRAILING_COMMENT, WriteOptions, Writing, rule_lines
+from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.comments import Comments, hashed
 from wildfilter.formats.common.java_text import name_findings, read_rule_text, trimmed
 from wildfilter.formats.common.java_views import (
@@ -20,6 +21,7 @@ from wildfilter.formats.common.java_views import (
     NORMALISED,
     unparseable_rule,
 )
+from wildfilter.formats.common.lines import TRAILING_COMMENT, rule_lines
 from wildfilter.language.operands import InvalidRegex, read_regex
 from wildfilter.model.as_regex import PARTS, part_tree, subject_tree
 from wildfilter.model.document import Document
@@ -56,9 +58,8 @@ def read(reading: Reading) -> Document:
     text = read_rule_text(reading.text, reading)
     rules = [unparseable_rule(text.source)]
     scope: list[Node] | None = None
-    for whole in rule_lines(text, reading, TRAILING_COMMENT):
-        line = trimmed(whole.part(0, len(whole.text.partition("#")[0])))
-        words = [line.part(*word.span()) for word in _WORD.finditer(line.text)]
+    for line in map(trimmed, rule_lines(text, reading, TRAILING_COMMENT)):
+        words = list(line.matches(_WORD))
         if line.text.startswith(("Host", "Domain")):
             with reading.recovering():
                 scope = _scope(line, words)
@@ -70,7 +71,7 @@ def read(reading: Reading) -> Document:
                     reading.findings.append(rule)
                     continue
                 rules.append(rule)
-        reading.findings += _cut_short(whole, words)
+        reading.findings += _ignored_rest(words, reading)
     default = implied(text.source, "no rule denies it")
     return reading.finish(FirstMatch(tuple(rules), True, default))
 
@@ -104,21 +105,25 @@ def _rule(line: Span, words: list[Span], scope: list[Node] | None) -> Rule | Fin
     return Rule(False, all_of([*scope, Operand(pattern, view, line)]), line)
 
 
-def _cut_short(line: Span, words: list[Span]) -> list[Finding]:
-    end = len(line.text)
-    if len(words) > 1:
-        first, second = words[0].text, words[1].text
-        end = line.text.index(second, line.text.index(first) + len(first)) + len(second)
-    if len(words) < 3 and line.text[end : end + 1] != "#":
-        return []
+def _ignored_rest(words: list[Span], reading: Reading) -> Iterator[Finding]:
+    """Warn of a third word, and of a comment that starts inside the second."""
+    if len(words) < 2:
+        return
+    comment = reading.comments[-1] if reading.comments else None
+    if words[2:]:
+        place = words[1].part(len(words[1].text)).through(words[-1])
+    elif comment and comment.start == words[1].stop:
+        place = comment
+    else:
+        return
     message = "Nutch ignores the line from here on: a space or a # ends the second word"
     fix = r"give each name its own line; in a regex, write \x20 and \x23"
-    return [finding("ignored-text", line.part(end), message, fix)]
+    yield finding("ignored-text", place, message, fix)
 
 
 @dataclass(frozen=True, slots=True)
 class _Scope:
-    """A scope without a name covers every host."""
+    """A Host or Domain line. Without a name, it covers every host."""
 
     name: str = ""
     has_subdomains: bool = True
@@ -165,7 +170,7 @@ def _scopes(operand: Operand) -> list[_Scope]:
 
 
 def _denials(node: Node, obstacles: list[Obstacle]) -> list[tuple[_Scope, Node]]:
-    """The URLs that the node matches, as scopes with a test of the path and query each."""
+    """Split the node into scopes, each with a test of the path and query."""
     if all(operand.view != HOST for operand in operands_in(node)):
         return [(_Scope(), node)] if node != Const(False) else []
     if isinstance(node, Operand):

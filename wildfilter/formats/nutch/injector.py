@@ -40,7 +40,7 @@ class StoredLine:
 
 
 def admit(injector: Injector, seed: Seed) -> Seed | Dropped:
-    """Normalise first and filter then, as Nutch does."""
+    """Normalise the seed and then filter it, as Nutch does."""
     if not seed.url:
         return Dropped(seed, seed.metadata, "the line starts with a tab")
     try:

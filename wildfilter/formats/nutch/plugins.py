@@ -29,7 +29,7 @@ class _Choice:
 
 
 def is_active(properties: Properties, plugin: str) -> bool:
-    """Auto-activation brings in what an included plugin requires, even if that is excluded."""
+    """Return whether Nutch loads the plugin: one that another requires may even be excluded."""
     is_required = plugin == "urlfilter-regex" and _is_included(properties, _EXEMPTIONS)
     if is_required and _activates_libraries(properties):
         return True
@@ -37,7 +37,7 @@ def is_active(properties: Properties, plugin: str) -> bool:
 
 
 def missing_library(properties: Properties, plugin: str) -> str | None:
-    """Without auto-activation, Nutch drops a plugin unless what it depends on is included too."""
+    """Return the library for lack of which Nutch drops the plugin, if auto-activation is off."""
     library = _LIBRARIES.get(plugin)
     if library and not _activates_libraries(properties) and not _is_included(properties, library):
         return library
@@ -45,7 +45,7 @@ def missing_library(properties: Properties, plugin: str) -> str | None:
 
 
 def check_startable(properties: Properties) -> None:
-    """Nutch stops without its core plugin, which any other one brings in by auto-activation."""
+    """Raise an error if Nutch lacks its core plugin, which any other one activates."""
     if _is_included(properties, _CORE):
         return
     if not _activates_libraries(properties):
@@ -58,7 +58,7 @@ def check_startable(properties: Properties) -> None:
 
 
 def unknown_plugins(properties: Properties, kind: str, known: tuple[str, ...]) -> list[str]:
-    """The included names in which the regex `kind` is found, and that select no known plugin."""
+    """List the included names that contain the regex `kind`, and select no known plugin."""
     includes = properties.get("plugin.includes")
     return [
         choice.name
@@ -70,7 +70,7 @@ def unknown_plugins(properties: Properties, kind: str, known: tuple[str, ...]) -
 
 
 def mistyped_names(properties: Properties) -> Iterator[Finding]:
-    """A warning for each name that is switched off by white space or a comma."""
+    """Warn of each name that is switched off by white space or a comma."""
     includes = properties.get("plugin.includes")
     for choice in _choices(properties):
         meant = "".join(choice.name.split())
@@ -92,7 +92,7 @@ def _activates_libraries(properties: Properties) -> bool:
 
 
 def _selectable(properties: Properties) -> Iterator[_Choice]:
-    """The choices that can match a plugin's id, and are not excluded."""
+    """Yield the choices that can match a plugin's id, and are not excluded."""
     for choice in _choices(properties):
         if _ID.fullmatch(choice.name) and not properties.names("plugin.excludes", choice.name):
             yield choice

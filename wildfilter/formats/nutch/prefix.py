@@ -7,9 +7,10 @@ from wildfilter.base.errors import Inexpressible, Obstacle
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import NOWHERE, Span, implied
 from wildfilter.engine.rewriting.portable import pruned
-from wildfilter.formats.base import WriteOptions, Writing, rule_lines
+from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.comments import Comments, with_entries
 from wildfilter.formats.common.java_text import fits_a_line, read_rule_text
+from wildfilter.formats.common.lines import rule_lines
 from wildfilter.formats.first_match import ignored_line_findings
 from wildfilter.formats.nutch.affixes import as_patterns, listing
 from wildfilter.model.document import Document
@@ -32,7 +33,7 @@ def read(reading: Reading) -> Document:
     rules = []
     for line in rule_lines(text, reading):
         reading.findings += ignored_line_findings(line)
-        if line.text[0] not in "# ":
+        if line.text[0] != " ":
             rules.append(Rule(True, Operand(glob([line.text, Wild.RUN]), URL, line), line))
             reading.findings += _misread(line)
     default = implied(text.source, "no prefix matched")

@@ -33,7 +33,7 @@ _MAX_INCLUDES = 100
 
 @dataclass(frozen=True, slots=True)
 class Properties:
-    """Each value knows where it was set. Values are not trimmed."""
+    """The properties in force, each with the place where it was set. Values are not trimmed."""
 
     folder: Path
     values: Mapping[str, Span]
@@ -52,12 +52,12 @@ class Properties:
         raise ParseError(f"the variables in {name} never stop expanding", value)
 
     def optional(self, name: str) -> Span | None:
-        """None if it is not set. Only `-D` can set an empty value."""
+        """Return the value, or None if it is not set. Only `-D` can set an empty one."""
         value = self.get(name)
         return value if name in self.values else None
 
     def _variable(self, name: str) -> str | None:
-        """`env.X-default` falls back if X is unset, and `env.X:-default` if it is empty too."""
+        """Look up a variable. `env.X-a` is `a` if X is unset, and `env.X:-a` also if empty."""
         if parts := _ENVIRONMENT.fullmatch(name):
             text = os.environ.get(parts["name"])
             if text is None or (not text and parts["colon"]):
@@ -81,10 +81,11 @@ class Properties:
         return {"true": True, "false": False}.get(text, default)
 
     def resource(self, name: str) -> Path | None:
-        """A file that Nutch would find on its class path. Here that is the conf folder."""
+        """Find a file on Nutch's class path, which here is the conf folder."""
         return _resource(self.folder, name)
 
     def names(self, name: str, plugin: str) -> bool:
+        """Return whether the regex in this property matches the plugin's whole id."""
         return covers(read_regex(self.get(name)).tree, self.get(name), plugin)
 
 
@@ -114,7 +115,7 @@ def read_properties(folder: Path, reading: Reading) -> Properties:
 
 
 def _settings(path: Path, reading: Reading) -> Iterator[dict[str, Span]]:
-    """The fields of each property, in this file and in those that it includes.
+    """Yield the fields of each property, in this file and in those that it includes.
 
     Hadoop reads the tags as a stream, so a property inside another one takes its place.
     """
@@ -142,7 +143,7 @@ def _settings(path: Path, reading: Reading) -> Iterator[dict[str, Span]]:
 
 
 def _included(include: Element, folder: Path) -> Path | None:
-    """The file that an XInclude names. None if it is missing and there is a fallback."""
+    """Find the file that an XInclude names. Return None if it is missing but has a fallback."""
     href = include.attributes.get("href")
     if href is None or not href.text:
         raise ParseError("this XInclude names no file", include.place, 'add href="FILE"')

@@ -6,13 +6,13 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.files import NOT_UTF8
 from wildfilter.base.source import BOM, Span
 from wildfilter.engine.rewriting.recover import matches_everything
-from wildfilter.formats.base import rule_lines
 from wildfilter.formats.common.java_text import (
     is_garbled,
     name_findings,
     read_rule_text,
     trimmed,
 )
+from wildfilter.formats.common.lines import rule_lines
 from wildfilter.formats.first_match import line_findings, rule_list
 from wildfilter.formats.nutch.views import SCOPE
 from wildfilter.model.document import Document
@@ -21,7 +21,7 @@ from wildfilter.model.reading import Reading
 
 
 def read_rule_file(reading: Reading, read_pattern: Callable[[Span], Node]) -> Document:
-    """`read_pattern` is given the whole line, with its sign."""
+    """Read the rules and their scopes. `read_pattern` is given a whole line, with its sign."""
     text = read_rule_text(reading.text, reading)
     rules = []
     scope: list[Operand] = []
@@ -39,7 +39,7 @@ def read_rule_file(reading: Reading, read_pattern: Callable[[Span], Node]) -> Do
                 reading.findings += name_findings(name)
             case "<":
                 scope = []
-            case first if first not in "# ":
+            case first if first != " ":
                 reading.fail(_bad_first_character(line))
     if scope and pattern and matches_everything(pattern):
         message = "this scope is never closed, so the last rule applies only inside it"

@@ -49,7 +49,7 @@ def injected_files(path: Path) -> list[Path]:
 
 
 def _is_checksum(file: Path) -> bool:
-    """Hadoop writes .NAME.crc beside each file, and hides it when it lists the folder."""
+    """Return whether it is a .NAME.crc, which Hadoop hides when it lists a folder."""
     return file.name.startswith(".") and file.name.endswith(".crc")
 
 

@@ -9,10 +9,11 @@ from wildfilter.base.errors import Inexpressible
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.engine.rewriting.portable import pruned
-from wildfilter.formats.base import WriteOptions, Writing, rule_lines
+from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.comments import Comments, with_entries
 from wildfilter.formats.common.java_text import fits_a_line, read_rule_text, trimmed
 from wildfilter.formats.common.java_views import ASCII, NORMALISED
+from wildfilter.formats.common.lines import rule_lines
 from wildfilter.formats.nutch.affixes import as_patterns, listing
 from wildfilter.formats.nutch.views import PATH_OR_URL, in_lower_case
 from wildfilter.model.document import Document
@@ -37,7 +38,7 @@ _COMMENT = re.compile(r"^[\x00- ]*(#.*)", re.DOTALL)
 def read(reading: Reading) -> Document:
     text = read_rule_text(reading.text, reading)
     written = map(trimmed, rule_lines(text, reading, _COMMENT))
-    lines = [line for line in written if line.text[:1] not in ("", "#")]
+    lines = [line for line in written if line.text]
     modes = [line for line in lines if line.text[0] in "+-"]
     flags = "".join(line.text for line in modes)
     default = bool(modes) and modes[-1].text[0] == "+"
@@ -80,8 +81,8 @@ def write(node: Node, options: WriteOptions) -> Writing:
     comments = Comments(node, options.documents)
     node = as_patterns(node)
     usable = [operand for operand in operands_in(node) if _suffix(operand)]
-    on_path = _mostly([operand.view == PATH for operand in usable])
-    caseless = _mostly([_ignores_case(each) for each in usable if has_letters(_suffix(each))])
+    on_path = _majority([operand.view == PATH for operand in usable])
+    caseless = _majority([_ignores_case(each) for each in usable if has_letters(_suffix(each))])
     node, obstacles = pruned(node, partial(_objection, on_path, caseless))
     listed = listing(node, lambda operand: _suffix(operand)[::-1])
     if obstacles := obstacles + listed.obstacles:
@@ -100,7 +101,7 @@ def write(node: Node, options: WriteOptions) -> Writing:
     return Writing("".join(f"{line}\n" for line in lines), tuple(assumptions))
 
 
-def _mostly(votes: list[bool]) -> bool:
+def _majority(votes: list[bool]) -> bool:
     return bool(votes) and Counter(votes).most_common(1)[0][0]
 
 

@@ -32,7 +32,7 @@ _NO_DOTS = Assumption("URLs without .. in the path", read_java(r"^(?![^?#]*\.\.)
 
 
 def _climbing_path(url: str) -> tuple[str, ...]:
-    """The path, if it has too many `..` for its slashes. Occurrences may overlap."""
+    """Return the path if it has too many `..` for its slashes. Occurrences may overlap."""
     path = "".join(urls.path(url))
     slashes, doubles, dots = (len(re.findall(mark, path)) for mark in ("/", "/(?=/)", r"\.(?=\.)"))
     return (path,) if dots and slashes - doubles - 1 <= dots else ()

@@ -7,8 +7,7 @@ from functools import lru_cache, partial
 from wildfilter.engine.rewriting.logic import both, either
 from wildfilter.formats.common.java_url import java_url
 from wildfilter.formats.common.java_views import ASCII, JAVA_PATH, NORMALISED, name_in
-from wildfilter.formats.common.java_views import URL_IN_UNITS as URL_IN_UNITS
-from wildfilter.formats.common.public_suffixes import domain_of, rules_under, suffix_of
+from wildfilter.formats.nutch.public_suffixes import domain_of, rules_under, suffix_of
 from wildfilter.model.nodes import (
     HOST,
     Const,
@@ -47,7 +46,7 @@ def scope_names(host: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1024)
 def listed_names(host: str) -> tuple[str, ...]:
-    """From the widest to the narrowest."""
+    """Return the names by which a domain list knows the host, widest first."""
     return (*filter(None, [suffix_of(host)]), *scope_names(host))
 
 
@@ -57,7 +56,7 @@ def _as_caseless(view: View, operand: Operand) -> Node:
 
 
 def _as_hosts(names_of: Callable[[str], tuple[str, ...]], operand: Operand) -> Node:
-    """The hosts that have the operand's entry among their names.
+    """Build a test for the hosts that have the operand's entry among their names.
 
     That depends only on the nearest name with a rule, and on how many labels precede it.
     """
@@ -79,7 +78,7 @@ def _as_hosts(names_of: Callable[[str], tuple[str, ...]], operand: Operand) -> N
 
 
 def _subdomains(name: str, minimum: int, stop: int | None) -> Node:
-    """The hosts with at minimum `minimum` and fewer than `stop` labels in front of the name."""
+    """Build a test for the hosts with `minimum` or more labels before the name, up to `stop`."""
     pattern = Operand(glob([*(Wild.RUN, ".") * minimum, name]), HOST)
     if (minimum, stop) == (0, 1):
         return pattern

@@ -6,7 +6,6 @@ from typing import Any
 
 from wildfilter.base.errors import ParseError, WildfilterError
 from wildfilter.base.files import check_utf8
-from wildfilter.base.findings import finding
 from wildfilter.base.source import implied, printable
 from wildfilter.formats.project.toml import Key, Toml, read_toml
 from wildfilter.formats.reading import named_format
@@ -43,7 +42,7 @@ def read(reading: Reading) -> Document:
     if not any(section.stage or section.limits for section in sections):
         message = "the project has no filter and no size limit, so it accepts every URL"
         fix = 'restore the file, or write match = "*" under [filters.link] if that is meant'
-        reading.findings.append(finding("no-filter", implied(reading.text.source), message, fix))
+        reading.warn("no-filter", implied(reading.text.source), message, fix)
     by_key = {(section.task, section.kind): section for section in sections}
     has_choice = bool(tasks) or any(section.kind != KINDS[0] for section in sections)
     reading.filters += (

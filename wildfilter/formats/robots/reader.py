@@ -13,7 +13,7 @@ from urllib.parse import quote
 from wildfilter.base.errors import ParseError, WildfilterError
 from wildfilter.base.files import NOT_UTF8
 from wildfilter.base.source import BOM, Source, Span, excerpt, implied, printable
-from wildfilter.formats.base import TRAILING_COMMENT, rule_lines
+from wildfilter.formats.common.lines import TRAILING_COMMENT, rule_lines
 from wildfilter.formats.common.urls import UNRESERVED, normalise_escapes
 from wildfilter.formats.robots.checks import file_findings
 from wildfilter.model import urls
@@ -107,7 +107,7 @@ def read(reading: Reading) -> Document:
 
 
 def _group_note(groups: list[_Agents], agent: str, token: str) -> str:
-    """Which User-agent lines apply to the agent, and which others share their rules."""
+    """Say which User-agent lines apply to the agent, and which others share their rules."""
     if not groups:
         return f"no User-agent line applies to the agent {agent}, so everything is allowed"
     note = f"the rules that apply are those under {_lines([each[token] for each in groups])}"
@@ -125,7 +125,7 @@ def _lines(lines: list[Span]) -> str:
 
 
 def _rule_list(rules: list[Rule], agent: str, source: Source) -> FirstMatch:
-    """The longest rule first, and of two equally long ones the Allow."""
+    """Rank the rules: the longest first, and of two equally long ones the Allow."""
     ranked = sorted(rules, key=lambda rule: (-rule.length, not rule.accept))
     itself = implied(source, "it is /robots.txt itself")
     always = Rule(True, Operand(glob(["/robots.txt"]), PATH, itself), itself)
@@ -141,7 +141,7 @@ def _rule_list(rules: list[Rule], agent: str, source: Source) -> FirstMatch:
 
 
 def _token(agent: str) -> str:
-    """The name without what follows it, as in `Adbot*` or `Adbot/2.1`.
+    """Return the agent's name without what follows it, as in `Adbot*` or `Adbot/2.1`.
 
     Google's parser also stops at a digit or a dot, which would cut MJ12bot and archive.org_bot.
     """
@@ -151,12 +151,12 @@ def _token(agent: str) -> str:
 
 
 def _groups(text: Span, reading: Reading) -> Iterator[tuple[_Agents, list[Rule]]]:
-    """The agents of each group, and its rules."""
+    """Yield the agents of each group, and its rules."""
     agents: _Agents = {}
     rules: list[Rule] = []
     has_rules = False
     for whole in rule_lines(text, reading, TRAILING_COMMENT):
-        line = whole.part(0, len(whole.text.partition("#")[0])).strip(" \t")
+        line = whole.strip(" \t")
         name, colon, value = (part.strip(" \t") for part in line.text.partition(":"))
         field = name.lower() if colon else ""
         if field == "user-agent":

@@ -67,7 +67,7 @@ class _Stage:
         return self.params[key].as_integer() if key in self.params else default
 
     def limit(self, key: str, default: int) -> int:
-        """A number that becomes a regex's repeat count."""
+        """Return a number that is small enough to be a regex's repeat count."""
         if (number := self.number(key, default)) > MAX_REGEX_COPIES:
             message = f"a {key} above {MAX_REGEX_COPIES:,} is unsupported"
             raise ParseError(message, self.place(key), "write -1 for no limit")
@@ -77,7 +77,7 @@ class _Stage:
         return self.params[key].as_boolean() if key in self.params else default
 
     def place(self, key: str) -> Span:
-        """Where the parameter is set. For a default, that is the class."""
+        """Return where the parameter is set, or the class if it is not."""
         return self.params[key].span if key in self.params else self.java_class
 
     def undecided(self, effect: str) -> None:
@@ -85,7 +85,7 @@ class _Stage:
         self.reading.warn("undecided", self.java_class, message, "mind that a crawl may take less")
 
     def file(self, key: str, default: str) -> Span:
-        """The text of the file that it names."""
+        """Read the file that a parameter names."""
         name = self.params[key].as_text().text if key in self.params else default
         folder = self.reading.folder
         if not folder or not (path := folder / name.lstrip("/")).is_file():
@@ -138,7 +138,7 @@ def _items(root: Value) -> list[Value]:
 
 
 def _stage(item: Value, reading: Reading, reuse: Reuse) -> _Stage | None:
-    """None for one that the user leaves out."""
+    """Read a stage's class, name and parameters. Return None if the user leaves it out."""
     members, java_class = item.as_mapping(), item.required("class").as_text().strip()
     short = java_class.text.rpartition(".")[2]
     name = members["name"].as_text().text if "name" in members else short
@@ -146,18 +146,18 @@ def _stage(item: Value, reading: Reading, reuse: Reuse) -> _Stage | None:
     stage = _Stage(name, java_class, reading, params, reuse)
     if {name, short, java_class.text}.isdisjoint(reading.options.get("without", ())):
         return stage
-    stage.reading.warn("switched-off", java_class, f"{name} is left out", "drop --without")
+    reading.warn("switched-off", java_class, f"{name} is left out", "drop --without")
     return None
 
 
 def _kind(stage: _Stage) -> str:
-    """The class within StormCrawler's own package. Empty for another's."""
+    """Return the class's name within StormCrawler's package, or an empty text for another's."""
     found = _PACKAGE.match(stage.java_class.text)
     return stage.java_class.text[found.end() :] if found else ""
 
 
 def _filter(stage: _Stage) -> Node | None:
-    """None for a stage that drops no URL by its text."""
+    """Return the stage's test, or None if it drops no URL by its text."""
     match _kind(stage):
         case "regex.RegexURLFilter":
             return _regex_filter(stage)
@@ -190,7 +190,7 @@ def _regex_filter(stage: _Stage) -> Node:
     if inline and isinstance(inline.data, list):
         if "regexFilterFile" in stage.params:
             message = "StormCrawler does not read this file: urlFilters takes its place"
-            stage.reading.warn("ignored-text", stage.place("regexFilterFile"), message, "keep one")
+            reading.warn("ignored-text", stage.place("regexFilterFile"), message, "keep one")
         return rule_list(list(_inline_rules(inline.data, stage)), inline.span.source)
     text = stage.file("regexFilterFile", "default-regex-filters.txt")
     part = reading.nested("stormcrawler", text).run(regex.read)
@@ -227,11 +227,8 @@ def _basic_filter(stage: _Stage) -> Node | None:
             deep = Operand(_FIVE_PIECES, URL, implied(source, "its path has two segments or more"))
             repeats = And((deep, repeats))
         rules.append(Rule(False, repeats, span))
-    return (
-        FirstMatch(tuple(rules), True, implied(source, "it is within the limits"))
-        if rules
-        else None
-    )
+    default = implied(source, "it is within the limits")
+    return FirstMatch(tuple(rules), True, default) if rules else None
 
 
 def _normalising_steps(stage: _Stage) -> Iterator[Step]:

@@ -29,7 +29,7 @@ _DOMAIN = replace(JAVA_HOST, name="Java's host, less a trailing dot", read=_doma
 
 
 def read_fast(text: Span, reading: Reading) -> Node:
-    """A URL is dropped if any scope denies it: an Allow ends only its own scope."""
+    """Read the scopes. A URL is dropped if any denies it: an Allow ends only its own."""
     root = parse_json(text)
     if isinstance(root.data, dict) and len(root.data) == 1:
         [root] = root.data.values()

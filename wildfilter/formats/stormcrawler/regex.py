@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from wildfilter.formats.base import WriteOptions, Writing, rule_lines
+from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.common.java_text import read_rule_text
+from wildfilter.formats.common.lines import rule_lines
 from wildfilter.formats.first_match import line_findings, regex_rule, rule_list, write_rules
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node, Rule
@@ -23,7 +24,7 @@ def read(reading: Reading) -> Document:
         if line.text[0] in "+-":
             with reading.recovering():
                 rules.append(Rule(line.text[0] == "+", regex_rule(line), line))
-        elif line.text[0] not in "# ":
+        elif line.text[0] != " ":
             message = (
                 f"StormCrawler drops this line and all later ones: it starts with '{line.text[0]}'"
             )

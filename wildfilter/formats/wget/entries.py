@@ -4,6 +4,7 @@ import re
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.source import Span, excerpt
+from wildfilter.formats.common.spelling import intended_host
 from wildfilter.formats.wget.views import DIRECTORY, FILE_NAME, LINK
 from wildfilter.language.operands import read_regex
 from wildfilter.model import urls
@@ -23,8 +24,8 @@ _ESCAPE = re.compile(r"\\.")
 def domain(entry: Span, reading: Reading) -> Node:
     name = urls.fold_case(entry.text)
     if not urls.is_site_name(name.removeprefix(".")):
-        meant = "".join(urls.host(name if "://" in name else f"http://{name}")).strip("*. ")
-        fix = f"write {meant}" if urls.is_site_name(meant) else "list names, with commas between"
+        meant = intended_host(name)
+        fix = f"write {meant}" if meant else "list names, with commas between"
         message = f"'{excerpt(entry.text)}' is not a domain, so it matches no host"
         reading.warn("not-a-host", entry, message, fix)
         return Const(False, entry)
@@ -75,7 +76,7 @@ def regex(value: Span, syntax: str, reading: Reading) -> Node:
 
 
 def _wildcards(pattern: str, ignore_case: bool, entry: Span) -> Tree:
-    """A shell pattern, in which no wildcard matches a slash."""
+    """Read a shell pattern, in which no wildcard matches a slash."""
     items: list[Tree] = []
     for piece in _PIECE.finditer(pattern):
         if piece[0] in ("*", "?"):

@@ -86,7 +86,7 @@ def _test(key: str, value: Span, settings: Wgetrc, reading: Reading) -> Node:
 
 
 def _exempt_names(settings: Wgetrc, source: Source) -> Iterator[Node]:
-    """wget fetches what may lead to more links, whatever `accept` and `reject` say."""
+    """Yield tests for what may lead to more links, which wget fetches despite its lists."""
     always = implied(source, "it is a directory, which is always fetched")
     yield Operand(glob([Wild.RUN, "/"]), FILE_NAME, always)
     if settings.depth != 1 or settings.is_on("page_requisites"):

@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
 from wildfilter.base.source import BOM, Span, excerpt
-from wildfilter.formats.base import rule_lines
+from wildfilter.formats.common.lines import rule_lines
+from wildfilter.formats.common.spelling import closest_key, key_letters
 from wildfilter.model.reading import Reading
 
 _LISTS = (
@@ -30,7 +30,7 @@ _SWITCHES = (
     "span_hosts",
 )
 _SCOPE_KEYS = {
-    key.replace("_", ""): key
+    key_letters(key): key
     for key in (*_LISTS, *_REGEXES, *_SWITCHES, "regex_type", "reclevel", "input")
 }
 #: The other keys of wget 1.21. None of them changes which links are in scope.
@@ -99,8 +99,7 @@ def read_wgetrc(reading: Reading) -> Wgetrc:
         place = text.part(*found.span())
         reading.warn("ignored-text", place, message, "save it with LF ends")
     for whole in rule_lines(text, reading, _COMMENT):
-        line = whole.strip(_SPACE)
-        if line.text and not line.text.startswith("#"):
+        if (line := whole.strip(_SPACE)).text:
             reading.settings.append(line)
             with reading.recovering():
                 _read_line(line, settings, reading)
@@ -115,13 +114,13 @@ def _read_line(line: Span, settings: Wgetrc, reading: Reading) -> None:
         hint = "write an option such as --reject=gif as: reject = gif"
         raise ParseError("expected KEY = VALUE", line, hint)
     name, value = line.part(*found.span(1)), line.part(*found.span(2))
-    squeezed = re.sub("[_-]", "", name.text.lower())
-    if squeezed not in _KEYS:
-        meant = get_close_matches(squeezed, _KEYS, 1)
+    letters = key_letters(name.text)
+    if letters not in _KEYS:
+        meant = closest_key(name.text, _KEYS.values(), cutoff=0.6)
         message = f"wget 1.21 has no key '{excerpt(name.text)}', and will not start with this file"
-        fix = f"write {_KEYS[meant[0]]}" if meant else "remove the line"
-        reading.warn("unknown-key", name, message, fix)
-    elif key := _SCOPE_KEYS.get(squeezed):
+        fix = f"write {meant}" if meant else "remove the line"
+        reading.warn("unknown-key", name, message, fix, replacement=meant)
+    elif key := _SCOPE_KEYS.get(letters):
         check_utf8(value)
         _check_value(key, value, reading)
         _set(key, value, settings, reading)

@@ -29,7 +29,7 @@ _PLAIN_PATHS = Assumption(
 
 
 def _link(url: str) -> tuple[str, ...]:
-    """wget keeps the page's own spelling, unless it has a reason to put the URL together anew."""
+    """Return the link in the page's own spelling, unless wget has a reason to rebuild it."""
     if not (link := split_link(url)):
         return (url.partition("#")[0],)
     scheme, user, host, path, query, _ = link
@@ -49,13 +49,13 @@ def _split_path(url: str) -> tuple[str, str]:
 
 
 def _directory(url: str) -> tuple[str, ...]:
-    """With a slash at each end, so that its patterns also fit a whole path."""
+    """Return the directory between slashes, so that its patterns also fit a whole path."""
     directory = _split_path(url)[0].removeprefix("/").removeprefix("/")
     return (f"/{directory}/" if directory else "/",)
 
 
 def _file_name(url: str) -> tuple[str, ...]:
-    """After a slash, so that its patterns also fit a whole path."""
+    """Return the file name after a slash, so that its patterns also fit a whole path."""
     return ("/" + _split_path(url)[1].rpartition("/")[2],)
 
 

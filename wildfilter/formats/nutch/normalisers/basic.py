@@ -38,7 +38,7 @@ class HostOptions:
 
 
 def unusual_or(*patterns: str) -> Node:
-    """A trigger that matches each URL that is unusual, or in which one of the regexes is found."""
+    """Build a trigger for each URL that is unusual, or contains one of the regexes."""
     usual, *others = (Operand(Regex(read_java(each))) for each in (_USUAL, *patterns))
     return any_of([Not(usual), *others])
 
@@ -99,7 +99,7 @@ def _host(host: str, options: HostOptions) -> str:
 
 
 def _in_unicode(label: str) -> str:
-    """Java leaves a label as it is if it is not valid punycode."""
+    """Decode a label. Like Java, keep one that is not valid punycode."""
     try:
         return ToUnicode(label) if label.startswith("xn--") else label
     except UnicodeError:

@@ -27,7 +27,7 @@ class _HostRule:
 
 @dataclass(frozen=True, slots=True)
 class _Table:
-    """At most one rule acts on a URL: that of the first of its host's `keys` that has one."""
+    """Rules by host. A URL gets that of the first of its host's `keys` that has one."""
 
     rules: Mapping[str, _HostRule]
     keys: Callable[[str], Iterable[str]]
@@ -100,7 +100,7 @@ def _exact(host: str) -> list[str]:
 
 
 def _widest_first(host: str) -> Iterator[str]:
-    """A wildcard needs two labels or more after it, so `*.com` never matches."""
+    """Yield the host and its wildcards. Those have two labels or more: `*.com` never matches."""
     yield host
     if host and not host.strip("."):
         raise Malformed("a host that is only dots")
@@ -115,12 +115,12 @@ def _narrowest_first(host: str) -> Iterator[str]:
 
 
 def _with_host(url: str, parsed: JavaUrl, target: str) -> str:
-    """Nutch replaces the host's text where it first occurs, even if that is in the user info."""
+    """Replace the host's text where it first occurs, even in the user info, as Nutch does."""
     return url.replace(parsed.host, target, 1)
 
 
 def _with_slash(url: str, parsed: JavaUrl, sign: str) -> str:
-    """A URL that changes loses its user info, its port and its fragment."""
+    """Add or remove the final slash. A URL that changes loses its user, port and fragment."""
     path, wants_slash = parsed.path, sign.strip(BLANKS) == "+"
     if len(path) < 2 or path.endswith("/") == wants_slash:
         return url
@@ -131,14 +131,14 @@ def _with_slash(url: str, parsed: JavaUrl, sign: str) -> str:
 
 
 def _has_extension(path: str) -> bool:
-    """Nutch takes a short path such as /a.js to have none."""
+    """Test for an extension as Nutch does, for which a short path such as /a.js has none."""
     path = utf16_units(path)
     _, dot, extension = path.rpartition(".")
     return bool(dot) and len(extension) <= _MAX_EXTENSION_LENGTH < len(path)
 
 
 def _with_protocol(url: str, parsed: JavaUrl, protocol: str) -> str:
-    """A URL that changes loses its user info and its fragment. One with a port never changes."""
+    """Set the scheme of a URL without a port. One that changes loses its user and fragment."""
     protocol = protocol.strip(BLANKS)
     if parsed.port != -1 or parsed.scheme == protocol:
         return url

@@ -36,7 +36,7 @@ def with_default_normaliser(node: Node) -> Node:
 
 
 def read_normaliser(properties: Properties, reading: Reading) -> Normaliser:
-    """The folder's normaliser. Its warnings and errors are recorded in the reading."""
+    """Read the folder's normaliser, and record its warnings and errors."""
     if reading.options.get("no_normalize"):
         return Normaliser()
     try:

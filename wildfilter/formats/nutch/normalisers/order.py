@@ -20,7 +20,7 @@ _PLUGIN_OF_CLASS = {
 
 
 def running_plugins(properties: Properties, scope: str, reading: Reading) -> list[str]:
-    """The ids of the normalisers that run. One whose results are unknown is an error."""
+    """List the ids of the normalisers that run. Refuse one whose results are unknown."""
     only = properties.get(f"urlnormalizer.scope.{scope}")
     order = properties.optional(f"urlnormalizer.order.{scope}")
     if order is None:
@@ -54,7 +54,7 @@ def _unsupported(plugin: str, properties: Properties) -> ParseError:
 
 
 def _skipped_names(setting: Span) -> Iterator[Finding]:
-    """A full class name that is unknown is an error, because it may be somebody's own."""
+    """Warn of names that Nutch skips. Refuse an unknown class, which may be the user's own."""
     fix = f"a normaliser goes by its class, such as {list(_PLUGIN_OF_CLASS)[2]}"
     for name in setting.text.split():
         if name in _PLUGIN_OF_CLASS:

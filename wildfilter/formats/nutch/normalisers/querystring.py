@@ -6,7 +6,7 @@ from wildfilter.model.normaliser import Step
 
 
 def _sort_query(url: str) -> str:
-    """Nutch rebuilds a URL that has a query, and leaves out its user info."""
+    """Sort the query. A URL that has one loses its user info."""
     parsed = parsed_url(url)
     if not parsed.query:
         return url

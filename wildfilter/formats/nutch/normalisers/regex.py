@@ -75,7 +75,7 @@ def _no_rules(place: Span, cause: str, reading: Reading) -> list[Step]:
 
 
 def _fields(rule: Element) -> tuple[Span | None, Span | None]:
-    """The pattern and the substitution. An empty element of any name empties the substitution."""
+    """Return the pattern and the substitution, which an empty element of any name empties."""
     pattern = replacement = None
     for field in rule.children:
         if field.children and field.tag in ("pattern", "substitution"):

@@ -8,7 +8,7 @@ from wildfilter.model.urls import parent_names, punycode
 
 @cache
 def _rules() -> dict[str, str]:
-    """Each rule's text, in punycode, under the name that it is about."""
+    """Map each name on the list to its rule's text, both in punycode."""
     listing = (files("publicsuffixlist") / "public_suffix_list.dat").read_text("utf-8")
     lines = listing.partition("===END ICANN DOMAINS===")[0].split("\n")
     rules = {}
@@ -28,17 +28,17 @@ def _rules_by_parent() -> dict[str, list[str]]:
 
 
 def rules_under(name: str) -> list[str]:
-    """The names below this one that have a rule."""
+    """List the names below this one that have a rule."""
     return _rules_by_parent().get(name, [])
 
 
 def suffix_of(host: str) -> str | None:
-    """The rule's own text, such as `*.ck`. Capital letters are not folded."""
+    """Return the host's suffix as the list writes it, such as `*.ck`. Case is not folded."""
     return _longest_rule(host.removesuffix(".").split("."))[0]
 
 
 def domain_of(host: str) -> str:
-    """The whole host, if it has no known suffix or nothing in front of one."""
+    """Return the registered domain, or the whole host if it has none."""
     host = host.lower().removesuffix(".")
     labels = host.split(".")
     rule, length = _longest_rule(labels)
@@ -48,7 +48,7 @@ def domain_of(host: str) -> str:
 
 
 def _longest_rule(labels: list[str]) -> tuple[str | None, int]:
-    """The rule, and how many labels its name has."""
+    """Return the longest rule that applies, and the number of labels in its name."""
     rules = _rules()
     for length in range(min(len(labels), _max_labels()), 0, -1):
         name = ".".join(labels[-length:])
