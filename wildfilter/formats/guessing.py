@@ -2,34 +2,10 @@
 
 import re
 
+from wildfilter.formats.registry import EXPRESSION, FORMATS
+
 _MAX_SAMPLE = 200_000
 _MAX_LINE = 300
-#: One line that gives a format away. The first that is found wins.
-_TELLING_LINES = {
-    "heritrix": r"org\.archive\.(?:modules|crawler)\.",
-    "nutch-conf": r"^<configuration\b",
-    "stormcrawler-json": r'stormcrawler\.filtering\.URLFilters"',
-    "httrack-project": r"^(?:WildCardFilters|CurrentUrl)=|^File generated automatically on ",
-    "project": r"^\[(?:filters|tasks)[.\]]",
-    "browsertrix": r"^(?:seeds|seedFile|scopeType|scope(?:In|Ex)cludeRx|include|exclude):(?: |$)",
-    "robots": r"(?i)^user-agent *:",
-    "wget": r"(?i)^(?:(?:accept|reject|(?:in|ex)clude)(?:[-_]?(?:regex|directories|domains))?"
-    r"|domains|regex[-_]?type|recursive|reclevel|span[-_]?hosts|no[-_]?parent) *=",
-    "nutch-fast": r"^DenyPath(?:Query)? ",
-    "ignore-list": r"\{(?:any_start_netloc|primary_netloc|primary_url)\}",
-    "surt": r"^\+?[a-z]+://\([\w-]*(?:,|$)",
-}
-#: What every line looks like, and what one of them has besides.
-_SHAPES = {
-    "nutch-suffix": (r"[+-]I?$|\.[\w.]+$", r"^\."),
-    "httrack": (r"[+-]\S", r"^[+-]\*|^[+-][\w.:/-]+/\*(?: |$)|\*\["),
-    "nutch-automaton": (r"[+-][^^]", r"^\+\.\*$"),
-    "stormcrawler": (r"[+-].", r"localhost\|127\\\."),
-    "nutch-regex": (r"[+-].|[<>]", r"^[+-]"),
-    "nutch-domain": (r"[\w-]+(?:\.[\w-]+)*$", r"\."),
-    "nutch-prefix": (r"[a-z]+:[^\s*\\]*$", "://"),
-    "wildfilter": (r".", r"(?:^|[\s(])(?:(?:site|ext|host|path|query|re):\S|(?i:and|or|not) )"),
-}
 #: A heading, a setting, markup or words: what no list of patterns or names has on a line.
 _FOREIGN_LINE = re.compile(r'\[[\w .-]+\]$|"?[\w.-]+"?(?:[=:]?\s+[^\s#]|:$)|<[\w?!/]|[{}]$')
 
@@ -40,19 +16,19 @@ def likely_format(text: str) -> str | None:
     Formats that look alike, such as Nutch's two lists of domains, give the commoner one.
     """
     lines = _lines(text)
-
-    def any_has(pattern: str) -> bool:
-        return any(map(re.compile(pattern).search, lines))
-
-    for name, pattern in _TELLING_LINES.items():
-        if any_has(pattern):
-            return name
+    known = [each for each in FORMATS.values() if each.telltale]
+    sure = [(each.name, re.compile(each.telltale)) for each in known if not each.every_line]
+    for line in lines:
+        for name, telltale in sure:
+            if telltale.search(line):
+                return name
     if lines and lines[0].startswith(("<", "{", '["')):  # markup or data of some other program
         return None
-    for name, (every, one) in _SHAPES.items():
-        if all(map(re.compile(every).match, lines)) and any_has(one):
-            return name
-    return "wildfilter" if len(lines) == 1 and "*" in lines[0] else None
+    for format in reversed(known):  # the narrower formats first
+        has_shape = all(map(re.compile(format.every_line).match, lines))
+        if has_shape and any(map(re.compile(format.telltale).search, lines)):
+            return format.name
+    return EXPRESSION.name if len(lines) == 1 and "*" in lines[0] else None
 
 
 def foreign_line(text: str, format: str) -> str | None:

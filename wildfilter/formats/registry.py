@@ -14,7 +14,7 @@ FOLDER = "*/"  # as a pattern of file names, it matches any folder
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    """The command line offers it under `flags`, and the format finds its value under `name`."""
+    """A format's option. The command line offers it as `flags`, and its value is under `name`."""
 
     name: str
     flags: tuple[str, ...]
@@ -26,8 +26,9 @@ class Option:
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    """`read`, `write` and `add` name functions of `module`, which lies in this package.
+    """All that the rest of wildfilter knows about a format.
 
+    `read`, `write` and `add` name functions of `module`, which lies in this package.
     Where `module` is a package, they start with the name of a module in it. A name that starts
     with a dot is relative to this package instead.
     """
@@ -50,6 +51,10 @@ class Format:
     has_expressions: bool = False  # its rules are in wildfilter's own language
     keeps_terms: bool = False  # its writer gets terms such as `depth > 8`, not their expansion
     is_general: bool = False  # it can express nearly any filter, so a refusal may point to it
+    #: For guessing a text's format: a regex that is found in one of its lines, and, if that
+    #: alone is too weak a sign, one that matches the start of every line.
+    telltale: str = ""
+    every_line: str = ""
     add: str | None = None
     #: Without `add`: where a user pastes what the writer makes of the URLs to block or allow.
     paste_block: str = ""
@@ -91,6 +96,8 @@ EXPRESSION = Format(
     keeps_terms=True,
     is_general=True,
     reach="no crawl",
+    telltale=r"(?:^|[\s(])(?:(?:site|ext|host|path|query|re):\S|(?i:and|or|not) )",
+    every_line=r".",
 )
 PROJECT = Format(
     "project",
@@ -102,7 +109,9 @@ PROJECT = Format(
     read_options=(_IGNORE_CASE, _PROPERTIES, _AGENT, _TASK, _KIND, _SIZE, _WITHOUT, NO_NORMALIZE),
     loader="load_project",
     has_expressions=True,
+    telltale=r"^\[(?:filters|tasks)[.\]]",
 )
+#: A general format comes before the narrower ones that it resembles.
 _ALL = (
     EXPRESSION,
     PROJECT,
@@ -115,6 +124,8 @@ _ALL = (
         is_general=True,
         add=".first_match_adding.add",
         write_options=(_OPTIMIZE,),
+        telltale=r"^[+-]",
+        every_line=r"[+-].|[<>]",
     ),
     Format(
         "nutch-automaton",
@@ -124,6 +135,8 @@ _ALL = (
         file_names=("automaton-urlfilter.txt",),
         paste_block="above its first rule, without the final +.*",
         paste_allow="above its first rule, without the final -.*",
+        telltale=r"^\+\.\*$",
+        every_line=r"[+-][^^]",
     ),
     Format(
         "nutch-suffix",
@@ -131,6 +144,8 @@ _ALL = (
         "nutch.suffix",
         only_rules=True,
         file_names=("suffix-urlfilter.txt",),
+        telltale=r"^\.",
+        every_line=r"[+-]I?$|\.[\w.]+$",
     ),
     Format(
         "nutch-prefix",
@@ -139,6 +154,8 @@ _ALL = (
         only_rules=True,
         file_names=("prefix-urlfilter.txt",),
         paste_allow="at its end",
+        telltale=r"://",
+        every_line=r"[a-z]+:[^\s*\\]*$",
     ),
     Format(
         "nutch-domain",
@@ -149,6 +166,8 @@ _ALL = (
         write="write_allowlist",
         file_names=("domain-urlfilter.txt",),
         paste_allow="at its end",
+        telltale=r"\.",
+        every_line=r"[\w-]+(?:\.[\w-]+)*$",
     ),
     Format(
         "nutch-domaindenylist",
@@ -167,6 +186,7 @@ _ALL = (
         only_rules=True,
         file_names=("fast-urlfilter.txt",),
         paste_block="at its end",
+        telltale=r"^DenyPath(?:Query)? ",
     ),
     Format(
         "nutch-conf",
@@ -176,6 +196,7 @@ _ALL = (
         file_names=(FOLDER,),
         add=".first_match_adding.add_to_nutch_conf",
         read_options=(_PROPERTIES, NO_NORMALIZE),
+        telltale=r"^<configuration\b",
     ),
     Format(
         "stormcrawler",
@@ -184,6 +205,8 @@ _ALL = (
         only_rules=True,
         add=".first_match_adding.add",
         write_options=(_OPTIMIZE,),
+        telltale=r"localhost\|127\\\.",
+        every_line=r"[+-].",
     ),
     Format(
         "stormcrawler-json",
@@ -193,14 +216,24 @@ _ALL = (
         file_names=("urlfilters.json",),
         add=".first_match_adding.add_to_stormcrawler",
         read_options=(_WITHOUT,),
+        telltale=r'stormcrawler\.filtering\.URLFilters"',
     ),
-    Format("httrack", "HTTrack's scan rules", "httrack.rules", write=None, only_rules=True),
+    Format(
+        "httrack",
+        "HTTrack's scan rules",
+        "httrack.rules",
+        write=None,
+        only_rules=True,
+        telltale=r"^[+-]\*|^[+-][\w.:/-]+/\*(?: |$)|\*\[",
+        every_line=r"[+-]\S",
+    ),
     Format(
         "httrack-project",
         "an HTTrack project's rules and start URLs",
         "httrack.project",
         write=None,
         file_names=("winprofile.ini", "doit.log"),
+        telltale=r"^(?:WildCardFilters|CurrentUrl)=|^File generated automatically on ",
     ),
     Format(
         "robots",
@@ -210,6 +243,7 @@ _ALL = (
         write=None,
         file_names=("robots.txt",),
         read_options=(_AGENT,),
+        telltale=r"(?i)^user-agent *:",
     ),
     Format(
         "ignore-list",
@@ -218,6 +252,7 @@ _ALL = (
         only_rules=True,
         write=None,
         read_options=(_PROPERTIES,),
+        telltale=r"\{(?:any_start_netloc|primary_netloc|primary_url)\}",
     ),
     Format(
         "javascript",
@@ -258,6 +293,8 @@ _ALL = (
         paste_block="at its end, joining a regex with | to one that the file already sets",
         other_settings=r"^[ \t]*(?!#|regex_type|(?:accept|reject)_regex)\S.*",
         reach="own",
+        telltale=r"(?i)^(?:(?:accept|reject|(?:in|ex)clude)(?:[-_]?(?:regex|directories|domains))?"
+        r"|domains|regex[-_]?type|recursive|reclevel|span[-_]?hosts|no[-_]?parent) *=",
     ),
     Format(
         "browsertrix",
@@ -269,6 +306,7 @@ _ALL = (
         read="reader.read",
         write="writer.write",
         read_options=(_WITHOUT,),
+        telltale=r"^(?:seeds|seedFile|scopeType|scope(?:In|Ex)cludeRx|(?:in|ex)clude):(?: |$)",
     ),
     Format(
         "heritrix",
@@ -281,6 +319,7 @@ _ALL = (
         other_settings=r"<beans\b",
         reach="own",
         read_options=(_WITHOUT,),
+        telltale=r"org\.archive\.(?:modules|crawler)\.",
     ),
     Format(
         "surt",
@@ -289,6 +328,7 @@ _ALL = (
         read="surts.read",
         write=None,
         only_rules=True,
+        telltale=r"^\+?[a-z]+://\([\w-]*(?:,|$)",
     ),
     Format(
         "sql-spark",
@@ -331,7 +371,7 @@ def writable(name: str) -> Format:
 
 
 def function_of(format: Format, name: str | None) -> Any:
-    """The format's reader, writer or adder. This is what imports its module."""
+    """Import and return the format's reader, writer or adder."""
     assert name
     within = name if name.startswith(".") else f".{format.module}.{name}"
     module, _, function = f"{__package__}{within}".rpartition(".")
@@ -339,7 +379,7 @@ def function_of(format: Format, name: str | None) -> Any:
 
 
 def format_of(path: Path) -> Format | None:
-    """The format that the name tells. The content is never looked at."""
+    """Return the format that goes with the file's name. The content is never looked at."""
     name = f"{path.name}/" if path.is_dir() else path.name.lower().removesuffix(".template")
     for each in _ALL:
         if any(fnmatchcase(name, pattern) for pattern in each.file_names):
