@@ -18,6 +18,7 @@ TEXTS = [
     ("surt", "http://(com,a,"),
     ("ignore-list", "^https?://{primary_netloc}/login"),
     (None, "[SERVER]\nDENY = \\.iso$"),
+    ("heritrix", "<beans>\n<value>\n+http://(com,a,\n</value>"),
     (None, ""),
     (None, "Dear all,\nhello."),
     (None, '{"a": "this and that"}'),

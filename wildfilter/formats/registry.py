@@ -319,7 +319,7 @@ _ALL = (
         other_settings=r"<beans\b",
         reach="own",
         read_options=(_WITHOUT,),
-        telltale=r"org\.archive\.(?:modules|crawler)\.",
+        telltale=r"^<beans\b|org\.archive\.(?:modules|crawler)\.",
     ),
     Format(
         "surt",
