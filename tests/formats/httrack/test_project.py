@@ -33,7 +33,9 @@ def test_real_httrack_fetches_what_its_own_log_accepts(
     program, site, monkeypatch, tmp_path, arguments
 ):
     with served() as other:
-        elsewhere = ["/x", "/y.html", *(f"/y.{ending}" for ending in FILES.extensions)]
+        # Only -n depends on the whole table of file types, which is slow to fetch.
+        endings = FILES.extensions if "-n" in arguments else ("gif", "pdf", "png")
+        elsewhere = ["/x", "/y.html", *(f"/y.{ending}" for ending in endings)]
         links = [site.url + page for page in PAGES] + [other.url + page for page in elsewhere]
         monkeypatch.setitem(LINKS, "/docs/start", links)
         options = ["-O", tmp_path, "-q", "-s0", "-c4", "-%!", "-%c0", "-A0", "-u0"]

@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from wildfilter.base.edits import replace_span
 from wildfilter.base.errors import ParseError
+from wildfilter.base.findings import Autofix
 from wildfilter.base.limits import MAX_OPERANDS, TOO_MANY_OPERANDS
+from wildfilter.base.quoting import Quoting
 from wildfilter.base.source import Span
 from wildfilter.language.typos import invisible_character
 from wildfilter.model.reading import Reading
@@ -33,3 +36,15 @@ def rule_lines(
         if line.text:
             reading.findings += invisible_character(line)
             yield line
+
+
+def move_comment_up(line: Span, start: int) -> Autofix | None:
+    """Build the autofix that puts the comment from `start` on above its line.
+
+    There is none for a line inside another file's value, or for a sign without a pattern.
+    """
+    rule, comment = line.text[:start].rstrip(), line.text[start:].lstrip()
+    if line.quoting is not Quoting.NONE or line.value is not None or len(rule) < 2:
+        return None
+    edit = replace_span(line, f"{comment}\n{rule}")
+    return Autofix("moved the comment above the rule", line, (edit,), comment)

@@ -11,7 +11,7 @@ from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.comments import Comments, with_entries
 from wildfilter.formats.common.java_text import fits_a_line, read_rule_text
 from wildfilter.formats.common.lines import rule_lines
-from wildfilter.formats.first_match import ignored_line_findings
+from wildfilter.formats.common.rule_files import check_indent
 from wildfilter.formats.nutch.affixes import as_patterns, listing
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import (
@@ -32,7 +32,7 @@ def read(reading: Reading) -> Document:
     text = read_rule_text(reading.text, reading)
     rules = []
     for line in rule_lines(text, reading):
-        reading.findings += ignored_line_findings(line)
+        check_indent(line, reading)
         if line.text[0] != " ":
             rules.append(Rule(True, Operand(glob([line.text, Wild.RUN]), URL, line), line))
             reading.findings += _misread(line)

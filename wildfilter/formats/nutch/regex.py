@@ -1,7 +1,8 @@
 """regex-urlfilter.txt: the first Java regex that is found in the URL decides."""
 
 from wildfilter.formats.base import WriteOptions, Writing
-from wildfilter.formats.first_match import regex_rule, write_rules
+from wildfilter.formats.common.rule_files import regex_rule
+from wildfilter.formats.first_match import write_rules
 from wildfilter.formats.nutch.rule_file import read_rule_file
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node

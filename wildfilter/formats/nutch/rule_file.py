@@ -13,7 +13,7 @@ from wildfilter.formats.common.java_text import (
     trimmed,
 )
 from wildfilter.formats.common.lines import rule_lines
-from wildfilter.formats.first_match import line_findings, rule_list
+from wildfilter.formats.common.rule_files import check_line, rule_list
 from wildfilter.formats.nutch.views import SCOPE
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node, Operand, Rule, all_of, glob
@@ -27,7 +27,7 @@ def read_rule_file(reading: Reading, read_pattern: Callable[[Span], Node]) -> Do
     scope: list[Operand] = []
     pattern: Node | None = None
     for line in rule_lines(text, reading):
-        reading.findings += line_findings(line)
+        check_line(line, reading)
         match line.text[0]:
             case "+" | "-" as sign:
                 with reading.recovering():

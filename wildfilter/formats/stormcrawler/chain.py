@@ -9,9 +9,9 @@ from wildfilter.base.limits import MAX_REGEX_COPIES
 from wildfilter.base.source import Span, implied
 from wildfilter.formats.common.java_views import URL_IN_UNITS
 from wildfilter.formats.common.reuse import Reuse
+from wildfilter.formats.common.rule_files import check_line, regex_rule, rule_list
 from wildfilter.formats.common.values import Value, parse_json
 from wildfilter.formats.common.xml_file import parse_xml
-from wildfilter.formats.first_match import line_findings, regex_rule, rule_list
 from wildfilter.formats.stormcrawler import regex
 from wildfilter.formats.stormcrawler.fast import read_fast
 from wildfilter.formats.stormcrawler.normalisers import (
@@ -204,7 +204,7 @@ def _inline_rules(items: list[Value], stage: _Stage) -> Iterator[Rule]:
             line = item.as_text()
             if not line.text:
                 raise ParseError("StormCrawler stops at an empty rule", line, "remove it")
-            stage.reading.findings += line_findings(line)
+            check_line(line, stage.reading)
             if line.text[0] in "+-":
                 yield Rule(line.text[0] == "+", regex_rule(line), line)
             elif line.text[0] == "#":

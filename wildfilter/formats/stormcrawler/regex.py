@@ -5,7 +5,8 @@ from dataclasses import replace
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.common.java_text import read_rule_text
 from wildfilter.formats.common.lines import rule_lines
-from wildfilter.formats.first_match import line_findings, regex_rule, rule_list, write_rules
+from wildfilter.formats.common.rule_files import check_line, regex_rule, rule_list
+from wildfilter.formats.first_match import write_rules
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node, Rule
 from wildfilter.model.reading import Reading
@@ -20,7 +21,7 @@ def read(reading: Reading) -> Document:
     text = read_rule_text(reading.text, reading)
     rules = []
     for line in rule_lines(text, reading):
-        reading.findings += line_findings(line)
+        check_line(line, reading)
         if line.text[0] in "+-":
             with reading.recovering():
                 rules.append(Rule(line.text[0] == "+", regex_rule(line), line))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
 from wildfilter.base.source import BOM, Span, excerpt
-from wildfilter.formats.common.lines import rule_lines
+from wildfilter.formats.common.lines import move_comment_up, rule_lines
 from wildfilter.formats.common.spelling import closest_key, key_letters
 from wildfilter.model.reading import Reading
 
@@ -122,11 +122,11 @@ def _read_line(line: Span, settings: Wgetrc, reading: Reading) -> None:
         reading.warn("unknown-key", name, message, fix, replacement=meant)
     elif key := _SCOPE_KEYS.get(letters):
         check_utf8(value)
-        _check_value(key, value, reading)
+        _check_value(key, value, line, reading)
         _set(key, value, settings, reading)
 
 
-def _check_value(key: str, value: Span, reading: Reading) -> None:
+def _check_value(key: str, value: Span, line: Span, reading: Reading) -> None:
     if key in _VALUES:
         pattern, words = _VALUES[key]
         if not re.fullmatch(pattern, value.text, re.IGNORECASE):
@@ -134,7 +134,8 @@ def _check_value(key: str, value: Span, reading: Reading) -> None:
     if comment := re.search(r"[ \t]#", value.text):
         message = "wget takes this comment as part of the value"
         place, fix = value.part(comment.start() + 1), "move it to a line of its own"
-        reading.warn("inline-comment", place, message, fix)
+        moved = move_comment_up(line, len(line.text) - len(place.text))
+        reading.warn("inline-comment", place, message, fix, autofix=moved)
     if re.match(r"""(["']).*\1""", value.text):
         message = "wget takes the quotes as part of the value"
         reading.warn("literal-entry", value, message, "remove them")
