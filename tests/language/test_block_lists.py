@@ -224,6 +224,12 @@ def test_exceptions_and_paths_translate(target):
     assert [copy.matches(url) for url in urls] == [False, True, False, True]
 
 
+@pytest.mark.skipif(not Path("/dev/zero").exists(), reason="needs /dev/zero")
+def test_a_device_is_refused_unread(write):
+    with pytest.raises(wildfilter.ParseError, match="/dev/zero: this is a device"):
+        load(write("s.wf", "site:@/dev/zero"))
+
+
 def test_limits(write, monkeypatch):
     monkeypatch.setattr(list_files, "MAX_LIST_ENTRIES", 3)
     monkeypatch.setattr(list_files, "MAX_LIST_BYTES", 100)

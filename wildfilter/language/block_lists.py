@@ -12,8 +12,8 @@ from wildfilter.language.typos import list_warnings
 from wildfilter.model.blocklists.ip_ranges import is_range
 from wildfilter.model.blocklists.list_files import check_list_size
 from wildfilter.model.blocklists.list_lines import (
-    Kind,
-    Line,
+    LineKind,
+    ListLine,
     Run,
     is_csv,
     is_row,
@@ -22,19 +22,20 @@ from wildfilter.model.blocklists.list_lines import (
     runs_and_lines,
 )
 from wildfilter.model.blocklists.packed_names import Packer
-from wildfilter.model.blocklists.site_list import LONG_LIST, Entry, Listing, spellings
+from wildfilter.model.blocklists.site_list import MAX_UNPACKED_ENTRIES, Listing, spellings
+from wildfilter.model.nodes import SiteEntry
 
 _FORMS = "a line may be example.com, example.com/docs, 0.0.0.0 example.com or ||example.com^"
 #: For each kind of skipped line: what to call it, why it is skipped, and the fix.
 _SKIPPED = {
-    Kind.OTHER: ("line", "that a list of sites cannot express", _FORMS),
-    Kind.OTHER_EXCEPTION: (
+    LineKind.OTHER: ("line", "that a list of sites cannot express", _FORMS),
+    LineKind.OTHER_EXCEPTION: (
         "exception",
         "that a list of sites cannot express, so the list may block more than it means to",
         "write @@||example.com^ to exempt a whole site",
     ),
-    Kind.IPV6_RANGE: ("IPv6 range", "since only IPv4 ranges are read", "use a host: pattern"),
-    Kind.MARKUP: ("line", "of markup", "save the list as plain text"),
+    LineKind.IPV6_RANGE: ("IPv6 range", "since only IPv4 ranges are read", "use a host: pattern"),
+    LineKind.MARKUP: ("line", "of markup", "save the list as plain text"),
 }
 #: Several of these words are top-level domains, which the header must not block.
 _HEADER = re.compile(
@@ -44,6 +45,7 @@ _MAX_WARNINGS = 20  # each warning costs a count of the lines before it
 
 
 def read_block_list(source: Source) -> tuple[Listing, list[Finding]]:
+    """Read a block list. Return its listing, and the warnings about its lines."""
     builder = _Builder(source, is_csv(source))
     start = header.end() if builder.in_csv and (header := _HEADER.match(source.text)) else 0
     for offset, piece in runs_and_lines(source.text[start:], start):
@@ -59,13 +61,15 @@ class _Builder:
     source: Source
     in_csv: bool
     count: int = 0
-    kinds: Counter[Kind] = field(default_factory=Counter)  # how many lines are of each
-    entries: list[Entry] = field(default_factory=list)
-    unpacked: list[Entry] = field(default_factory=list)  # paths and ranges, which are not packed
+    kinds: Counter[LineKind] = field(default_factory=Counter)  # how many lines are of each
+    entries: list[SiteEntry] = field(default_factory=list)
+    unpacked: list[SiteEntry] = field(
+        default_factory=list
+    )  # paths and ranges, which are not packed
     exceptions: list[str] = field(default_factory=list)
     packer: Packer = field(default_factory=Packer)
-    hiding: list[tuple[int, Line]] = field(default_factory=list)
-    first: dict[Kind, int] = field(default_factory=dict)  # the offset of each kind's first line
+    hiding: list[tuple[int, ListLine]] = field(default_factory=list)
+    first: dict[LineKind, int] = field(default_factory=dict)  # the offset of its first line
     rows: int = 0  # skipped lines that have a site in one cell of several
     first_row: int = 0
     findings: list[Finding] = field(default_factory=list)
@@ -74,7 +78,7 @@ class _Builder:
         lines = run.names.count(b"\n")
         self.kinds[run.kind] += lines
         self._count(lines)
-        if self.count > LONG_LIST:
+        if self.count > MAX_UNPACKED_ENTRIES:
             self.packer.add(run.names)
         else:
             self.entries += [(name, "") for name in run.names.decode().split()]
@@ -87,24 +91,24 @@ class _Builder:
             raise ParseError(str(error), line_at(self.source, offset), hint) from None
         if "\x00" in text or not text.isascii():
             self._check_characters(offset, text, line)
-        if line.kind is Kind.OTHER and not line.entries and is_row(text):
+        if line.kind is LineKind.OTHER and not line.entries and is_row(text):
             self.first_row = self.first_row if self.rows else offset
             self.rows += 1
         self.kinds[line.kind] += 1
         self.first.setdefault(line.kind, offset)
         self._count(len(line.entries))
-        if line.kind is Kind.NAME_OR_HIDING:
+        if line.kind is LineKind.NAME_OR_HIDING:
             self.hiding.append((offset, line))
-        elif line.kind is Kind.EXCEPTION:
+        elif line.kind is LineKind.EXCEPTION:
             self.exceptions += [name for name, _ in line.entries]
         else:
             self.entries += line.entries
-            if len(self.entries) > LONG_LIST:
+            if len(self.entries) > MAX_UNPACKED_ENTRIES:
                 self._pack_entries()
 
     def finish(self) -> tuple[Listing, list[Finding]]:
         self._settle_hiding()
-        if self.count > LONG_LIST:
+        if self.count > MAX_UNPACKED_ENTRIES:
             self._pack_entries()
         entries = dict.fromkeys(each for e in self.unpacked + self.entries for each in spellings(e))
         exceptions = dict.fromkeys(self.exceptions)
@@ -119,26 +123,30 @@ class _Builder:
         return listing, self.findings
 
     def _check_is_a_list(self, listing: Listing) -> None:
-        read = self.kinds[Kind.NAME] + self.kinds[Kind.SITES]
+        read = self.kinds[LineKind.NAME] + self.kinds[LineKind.SITES]
         if self.rows and (self.in_csv or self.rows >= read):
             place = line_at(self.source, self.first_row)
             hint = "save the column of sites alone, or write what follows a site as a # comment"
             raise ParseError("this is a table of several columns, not a list of sites", place, hint)
-        if self.kinds[Kind.MARKUP] > read:
-            place = line_at(self.source, self.first[Kind.MARKUP])
+        if self.kinds[LineKind.MARKUP] > read:
+            place = line_at(self.source, self.first[LineKind.MARKUP])
             hint = "a download may have saved an error page: fetch the list again, as plain text"
             raise ParseError("this is HTML or XML, not a list of sites", place, hint)
-        if not listing and self.kinds.keys() - {Kind.BLANK, Kind.COMMENT}:
+        if not listing and self.kinds.keys() - {LineKind.BLANK, LineKind.COMMENT}:
             offset = min((at for kind, at in self.first.items() if kind in _SKIPPED), default=0)
             place = line_at(self.source, offset)
             raise ParseError("no line of this list names a site to match", place, _FORMS)
 
     def _settle_hiding(self) -> None:
-        """`a.com##x` is a name and a comment among bare names, and elsewhere an adblock rule."""
-        if self.hiding and self.kinds.keys() - {Kind.BLANK, Kind.NAME, Kind.NAME_OR_HIDING}:
+        """Read `a.com##x` as a name and a comment among bare names, else as an adblock rule."""
+        if self.hiding and self.kinds.keys() - {
+            LineKind.BLANK,
+            LineKind.NAME,
+            LineKind.NAME_OR_HIDING,
+        }:
             offset = self.hiding[0][0]
-            self.kinds[Kind.OTHER] += len(self.hiding)
-            self.first[Kind.OTHER] = min(offset, self.first.get(Kind.OTHER, offset))
+            self.kinds[LineKind.OTHER] += len(self.hiding)
+            self.first[LineKind.OTHER] = min(offset, self.first.get(LineKind.OTHER, offset))
         elif self.hiding:
             self.entries += [entry for _, line in self.hiding for entry in line.entries]
             first = line_at(self.source, self.hiding[0][0])
@@ -160,8 +168,8 @@ class _Builder:
         self.packer.add("".join(lines).encode())
         self.entries = []
 
-    def _check_characters(self, offset: int, text: str, line: Line) -> None:
-        """The line's number is looked for only once it is known to be needed."""
+    def _check_characters(self, offset: int, text: str, line: ListLine) -> None:
+        """Check for bad bytes and odd characters. Only a fault costs a count of the lines."""
         alone = Source(self.source.name, text).whole
         try:
             check_utf8(alone)

@@ -7,7 +7,7 @@ from functools import cached_property
 from wildfilter.base.source import BOM, Source, Span, excerpt
 from wildfilter.model import urls
 from wildfilter.model.blocklists.list_lines import (
-    Kind,
+    LineKind,
     blocks,
     is_csv,
     line_at,
@@ -101,9 +101,9 @@ def _in_file(source: Source, wanted: str) -> Iterator[tuple[Hit, _Position]]:
     doubtful: list[tuple[Hit, _Position]] = []
     for start, block in blocks(source.text):
         for offset, text in lines_of(block, start) if may_hold(block) else ():
-            kind, entries = read_line(text, in_csv) if may_hold(text) else (Kind.BLANK, ())
-            found = [((entry, kind is Kind.EXCEPTION), (source, offset)) for entry in entries]
-            if kind is Kind.NAME_OR_HIDING:
+            kind, entries = read_line(text, in_csv) if may_hold(text) else (LineKind.BLANK, ())
+            found = [((entry, kind is LineKind.EXCEPTION), (source, offset)) for entry in entries]
+            if kind is LineKind.NAME_OR_HIDING:
                 doubtful += found
             else:
                 yield from found

@@ -14,7 +14,7 @@ from wildfilter.engine.rewriting.logic import start_of
 from wildfilter.engine.rewriting.portable import portable
 from wildfilter.engine.rewriting.recover import as_glob, recover
 from wildfilter.model.as_regex import url_tree
-from wildfilter.model.blocklists.site_list import LONG_LIST, SiteList, size_of
+from wildfilter.model.blocklists.site_list import MAX_UNPACKED_ENTRIES, SiteList, size_of
 from wildfilter.model.nodes import (
     HOST,
     PATH_AND_QUERY,
@@ -62,7 +62,7 @@ def atomised(operand: Operand) -> Node:
 
 def is_long_list(operand: Operand) -> bool:
     """Tell whether a list is so long that it stays one atom, which only the matcher can judge."""
-    return isinstance(operand.test, SiteList) and size_of(operand.test) > LONG_LIST
+    return isinstance(operand.test, SiteList) and size_of(operand.test) > MAX_UNPACKED_ENTRIES
 
 
 def _in_a_term(operand: Operand) -> Operand:

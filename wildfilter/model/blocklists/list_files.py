@@ -15,6 +15,10 @@ _BLOCK_BYTES = 2**18
 
 
 def read_list_file(path: Path) -> Source:
+    """Read a regular file or a pipe, within the limits on a list's size."""
+    if path.is_char_device() or path.is_block_device():
+        message = "this is a device, and a list must be a regular file or a pipe"
+        raise ParseError(message, implied(Source(str(path))))
     if path.is_file():
         # A first pass keeps nothing, so that a refusal takes no memory.
         for _ in _checked_blocks(path):

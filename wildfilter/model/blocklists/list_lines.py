@@ -6,13 +6,14 @@ from enum import Enum, auto
 from itertools import chain
 from typing import NamedTuple
 
-from wildfilter.base.source import BOM, Source, Span
+from wildfilter.base.source import BOM, LINE_BREAK, Source, Span
 from wildfilter.model.blocklists.ip_ranges import is_ipv6_range, looks_like_range, read_range
-from wildfilter.model.blocklists.site_list import Entry, spellings
+from wildfilter.model.blocklists.site_list import spellings
+from wildfilter.model.nodes import SiteEntry
 from wildfilter.model.urls import INVISIBLE_IN_NAMES, fold_case, is_site_name
 
 
-class Kind(Enum):
+class LineKind(Enum):
     BLANK = auto()  # nothing, or a `#` comment
     NAME = auto()  # a bare name
     NAME_OR_HIDING = auto()  # `a.com##.ad`: a name and a comment, or adblock's element hiding
@@ -26,15 +27,15 @@ class Kind(Enum):
     MARKUP = auto()
 
 
-class Line(NamedTuple):
-    kind: Kind
-    entries: tuple[Entry, ...] = ()
+class ListLine(NamedTuple):
+    kind: LineKind
+    entries: tuple[SiteEntry, ...] = ()
 
 
 class Run(NamedTuple):
     """Lines in one layout, each with one whole site. `names` has a line feed after each."""
 
-    kind: Kind
+    kind: LineKind
     names: bytes
 
 
@@ -42,7 +43,6 @@ _BLOCK = 2**17  # characters that are read at a time
 _MIN_RUN = 2**9
 _MAX_NAMES_PER_LINE = 10_000
 _LINE = re.compile(r"[^\r\n]+")
-_LINE_END = re.compile(r"\r\n?|\n")
 
 #: The addresses at which a name is blocked. Any other says where the site is.
 _NOWHERE = ("0.0.0.0", "127.0.0.1", "0", "::", "::0", "::1")
@@ -84,7 +84,7 @@ def is_csv(source: Source) -> bool:
     return _CSV_NAME.search(source.name) is not None
 
 
-def read_line(line: str, in_csv: bool = False) -> Line:
+def read_line(line: str, in_csv: bool = False) -> ListLine:
     """Read one line. Raises ValueError for an address range that is not valid.
 
     A comma or semicolon in a path is part of it, unless the line is `in_csv` and has no quotes.
@@ -97,7 +97,7 @@ def read_line(line: str, in_csv: bool = False) -> Line:
         return found
     if cell := _CELL.fullmatch(line):
         return _read_text((cell[1] or cell[2] or "").strip())
-    return Line(Kind.OTHER) if is_row else found
+    return ListLine(LineKind.OTHER) if is_row else found
 
 
 def is_row(line: str) -> bool:
@@ -109,59 +109,59 @@ def is_row(line: str) -> bool:
     return any(found and "." in found[1] and _entries(found[1]) for found in names)
 
 
-def _read_text(line: str) -> Line:
+def _read_text(line: str) -> ListLine:
     content = line.partition("#")[0].rstrip()
     if not content:
-        return Line(Kind.BLANK)
+        return ListLine(LineKind.BLANK)
     if looks_like_range(word := content.partition(";")[0].rstrip()):
-        return Line(Kind.SITES, ((read_range(word), ""),))
+        return ListLine(LineKind.SITES, ((read_range(word), ""),))
     if entries := _entries(content):
         is_hiding = content != line and re.match(_HIDING, line)
-        return Line(Kind.NAME_OR_HIDING if is_hiding else Kind.NAME, entries)
+        return ListLine(LineKind.NAME_OR_HIDING if is_hiding else LineKind.NAME, entries)
     if line.startswith("!") or line.lower().startswith("[adblock"):
-        return Line(Kind.COMMENT)
+        return ListLine(LineKind.COMMENT)
     if is_ipv6_range(word):
-        return Line(Kind.IPV6_RANGE)
+        return ListLine(LineKind.IPV6_RANGE)
     found = _read_content(line, content)
-    if found.kind is Kind.OTHER and not found.entries:
+    if found.kind is LineKind.OTHER and not found.entries:
         if line.startswith("@@"):
-            return Line(Kind.OTHER_EXCEPTION)
+            return ListLine(LineKind.OTHER_EXCEPTION)
         if line.startswith("<") or line.endswith(">"):
-            return Line(Kind.MARKUP)
+            return ListLine(LineKind.MARKUP)
     return found
 
 
-def _read_content(line: str, content: str) -> Line:
+def _read_content(line: str, content: str) -> ListLine:
     """Read a line that is no bare name. `content` is the line up to its first `#`."""
     address, *names = content.split(None, _MAX_NAMES_PER_LINE)
     if names:
         names = [name for name in names if name.lower() not in _STOCK_NAMES]
         is_blocking = address in _NOWHERE or (not names and re.fullmatch(_ADDRESS, address))
-        return _line(Kind.SITES, names) if is_blocking else Line(Kind.OTHER)
+        return _line(LineKind.SITES, names) if is_blocking else ListLine(LineKind.OTHER)
     # From here on, a `#` that touches the text is part of it, such as a URL's fragment.
     word, *comment = line.split(None, 1)
     if comment and not comment[0].startswith("#"):
-        return Line(Kind.OTHER)
+        return ListLine(LineKind.OTHER)
     if found := re.fullmatch(_ADBLOCK, word):
-        return _line(Kind.EXCEPTION if found[1] else Kind.SITES, [found[2]])
+        return _line(LineKind.EXCEPTION if found[1] else LineKind.SITES, [found[2]])
     if found := re.fullmatch(_DNSMASQ, word.lower() if word.isascii() else word):
         option, listed, target = found.groups()
         if target and not (option == "address" and target in (*_NOWHERE, "#")):
-            return Line(Kind.OTHER)
+            return ListLine(LineKind.OTHER)
         names = listed.split("/", _MAX_NAMES_PER_LINE)
-        return _line(Kind.SITES, [name.removeprefix(".") for name in names])
+        return _line(LineKind.SITES, [name.removeprefix(".") for name in names])
     if found := re.fullmatch(_URL, word):
-        return _line(Kind.SITES, [found[1]], "" if found[2] == "/" else found[2] or "")
-    return Line(Kind.OTHER)
+        return _line(LineKind.SITES, [found[1]], "" if found[2] == "/" else found[2] or "")
+    return ListLine(LineKind.OTHER)
 
 
-def _line(kind: Kind, names: list[str], path: str = "") -> Line:
-    """A bad name makes the line one to report, and the other names still count."""
+def _line(kind: LineKind, names: list[str], path: str = "") -> ListLine:
+    """Build a line from its names. A bad name gets it reported, but the other names count."""
     by_name = [_entries(name, path) for name in names]
-    return Line(kind if all(by_name) else Kind.OTHER, tuple(chain.from_iterable(by_name)))
+    return ListLine(kind if all(by_name) else LineKind.OTHER, tuple(chain.from_iterable(by_name)))
 
 
-def _entries(written: str, path: str = "") -> tuple[Entry, ...]:
+def _entries(written: str, path: str = "") -> tuple[SiteEntry, ...]:
     """Return the entry in each of its spellings, or nothing if this is not a host name."""
     if not written.isascii():
         written = written.translate(_WITHOUT_INVISIBLE)
@@ -173,7 +173,7 @@ def blocks(text: str, size: int = _BLOCK) -> Iterator[tuple[int, str]]:
     """Yield the text in pieces of whole lines, each with its offset."""
     start = 0
     while start < len(text):
-        found = _LINE_END.search(text, start + size)
+        found = LINE_BREAK.search(text, start + size)
         stop = found.end() if found else len(text)
         yield start, text[start:stop]
         start = stop
@@ -204,7 +204,7 @@ def _as_run(block: str) -> Run | None:
     if "\r" in block:
         block = block.replace("\r\n", "\n")
     text = "\n" + block.lower().strip("\n") + "\n"
-    kind, first = Kind.NAME, text[1 : text.index("\n", 1)]
+    kind, first = LineKind.NAME, text[1 : text.index("\n", 1)]
     for before, after in _LAYOUTS:
         if first.startswith(before) and first.endswith(after):
             # Each line break must have the layout on both sides of it.
@@ -213,7 +213,7 @@ def _as_run(block: str) -> Run | None:
             is_regular = len(inner) - len(names) == names.count("\n") * (len(joint) - 1)
             if not is_regular or not text.endswith(f"{after}\n"):
                 return None
-            kind, text = Kind.SITES, f"\n{names}\n"
+            kind, text = LineKind.SITES, f"\n{names}\n"
             if before[-1].isspace() and re.search(_STOCK_LINE, text):
                 return None
             break

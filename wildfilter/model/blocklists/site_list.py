@@ -38,12 +38,11 @@ from wildfilter.model.nodes import (
 from wildfilter.model.terms import escaped
 from wildfilter.regexes.trie import trie
 
-Entry = SiteEntry
 #: The entry that decides a URL, and whether it is an exception.
-Hit = tuple[Entry, bool]
+Hit = tuple[SiteEntry, bool]
 
-#: The names of a longer list are packed, and the prover does not look inside it.
-LONG_LIST = 100_000
+#: The names of a block list with more entries are packed, and the prover does not look inside it.
+MAX_UNPACKED_ENTRIES = 100_000
 
 
 class _Index(NamedTuple):
@@ -59,7 +58,7 @@ class _Index(NamedTuple):
 class Listing:
     """One list. It covers a URL if one of its entries does, and none of its exceptions."""
 
-    entries: tuple[Entry, ...]
+    entries: tuple[SiteEntry, ...]
     exceptions: tuple[str, ...] = ()
     packed: PackedNames | None = None  # the whole sites of a long list
 
@@ -69,7 +68,7 @@ class Listing:
     def __hash__(self) -> int:
         return hash((len(self), self.entries[:8]))
 
-    def every_entry(self) -> Iterator[Entry]:
+    def every_entry(self) -> Iterator[SiteEntry]:
         names = {each for name in self.packed or () for each in urls.name_spellings(name)}
         return chain(((name, "") for name in sorted(names)), self.entries)
 
@@ -95,7 +94,7 @@ class Listing:
             return True
         return None if index.folders and index.partial.covering(host) else False
 
-    def _folder_entry(self, host: str, url: str, to_beat: int) -> Entry | None:
+    def _folder_entry(self, host: str, url: str, to_beat: int) -> SiteEntry | None:
         """Find an entry whose path covers the URL, and whose name is longer than `to_beat`."""
         while len(name := self._index.partial.covering(host)) > to_beat:
             if folder := _folder_of(urls.path(url)[0], *self._index.folders[name]):
@@ -173,7 +172,7 @@ class SiteList(Term):
         return "site:", written_sites(list(entries))
 
     def required_texts(self) -> Sequence[str]:
-        if size_of(self) > LONG_LIST:
+        if size_of(self) > MAX_UNPACKED_ENTRIES:
             return ()
         names = dict.fromkeys(name for each in self.listings for name, _ in each.every_entry())
         return () if any(map(is_range, names)) else list(names)
@@ -200,7 +199,7 @@ class SiteList(Term):
 def sites(listings: Iterable[Listing], span: Span, origins: tuple[Origin, ...] = ()) -> Operand:
     """Build the operand for what the listings cover. An exception acts on its own listing only."""
     apart: list[Listing] = []
-    entries: dict[Entry, None] = {}
+    entries: dict[SiteEntry, None] = {}
     for listing in listings:
         if listing.packed or (listing.exceptions and listing.entries):
             apart.append(listing)
@@ -230,7 +229,7 @@ def without_origins(test: Test) -> Test:
     return replace(test, origins=()) if isinstance(test, Site | SiteList) else test
 
 
-def entries_of(test: Test) -> Iterator[Entry]:
+def entries_of(test: Test) -> Iterator[SiteEntry]:
     """Yield the entries of a `site:` term, except the packed names of a long list."""
     if isinstance(test, Site):
         yield from ((name, "") for name in test.names)
@@ -246,16 +245,16 @@ def size_of(test: Test) -> int:
     return len(test.names) if isinstance(test, Site) else 1
 
 
-def spellings(entry: Entry) -> tuple[Entry, ...]:
+def spellings(entry: SiteEntry) -> tuple[SiteEntry, ...]:
     """Return the entry under each spelling of its name."""
     name, path = entry
     return tuple((each, path) for each in urls.name_spellings(name))
 
 
-def written_sites(entries: Iterable[Entry]) -> list[str]:
+def written_sites(entries: Iterable[SiteEntry]) -> list[str]:
     """Return the entries as a filter lists them, each in only the first of its spellings."""
     items = []
-    implied: set[Entry] = set()
+    implied: set[SiteEntry] = set()
     for name, path in entries:
         if (name, path) not in implied:
             implied.update(spellings((name, path))[1:])
