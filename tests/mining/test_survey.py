@@ -7,8 +7,8 @@ from itertools import combinations, product
 import pytest
 
 import wildfilter
+from wildfilter.api.surveying import survey
 from wildfilter.mining import sample
-from wildfilter.mining.survey import survey
 
 SITE = "https://example.com"
 PAGES = [f"/stories/about-{n}/" for n in range(40)]
@@ -81,19 +81,19 @@ CONTENT = {
 def test_a_trap_is_blocked_and_the_pages_stay(kind):
     pages, traps = on_site([*PAGES, "/archive/2015/03/some-story"]), on_site(TRAPS[kind])
     found = survey(pages + traps + traps)
-    assert [*filter(wildfilter.parse(found.as_filter()).matches, pages + traps)] == pages
+    assert [*filter(found.filter.matches, pages + traps)] == pages
     assert [each.count for each in found.suggestions] == [2 * len(traps)]
 
 
 @pytest.mark.parametrize("kind", CONTENT)
 def test_content_gets_no_rule(kind):
-    assert survey(on_site(PAGES + CONTENT[kind])).as_filter() == "*\n"
+    assert survey(on_site(PAGES + CONTENT[kind])).text == "*\n"
 
 
 def test_facets_of_any_name_are_blocked_only_in_combination():
     choices = product(*(["", f"{name}=1", f"{name}=2"] for name in ("wood", "legs", "top", "age")))
     urls = on_site(f"/tables?{'&'.join(filter(None, each))}".rstrip("?") for each in choices)
-    scope = wildfilter.parse(survey(urls).as_filter())
+    scope = survey(urls).filter
     assert [*filter(scope.matches, urls)] == [url for url in urls if "&" not in url]
 
 
@@ -110,12 +110,12 @@ def test_a_page_in_another_spelling_is_blocked(page, repeats):
     pages = on_site(page.format(n) for n in range(20))
     urls = pages + on_site(each.format(n) for each in repeats for n in range(20))
     found = survey(urls)
-    assert [*filter(wildfilter.parse(found.as_filter()).matches, urls)] == pages
+    assert [*filter(found.filter.matches, urls)] == pages
     assert "seen only" not in found.suggestions[0].why
 
 
 def test_an_ending_is_blocked_only_in_the_folder_that_showed_it():
-    scope = wildfilter.parse(survey(on_site(PAGES + TRAPS["wiki tabs"])).as_filter())
+    scope = survey(on_site(PAGES + TRAPS["wiki tabs"])).filter
     assert scope.matches(f"{SITE}/town/history")
 
 
@@ -154,19 +154,28 @@ def test_a_logs_text_stays_text(text):
     searches = on_site(f"/{text}/search?q={n}" for n in range(20))
     replies = on_site(f"/{text}?replytocom={n}" for n in range(20))
     months = on_site(f"/calendar/{text}/2019/{m}/{d}" for m in range(1, 9) for d in range(1, 9))
-    scope = wildfilter.parse(survey(searches + replies + months).as_filter())
+    scope = survey(searches + replies + months).filter
     assert not any(map(scope.matches, searches + replies))
     assert any(map(scope.matches, months)) == (not text.isprintable())
     assert all(map(scope.matches, on_site(["/axb/search?q=1", "/calendar/axb/2019/1/1"])))
 
 
+def test_a_long_rule_is_one_line_that_matches_what_was_counted():
+    hosts = [f"shop-number-{n}.example.com" for n in range(9)] + ["xn--bcher-kva.example", "[::1]"]
+    paths = ["/search", "/a-long-name-for-a-folder/site-search", "/a,/search", "/or/and/search"]
+    urls = [f"https://{host}{path}?q={n}" for host in hosts for path in paths for n in range(9)]
+    [rule] = survey(urls).suggestions
+    assert "\n" not in rule.expression
+    assert rule.count == sum(map(wildfilter.parse(rule.expression).matches, urls)) == len(urls)
+
+
 def test_a_subdomain_without_the_trap_is_left_alone():
     other = "https://shop.example.com/search?q=1"
-    assert wildfilter.parse(survey([*on_site(TRAPS["search"]), other]).as_filter()).matches(other)
+    assert survey([*on_site(TRAPS["search"]), other]).filter.matches(other)
 
 
 def test_a_long_log_gives_estimates(monkeypatch):
-    monkeypatch.setattr(sample, "MOST_URLS", 2000)
+    monkeypatch.setattr(sample, "MAX_URLS", 2000)
     urls = on_site(f"/{n}{query}" for n in range(10_000) for query in ("", f"?sid={token(n % 9)}"))
     found = survey(iter(urls))
     assert (found.total, found.is_estimate) == (20_000, True)
@@ -185,7 +194,7 @@ def test_five_real_crawls(corpus):
             for kind in ("traps", "content")
         )
         found = survey(urls)
-        scope = wildfilter.parse(found.as_filter())
+        scope = found.filter
         assert all(map(scope.matches, content))
         assert len(found.suggestions) <= (12 if traps else 0)
         for each in found.suggestions:

@@ -1,22 +1,81 @@
-"""Surveys the URLs of lists."""
+"""Shows where a crawl's fetches went, and proposes rules against its traps."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field
+from textwrap import wrap
+from typing import Any
 
 from wildfilter.api.filter import Filter
-from wildfilter.mining.survey import Survey, survey
+from wildfilter.api.loading import parse
+from wildfilter.base.source import plural
+from wildfilter.mining.evidence import grouped, link_of
+from wildfilter.mining.rules import Suggestion, propose
+from wildfilter.mining.sample import sample_of
+from wildfilter.mining.tables import Tables, tables_of
+from wildfilter.model.urls import host
 from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.entries import Batch, Report
 
 
-def survey_lists(batches: Iterable[Batch], report: Report, scope: Filter | None = None) -> Survey:
-    """Survey the URLs that `scope` accepts, or all of them."""
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """A list's largest groups of URLs, and the rules that would block its traps."""
 
-    def accepted() -> Iterator[str]:
-        for batch in batches:
-            problems: list[Problem] = []
-            judged = batch.judged(bool if scope is None else scope.matches, problems)
-            yield from (url for (_, _, url), verdict in judged if verdict)
-            for problem in problems:
-                report(problem)
+    total: int
+    is_estimate: bool  # whether every count but the total comes from a sample
+    tables: Tables = field(repr=False)
+    suggestions: tuple[Suggestion, ...]
+    blocked: int  # by all the suggestions together
+    notes: tuple[str, ...]
 
-    return survey(accepted())
+    @property
+    def filter(self) -> Filter:
+        """Return the filter that accepts whatever no suggestion matches."""
+        return parse(self.text)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "total": self.total,
+            "estimated": self.is_estimate,
+            **{
+                title: [{"name": name, "count": count} for name, count in rows]
+                for title, rows in self.tables.items()
+            },
+            "suggestions": [
+                {**asdict(each), "examples": list(each.examples)} for each in self.suggestions
+            ],
+            "blocked": self.blocked,
+            "notes": list(self.notes),
+        }
+
+    @property
+    def text(self) -> str:
+        """Return the text of a `.wf` file that accepts whatever no suggestion matches."""
+        if not self.suggestions:
+            return "*\n"
+        lines = ["not ("]
+        for at, each in enumerate(self.suggestions):
+            count = f"{'about ' if self.is_estimate else ''}{plural(each.count, 'URL')}"
+            why = wrap(f"{each.why} ({count})", 96, break_long_words=False, break_on_hyphens=False)
+            lines += [f"  # {line}" for line in why]
+            lines.append(f"  {'or ' if at else ''}{each.expression}")
+        return "\n".join([*lines, ")\n"])
+
+
+def survey(urls: Iterable[str]) -> Survey:
+    """Survey the URLs of a crawl. They are read once, in bounded memory."""
+    sample = sample_of(urls)
+    by_host = grouped(map(link_of, sample.fetches), lambda link: "".join(host(link.url)))
+    suggestions, blocked, notes = propose(by_host, sample)
+    tables = tables_of(by_host, sample)
+    return Survey(sample.total, sample.step > 1, tables, tuple(suggestions), blocked, tuple(notes))
+
+
+def accepted_urls(batches: Iterable[Batch], report: Report, scope: Filter | None) -> Iterator[str]:
+    """Yield the URLs that `scope` accepts, or all of them."""
+    for batch in batches:
+        problems: list[Problem] = []
+        judged = batch.judged(bool if scope is None else scope.matches, problems)
+        yield from (url for (_, _, url), verdict in judged if verdict)
+        for problem in problems:
+            report(problem)

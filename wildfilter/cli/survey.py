@@ -7,7 +7,7 @@ import click
 
 from wildfilter.api.filter import documents_of
 from wildfilter.api.reading import input_files
-from wildfilter.api.surveying import survey_lists
+from wildfilter.api.surveying import Survey, accepted_urls, survey
 from wildfilter.base.source import excerpt, plural, printable
 from wildfilter.base.styled import Line, bar, heading, line_of
 from wildfilter.cli.clashes import check_clashes
@@ -16,7 +16,6 @@ from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import json_option, show_json, write_text
 from wildfilter.cli.terminal import Exit, say, show
-from wildfilter.mining.survey import Survey
 from wildfilter.urllists.layout import Layout
 
 _MAX_ROWS = 4
@@ -61,7 +60,7 @@ def command(
         scope, _ = the_filter(options, [] if path is None else [path])
     check_clashes(() if scope is None else documents_of(scope), input_files(names), [output])
     with ProblemLog() as log:
-        found = survey_lists(read_batches(names, layout), log.add, scope)
+        found = survey(accepted_urls(read_batches(names, layout), log.add, scope))
     if log.bad_lines and not found.total:
         return log.status  # nothing was read, which must not pass for a clean crawl
     if as_json:
@@ -69,7 +68,7 @@ def command(
     elif output != "-":
         show(_lines(found))
     if output is not None:
-        write_text(found.as_filter(), output)
+        write_text(found.text, output)
     if output not in (None, "-"):
         say(printable(f"wrote {output}"))
     return log.status

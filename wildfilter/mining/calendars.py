@@ -1,4 +1,4 @@
-"""Calendars, which have a page for any date. An article has a date too, and then its name."""
+"""Detects calendars, which have a page for any date, and tells them from dated articles."""
 
 import re
 from collections import defaultdict
@@ -10,16 +10,17 @@ from wildfilter.mining.evidence import (
     Host,
     Link,
     Trap,
-    any_of,
+    any_distinct,
     either,
     escaped,
     grouped,
+    has_parameter,
     is_plain,
     pattern,
-    query_has,
+    regex,
     share_of,
 )
-from wildfilter.model.nodes import Wild
+from wildfilter.model.nodes import PATH, Node, Not, Wild, all_of
 
 _MONTH = r"(?:0?[1-9]|1[0-2])"
 _DATED_VIEW = re.compile(
@@ -43,40 +44,43 @@ _EVENTS = re.compile(
 _Family = tuple[str, str, str]
 _FIRST_WEB_YEAR = 1991
 _ADVICE = "Check that its entries are linked from elsewhere"
-_FEWEST_DATES = 24
+_MIN_DATES = 24
 _SECONDS_A_YEAR = 31_556_952
 
 
 def path_calendars(host: Host) -> Iterator[Trap]:
-    """Paths that end in a date, grouped by what stands around the date."""
+    """Find paths that end in a date, grouped by the text around the date."""
     horizon = date.today().year + 1
     families: dict[_Family, dict[Link, int]] = defaultdict(dict)
-    written = set()
+    article_years = set()
     for link in host.links:
         if found := _DATED_VIEW.fullmatch(link.path):
             prefix, year, rest, ending = found.groups()
             if not link.query and prefix.isprintable():
                 families[prefix, re.sub(r"\d+", "N", rest), ending][link] = int(year)
         elif (found := _ARTICLE.search(link.path)) and _FIRST_WEB_YEAR <= int(found[1]) <= horizon:
-            written.add(int(found[1]))
+            article_years.add(int(found[1]))
     named: dict[str, dict[_Family, Collection[int]]] = defaultdict(dict)
     for family, years in families.items():
         prefix, shape, _ = family
-        if len(years) < _FEWEST_DATES or not _is_dense(years, prefix):
+        if len(years) < _MIN_DATES or not _is_dense(years, prefix):
             continue
         if _CALENDAR.search(prefix) or (_EVENTS.search(prefix) and _is_full(years, shape)):
             named[re.sub(r"(?<=/)(day|week|month)/$", "", prefix)][family] = years.values()
-        elif _runs_away(list(years.values()), horizon):
-            first, last = (min(written), max(written)) if written else (_FIRST_WEB_YEAR, horizon)
-            kept = f're:"/({_years(first, last)}){shape[0]}"'
-            reason = "have dated articles" if written else "may have content"
-            why = f"A calendar that runs {_span(years.values())}. The years {first} to {last}"
-            yield Trap(
-                f"{_path_test(prefix, [family])} and not {kept}", f"{why} {reason}, and stay"
+        elif _reaches_far_future(list(years.values()), horizon):
+            first, last = (
+                (min(article_years), max(article_years))
+                if article_years
+                else (_FIRST_WEB_YEAR, horizon)
             )
+            kept = regex(f"/({_years(first, last)}){shape[0]}")
+            reason = "have dated articles" if article_years else "may have content"
+            why = f"A calendar that runs {_span(years.values())}. The years {first} to {last}"
+            test = all_of([_path_test(prefix, [family]), Not(kept)])
+            yield Trap(test, f"{why} {reason}, and stay")
     if named:
         span = _span([year for views in named.values() for each in views.values() for year in each])
-        test = any_of(_path_test(folder, views) for folder, views in named.items())
+        test = any_distinct(_path_test(folder, views) for folder, views in named.items())
         yield Trap(test, f"A calendar: a page for date after date, {span}. {_ADVICE}")
 
 
@@ -86,19 +90,19 @@ def _span(years: Collection[int]) -> str:
 
 
 def _is_dense(years: dict[Link, int], prefix: str) -> bool:
-    """Numbers such as /item/2041/3 have few months a year, and an Advent calendar has one."""
+    """Check for several months a year, which /item/2041/3 and an Advent calendar lack."""
     months = {re.findall(r"\d+", link.path.removeprefix(prefix))[1] for link in years}
     return len(months) >= 3 and len(years) >= 5 * len(set(years.values()))
 
 
 def _is_full(years: dict[Link, int], shape: str) -> bool:
-    """Whether there are more days than events would fill. A month is a list in any case."""
+    """Check for month views, or for more day pages than real events would fill."""
     months = {re.sub(r"\d+\D*$", "", link.path) for link in years}
     return shape.count("N") == 1 or len(years) >= 15 * len(months)
 
 
-def _runs_away(years: list[int], horizon: int) -> bool:
-    """An archive may reach far back, but only a calendar goes on year by year into the future."""
+def _reaches_far_future(years: list[int], horizon: int) -> bool:
+    """Check whether the dates run on into future years, as no archive's do."""
     future = [year for year in years if year > horizon]
     return len(future) >= 12 and min(future) <= horizon + 2 and len(set(future)) > 1
 
@@ -110,21 +114,22 @@ def _years(first: int, last: int) -> str:
     return "|".join(f"{decade}[{ends[0]}-{ends[-1]}]" for decade, ends in decades.items())
 
 
-def _path_test(folder: str, families: Collection[_Family]) -> str:
-    """The wildcards are for the reader. The regex keeps out names, and pages with a query."""
+def _path_test(folder: str, families: Collection[_Family]) -> Node:
+    """Build a pattern for the folder, and a regex that only paths ending in a date match."""
     starts = {
         escaped(prefix[prefix.rfind("/", 0, -1) :]) if len(prefix) > 1 else "//[^/]+/"
         for prefix, _, _ in families
     }
     ends = {shape.replace("N", r"\d\d?") + escaped(ending) for _, shape, ending in families}
-    return rf'{pattern("path", folder, Wild.RUN)} and re:"{either(starts)}\d{{4}}{either(ends)}$"'
+    dated = regex(rf"{either(starts)}\d{{4}}{either(ends)}$")
+    return all_of([pattern(PATH, folder, Wild.RUN), dated])
 
 
 def query_calendars(host: Host) -> Iterator[Trap]:
-    """A page that is fetched for one date after another."""
+    """Find pages that are fetched with one date after another in their query."""
     horizon = date.today().year + 1
     for path, links in grouped((x for x in host.links if x.query), lambda x: x.path).items():
-        if len(links) < _FEWEST_DATES:
+        if len(links) < _MIN_DATES:
             continue
         years: dict[str, dict[Link, int]] = defaultdict(dict)
         for link in links:
@@ -150,25 +155,25 @@ def _query_calendar(path: str, name: str, years: dict[Link, int], horizon: int) 
     # A URL that shares its other parameters with few dates is an entry, as with `&event=17`.
     entries = [link for links in views.values() if len(links) < 6 for link in links]
     in_views = {link: years[link] for links in views.values() if len(links) >= 6 for link in links}
-    if len(in_views) < _FEWEST_DATES:
+    if len(in_views) < _MIN_DATES:
         return None
     usual = {each for link in in_views for each in link.parameters}
     own = {each for link in entries for each in link.parameters} - usual
     caught = [link for link in entries if own.isdisjoint(link.parameters)]
     if not all(map(is_plain, own)) or len(caught) > len(in_views) / 10:
         return None
-    test = f"{pattern('path', path)} and {query_has([name])}"
+    test = all_of([pattern(PATH, path), has_parameter([name])])
     if own:
-        test += f" and not {query_has(own)}"
+        test = all_of([test, Not(has_parameter(own))])
     why = f"A calendar: one page for date after date, {_span(years.values())}"
     is_named = share_of(_CALENDAR.search(f"{path}?{link.query}") for link in in_views) >= 0.9
     if is_named or _EVENTS.search(path) or path.endswith("/timeline"):
         return Trap(test, f"{why}. {_ADVICE}")
-    are_spelt = all(_DATE.fullmatch(unquote(link.parameters[name])) for link in in_views)
-    if are_spelt and _runs_away(list(in_views.values()), horizon):
+    are_dates = all(_DATE.fullmatch(unquote(link.parameters[name])) for link in in_views)
+    if are_dates and _reaches_far_future(list(in_views.values()), horizon):
         plausible = _years(_FIRST_WEB_YEAR, horizon)
-        kept = rf're:"(?i)[?&]{escaped(name)}=(\d\d?([-/.]|%2F)\d\d?([-/.]|%2F))?({plausible})"'
+        kept = regex(rf"(?i)[?&]{escaped(name)}=(\d\d?([-/.]|%2F)\d\d?([-/.]|%2F))?({plausible})")
         return Trap(
-            f"{test} and not {kept}", f"{why}. The years {_FIRST_WEB_YEAR} to {horizon} stay"
+            all_of([test, Not(kept)]), f"{why}. The years {_FIRST_WEB_YEAR} to {horizon} stay"
         )
     return None

@@ -1,21 +1,23 @@
-"""Further URLs for a page, which also say how a reader came to it."""
+"""Detects detours: extra URLs for a page, which record how a reader came to it."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from wildfilter.mining.evidence import (
-    FEWEST,
+    MIN_URLS,
     PAGING,
     Host,
     Link,
     Trap,
     either,
     escaped,
+    has_parameter,
     is_costly,
     pattern,
-    query_has,
+    regex,
 )
+from wildfilter.model.nodes import PATH, all_of
 
 _ITEM = re.compile(r"(?:product|article|item)s?_id|productid|articleid")
 _LISTS = frozenset(
@@ -25,7 +27,7 @@ _JUMP = re.compile(r"(?:topic|board)=\d+(?:\.\d+)?(\.msg|\.new|;sort=|;prev_next
 
 
 def item_detours(host: Host) -> Iterator[Trap]:
-    """An item with the list that led to it, as in `?product_id=7&category_id=2`."""
+    """Find URLs that name an item and the list that led to it, as `?product_id=7&category_id=2`."""
     by_item: dict[tuple[str, str], list[Link]] = defaultdict(list)
     for link in host.links:
         if not _LISTS.isdisjoint(names := link.parameters):
@@ -34,18 +36,20 @@ def item_detours(host: Host) -> Iterator[Trap]:
     for (path, item), links in by_item.items():
         pages = {link.without(_LISTS | PAGING) for link in links}
         only = frozenset(page for page in pages if not host.sample.saw(page))
-        if len(pages) >= FEWEST and len(only) <= len(pages) / 50:
+        if len(pages) >= MIN_URLS and len(only) <= len(pages) / 50:
             lists = {name for link in links for name in link.parameters} & _LISTS
-            test = f"{pattern('path', path)} and {query_has([item])} and {query_has(lists)}"
+            test = all_of([pattern(PATH, path), has_parameter([item]), has_parameter(lists)])
             yield Trap(test, "Detours: the same item again, for each list that leads to it", only)
 
 
 def forum_jumps(host: Host) -> Iterator[Trap]:
-    """As in `?topic=7.msg123`, where the thread starts at `?topic=7.0`."""
+    """Find links into a forum's thread, such as `?topic=7.msg123` for `?topic=7.0`."""
     jumps = {link: found for link in host.links if (found := _JUMP.match(link.query))}
     pages = {f"{link.address}?{re.split('[.;]', link.query)[0]}.0" for link in jumps}
     only = frozenset(page for page in pages if not host.sample.saw(page))
-    if len(jumps) >= FEWEST and not is_costly(len(only), len(pages), len(host.links) - len(jumps)):
+    if len(jumps) >= MIN_URLS and not is_costly(
+        len(only), len(pages), len(host.links) - len(jumps)
+    ):
         marks = either(escaped(found[1]) for found in jumps.values())
         why = "Detours: a forum's pages again, at one post or in another order"
-        yield Trap(rf're:"\?(topic|board)=[\d.]+{marks}"', why, only)
+        yield Trap(regex(rf"\?(topic|board)=[\d.]+{marks}"), why, only)

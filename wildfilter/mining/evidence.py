@@ -1,4 +1,4 @@
-"""What the detectors of traps are given, what they find, and how they spell a log's text."""
+"""What the detectors of traps are given, what they find, and the nodes that they build."""
 
 import re
 from collections import defaultdict
@@ -6,16 +6,17 @@ from collections.abc import Callable, Container, Hashable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from wildfilter.language.printer import print_expression
+from wildfilter.base.source import NOWHERE, Source
+from wildfilter.language.operands import read_regex
 from wildfilter.mining.sample import Sample
-from wildfilter.model import urls
-from wildfilter.model.nodes import HOST, PATH, QUERY, Operand, Piece, glob
+from wildfilter.model import terms, urls
+from wildfilter.model.nodes import Node, Operand, Piece, View, any_of, glob
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
 #: Fewer distinct URLs than this are no evidence of a trap.
-FEWEST = 8
+MIN_URLS = 8
 #: Parameters whose value says which content is meant. No rule is made against one.
 IDENTIFIER = re.compile(
     r".*id|id_.*|p|t|f|pg|paged?|start|offset|title|name|slug|path|file|url|lang|language|locale"
@@ -30,7 +31,6 @@ _ROUTE = re.compile(
     r"(?=&|$)",
     re.IGNORECASE | re.ASCII,
 )
-_VIEWS = {"host": HOST, "path": PATH, "query": QUERY}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,18 +43,18 @@ class Link:
 
     @property
     def address(self) -> str:
-        """What stands before the query."""
+        """Return the URL without its query and fragment."""
         return self.url.partition("#")[0].partition("?")[0]
 
     @property
     def parameters(self) -> dict[str, str]:
-        """The values by their names, which are in lower case."""
+        """Return the parameters' values by name, with the names in lower case."""
         pairs = (item.partition("=") for item in self.query.split("&") if item)
         return {name.lower(): value for name, _, value in pairs}
 
     @property
     def route(self) -> str:
-        """The parameter by which one script serves many pages, such as `view=login`, if any."""
+        """Return the parameter by which one script serves many pages, such as `view=login`."""
         return found[1] if (found := _ROUTE.search(self.query)) else ""
 
     def without(self, names: Container[str]) -> str:
@@ -74,7 +74,7 @@ class Host:
 class Trap:
     """What a detector found on one host."""
 
-    test: str  # an expression that can follow `and`
+    test: Node  # matches the trap's URLs on that host
     why: str
     #: The pages that were seen only in a form which the test matches.
     only: frozenset[str] = frozenset()
@@ -83,7 +83,7 @@ class Trap:
 
 
 def is_costly(lost: int, blocked: int, pages: int) -> bool:
-    """Whether the pages that a rule would lose are much of what it blocks, or of the host."""
+    """Check whether a rule would lose too many pages, for its size or for the host's."""
     return lost > blocked / 2 or lost > max(3, pages / 50)
 
 
@@ -103,25 +103,29 @@ def share_of(answers: Iterable[object]) -> float:
     return sum(truths) / len(truths) if truths else 0
 
 
-def pattern(part: str, *pieces: Piece) -> str:
-    """A term for the "host", "path" or "query". The texts among the pieces stay text."""
-    return print_expression(Operand(glob(piece for piece in pieces if piece != ""), _VIEWS[part]))
+def pattern(view: View, *pieces: Piece) -> Node:
+    """Build a wildcard pattern for a part of the URL. The texts among the pieces stay text."""
+    return Operand(glob(pieces), view)
+
+
+def regex(text: str) -> Node:
+    """Build a search of the whole URL. Text from the log must have gone through `escaped`."""
+    return Operand(read_regex(Source("<survey>", text).whole))
+
+
+def has_parameter(names: Iterable[str]) -> Node:
+    return terms.query_has(tuple(glob([name]) for name in sorted(names)), NOWHERE)
+
+
+def any_distinct(tests: Iterable[Node]) -> Node:
+    return any_of(dict.fromkeys(tests))
 
 
 def escaped(text: str) -> str:
-    """Printable text, for use inside `re:"..."`."""
+    """Escape printable text for use in a regex."""
     return re.sub(r'[\\.^$*+?()\[\]{}|"]', r"\\\g<0>", text)
 
 
 def either(regexes: Iterable[str]) -> str:
     first, *others = sorted(set(regexes))
     return f"({'|'.join([first, *others])})" if others else first
-
-
-def any_of(tests: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(tests))
-    return distinct[0] if len(distinct) == 1 else f"({' or '.join(distinct)})"
-
-
-def query_has(names: Iterable[str]) -> str:
-    return f"query has {','.join(sorted(names))}"

@@ -1,4 +1,4 @@
-"""Parameters that make many URLs of one page: sessions, tracking, sorting, facets and actions.
+"""Detects parameters that multiply a page: sessions, tracking, sorting, facets and actions.
 
 A name or value that common software uses makes a parameter a suspect. The log then has to show
 that its URLs repeat pages.
@@ -11,23 +11,24 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from wildfilter.mining.evidence import (
-    FEWEST,
     IDENTIFIER,
+    MIN_URLS,
     PAGING,
     Host,
     Link,
     Trap,
-    any_of,
+    any_distinct,
     either,
     escaped,
     grouped,
+    has_parameter,
     is_costly,
     is_plain,
     pattern,
-    query_has,
+    regex,
     share_of,
 )
-from wildfilter.model.nodes import Wild
+from wildfilter.model.nodes import PATH, QUERY, Node, Wild
 
 
 def _one_of(alternatives: str) -> re.Pattern[str]:
@@ -57,7 +58,7 @@ _FACET = _one_of(
     r"filters?([_\[%].*)? facets?.* fq f(\[|%5b).* query_type_.* (min|max)_?price price"
 )
 _ATTRIBUTE = _one_of("colou?r size brand manufacturer material rating style availability")
-_ACTION = _one_of(
+_ACTION_NAMES = _one_of(
     "replytocom like_comment showcomment add[_-]?to[_-]?(cart|wishlist|compare) remove_item"
     " redirect_to returnto(query)? oldid _wpnonce"
 )
@@ -67,15 +68,19 @@ _SWITCHED_ON = _one_of(
     "-?1 true yes on print email facebook twitter x google.* linkedin pinterest reddit tumblr"
     " pocket telegram .*whatsapp skype mastodon bluesky threads stumbleupon digg custom.*"
 )
-_VERB = _one_of("action do act a mode view task op func veaction format output feed tmpl layout")
-_DEED = _one_of(
+_ACTION_PARAMETERS = _one_of(
+    "action do act a mode view task op func veaction format output feed tmpl layout"
+)
+_ACTION_VALUES = _one_of(
     "edit diff revisions backlink log(in|out|on) resendpwd print(able|page|view)? reply unwatch"
     " purge add_?to_?cart buy_now blame sendfriend"
 )
-#: The next two count only on pages that are also seen plain, or with one of the deeds above.
+#: The next two count only on pages that are also seen plain, or with one of the actions above.
 _EXPORT = _one_of("raw txt export_.* feed rss2? atom ical")
 #: After any name but `action` or `do`, these could be a part of the page.
-_MAYBE_DEED = _one_of("history index recent media register info delete watch quote share email")
+_MAYBE_ACTION_VALUES = _one_of(
+    "history index recent media register info delete watch quote share email"
+)
 #: DokuWiki opens its media manager on every page, for every file and in every tab.
 _MEDIA_ARGUMENTS = frozenset(["ns", "image", "tab_files", "tab_details"])
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=(?=[^/;]{8})", re.IGNORECASE)
@@ -112,15 +117,15 @@ def parameter_traps(host: Host) -> Iterator[Trap]:
     ]
     names = {suspect.name for suspect in suspects}
     suspects += _attributes(uses, names)
-    suspects += _deeds(host, uses, names)
+    suspects += _actions(host, uses, names)
     pages = _Pages(host, suspects)
     for kind, why in _REASONS.items():
-        if guilty := [each for each in suspects if each.kind == kind and pages.repeat(each)]:
-            links = {link for each in guilty for link in each.links}
+        if confirmed := [each for each in suspects if each.kind == kind and pages.confirms(each)]:
+            links = {link for each in confirmed for link in each.links}
             only = pages.unseen(links)
-            if len(links) >= FEWEST:
+            if len(links) >= MIN_URLS:
                 costs = kind != "action" and is_costly(pages.lost(links), len(links), pages.count)
-                yield Trap(_test(guilty), why, only, costs)
+                yield Trap(_test(confirmed), why, only, costs)
     yield from _path_sessions(host)
 
 
@@ -145,14 +150,14 @@ class _Pages:
         )
 
     def lost(self, links: set[Link]) -> int:
-        """How many pages no link would lead to. A list's first page leads to its others."""
+        """Count the pages lost by blocking these links. A list's first page leads to the rest."""
         ignored = {link: self._names[link] | PAGING for link in links}
         return len(
             {x.without(ignored[x]) for x in links if not _is_seen(self._host, x, ignored[x])}
         )
 
-    def repeat(self, suspect: _Suspect) -> bool:
-        """Whether the suspect's URLs are mostly repeats. Some kinds need not be."""
+    def confirms(self, suspect: _Suspect) -> bool:
+        """Check that the suspect's URLs mostly repeat other pages, if its kind needs that."""
         links = set(suspect.links)
         allowed = 0.1 if suspect.kind == "tracking" else 0.5
         return suspect.kind in ("action", "print", "session") or (
@@ -161,7 +166,7 @@ class _Pages:
 
 
 def _is_seen(host: Host, link: Link, names: Set[str]) -> bool:
-    """Whether the log has the link's page without these parameters, in any usual spelling."""
+    """Check whether the log has the page without these parameters, in any usual spelling."""
     rest = {name: value for name, value in link.parameters.items() if name not in names}
     idle = {name for name, value in rest.items() if value in ("", "default", "component")}
     spellings = [link.without(names), link.without(names | idle)]
@@ -187,11 +192,11 @@ def _kind(host: Host, name: str, uses: list[tuple[Link, str]]) -> str | None:
         if _SESSION.fullmatch(name):
             is_unmistakable = name.endswith(("sessid", "jsessionid", "oscsid", "zenid"))
             return "session" if len(pages) >= 5 or is_unmistakable else None
-        if len(pages) >= FEWEST and len(uses) >= 3 * len(values) and len(values) > 1:
+        if len(pages) >= MIN_URLS and len(uses) >= 3 * len(values) and len(values) > 1:
             return "session" if is_seen_plain() and not IDENTIFIER.fullmatch(name) else None
     if _TRACKING.fullmatch(name):
         return "tracking"
-    if _ACTION.fullmatch(name) or (_SWITCH.fullmatch(name) and are_mostly(_SWITCHED_ON)):
+    if _ACTION_NAMES.fullmatch(name) or (_SWITCH.fullmatch(name) and are_mostly(_SWITCHED_ON)):
         return "print" if _PRINT.fullmatch(name) else "action"
     paths = {link.path for link, _ in uses}
     if len(values) <= 40 and (
@@ -202,7 +207,7 @@ def _kind(host: Host, name: str, uses: list[tuple[Link, str]]) -> str | None:
         or (_LAYOUT.fullmatch(name) and "grid" in values and values <= {"grid", "list", "table"})
         or (_PAGE_SIZE.fullmatch(name) and len(values) > 1)
         or (_CURRENCY.fullmatch(name) and len(paths) >= 3)
-        or (values == {"true", "false"} and len(paths) >= FEWEST and is_seen_plain())
+        or (values == {"true", "false"} and len(paths) >= MIN_URLS and is_seen_plain())
     ):
         return "view"
     # Revisions are counted up from 1, unlike the releases of a manual or a style sheet.
@@ -216,7 +221,7 @@ def _kind(host: Host, name: str, uses: list[tuple[Link, str]]) -> str | None:
 
 
 def _is_on_plain_pages(host: Host, uses: list[tuple[Link, str]]) -> bool:
-    """Whether the parameter mostly stands on pages that need no query, other than a front page."""
+    """Check that the parameter is mostly on pages seen with no query, front pages aside."""
     return (
         share_of(
             host.sample.saw(link.address) and not re.search(r"^/?$|/index\.\w+$", link.path)
@@ -227,7 +232,7 @@ def _is_on_plain_pages(host: Host, uses: list[tuple[Link, str]]) -> bool:
 
 
 def _are_combinations(values: set[str]) -> bool:
-    """Whether the values combine a few choices, as `Color-Red/Size-M` does."""
+    """Check whether the values combine a few choices, as `Color-Red/Size-M` does."""
     if len(values) < 20:
         return False
     choices = [re.split(r"[/,|]", unquote(value)) for value in values]
@@ -239,7 +244,7 @@ def _are_combinations(values: set[str]) -> bool:
 
 
 def _attributes(uses: dict[str, list[tuple[Link, str]]], names: set[str]) -> list[_Suspect]:
-    """`?brand=acme` alone may be the brand's page. Among other filters, it is a facet."""
+    """Find attributes used with other filters. Alone, `?brand=acme` may be a page of its own."""
     attributes = [name for name in uses if _ATTRIBUTE.fullmatch(name) and name not in names]
     filters = names.union(attributes)
     found = []
@@ -250,69 +255,73 @@ def _attributes(uses: dict[str, list[tuple[Link, str]]], names: set[str]) -> lis
     return found
 
 
-def _deeds(host: Host, uses: dict[str, list[tuple[Link, str]]], names: set[str]) -> list[_Suspect]:
-    """Values such as `action=edit`. On one page alone, `action=history` may well be an article."""
+def _actions(
+    host: Host, uses: dict[str, list[tuple[Link, str]]], names: set[str]
+) -> list[_Suspect]:
+    """Find values such as `action=edit`. Seen on one page only, a value may name an article."""
     by_value: dict[str, dict[str, list[Link]]] = defaultdict(lambda: defaultdict(list))
     for name in uses:
-        if _VERB.fullmatch(name) and name not in names:
+        if _ACTION_PARAMETERS.fullmatch(name) and name not in names:
             for link, value in uses[name]:
                 by_value[name][value].append(link)
     ignored = names.union(by_value)
     acted_on: set[str] = set()
     for groups in by_value.values():
-        for value in filter(_DEED.fullmatch, groups):
+        for value in filter(_ACTION_VALUES.fullmatch, groups):
             for link in groups[value]:
                 acted_on |= {link.without(ignored), link.address}
 
-    def is_deed(name: str, value: str, links: list[Link]) -> bool:
+    def is_action(name: str, value: str, links: list[Link]) -> bool:
         pages = {link.without(ignored) for link in links}
         if len(pages) < 3 or not is_plain(value):
             return False
-        if _DEED.fullmatch(value):
+        if _ACTION_VALUES.fullmatch(value):
             return True
         if (name, value) == ("do", "media") and any("tab_files" in x.parameters for x in links):
             return True
-        is_action = name in ("action", "do") and _MAYBE_DEED.fullmatch(value)
+        may_be_action = name in ("action", "do") and _MAYBE_ACTION_VALUES.fullmatch(value)
         repeats = (
             link.without(ignored) in acted_on
             or _is_seen(host, link, {name, *names, "type", "feed"})
             for link in links
         )
-        return bool(is_action or _EXPORT.fullmatch(value)) and share_of(repeats) >= 0.8
+        return bool(may_be_action or _EXPORT.fullmatch(value)) and share_of(repeats) >= 0.8
 
     found = []
     for name, groups in by_value.items():
-        deeds = (value for value, links in groups.items() if is_deed(name, value, links))
-        kinds = grouped(deeds, lambda value: "print" if _PRINT.fullmatch(value) else "action")
+        actions = (value for value, links in groups.items() if is_action(name, value, links))
+        kinds = grouped(actions, lambda value: "print" if _PRINT.fullmatch(value) else "action")
         for kind, values in kinds.items():
             links = [link for value in values for link in groups[value]]
             found.append(_Suspect(kind, name, links, tuple(values)))
     return found
 
 
-def _test(suspects: list[_Suspect]) -> str:
+def _test(suspects: list[_Suspect]) -> Node:
     names = [each.name for each in suspects if not each.values]
-    tests = [query_has(names)] if names else []
-    return any_of([*tests, *(_value_test(each) for each in suspects if each.values)])
+    tests = [has_parameter(names)] if names else []
+    return any_distinct([*tests, *(_value_test(each) for each in suspects if each.values)])
 
 
-def _value_test(suspect: _Suspect) -> str:
+def _value_test(suspect: _Suspect) -> Node:
     queries = {link.query for link in suspect.links}
     if len(queries) == 1:
-        return pattern("query", *queries)
+        return pattern(QUERY, *queries)
     items = {item.partition("=")[0] for query in queries for item in query.split("&")}
     spellings = either(escaped(item) for item in items if item.lower() == suspect.name)
-    return f're:"[?&]{spellings}={either(map(escaped, suspect.values))}(&|$)"'
+    return regex(f"[?&]{spellings}={either(map(escaped, suspect.values))}(&|$)")
 
 
 def _path_sessions(host: Host) -> Iterator[Trap]:
-    """As in `/cart;jsessionid=1A53`."""
+    """Find session ids in paths, such as `/cart;jsessionid=1A53`."""
     marks = {link: found[0] for link in host.links if (found := _PATH_SESSION.search(link.path))}
-    if len(marks) < FEWEST:
+    if len(marks) < MIN_URLS:
         return
     session = re.compile(rf"{_PATH_SESSION.pattern}[^/;?#]*", re.IGNORECASE)
     pages = {session.sub("", link.url) for link in host.links}
     marked = {session.sub("", link.url) for link in marks}
     only = frozenset(page for page in marked if not host.sample.saw(page))
-    test = any_of(pattern("path", Wild.RUN, mark, Wild.RUN) for mark in sorted({*marks.values()}))
+    test = any_distinct(
+        pattern(PATH, Wild.RUN, mark, Wild.RUN) for mark in sorted({*marks.values()})
+    )
     yield Trap(test, _REASONS["session"], only, is_costly(len(only), len(marks), len(pages)))

@@ -1,26 +1,29 @@
-"""Traps that a path gives away: loops, site search, forms, and an action on each page."""
+"""Detects traps by their paths: loops, site search, forms, and an action on each page."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 
+from wildfilter.base.source import NOWHERE
 from wildfilter.mining.evidence import (
-    FEWEST,
     IDENTIFIER,
+    MIN_URLS,
     PAGING,
     Host,
     Link,
     Trap,
-    any_of,
+    any_distinct,
     escaped,
     grouped,
+    has_parameter,
     is_plain,
     pattern,
-    query_has,
+    regex,
     share_of,
 )
 from wildfilter.model.measures import MEASURES
-from wildfilter.model.nodes import Wild
+from wildfilter.model.nodes import PATH, Node, Not, Wild, all_of
+from wildfilter.model.terms import bound
 
 _SEARCH_PAGE = re.compile(
     r"/(?:\w+[_-]|catalog|site)?(?:search|suche|recherche|buscar|busca|ricerca|zoeken)"
@@ -46,11 +49,11 @@ _WIKI_TOOL = re.compile(
     r"Special(?::|%3A)(?:WhatLinksHere|RecentChangesLinked|UserLogin|CreateAccount|CiteThisPage"
     r"|MobileDiff|History|Log)\b"
 )
-_MANY = 50
+_MIN_FACET_URLS = 50
 
 
 def loops(host: Host) -> Iterator[Trap]:
-    """A relative link that resolves one level deeper each time."""
+    """Find relative links that resolve one level deeper each time."""
     count = MEASURES["repeats"].count
     repeats = {link: count(link.path) for link in host.links}
     ends = {_last(link) for link, times in repeats.items() if times < 3}
@@ -60,14 +63,14 @@ def loops(host: Host) -> Iterator[Trap]:
         is_word = len(segment) > 2 and not segment.isdigit()  # unlike those of /01/01/01
         return is_word and (times > 3 or _last(link) in ends)
 
-    for least in (3, 4, 5):
-        links = [link for link, times in repeats.items() if times >= least]
+    for minimum in (3, 4, 5):
+        links = [link for link, times in repeats.items() if times >= minimum]
         # A loop goes on, whereas a tree such as /docs/api/docs/v1/docs has one depth.
         is_growing = len({link.path.count("/") for link in links}) > 2
-        if len(links) >= FEWEST and is_growing and share_of(map(is_loop, links)) >= 0.95:
+        if len(links) >= MIN_URLS and is_growing and share_of(map(is_loop, links)) >= 0.95:
             why = "Repeating segments: a relative link leads ever deeper into the same pages"
             only = frozenset(link.url for link in links if _last(link) not in ends)
-            yield Trap(f"repeats >= {least}", why, only)
+            yield Trap(bound("repeats", ">=", minimum, NOWHERE), why, only)
             return
 
 
@@ -76,46 +79,48 @@ def _last(link: Link) -> str:
 
 
 def endless_pages(host: Host) -> Iterator[Trap]:
-    """Single pages that take any number of queries."""
+    """Find single pages that take any number of queries."""
     searches = []
     for path, links in grouped((x for x in host.links if x.query), lambda x: x.path).items():
-        if len(links) < FEWEST:
+        if len(links) < MIN_URLS:
             continue
-        place = pattern("path", path)
+        place = pattern(PATH, path)
         names = Counter(name for link in links for name in link.parameters)
         if words := [name for name in names if _is_search(path, name, links)]:
-            searches.append(f"{place} and {query_has(words)}")
-        elif len(links) >= _MANY and host.sample.saw(links[0].address):
+            searches.append(all_of([place, has_parameter(words)]))
+        elif len(links) >= _MIN_FACET_URLS and host.sample.saw(links[0].address):
             yield from _facets(place, links)
     # WordPress searches with `?s=` on any page.
     is_wordpress = any("/wp-content/" in link.path for link in host.links)
     asked = [link.parameters["s"] for link in host.links if "s" in link.parameters]
-    if is_wordpress and len(asked) >= FEWEST and share_of(map(_WORDS.fullmatch, asked)) >= 0.8:
-        searches.append(query_has(["s"]))
+    if is_wordpress and len(asked) >= MIN_URLS and share_of(map(_WORDS.fullmatch, asked)) >= 0.8:
+        searches.append(has_parameter(["s"]))
     if searches:
-        yield Trap(any_of(searches), "Site search: its results only list pages that are elsewhere")
+        yield Trap(
+            any_distinct(searches), "Site search: its results only list pages that are elsewhere"
+        )
 
 
 def forms(host: Host) -> Iterator[Trap]:
-    """A form or widget that is told which page links to it."""
+    """Find forms and widgets whose URL names the page that links to them."""
     tests = []
     for (path, route), links in grouped((x for x in host.links if x.query), _script).items():
-        if len(links) < FEWEST or not (form := _FORM.search(route or path)):
+        if len(links) < MIN_URLS or not (form := _FORM.search(route or path)):
             continue
         pairs = {pair for link in links for pair in link.parameters.items()}
         values = Counter(name for name, _ in pairs if is_plain(name) and name not in PAGING)
         names = [name for name in values if _RETURN.fullmatch(name)]
         # A register of firms, or a share of files, also has a URL for each of its entries.
         if not names and not form["doubtful"]:
-            names = [name for name in values if values[name] >= FEWEST]
+            names = [name for name in values if values[name] >= MIN_URLS]
         elif form["doubtful"] == "forward" and "path" in values:
             names.append("path")
         if names:
-            routed = f' and re:"[?&]{escaped(route)}(&|$)"' if route else ""
-            tests.append(f"{pattern('path', path)}{routed} and {query_has(names)}")
+            routed = [regex(f"[?&]{escaped(route)}(&|$)")] if route else []
+            tests.append(all_of([pattern(PATH, path), *routed, has_parameter(names)]))
     if tests:
         why = "Forms and widgets, such as login or share: another URL for each page that has one"
-        yield Trap(any_of(tests), why)
+        yield Trap(any_distinct(tests), why)
 
 
 def _script(link: Link) -> tuple[str, str]:
@@ -123,7 +128,7 @@ def _script(link: Link) -> tuple[str, str]:
 
 
 def _is_search(path: str, name: str, links: list[Link]) -> bool:
-    """On any other page `?q=` may name an article, so there its values must be free text."""
+    """Check for a search parameter. Away from a search page, `?q=` may name an article."""
     if not _SEARCH_WORDS.fullmatch(name):
         return False
     if _SEARCH_PAGE.search(path):
@@ -131,11 +136,11 @@ def _is_search(path: str, name: str, links: list[Link]) -> bool:
     values = {link.parameters.get(name, "") for link in links} - {""}
     is_free_text = share_of(re.search(r"\+|%20", value) for value in values) >= 0.2
     is_search = name.startswith("search") or (name == "s" and path == "/" and is_free_text)
-    return is_search and len(values) >= FEWEST
+    return is_search and len(values) >= MIN_URLS
 
 
-def _facets(place: str, links: list[Link]) -> Iterator[Trap]:
-    """Optional parameters with a few values each, in many combinations, whatever their names."""
+def _facets(place: Node, links: list[Link]) -> Iterator[Trap]:
+    """Find optional parameters of any name, with a few values each, in many combinations."""
     queries = [link.parameters for link in links]
     values = Counter(name for name, _ in {pair for query in queries for pair in query.items()})
     if max(values.values()) > len(links) / 5:  # then one of them picks an item
@@ -147,16 +152,16 @@ def _facets(place: str, links: list[Link]) -> Iterator[Trap]:
     others = {name for name in values if name not in alone}
     if len(alone) >= 3 and len(combinations) >= 2 * len(alone) and len(others) < len(alone):
         kept = sorted(name for name in others if is_plain(name) and name.endswith("id"))
-        test = f"{place} and {query_has(alone)} and params > {1 + len(others)}"
+        test = all_of([place, has_parameter(alone), bound("params", ">", 1 + len(others), NOWHERE)])
         why = "Facets: filters are combined on one list. Each filter alone is still let through"
-        yield Trap(f"{test} and not {query_has(kept)}" if kept else test, why)
+        yield Trap(all_of([test, Not(has_parameter(kept))]) if kept else test, why)
 
 
 def action_endings(host: Host) -> Iterator[Trap]:
-    """As in `/a-story/print/`, where `/a-story/` is in the log too."""
+    """Find action links such as `/a-story/print/`, where `/a-story/` is in the log too."""
     endings = {link: found[0] for link in host.links if (found := _ENDING.search(link.path))}
     tests, only = [], set()
-    for ending, links in grouped(endings, endings.__getitem__).items():
+    for ending, links in sorted(grouped(endings, endings.__getitem__).items()):
         below = {link: link.address.removesuffix(ending) for link in links}
         pages = {page for link, page in below.items() if not link.query}
         # A town has a history too. That of a wiki page stands beside a link to edit it.
@@ -164,13 +169,13 @@ def action_endings(host: Host) -> Iterator[Trap]:
         if ending.strip("/") in ("history", "info") and share_of(editable) < 0.98:
             continue
         unseen = {p for p in below.values() if not (host.sample.saw(p) or host.sample.saw(f"{p}/"))}
-        if len(pages) >= FEWEST and len(unseen & pages) <= len(pages) / 10:
+        if len(pages) >= MIN_URLS and len(unseen & pages) <= len(pages) / 10:
             folder = _common_folder([link.path.removesuffix(ending) for link in links])
-            tests.append(pattern("path", folder, Wild.RUN, ending))
+            tests.append(pattern(PATH, folder, Wild.RUN, ending))
             only |= unseen
     if tests:
         why = "Action links, such as print or a comment feed, below pages that are in the log"
-        yield Trap(any_of(sorted(tests)), why, frozenset(only))
+        yield Trap(any_distinct(tests), why, frozenset(only))
 
 
 def _common_folder(paths: list[str]) -> str:
@@ -181,8 +186,8 @@ def _common_folder(paths: list[str]) -> str:
 
 
 def wiki_tools(host: Host) -> Iterator[Trap]:
-    """The tools that MediaWiki links to from every article."""
+    """Find the tools that MediaWiki links to from every article."""
     tools = Counter(found[0] for link in host.links if (found := _WIKI_TOOL.search(link.url)))
-    if common := sorted(tool for tool, count in tools.items() if count >= FEWEST):
+    if common := sorted(tool for tool, count in tools.items() if count >= MIN_URLS):
         why = "Wiki tools, such as a list of links or a login form for each article"
-        yield Trap(rf're:"[/=]({"|".join(common)})([/&?]|$)"', why)
+        yield Trap(regex(f"[/=]({'|'.join(common)})([/&?]|$)"), why)

@@ -1,4 +1,4 @@
-"""A log of any length in bounded memory: all of it if it fits, and else a random part."""
+"""Holds a log of any length in bounded memory: all of it, or else a random sample."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from random import Random
 from zlib import crc32
 
-MOST_URLS = 200_000
-_MOST_CHARACTERS = 12_000_000
+MAX_URLS = 200_000
+_MAX_CHARACTERS = 12_000_000
 _TABLE_BYTES = 2**25
 
 
@@ -19,11 +19,19 @@ class Sample:
     table: bytearray  # if some are not: a bit for the checksum of every URL of the log
 
     def saw(self, url: str) -> bool:
-        """Whether the log has the URL. With 10 million others, 4% of absent ones seem present."""
+        """Check whether the log has the URL. Among 10 million, 4% of absent ones seem present."""
         if self.step == 1:
             return url in self.fetches
         at, bit = _place(url)
         return bool(self.table[at] & bit)
+
+    def scaled(self, held: int) -> int:
+        """Estimate the log's fetches from a count of those that are held."""
+        return min(held * self.step, self.total)
+
+    def count(self, urls: Iterable[str]) -> int:
+        """Estimate how many of the log's fetches went to these URLs."""
+        return self.scaled(sum(self.fetches[url] for url in urls))
 
 
 def sample_of(urls: Iterable[str]) -> Sample:
@@ -41,7 +49,7 @@ def sample_of(urls: Iterable[str]) -> Sample:
         if url not in fetches:
             size += len(url)
         fetches[url] += 1
-        if len(fetches) > MOST_URLS or size > _MOST_CHARACTERS:
+        if len(fetches) > MAX_URLS or size > _MAX_CHARACTERS:
             if step == 1:
                 table = bytearray(_TABLE_BYTES)
                 for held in fetches:
