@@ -2,11 +2,11 @@
 
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, Protocol
+from typing import IO, Protocol
 
 from wildfilter.api.filter import Filter, node_of
 from wildfilter.api.reading import input_files, open_input, read_files
@@ -43,15 +43,6 @@ class Outputs:
     count: bool = False  # `stdout` gets only the number of wanted lines
 
 
-@dataclass(frozen=True, slots=True)
-class FilterCounts:
-    wanted: int
-    bad_lines: int
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-
 def filter_lists(
     scope: Filter,
     names: Sequence[str],
@@ -60,7 +51,7 @@ def filter_lists(
     report: Report,
     progress: Progress = no_progress,
     jobs: int = 1,
-) -> FilterCounts:
+) -> None:
     """Filter the named files and folders. The output files are replaced together or not at all."""
     files = input_files(names)
     batches = read_files(files, layout, progress)
@@ -88,12 +79,11 @@ def filter_lists(
             jobs = 1 if "parquet" in kinds else jobs  # a process with Arrow's threads must not fork
             results = in_order(partial(filter_batches, selection), in_bulk(batches, files), jobs)
             steps = _write(selection, chain.from_iterable(results), outputs.stdout, shown, dropped)
-        counts = _run(steps, report, paths)
+        wanted = _run(steps, report, paths)
         if outputs.count:  # before the files are replaced, since this output too may fail
             for stream in streams.values():
                 stream.flush()
-            outputs.stdout.write(f"{counts.wanted}\n".encode())
-    return counts
+            outputs.stdout.write(f"{wanted}\n".encode())
 
 
 def _check_parquet_outputs(kinds: dict[str, str], outputs: Outputs) -> None:
@@ -129,8 +119,8 @@ def _write(
         writer.finish()
 
 
-def _run(steps: Generator[Step], report: Report, paths: list[Path]) -> FilterCounts:
-    """Take every step. Fail if the input gave only errors, so that no file is replaced."""
+def _run(steps: Generator[Step], report: Report, paths: list[Path]) -> int:
+    """Take every step, and count the wanted lines. Fail if the input gave only errors."""
     wanted, bad_lines, has_result = 0, 0, False
     with closing(steps):
         for step in steps:
@@ -142,4 +132,4 @@ def _run(steps: Generator[Step], report: Report, paths: list[Path]) -> FilterCou
     if bad_lines and paths and not has_result:
         message = f"the input gave only errors, so nothing went to {' and '.join(map(str, paths))}"
         raise WildfilterError(printable(message))
-    return FilterCounts(wanted, bad_lines)
+    return wanted

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from wildfilter.api.filter import Filter
+from wildfilter.api.loading import parse
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import excerpt, printable
@@ -16,16 +18,22 @@ from wildfilter.urllists.entries import Batch, Report
 class LabelledUrl:
     url: str
     is_wanted: bool
-    place: str  # its file and line
+    place: str  # its file and line, or its index in an argument
 
 
 @dataclass(frozen=True, slots=True)
 class Learned:
+    """An expression that fits the examples, and the examples that it gets wrong."""
+
     expression: str
     total: int  # of distinct examples
     mistakes: tuple[LabelledUrl, ...]
     #: Each operand, or item of a list, that only one example calls for, with that example.
     lone: tuple[tuple[str, LabelledUrl], ...]
+
+    @property
+    def filter(self) -> Filter:
+        return parse(self.expression)
 
     def to_dict(self) -> dict[str, Any]:
         lone = [{"operand": operand, **asdict(example)} for operand, example in self.lone]
@@ -41,10 +49,19 @@ def read_examples(batches: Iterable[Batch], report: Report) -> list[LabelledUrl]
     ]
 
 
-def learn(
+def learn(wanted: Iterable[str], unwanted: Iterable[str]) -> Learned:
+    """Find a short expression that accepts the wanted URLs and rejects the unwanted ones."""
+    return learn_from(
+        LabelledUrl(url, name == "wanted", f"{name}[{at}]")
+        for name, urls in (("wanted", wanted), ("unwanted", unwanted))
+        for at, url in enumerate(urls)
+    )
+
+
+def learn_from(
     examples: Iterable[LabelledUrl], progress: Progress = no_progress, source: str = "the examples"
 ) -> Learned:
-    """Find a short expression that fits. There must be examples of both signs, and no URL of both."""
+    """Fit an expression to examples. Both signs must occur, and no URL may have both."""
     by_url = _distinct(examples)
     signs = {each.is_wanted for each in by_url.values()}
     if missing := [form for sign, form in ((True, "+URL"), (False, "-URL")) if sign not in signs]:
@@ -65,5 +82,9 @@ def _distinct(examples: Iterable[LabelledUrl]) -> dict[str, LabelledUrl]:
             message = f"{first.place} and {each.place} give both signs to {excerpt(each.url, 200)}"
             conflicts.setdefault(each.url, printable(message))
     if conflicts:
-        raise WildfilterError("\n".join(conflicts.values()))
+        first_message, *others = conflicts.values()
+        error = WildfilterError(first_message)
+        for message in others:
+            error.add_note(message)
+        raise error
     return by_url

@@ -12,9 +12,36 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import files_in, opened
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import printable
+from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.entries import Batch
 from wildfilter.urllists.kinds import batches_of
-from wildfilter.urllists.layout import Layout
+from wildfilter.urllists.layout import KINDS, Layout
+
+
+def read_urls(
+    path: str | os.PathLike[str],
+    input: str | None = None,
+    column: str | None = None,
+    field: int | None = None,
+) -> Iterator[str]:
+    """Lazily read the URLs of a list, or of a folder of lists, as `wildfilter filter` does.
+
+    A bad line raises WildfilterError. A row whose URL is empty or null is left out.
+    """
+    layout = Layout(column, field, kind=input)
+    if input is not None and input not in KINDS:
+        raise WildfilterError(f"input must be one of {', '.join(KINDS)}")
+    if field is not None and field < 1:
+        raise WildfilterError("field counts from 1")
+    if conflict := layout.conflict():
+        raise WildfilterError(conflict[1])
+    batches = read_files(input_files([os.fspath(path)]), layout)
+    return (url for batch in batches for _, _, url in batch.records(_raise_errors))
+
+
+def _raise_errors(problem: Problem) -> None:
+    if problem.is_error:
+        raise WildfilterError(f"{problem}\nhint: {problem.hint}" if problem.hint else str(problem))
 
 
 def input_files(names: Sequence[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import click
 
-from wildfilter.api.learning import learn, read_examples
+from wildfilter.api.learning import learn_from, read_examples
 from wildfilter.base.source import excerpt, printable
 from wildfilter.base.styled import line_of
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_signed_layout
@@ -30,7 +30,7 @@ def command(names: tuple[str, ...], layout: Layout, as_json: bool) -> Exit:
     with ProblemLog() as log:
         examples = read_examples(read_batches(names, layout), log.add)
     with progress_bar("Searching") as progress:
-        learned = learn(examples, progress, ", ".join(names))
+        learned = learn_from(examples, progress, ", ".join(names))
     if as_json:
         show_json(learned.to_dict())
     else:

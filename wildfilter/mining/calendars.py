@@ -52,7 +52,7 @@ def path_calendars(host: Host) -> Iterator[Trap]:
     """Find paths that end in a date, grouped by the text around the date."""
     horizon = date.today().year + 1
     families: dict[_Family, dict[Link, int]] = defaultdict(dict)
-    article_years = set()
+    article_years: set[int] = set()
     for link in host.links:
         if found := _DATED_VIEW.fullmatch(link.path):
             prefix, year, rest, ending = found.groups()

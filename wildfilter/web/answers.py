@@ -9,15 +9,15 @@ from html import escape
 from typing import Any
 
 from wildfilter.api.loading import parse
+from wildfilter.api.surveying import survey as surveyed
 from wildfilter.api.translation import translate_document
 from wildfilter.base.errors import MatchTimeout, ParseError, WildfilterError
 from wildfilter.base.source import encoded, printable
 from wildfilter.formats.project.reader import tasks_in
 from wildfilter.formats.registry import KINDS, WRITABLE, writable
-from wildfilter.mining.evidence import pattern
-from wildfilter.mining.survey import survey as surveyed
+from wildfilter.language.printer import print_expression
 from wildfilter.model import urls as parts
-from wildfilter.model.nodes import Wild
+from wildfilter.model.nodes import HOST, PATH, Operand, Wild, glob
 from wildfilter.urllists.layout import KINDS as INPUTS
 from wildfilter.web.form import Form, Refusal, value_in
 from wildfilter.web.table import counts, narrowed, row
@@ -106,14 +106,15 @@ def _blocks(url: str) -> Iterator[tuple[str, str]]:
     host, path = "".join(parts.host(url)), "".join(parts.path(url))
     if not host or not (host + path).isprintable():
         return
-    site = pattern("host", host)
+    site = print_expression(Operand(glob([host]), HOST))
     if host.replace(".", "").replace("-", "").isalnum():
         with suppress(ParseError):  # then it is no name that `site:` takes
             if parse(f"site:{host}").matches(url):
                 site = f"site:{host}"
     yield "Block this site", site
     if folder := path.rpartition("/")[0]:
-        yield "Block this folder", f"{site} and {pattern('path', f'{folder}/', Wild.RUN)}"
+        inside = Operand(glob([f"{folder}/", Wild.RUN]), PATH)
+        yield "Block this folder", f"{site} and {print_expression(inside)}"
 
 
 def survey(bench: Workbench, form: Form, values: Values) -> Answer:
