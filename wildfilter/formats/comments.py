@@ -21,7 +21,7 @@ class Comments:
     """Hands each of the author's comments to a writer once, with the rule that it belongs to."""
 
     def __init__(self, node: Node, documents: Iterable[Document]) -> None:
-        comments = comments_for(node, [each for part in documents for each in part.attached])
+        comments = comments_in(node, documents)
         self.heading = _notes(each for each in comments if each.position == "heading")
         self._closing = _notes(each for each in comments if each.position == "closing")
         self._node = node
@@ -77,8 +77,9 @@ class Comments:
         return _notes(each for span in spans for each in self._waiting.pop(_key(span), ()))
 
 
-def rule_comments(document: Document) -> list[Comment]:
-    return comments_for(document.node, document.attached)
+def comments_in(node: Node, documents: Iterable[Document]) -> list[Comment]:
+    """Select the documents' comments that are about the node's rules, or about their files."""
+    return comments_for(node, [each for document in documents for each in document.attached])
 
 
 def hashed(notes: Iterable[str], indent: str = "") -> list[str]:

@@ -7,14 +7,12 @@ from itertools import groupby
 from wildfilter.base.edits import replace_span
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Source, Span, implied, printable
-from wildfilter.engine.rewriting.combined import combined, merged_by_kind
-from wildfilter.engine.rewriting.portable import check_operands
-from wildfilter.engine.rewriting.recover import matches_everything
-from wildfilter.engine.rewriting.rules import MOST_BY_HAND, as_rules, with_sites_joined
+from wildfilter.engine.rewriting.combined import check_regexes, combined, merged_by_kind
+from wildfilter.engine.rewriting.rules import MAX_BY_HAND, reachable_rules
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.comments import Comments, hashed
 from wildfilter.language.operands import read_regex
-from wildfilter.model.as_regex import form_assumptions, url_tree
+from wildfilter.model.as_regex import form_assumptions
 from wildfilter.model.nodes import (
     URL,
     FirstMatch,
@@ -42,7 +40,7 @@ def ignored_line_findings(line: Span) -> Iterator[Finding]:
 
 
 def line_findings(line: Span) -> Iterator[Finding]:
-    """Where a line does not mean what it seems to."""
+    """Yield a finding if white space or a comment makes the line mean other than it seems to."""
     yield from ignored_line_findings(line)
     text = line.text
     if text[0] not in "+-" or (" " not in text and "\t" not in text) or "(?x" in text:
@@ -62,8 +60,8 @@ def line_findings(line: Span) -> Iterator[Finding]:
 
 
 def write_rules(node: Node, options: WriteOptions) -> Writing:
-    """Java regexes, each under a comment with its source, and an explicit default."""
-    check_operands(node, lambda operand: isinstance(operand.test, Regex) and url_tree(operand))
+    """Write Java regexes, each under a comment with its source, and an explicit default."""
+    check_regexes(node)
     rules, default = reachable_rules(node)
     blocks = [
         (tests, accept, pattern or ".")
@@ -79,7 +77,7 @@ def write_rules(node: Node, options: WriteOptions) -> Writing:
 def rule_text(
     blocks: list[tuple[list[Node], bool, str]], default: bool, catch_all: str, comments: Comments
 ) -> str:
-    """A block is the tests that a rule stands for, its verdict and its pattern."""
+    """Lay out a file of rules. A block is the tests behind a rule, its verdict and its pattern."""
     paragraphs = [hashed(comments.heading)]
     for tests, accept, pattern in blocks:
         notes, rule = comments.above(tests, pattern), f"{'+' if accept else '-'}{pattern}"
@@ -92,19 +90,10 @@ def rule_text(
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 
-def reachable_rules(node: Node) -> tuple[list[Rule], bool]:
-    """The rules above the first catch-all, and the verdict on everything else."""
-    listed = as_rules(with_sites_joined(node))
-    for at, rule in enumerate(listed.rules):
-        if matches_everything(rule.when):
-            return list(listed.rules[:at]), rule.accept
-    return list(listed.rules), listed.default
-
-
 def _patterns(tests: list[Node], optimize: bool) -> Iterator[tuple[list[Node], str]]:
-    """For rules of one sign: each pattern, with the tests that it stands for."""
+    """Yield the patterns for rules of one sign, each with the tests that it stands for."""
     generated = sum(_as_written(test) is None for test in tests)
-    if not optimize and generated <= MOST_BY_HAND:
+    if not optimize and generated <= MAX_BY_HAND:
         for test in tests:
             yield [test], _as_written(test) or write(combined(test, WELL_FORMED), JAVA_RULES)
         return
@@ -113,7 +102,7 @@ def _patterns(tests: list[Node], optimize: bool) -> Iterator[tuple[list[Node], s
 
 
 def _as_written(test: Node) -> str | None:
-    """The author's own pattern, if it can stand on a line."""
+    """Return the author's own pattern, if it can stand on a line."""
     match test:
         case Operand(Regex(java=str(java)), view) if view == URL and printable(java) == java:
             return java

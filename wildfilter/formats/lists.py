@@ -11,7 +11,7 @@ from wildfilter.engine.proving.shapes import shape
 from wildfilter.engine.rewriting.combined import combined, merged_by_kind
 from wildfilter.engine.rewriting.logic import as_boolean, both, conjuncts, disjuncts, push_not
 from wildfilter.engine.rewriting.recover import recover
-from wildfilter.engine.rewriting.rules import MOST_BY_HAND, with_sites_joined
+from wildfilter.engine.rewriting.rules import MAX_BY_HAND, with_sites_joined
 from wildfilter.formats.base import WriteOptions
 from wildfilter.formats.reach import takes_any_host
 from wildfilter.model.nodes import (
@@ -51,7 +51,7 @@ class Lists:
 def as_lists(
     node: Node,
     form: UrlForm,
-    max_apart: int = MOST_BY_HAND,
+    max_apart: int = MAX_BY_HAND,
     includes: bool = True,
 ) -> Lists:
     """Arrange the filter as lists, for URLs of the form. What has another shape needs lookahead.

@@ -6,7 +6,7 @@ These engines have no lookaround, so a filter must have the shape of the lists.
 from wildfilter.base.errors import Inexpressible, Obstacle
 from wildfilter.engine.rewriting.logic import conjuncts, disjuncts
 from wildfilter.engine.rewriting.portable import check_operands
-from wildfilter.engine.rewriting.rules import MOST_BY_HAND, merge_lists
+from wildfilter.engine.rewriting.rules import MAX_BY_HAND, merge_lists
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.lists import Entry, Lists, as_json, required_and_excluded
 from wildfilter.model.as_regex import PATHS, form_assumptions, host_and_path_tree, url_tree
@@ -65,7 +65,7 @@ def _entries(node: Node) -> list[Entry]:
     parts = list(disjuncts(node))
     return [
         Entry([part], _tree(part) if isinstance(part, Operand) else _host_and_path(part))
-        for part in (merge_lists(parts) if len(parts) > MOST_BY_HAND else parts)
+        for part in (merge_lists(parts) if len(parts) > MAX_BY_HAND else parts)
     ]
 
 

@@ -11,7 +11,7 @@ from wildfilter.engine.rewriting.combined import merge_trees
 from wildfilter.engine.rewriting.logic import as_boolean, disjuncts
 from wildfilter.engine.rewriting.portable import check_operands, expanded
 from wildfilter.engine.rewriting.recover import recover
-from wildfilter.engine.rewriting.rules import MOST_BY_HAND, merge_lists, with_sites_joined
+from wildfilter.engine.rewriting.rules import MAX_BY_HAND, merge_lists, with_sites_joined
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.comments import Comments, in_sql
 from wildfilter.model import urls
@@ -52,7 +52,7 @@ from wildfilter.regexes.trie import LONG_LIST
 
 _MAX_IN_A_TRIE = 1000  # RE2 limits the size of a pattern
 _LINE_WIDTH = 100
-_LARGEST_INTEGER = 2**63 - 1  # no count comes near it, so a larger number can be cut to it
+_MAX_INTEGER = 2**63 - 1  # no count comes near it, so a larger number can be cut to it
 _LEADING_COMMENTS = re.compile(r"(?:--.*\n)*")
 _PARTS = {
     HOST: urls.HOST_PATTERN,
@@ -155,7 +155,7 @@ class _Writer:
         return self._any(list(disjuncts(node)))
 
     def _any(self, nodes: list[Node]) -> str:
-        if self.comments and len(nodes) <= MOST_BY_HAND:
+        if self.comments and len(nodes) <= MAX_BY_HAND:
             return _joined("OR", [self._commented(node) for node in nodes])
         notes = self._notes([node for node in nodes if isinstance(node, Operand)])
         parts: list[str] = []
@@ -194,7 +194,7 @@ class _Writer:
         match operand.test:
             case Bound(name, comparison, number):
                 count = self.engine.measures[name].format(self._part(operand.view))
-                return f"({count} {comparison} {min(number, _LARGEST_INTEGER)})"
+                return f"({count} {comparison} {min(number, _MAX_INTEGER)})"
             case Site(names) if len(names) > LONG_LIST:
                 return self._listed_sites(names)
             case Site():

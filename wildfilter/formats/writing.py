@@ -20,7 +20,7 @@ def write(node: Node, target: str, options: WriteOptions) -> Writing:
     try:
         writing = _written(node, format, options)
     except Inexpressible as error:
-        # The language itself comes first in the registry, and is the last resort here.
+        # The language itself comes first in the registry, so it is suggested last.
         others = (each for each in reversed(FORMATS.values()) if each.is_general and each != format)
         able = next((each.name for each in others if _can_write(node, each, options)), None)
         message = f"{target} cannot express this filter exactly"

@@ -34,11 +34,12 @@ from wildfilter.regexes.tree import (
 )
 from wildfilter.regexes.trie import LONG_LIST, trie
 
-_LONGEST_ROW = 500  # Java takes a stack frame for each lookahead in a row
+_MAX_IN_A_ROW = 500  # Java takes a stack frame for each lookahead in a row
 
 
-def combined_pattern(node: Node, dialect: Dialect) -> str:
-    return write(combined(node), dialect)
+def check_regexes(node: Node) -> None:
+    """Raise Inexpressible, naming every regex on a URL's part that no regex on the URL can say."""
+    check_operands(node, lambda operand: isinstance(operand.test, Regex) and url_tree(operand))
 
 
 def check_dialect(node: Node, dialect: Dialect, *, has_controls: bool = False) -> None:
@@ -87,9 +88,9 @@ def _at_start(node: Node, tree_of: Callable[[Operand], Tree]) -> Tree:
             ]
             if excluded := [negation(child) for child in children if isinstance(child, Not)]:
                 row.append(Look(_any_at_start(excluded, tree_of), negated=True))
-            while len(row) > _LONGEST_ROW:
-                starts = range(0, len(row), _LONGEST_ROW)
-                row = [Look(seq(*row[start : start + _LONGEST_ROW])) for start in starts]
+            while len(row) > _MAX_IN_A_ROW:
+                starts = range(0, len(row), _MAX_IN_A_ROW)
+                row = [Look(seq(*row[start : start + _MAX_IN_A_ROW])) for start in starts]
             return seq(*row)
     return _any_at_start(list(disjuncts(node)), tree_of)
 
@@ -102,7 +103,7 @@ def _any_at_start(nodes: list[Node], tree_of: Callable[[Operand], Tree]) -> Tree
 
 
 def merge_trees(trees: list[Tree]) -> list[Tree]:
-    """Merge the trees into a trie. Those with backreferences cannot share groups, and stay apart."""
+    """Merge the trees into a trie. Those with backreferences stay apart, to keep their groups."""
     referring = [contains(tree, Backref) for tree in trees]
     free = [tree for tree, refers in zip(trees, referring, strict=True) if not refers]
     apart = [tree for tree, refers in zip(trees, referring, strict=True) if refers]

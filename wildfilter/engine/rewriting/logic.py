@@ -41,12 +41,14 @@ class _Run(NamedTuple):
 
 
 def conjuncts(node: Node) -> tuple[Node, ...]:
+    """List the nodes that, joined with `and`, make this one."""
     if isinstance(node, And):
         return node.children
     return () if node == Const(True) else (node,)
 
 
 def disjuncts(node: Node) -> tuple[Node, ...]:
+    """List the nodes that, joined with `or`, make this one."""
     if isinstance(node, Or):
         return node.children
     return () if node == Const(False) else (node,)
@@ -105,18 +107,28 @@ def as_boolean(node: Node) -> Node:
     return node
 
 
+def cut_at_catch_all(
+    rules: Iterable[Rule], default: bool, is_catch_all: Callable[[Node], bool]
+) -> tuple[list[Rule], Rule, list[Rule]]:
+    """Split a list into the rules above its first catch-all, that rule, and the rules below it.
+
+    The default counts as a last rule. Rules that are constantly false are dropped.
+    """
+    rules = [*(rule for rule in rules if rule.when != Const(False)), Rule(default, Const(True))]
+    at = next(at for at, rule in enumerate(rules) if is_catch_all(rule.when))
+    return rules[:at], rules[at], rules[at + 1 :]
+
+
 def deciding_rules(rules: Iterable[Rule], default: bool) -> tuple[list[Rule], list[Rule]]:
     """Split a list into the rules that matter if the default is to reject, and the idle ones.
 
-    The default counts as a last rule. A rule is idle if it stands after a catch-all, or just before
-    one with the same verdict.
+    A rule is idle if it stands after a catch-all, or just before one with the same verdict.
     """
-    rules = [*(rule for rule in rules if rule.when != Const(False)), Rule(default, Const(True))]
-    last = end = next(at for at, rule in enumerate(rules) if rule.when == Const(True))
-    while last and rules[last - 1].accept == rules[end].accept:
-        last -= 1
-    idle = [*rules[last:end], *rules[end + 1 :]]
-    return ([*rules[:last], rules[end]] if rules[end].accept else rules[:last]), idle
+    above, last, below = cut_at_catch_all(rules, default, lambda test: test == Const(True))
+    end = len(above)
+    while end and above[end - 1].accept == last.accept:
+        end -= 1
+    return [*above[:end], last] if last.accept else above[:end], [*above[end:], *below]
 
 
 def as_formula(rules: Sequence[Rule], *, nested: bool = False) -> Node:
@@ -135,7 +147,7 @@ def as_formula(rules: Sequence[Rule], *, nested: bool = False) -> Node:
     ]
     opening = [] if runs[0].accept else runs.pop(0).tests  # these exclusions apply to all the rest
     if nested:
-        accepted = _nested(runs, _reaches(runs), range(len(runs)), _MAX_LEVELS)
+        accepted = _nested(runs, _last_overlaps(runs), range(len(runs)), _MAX_LEVELS)
     else:
         accepted = _flat(runs, len(rules))
     if accepted is None:
@@ -175,7 +187,7 @@ def _flat(runs: list[_Run], size: int) -> Node | None:
     return either(terms)
 
 
-def _nested(runs: list[_Run], reaches: list[int], part: range, levels: int) -> Node | None:
+def _nested(runs: list[_Run], overlaps: list[int], part: range, levels: int) -> Node | None:
     """Put each exclusion around only the runs that it can affect. None if that is too deep."""
     if not levels:
         return None
@@ -188,16 +200,16 @@ def _nested(runs: list[_Run], reaches: list[int], part: range, levels: int) -> N
         else:
             scanned = at
             while scanned <= last:
-                last = min(max(last, reaches[scanned]), part.stop - 1)
+                last = min(max(last, overlaps[scanned]), part.stop - 1)
                 scanned += 1
-            if (rest := _nested(runs, reaches, range(at + 1, last + 1), levels - 1)) is None:
+            if (rest := _nested(runs, overlaps, range(at + 1, last + 1), levels - 1)) is None:
                 return None
             choices.append(both([*map(negation, runs[at].tests), rest]))
         at = last + 1
     return either(choices) if choices else Const(False)
 
 
-def _reaches(runs: list[_Run]) -> list[int]:
+def _last_overlaps(runs: list[_Run]) -> list[int]:
     """Find for each rejecting run the last accepting run that may overlap it, or else the next.
 
     Two tests share no URL unless the fixed start of one begins with that of the other.
@@ -211,11 +223,12 @@ def _reaches(runs: list[_Run]) -> list[int]:
                 last_equal[start] = at
                 last_longer.update(dict.fromkeys(_prefixes(start), at))
 
-    def reach(start: str) -> int:
+    def last_overlap(start: str) -> int:
         return max(last_longer.get(start, 0), *(last_equal.get(p, 0) for p in _prefixes(start)))
 
     return [
-        at if run.accept else max(at + 1, *map(reach, starts[at])) for at, run in enumerate(runs)
+        at if run.accept else max(at + 1, *map(last_overlap, starts[at]))
+        for at, run in enumerate(runs)
     ]
 
 
@@ -238,4 +251,5 @@ def start_of(node: Node) -> str:
 
 
 def starts_clash(start: str, other: str) -> bool:
+    """Return whether no text can start with both."""
     return not (start.startswith(other) or other.startswith(start))

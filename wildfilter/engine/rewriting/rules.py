@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from wildfilter.engine.rewriting.logic import as_boolean, disjuncts, push_not
+from wildfilter.engine.rewriting.logic import as_boolean, cut_at_catch_all, disjuncts, push_not
+from wildfilter.engine.rewriting.recover import matches_everything
 from wildfilter.model.as_regex import site_folder_tree, within
 from wildfilter.model.nodes import (
     HOST,
@@ -27,7 +28,7 @@ from wildfilter.regexes.tree import Anchor, Text, items_of
 from wildfilter.regexes.trie import LONG_LIST
 
 #: Up to this many rules in a row are taken for hand-written, and stay one to a line.
-MOST_BY_HAND = 200
+MAX_BY_HAND = 200
 
 
 def with_sites_joined(node: Node) -> Node:
@@ -67,16 +68,19 @@ def _joined(site: Node, path: Node) -> Operand | None:
     return None
 
 
-def as_rules(node: Node) -> FirstMatch:
+def reachable_rules(node: Node) -> tuple[list[Rule], bool]:
+    """Turn the filter into rules without a catch-all, and the verdict on everything else."""
+    listed = _peel(push_not(with_sites_joined(node)))
+    rules, last, _ = cut_at_catch_all(listed.rules, listed.default, matches_everything)
+    return rules, last.accept
+
+
+def _peel(node: Node) -> FirstMatch:
     """Build rules whose tests are single operands wherever their order can do the job.
 
     All children of an OR but one become `+` rules, and those of an AND become `-` rules. The child
     left over is the one that gains most from being taken apart in turn.
     """
-    return _peel(push_not(node))
-
-
-def _peel(node: Node) -> FirstMatch:
     match node:
         case Const(value):
             return FirstMatch((), value)
@@ -111,11 +115,11 @@ def merge_lists(tests: list[Node]) -> list[Node]:
     """Merge the `site:` operands among the children of an OR, and likewise the `ext:` operands."""
     groups: dict[object, list[Node]] = {}
     for at, test in enumerate(tests):
-        listed = isinstance(test, Operand) and isinstance(test.test, Site | Ext)
-        key = (
-            (isinstance(test.test, Site), test.view) if listed and isinstance(test, Operand) else at
-        )
-        groups.setdefault(key, []).append(test)
+        match test:
+            case Operand(Site() | Ext() as listed, view):
+                groups.setdefault((isinstance(listed, Site), view), []).append(test)
+            case _:
+                groups[at] = [test]
     return [group[0] if len(group) == 1 else _merged(group) for group in groups.values()]
 
 

@@ -50,5 +50,5 @@ def code_of(document: Document) -> Span:
 
 
 def is_bare(document: Document) -> bool:
-    """Whether no parentheses enclose the whole expression."""
+    """Return whether no parentheses enclose the whole expression."""
     return document.node.span.start == code_of(document).start

@@ -1,4 +1,4 @@
-"""Another program's rules as the nodes of an expression, in the order of their file."""
+"""Turns another program's rules into the nodes of an expression, in the order of their file."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -35,7 +35,7 @@ from wildfilter.model.nodes import (
 
 
 def imported(node: Node, comments: Sequence[Span]) -> tuple[Node, list[Span]]:
-    """The node without rule lists, and a comment for each rule that it has no place for."""
+    """Rewrite the node without rule lists, and make a comment of each rule that has no effect."""
     places = by_source(comments)
     left_out: list[Span] = []
 
@@ -68,7 +68,7 @@ def imported(node: Node, comments: Sequence[Span]) -> tuple[Node, list[Span]]:
 
 
 def _located(rule: Rule) -> Rule:
-    """An operand that has no place of its own takes that of its rule."""
+    """Give the rule's span to each operand that has none of its own."""
     when = map_operands(
         rule.when, lambda each: each if each.span.is_written else replace(each, span=rule.span)
     )
@@ -76,7 +76,7 @@ def _located(rule: Rule) -> Rule:
 
 
 def _merged(rules: list[Rule], comments: dict[Source, list[Span]]) -> Iterator[Rule]:
-    """Neighbouring `site:` rules as one, and likewise `ext:`, unless a comment parts them."""
+    """Merge neighbouring `site:` rules, and likewise `ext:`, unless a comment parts them."""
 
     def kind(rule: Rule) -> object:
         test = rule.when
@@ -97,7 +97,7 @@ def _merged(rules: list[Rule], comments: dict[Source, list[Span]]) -> Iterator[R
 
 
 def _sorted(node: Node) -> Node:
-    """With the children of each `and` and `or` in the order in which they were written."""
+    """Put the children of each `and` and `or` in the order in which they were written."""
     if isinstance(node, Not):
         return Not(_sorted(node.child))
     if not isinstance(node, And | Or):

@@ -16,7 +16,7 @@ class Layout:
 
 
 def lay_out(operands: Sequence[Span], comments: Iterable[Comment]) -> Layout:
-    """Keep the order of each source. A comment whose rule is gone stays, in a paragraph apart."""
+    """Place the comments in their source's order. One whose rule is gone gets its own paragraph."""
     layout = Layout([], [Margin() for _ in operands], [])
     items: dict[Source, list[tuple[Span, Margin | Comment]]] = {}
     following: dict[Source, int] = {}  # the index after that of the source's last operand

@@ -1,4 +1,4 @@
-"""Whether a rule reads better as wildcards and terms, or as the regex that its author wrote."""
+"""Chooses the more readable form of a rule: wildcards and terms, or its author's regex."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -65,7 +65,7 @@ def _readable(is_shared: Callable[[str], bool], operand: Operand) -> Node:
 
 
 def _misleads(part: Operand) -> bool:
-    """Whether it has a `?` where the regex had a dot, or looks like a mistake in the language."""
+    """Return whether the wildcard has a `?` where the regex had a dot, or looks like a mistake."""
     if not isinstance(part.test, Glob) or part.view != URL:
         return False
     if Wild.ONE in part.test.pieces:
@@ -77,7 +77,7 @@ def _misleads(part: Operand) -> bool:
 
 
 def _has_redundant_part(parts: list[Operand], is_shared: Callable[[str], bool]) -> bool:
-    """Whether an alternative may have no effect, which is harmless only while inside a regex."""
+    """Return whether an alternative may have no effect, which is harmless only inside a regex."""
     if not 1 < len(parts) <= _MAX_ALTERNATIVES:
         return False
     for part in parts:

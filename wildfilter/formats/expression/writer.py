@@ -1,22 +1,21 @@
-"""Any filter as an expression."""
+"""Writes any filter as an expression."""
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from wildfilter.base.edits import Edit, edited, replace_span
 from wildfilter.base.source import Span
-from wildfilter.engine.rewriting.portable import check_operands
+from wildfilter.engine.rewriting.combined import check_regexes
 from wildfilter.engine.rewriting.short_forms import short_form_assumptions, with_terms
 from wildfilter.formats.base import WriteOptions, Writing
+from wildfilter.formats.comments import comments_in
 from wildfilter.formats.expression.imports import imported
 from wildfilter.formats.expression.layout import lay_out
 from wildfilter.formats.registry import EXPRESSION
 from wildfilter.language.printer import print_expression
-from wildfilter.model.as_regex import url_tree
-from wildfilter.model.comments import Comment, comments_for
+from wildfilter.model.comments import Comment
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import FirstMatch, Node, Regex, nodes_in, operands_in
+from wildfilter.model.nodes import FirstMatch, Node, nodes_in, operands_in
 
 
 def write(node: Node, options: WriteOptions) -> Writing:
@@ -29,30 +28,23 @@ def write(node: Node, options: WriteOptions) -> Writing:
     if assumptions := short_form_assumptions(node) if is_import else ():
         node = with_terms(node)
     if any(each.comments or each.format != EXPRESSION.name for each in options.documents):
-        comments = [comment for each in options.documents for comment in each.attached]
-        return Writing(as_expression(node, comments_for(node, comments)), assumptions)
+        return Writing(as_expression(node, comments_in(node, options.documents)), assumptions)
     node, _ = imported(node, ())
-    _check(node)
+    check_regexes(node)
     return Writing(print_expression(node) + "\n", assumptions)
 
 
-def as_expression(node: Node, comments: Sequence[Any], remarks: Sequence[Span] = ()) -> str:
+def as_expression(node: Node, comments: Sequence[Comment], remarks: Sequence[Span] = ()) -> str:
     """Write a `.wf` file for a node whose operands are in the language's own views.
 
     Each of the `remarks` is the span of a rule that was left out, holding a comment that says why.
     """
-    remarks = [*remarks, *(each for each in comments if isinstance(each, Span))]
-    comments = [each for each in comments if isinstance(each, Comment)]
     node, left_out = imported(node, [*(each.span for each in comments), *remarks])
-    _check(node)
+    check_regexes(node)
     stand_ins = (Comment(span, "above") for span in [*remarks, *left_out])
     layout = lay_out([operand.span for operand in operands_in(node)], [*comments, *stand_ins])
     lines = [*layout.header, print_expression(node, layout.margins), *layout.footer]
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)) + "\n"
-
-
-def _check(node: Node) -> None:
-    check_operands(node, lambda operand: isinstance(operand.test, Regex) and url_tree(operand))
 
 
 def _as_written(document: Document, options: WriteOptions) -> str:

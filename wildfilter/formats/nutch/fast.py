@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from wildfilter.base.errors import Inexpressible, Obstacle, ParseError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Span, implied
-from wildfilter.engine.rewriting.combined import combined_pattern
+from wildfilter.engine.rewriting.combined import combined
 from wildfilter.engine.rewriting.logic import both, disjuncts, push_not
 from wildfilter.engine.rewriting.portable import check_operands, pruned
 from wildfilter.engine.rewriting.recover import recover
@@ -46,11 +46,11 @@ from wildfilter.model.nodes import (
 )
 from wildfilter.model.reading import Reading
 from wildfilter.model.urls import is_site_name
-from wildfilter.regexes.dialects.writer import JAVA
+from wildfilter.regexes.dialects import writer
 from wildfilter.regexes.tree import Anchor
 
 _WORD = re.compile(r"[^ \t-\r]+")
-_DIALECT = replace(JAVA, escaped="#")  # it starts a comment anywhere
+_DIALECT = replace(writer.JAVA, escaped="#")  # it starts a comment anywhere
 _MAX_COMBINATIONS = 1_000_000
 
 
@@ -204,7 +204,6 @@ def _denial(test: Node) -> str:
         return Operand(Regex(part_tree(operand, before)), span=operand.span)
 
     check_operands(test, on_subject)
-    pattern = (
-        "" if test == Const(True) else combined_pattern(map_operands(test, on_subject), _DIALECT)
-    )
+    tree = combined(map_operands(test, on_subject))
+    pattern = "" if test == Const(True) else writer.write(tree, _DIALECT)
     return f"{'DenyPathQuery' if has_query else 'DenyPath'} {pattern or '.*'}"
