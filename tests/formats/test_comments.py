@@ -89,7 +89,17 @@ seeds:
 # other: below
 behaviors: autoscroll
 """
-WGETRC = "# other\n#tries = 3\n\n# ours: above\nreject = gif\nspan_hosts = on\n# other\nwait = 1\n"
+WGETRC = """\
+# other
+#tries = 3
+
+# ours: above
+reject = gif
+span_hosts = on
+# other
+wait = 1
+reclevel = inf
+"""
 
 
 @pytest.mark.parametrize("target", ["wildfilter", "nutch-regex"])

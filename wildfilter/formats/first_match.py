@@ -1,62 +1,22 @@
-"""Files of `+regex` and `-regex` lines, as Nutch and StormCrawler read them."""
+"""Writes files of `+regex` and `-regex` lines, as Nutch and StormCrawler read them."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from wildfilter.base.edits import replace_span
-from wildfilter.base.findings import Finding, finding
-from wildfilter.base.source import Source, Span, implied, printable
+from wildfilter.base.source import printable
 from wildfilter.engine.rewriting.combined import check_regexes, combined, merged_by_kind
 from wildfilter.engine.rewriting.rules import MAX_BY_HAND, reachable_rules
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.comments import Comments, hashed
-from wildfilter.language.operands import read_regex
 from wildfilter.model.as_regex import form_assumptions
 from wildfilter.model.nodes import (
     URL,
-    FirstMatch,
     Node,
     Operand,
     Regex,
-    Rule,
 )
 from wildfilter.model.url_forms import WELL_FORMED
 from wildfilter.regexes.dialects.writer import JAVA_RULES, write
-
-
-def regex_rule(line: Span) -> Operand:
-    return Operand(read_regex(line.part(1)), URL, line)
-
-
-def rule_list(rules: list[Rule], source: Source) -> FirstMatch:
-    return FirstMatch(tuple(rules), False, implied(source, "no rule matched"))
-
-
-def ignored_line_findings(line: Span) -> Iterator[Finding]:
-    if line.text[0] == " " and line.text.lstrip()[:1] not in ("", "#"):
-        message = "this line is ignored, because it starts with a space"
-        yield finding("leading-space", line, message, "remove the space, or comment the line out")
-
-
-def line_findings(line: Span) -> Iterator[Finding]:
-    """Yield a finding if white space or a comment makes the line mean other than it seems to."""
-    yield from ignored_line_findings(line)
-    text = line.text
-    if text[0] not in "+-" or (" " not in text and "\t" not in text) or "(?x" in text:
-        return
-    if comment := re.search(r"[ \t]+#", text):
-        message = "this is part of the pattern: a comment cannot follow a rule"
-        yield finding("inline-comment", line.part(comment.start()), message, "give it its own line")
-    elif text[-1] in " \t":
-        message = "the trailing white space is part of the pattern, so a URL must contain it too"
-        space = line.part(len(text.rstrip()))
-        yield finding(
-            "trailing-space", space, message, "remove it", edits=[replace_span(space, "")]
-        )
-    elif text[1] in " \t":
-        message = "the space after the sign is part of the pattern, so a URL must contain it too"
-        yield finding("leading-space", line.part(1), message, "remove it")
 
 
 def write_rules(node: Node, options: WriteOptions) -> Writing:
