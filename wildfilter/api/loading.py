@@ -27,7 +27,7 @@ from wildfilter.model.blocklists.list_files import check_list_size
 from wildfilter.model.document import Document, Options, raise_errors
 from wildfilter.model.normaliser import normalisers_in
 from wildfilter.model.reading import Reading
-from wildfilter.model.sizes import read_size, with_size_checks
+from wildfilter.model.size_limits import read_size, with_size_checks
 
 _SITES = "<sites>"
 _BATCH = 4096

@@ -12,7 +12,7 @@ from wildfilter.base.source import Source, Span
 from wildfilter.model.comments import Comment, attach
 from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Normaliser, normalisers_in
-from wildfilter.model.sizes import SizeLimit
+from wildfilter.model.size_limits import SizeLimit
 
 #: The values of a format's options, by name. `formats/registry.py` declares them.
 Options = Mapping[str, Any]

@@ -4,16 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from wildfilter.base.limits import reserve_stack
 from wildfilter.base.source import NOWHERE, Source, Span
 from wildfilter.model import urls
 from wildfilter.regexes.charset import ascii_lower
 from wildfilter.regexes.tree import Tree, has_letters, tree_height
-
-if TYPE_CHECKING:
-    from wildfilter.model.normaliser import Normaliser
 
 
 class Wild(IntEnum):
@@ -198,16 +195,6 @@ class Named:
     label: str
     child: "Node"
     span: Span = field(default=NOWHERE, compare=False)
-
-
-@dataclass(frozen=True, slots=True)
-class Normalised(Named):
-    """A stage whose child sees the normalised URL. It rejects a URL that cannot be normalised.
-
-    The label names the crawler. Code that takes it for a plain stage is right on normalised URLs.
-    """
-
-    normaliser: "Normaliser" = field(kw_only=True)
 
 
 Node = Operand | Const | Not | And | Or | FirstMatch | Named

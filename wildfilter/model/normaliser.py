@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.source import NOWHERE, Span, implied
-from wildfilter.model.nodes import Assumption, Const, Node, Normalised, any_of, negation, nodes_in
+from wildfilter.model.nodes import Assumption, Const, Named, Node, any_of, negation, nodes_in
 from wildfilter.regexes.tree import seq
 
 #: No automaton describes these URLs, so the tree is found in every string.
@@ -62,6 +62,16 @@ class Normaliser:
             if url == before:
                 break
         return changes
+
+
+@dataclass(frozen=True, slots=True)
+class Normalised(Named):
+    """A stage whose child sees the normalised URL. It rejects a URL that cannot be normalised.
+
+    The label names the crawler. Code that takes it for a plain stage is right on normalised URLs.
+    """
+
+    normaliser: Normaliser = field(kw_only=True)
 
 
 def normalisers_in(node: Node) -> list[Normaliser]:

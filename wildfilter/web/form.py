@@ -8,7 +8,7 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.source import excerpt
 from wildfilter.formats.registry import EXPRESSION, KINDS, readable
 from wildfilter.model.document import Options
-from wildfilter.model.sizes import read_size
+from wildfilter.model.size_limits import read_size
 
 Value = TypeVar("Value")
 

@@ -5,8 +5,8 @@ from wildfilter.api.filter import node_of
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.examples import UrlFinder
 from wildfilter.engine.proving.prover import Undecided
-from wildfilter.model.nodes import Const, Normalised
-from wildfilter.model.normaliser import Normaliser, Step
+from wildfilter.model.nodes import Const
+from wildfilter.model.normaliser import Normalised, Normaliser, Step
 
 _NO_FRAGMENT = Step("cut", (), lambda url: url.partition("#")[0], node_of(parse("*#*")))
 _CRAWLER = Normalised("A crawler", Const(True), normaliser=Normaliser((_NO_FRAGMENT,)))

@@ -24,14 +24,13 @@ from wildfilter.model.nodes import (
     FirstMatch,
     Named,
     Node,
-    Normalised,
     Not,
     Operand,
     Or,
     children_of,
     negation,
 )
-from wildfilter.model.normaliser import Malformed, drop_cause
+from wildfilter.model.normaliser import Malformed, Normalised, drop_cause
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -12,7 +12,6 @@ from wildfilter.model.nodes import (
     Const,
     FirstMatch,
     Node,
-    Normalised,
     Not,
     Operand,
     Or,
@@ -20,7 +19,7 @@ from wildfilter.model.nodes import (
     children_of,
     operands_in,
 )
-from wildfilter.model.normaliser import Malformed, drop_cause
+from wildfilter.model.normaliser import Malformed, Normalised, drop_cause
 
 
 @dataclass(frozen=True, slots=True)

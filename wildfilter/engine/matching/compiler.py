@@ -38,14 +38,13 @@ from wildfilter.model.nodes import (
     Const,
     Glob,
     Node,
-    Normalised,
     Operand,
     Regex,
     Term,
     Wild,
     operands_in,
 )
-from wildfilter.model.normaliser import Malformed, Normaliser
+from wildfilter.model.normaliser import Malformed, Normalised, Normaliser
 from wildfilter.regexes.charset import ascii_lower
 from wildfilter.regexes.cost import required_by_any, required_counts
 from wildfilter.regexes.simplify import harden

@@ -17,17 +17,8 @@ from wildfilter.engine.matching.compiler import (
     compile_normaliser,
 )
 from wildfilter.engine.matching.search import regex_search
-from wildfilter.model.nodes import (
-    URL,
-    FirstMatch,
-    Node,
-    Normalised,
-    Operand,
-    Regex,
-    children_of,
-    operands_in,
-)
-from wildfilter.model.normaliser import Malformed, drop_cause
+from wildfilter.model.nodes import URL, FirstMatch, Node, Operand, Regex, children_of, operands_in
+from wildfilter.model.normaliser import Malformed, Normalised, drop_cause
 
 _MAX_TIMED = 2000  # tests
 _TIMED_SEARCHES = 200_000

@@ -13,7 +13,6 @@ from wildfilter.model.nodes import (
     Glob,
     Named,
     Node,
-    Normalised,
     Operand,
     Or,
     Regex,
@@ -22,6 +21,7 @@ from wildfilter.model.nodes import (
     Test,
     View,
 )
+from wildfilter.model.normaliser import Normalised
 from wildfilter.regexes.cost import required_by_any, required_texts
 from wildfilter.regexes.tree import Text
 

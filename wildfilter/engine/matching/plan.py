@@ -18,7 +18,6 @@ from wildfilter.model.nodes import (
     Glob,
     Named,
     Node,
-    Normalised,
     Not,
     Operand,
     Or,
@@ -28,6 +27,7 @@ from wildfilter.model.nodes import (
     Wild,
     endings,
 )
+from wildfilter.model.normaliser import Normalised
 from wildfilter.regexes.expand import expand
 from wildfilter.regexes.simplify import canonical, for_search
 from wildfilter.regexes.tree import Alt, Tree, contains

@@ -12,7 +12,6 @@ from wildfilter.model.nodes import (
     Glob,
     Named,
     Node,
-    Normalised,
     Not,
     Operand,
     Or,
@@ -20,7 +19,7 @@ from wildfilter.model.nodes import (
     Site,
     Term,
 )
-from wildfilter.model.normaliser import Malformed
+from wildfilter.model.normaliser import Malformed, Normalised
 from wildfilter.regexes.charset import ascii_lower
 from wildfilter.regexes.cost import safe_length
 from wildfilter.regexes.simplify import for_search, harden

@@ -14,14 +14,13 @@ from wildfilter.model.nodes import (
     FirstMatch,
     Named,
     Node,
-    Normalised,
     Not,
     Operand,
     Or,
     Regex,
     children_of,
 )
-from wildfilter.model.normaliser import Malformed, Normaliser
+from wildfilter.model.normaliser import Malformed, Normalised, Normaliser
 from wildfilter.regexes.tree import (
     DOT,
     Group,

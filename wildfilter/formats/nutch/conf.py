@@ -35,13 +35,13 @@ from wildfilter.model.nodes import (
     FirstMatch,
     Named,
     Node,
-    Normalised,
     Operand,
     Regex,
     Rule,
     all_of,
     operands_in,
 )
+from wildfilter.model.normaliser import Normalised
 from wildfilter.model.reading import Reader, Reading
 from wildfilter.regexes.dialects.java_reader import read_java
 from wildfilter.regexes.tree import ANY, Anchor, Repeat, seq

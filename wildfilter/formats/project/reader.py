@@ -14,7 +14,7 @@ from wildfilter.formats.registry import EXPRESSION, KINDS, PROJECT, readable
 from wildfilter.model.document import Document, NamedFilter, Reach
 from wildfilter.model.nodes import Const, Named, all_of
 from wildfilter.model.reading import Reading
-from wildfilter.model.sizes import SizeLimit, read_size
+from wildfilter.model.size_limits import SizeLimit, read_size
 
 _TEXT_KEYS = ("match", "file", "format")
 _SIZE_KEYS = ("min_size", "max_size")

@@ -24,13 +24,13 @@ from wildfilter.model.nodes import (
     URL,
     Const,
     Node,
-    Normalised,
     Operand,
     Site,
     Term,
     View,
     any_of,
 )
+from wildfilter.model.normaliser import Normalised
 from wildfilter.model.terms import Bound, QueryHas
 
 # Past these, the per-call matcher's index is quicker.

@@ -12,8 +12,8 @@ from wildfilter.formats.nutch.normalisers.order import running_plugins
 from wildfilter.formats.nutch.normalisers.querystring import SORT_QUERY
 from wildfilter.formats.nutch.normalisers.regex import default_rewrites, read_rewrites
 from wildfilter.formats.nutch.properties import Properties
-from wildfilter.model.nodes import Node, Normalised
-from wildfilter.model.normaliser import Normaliser, Step
+from wildfilter.model.nodes import Node
+from wildfilter.model.normaliser import Normalised, Normaliser, Step
 from wildfilter.model.reading import Reading
 
 #: For each plugin with rules by host: what its properties start with, its file, and its reader.
