@@ -37,7 +37,8 @@ FLAGS = {
 #: A function's parameters, or a class's members.
 NAMES = {
     "Comparison": "relation only_left only_right reason holds_on",
-    "Explanation": "url accepted reason operands near_misses notes report lines html to_dict closest",
+    "Explanation": "url accepted reason operands near_misses notes report lines html "
+    "to_dict closest",
     "Filter": "matches filter explain to_regex dumps warnings translate mask",
     "Finding": "code severity message source line column fix example to_dict "
     "span autofix cause merged parts position kind has_safe_fix",
@@ -50,12 +51,16 @@ NAMES = {
     "WildfilterError": "",
     "add": "path block allow require steps options",
     "compare": "left right steps",
+    "fix": "path unsafe steps options",
+    "learn": "wanted unwanted",
     "lint": "scope steps",
     "load": "path format ignore_case agent properties without normalize",
     "load_project": "path normalize",
     "loads": "text format ignore_case agent properties without normalize",
     "parse": "expression ignore_case",
+    "read_urls": "path input column field",
     "sites": "names",
+    "survey": "urls",
     "tidy": "scope folder steps",
 }
 

@@ -13,9 +13,13 @@ if TYPE_CHECKING:
     from wildfilter.api.adding import add
     from wildfilter.api.comparison import Comparison, compare
     from wildfilter.api.filter import Filter
+    from wildfilter.api.fixing import fix
+    from wildfilter.api.learning import learn
     from wildfilter.api.linting import lint
     from wildfilter.api.loading import load, loads, parse, sites
     from wildfilter.api.project import Project, load_project
+    from wildfilter.api.reading import read_urls
+    from wildfilter.api.surveying import survey
     from wildfilter.api.tidying import tidy
     from wildfilter.api.translation import Translation
     from wildfilter.base.errors import MatchTimeout, ParseError, TranslationError, WildfilterError
@@ -38,12 +42,16 @@ __all__ = [
     "WildfilterError",
     "add",
     "compare",
+    "fix",
+    "learn",
     "lint",
     "load",
     "load_project",
     "loads",
     "parse",
+    "read_urls",
     "sites",
+    "survey",
     "tidy",
 ]
 
@@ -52,9 +60,13 @@ _MODULES = {
     "api.adding": ("add",),
     "api.comparison": ("Comparison", "compare"),
     "api.filter": ("Filter",),
+    "api.fixing": ("fix",),
+    "api.learning": ("learn",),
     "api.linting": ("lint",),
     "api.loading": ("load", "loads", "parse", "sites"),
     "api.project": ("Project", "load_project"),
+    "api.reading": ("read_urls",),
+    "api.surveying": ("survey",),
     "api.tidying": ("tidy",),
     "api.translation": ("Translation",),
     "base.errors": ("MatchTimeout", "ParseError", "TranslationError", "WildfilterError"),

@@ -168,7 +168,7 @@ def _is_robots_txt(request: Request) -> bool:
 def _is_sitemap(request: Request) -> bool:
     spider = getattr(request.callback, "__self__", None)
     # Scrapy has no public name for the callback of a sitemap's request.
-    return isinstance(spider, SitemapSpider) and request.callback == spider._parse_sitemap
+    return isinstance(spider, SitemapSpider) and request.callback == spider._parse_sitemap  # noqa: SLF001
 
 
 def _redirected_start_url(request: Request) -> str | None:

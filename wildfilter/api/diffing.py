@@ -82,7 +82,7 @@ def _change_lines(changes: Changes) -> Iterator[Line]:
         yield line_of(f"  {group.count:,} only by the {group.only} ({causes})")
         yield from (line_of(f"    {excerpt(url, 120)}", "dim") for url in group.examples)
     if hidden := changes.groups[_MAX_GROUPS:]:
-        yield line_of(f"  ... and {plural(len(hidden), 'smaller group')}, which --json lists")
+        yield line_of(f"  {and_more(len(hidden), '--json', 'smaller group')}")
     if changes.hosts:
         yield from heading("By host")
     for each in changes.hosts[:_MAX_HOSTS]:

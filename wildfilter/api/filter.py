@@ -150,12 +150,12 @@ class Filter:
 
 def node_of(scope: Filter) -> Node:
     """Give the filter's tree. Code below `api` takes nodes and documents, never a Filter."""
-    return scope._node
+    return scope._node  # noqa: SLF001
 
 
 def documents_of(scope: Filter) -> tuple[Document, ...]:
     """Give the documents that the filter was read from: several, if it is a combination."""
-    return scope._documents
+    return scope._documents  # noqa: SLF001
 
 
 def _written(

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from wildfilter.base.source import printable
+from wildfilter.base.source import plural, printable
 
 
-def and_more(count: int, listed_by: str = "--all") -> str:
+def and_more(count: int, listed_by: str = "--all", noun: str = "") -> str:
     """Write the line that ends a shortened list."""
-    return f"... and {count:,} more, which {listed_by} lists"
+    rest = plural(count, noun) if noun else f"{count:,} more"
+    return f"... and {rest}, which {listed_by} lists"
 
 
 def error_message(error: BaseException) -> str:

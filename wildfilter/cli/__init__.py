@@ -13,7 +13,7 @@ from wildfilter import __version__
 from wildfilter.base.errors import TranslationError, WildfilterError
 from wildfilter.base.extras import MissingExtra
 from wildfilter.cli.process import Terminated, catching_signals, prepare_streams
-from wildfilter.cli.terminal import Exit, discard, say, say_error
+from wildfilter.cli.terminal import Exit, discard, say_error
 
 _COMMANDS = (
     "add",
@@ -31,7 +31,6 @@ _COMMANDS = (
     "test",
     "tidy",
 )
-_MOST_ERRORS = 10
 
 
 class _Commands(click.Group):
@@ -60,13 +59,6 @@ class _Commands(click.Group):
         rows = [(name, each.get_short_help_str(200)) for name, each in self.commands.items()]
         with formatter.section("Commands"):
             formatter.write_dl(rows)
-
-
-def say_errors(messages: list[str]) -> None:
-    for message in messages[:_MOST_ERRORS]:
-        say(f"error: {message}")
-    if len(messages) > _MOST_ERRORS:
-        say("... and more errors")
 
 
 def _abandon_output() -> None:

@@ -8,6 +8,7 @@ from wildfilter.api.adding import add_to, read_filter
 from wildfilter.api.filter import documents_of
 from wildfilter.api.loading import filter_of, load
 from wildfilter.base.source import Source, excerpt, plural, printable
+from wildfilter.base.wording import and_more
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given, say_warnings
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
@@ -96,4 +97,4 @@ def _url_lines(counted: Changes) -> Iterator[str]:
         yield f"  {group.count:,} {verdict} until now ({group.left})"
         yield from (f"    {excerpt(url, 120)}" for url in group.examples)
     if hidden := counted.groups[_MAX_GROUPS:]:
-        yield f"  ... and {plural(len(hidden), 'smaller group')}"
+        yield f"  {and_more(len(hidden), '--json', 'smaller group')}"

@@ -114,7 +114,7 @@ def say_warnings(scope: Filter) -> None:
     for warning in scope.warnings[:_MAX_WARNINGS]:
         say(warning)
     if (more := len(scope.warnings) - _MAX_WARNINGS) > 0:
-        say(and_more(more, "`wildfilter lint`"))
+        say(and_more(more, "`wildfilter lint`", "more warning"))
 
 
 def the_filter(options: FilterOptions, arguments: Sequence[str]) -> tuple[Filter, Sequence[str]]:

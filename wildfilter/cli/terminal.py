@@ -75,12 +75,6 @@ def say_error(error: BaseException) -> None:
         say("... and more errors")
 
 
-def show_json(value: object) -> None:
-    import json  # few runs need it
-
-    _echo(json.dumps(value), sys.stdout)
-
-
 def _echo(text: str, stream: TextIO) -> None:
     try:
         click.echo(text, err=stream is sys.stderr)

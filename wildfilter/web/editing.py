@@ -22,8 +22,8 @@ _STEPS = 1_000_000
 
 
 def lint(bench: Workbench, form: Form, values: Values) -> Answer:
-    draft = bench.draft(form)
-    findings, fixes = _linted(bench, draft.document)
+    """List the first findings in the typed filter, and say which have a fix."""
+    findings, fixes = _linted(bench, bench.draft(form).document)
     shown = [
         {
             "id": _id(each),
@@ -41,6 +41,7 @@ def lint(bench: Workbench, form: Form, values: Values) -> Answer:
 
 
 def fix(bench: Workbench, form: Form, values: Values) -> Answer:
+    """Give the texts with one finding fixed."""
     document, wanted = bench.draft(form).document, value_in(values, "finding", "")
     findings, fixes = _linted(bench, document)
     found = next((each for each in findings if _id(each) == wanted), None)
@@ -56,6 +57,7 @@ def fix(bench: Workbench, form: Form, values: Values) -> Answer:
 
 
 def add(bench: Workbench, form: Form, values: Values) -> Answer:
+    """Give the texts with an expression blocked, as `wildfilter add` would write them."""
     document = bench.draft(form).document
     urls = parse(value_in(values, "block", ""), document.options.get("ignore_case", False))
     added = add_to(document, "block", [urls])

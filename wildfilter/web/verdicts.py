@@ -19,7 +19,7 @@ _MAX_TIMEOUTS = 3
 _MAX_SECONDS = 60
 
 
-class Cause(NamedTuple):
+class RowCause(NamedTuple):
     """What decides some URLs. `accepted` is None if they have no verdict."""
 
     label: str
@@ -32,14 +32,14 @@ class ListVerdicts:
     """The verdict and cause of each URL in a list."""
 
     subjects: Sequence[str]  # each URL as the filter sees it
-    causes: list[Cause]  # each one once
+    causes: list[RowCause]  # each one once
     numbers: list[int]  # for each URL, the index of its cause
     accepted: list[bool | None]  # for each URL
 
 
 def judged(node: Node, urls: Sequence[str]) -> ListVerdicts:
     """Judge each URL, within the page's time limit."""
-    number_of: dict[Cause, int] = {}
+    number_of: dict[RowCause, int] = {}
     found = islice(_causes(node, urls), len(urls))
     numbers = [number_of.setdefault(cause, len(number_of)) for cause in found]
     causes = list(number_of)
@@ -47,10 +47,10 @@ def judged(node: Node, urls: Sequence[str]) -> ListVerdicts:
     return ListVerdicts(_subjects(node, urls, accepted), causes, numbers, accepted)
 
 
-def _causes(node: Node, urls: Sequence[str]) -> Iterator[Cause]:
+def _causes(node: Node, urls: Sequence[str]) -> Iterator[RowCause]:
     """Yield each URL's cause. Once that has taken too long, yield "not tried" without end."""
     decide = compile_decider(node)
-    cause_of = cache(lambda made: Cause(made.cause, made.accepted, place_of(made.span)))
+    cause_of = cache(lambda made: RowCause(made.cause, made.accepted, place_of(made.span)))
     timeouts, deadline = 0, time.monotonic() + _MAX_SECONDS
     reason = f"the list took more than {_MAX_SECONDS} s"
     for url in urls:
@@ -59,12 +59,12 @@ def _causes(node: Node, urls: Sequence[str]) -> Iterator[Cause]:
         try:
             yield cause_of(decide(url))
         except MatchTimeout as error:
-            yield Cause(f"no verdict: {error}", None)
+            yield RowCause(f"no verdict: {error}", None)
             timeouts += 1
             if timeouts == _MAX_TIMEOUTS:
                 reason = f"a regex ran out of time on {timeouts} earlier URLs"
                 break
-    yield from repeat(Cause(f"not tried, because {reason}", None))
+    yield from repeat(RowCause(f"not tried, because {reason}", None))
 
 
 def _subjects(node: Node, urls: Sequence[str], accepted: list[bool | None]) -> Sequence[str]:
