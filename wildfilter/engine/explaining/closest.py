@@ -8,7 +8,7 @@ from itertools import takewhile
 from wildfilter.base.errors import Inexpressible
 from wildfilter.base.source import Source, Span
 from wildfilter.engine.explaining.alignment import Alignment, align
-from wildfilter.engine.explaining.outcome import Outcome, deciding, is_catch_all
+from wildfilter.engine.explaining.outcome import Outcome, deciding, is_default_rule
 from wildfilter.engine.explaining.pointing import Pointer, placed_tree, where_it_fails
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.model.blocklists.site_list import SiteList
@@ -89,7 +89,7 @@ def _candidates(outcome: Outcome, others: int) -> Iterator[_Candidate]:
             yield _Candidate(outcome, operand, others + more, False)
     elif isinstance(outcome.node, FirstMatch):
         # Where a specific rule decided, another is of interest only if it all but matched.
-        is_specific = any(not is_catch_all(each) for each in deciding(outcome))
+        is_specific = any(not is_default_rule(each) for each in deciding(outcome))
         for child in takewhile(lambda child: not child.value, outcome.children):
             if isinstance(rule := child.node, Rule) and rule.span.is_written and not child.favours:
                 for operand, more in _patterns(rule.when, child.url):

@@ -8,7 +8,12 @@ from itertools import islice
 from wildfilter.base.source import Span, excerpt
 from wildfilter.base.styled import Line, Style, line_of
 from wildfilter.engine.explaining.closest import Closest
-from wildfilter.engine.explaining.outcome import Outcome, decisive, is_catch_all, matching_operand
+from wildfilter.engine.explaining.outcome import (
+    Outcome,
+    decisive,
+    is_default_rule,
+    matching_operand,
+)
 from wildfilter.engine.explaining.pointing import Pointer, where_it_matches
 from wildfilter.engine.explaining.reason import place
 from wildfilter.model.comments import Comment, comment_on
@@ -35,7 +40,7 @@ def details_of(
     """Yield where the decisive leaves match, and where the closest one fails."""
     matched = (each for each in decisive(outcome) if each.value and each.span)
     for leaf in islice(matched, _MAX_DECIDING):
-        if not leaf.span or not leaf.span.is_written or is_catch_all(leaf):
+        if not leaf.span or not leaf.span.is_written or is_default_rule(leaf):
             continue
         operand = matching_operand(leaf)
         if operand and (pointer := where_it_matches(operand, leaf.span, leaf.url)):

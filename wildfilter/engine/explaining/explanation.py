@@ -17,7 +17,7 @@ from wildfilter.engine.explaining.hints import likely_fix
 from wildfilter.engine.explaining.html import painted, stylesheet
 from wildfilter.engine.explaining.outcome import Outcome, decisive, leaves, outcome_of
 from wildfilter.engine.explaining.reason import describe, near_misses, reason_for
-from wildfilter.engine.explaining.report import TEXT_WIDTH, tree_lines
+from wildfilter.engine.explaining.tree import TEXT_WIDTH, tree_lines
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.model.comments import Comment
 from wildfilter.model.document import Document

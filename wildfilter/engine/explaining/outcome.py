@@ -78,7 +78,7 @@ def matching_operand(leaf: Outcome) -> Operand | None:
     return next((each for each in reversed([*operands_in(node)]) if evaluate(each, leaf.url)), None)
 
 
-def is_catch_all(leaf: Outcome) -> bool:
+def is_default_rule(leaf: Outcome) -> bool:
     """Tell whether the leaf is a rule that matches every URL."""
     return isinstance(leaf.node, Rule) and matches_everything(leaf.node.when)
 

@@ -7,7 +7,7 @@ from wildfilter.base.source import Span, excerpt
 from wildfilter.engine.explaining.outcome import (
     Outcome,
     deciding,
-    is_catch_all,
+    is_default_rule,
     matching_operand,
 )
 from wildfilter.engine.explaining.pointing import where_it_matches
@@ -116,7 +116,7 @@ def _name_and_match(leaf: Outcome) -> tuple[str, str]:
     if not span.is_written:
         return "a built-in rule", f"found that {span.text}"
     name = describe(span, leaf.names_file)
-    if is_catch_all(leaf):
+    if is_default_rule(leaf):
         return name, "catches every URL that no other rule decides"
     if not (operand := matching_operand(leaf)):
         return name, "matched"
