@@ -14,7 +14,7 @@ from wildfilter.engine.rewriting.portable import portable
 from wildfilter.engine.rewriting.rules import with_sites_joined
 from wildfilter.formats.base import WriteOptions
 from wildfilter.formats.expression.clause import clause, seen_from
-from wildfilter.formats.registry import EXPRESSION, FORMATS, function_of
+from wildfilter.formats.registry import EXPRESSION, FORMATS, function_named
 from wildfilter.formats.writing import write
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import FirstMatch, Node, Rule, all_of, any_of, described, negation
@@ -61,9 +61,9 @@ Adder = Callable[[Document, Addition], list[Edit]]
 
 def edits_for(document: Document, addition: Addition) -> list[Edit]:
     format = FORMATS[document.format]
-    if format.add is None:
+    if not format.add:
         raise _by_hand(document, addition)
-    adder: Adder = function_of(format, format.add)
+    adder: Adder = function_named(format.add)
     return adder(document, addition)
 
 

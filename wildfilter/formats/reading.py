@@ -15,7 +15,7 @@ from wildfilter.formats.registry import (
     READABLE,
     Format,
     format_of,
-    function_of,
+    function_named,
     readable,
 )
 from wildfilter.model.document import Document, Options
@@ -25,7 +25,7 @@ from wildfilter.model.reading import Opener, Reading
 def read(reading: Reading) -> Document:
     format = readable(reading.format)
     reading.has_settings = _has_settings(format, reading.path)
-    return reading.run(function_of(format, format.read))
+    return reading.run(function_named(format.read))
 
 
 def read_path(path: Path, format: str, options: Options, opener: Opener = read_source) -> Document:

@@ -1,6 +1,7 @@
 """Every format, with its options and the names of its files. Its code loads when first needed."""
 
 from dataclasses import dataclass
+from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from importlib import import_module
 from pathlib import Path
@@ -26,18 +27,14 @@ class Option:
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    """All that the rest of wildfilter knows about a format.
-
-    `read`, `write` and `add` name functions of `module`, which lies in this package.
-    Where `module` is a package, they start with the name of a module in it. A name that starts
-    with a dot is relative to this package instead.
-    """
+    """All that the rest of wildfilter knows about a format."""
 
     name: str
     summary: str
-    module: str
-    read: str | None = "read"
-    write: str | None = "write"
+    # Its functions, by their dotted names within this package.
+    read: str = ""
+    write: str = ""
+    add: str = ""
     file_names: tuple[str, ...] = ()  # shell patterns; a folder's name ends in a slash
     read_options: tuple[Option, ...] = ()
     write_options: tuple[Option, ...] = ()
@@ -55,7 +52,6 @@ class Format:
     #: alone is too weak a sign, one that matches the start of every line.
     telltale: str = ""
     every_line: str = ""
-    add: str | None = None
     #: Without `add`: where a user pastes what the writer makes of the URLs to block or allow.
     paste_block: str = ""
     paste_allow: str = ""
@@ -85,11 +81,10 @@ _URL_COLUMN = Option("url_column", ("--url-column",), "For SQL: the URL's column
 EXPRESSION = Format(
     "wildfilter",
     "an expression",
-    "expression",
-    read="reader.read",
-    write="writer.write",
+    read="expression.reader.read",
+    write="expression.writer.write",
+    add="expression.adding.add",
     file_names=("*.wf",),
-    add="adding.add",
     read_options=(_IGNORE_CASE,),
     only_rules=True,
     has_expressions=True,
@@ -102,10 +97,9 @@ EXPRESSION = Format(
 PROJECT = Format(
     "project",
     "filters by task and kind",
-    "project.reader",
-    write=None,
+    read="project.reader.read",
+    add="project.adding.add",
     file_names=("*.toml",),
-    add=".project.adding.add",
     read_options=(_IGNORE_CASE, _PROPERTIES, _AGENT, _TASK, _KIND, _SIZE, _WITHOUT, NO_NORMALIZE),
     loader="load_project",
     has_expressions=True,
@@ -118,11 +112,12 @@ _ALL = (
     Format(
         "nutch-regex",
         "Nutch's regex filter",
-        "nutch.regex",
+        read="nutch.regex.read",
+        write="nutch.regex.write",
+        add="first_match_adding.add",
         only_rules=True,
         file_names=("regex-urlfilter.txt", "crawl-urlfilter.txt"),
         is_general=True,
-        add=".first_match_adding.add",
         write_options=(_OPTIMIZE,),
         telltale=r"^[+-]",
         every_line=r"[+-].|[<>]",
@@ -130,7 +125,8 @@ _ALL = (
     Format(
         "nutch-automaton",
         "Nutch's automaton filter",
-        "nutch.automaton",
+        read="nutch.automaton.read",
+        write="nutch.automaton.write",
         only_rules=True,
         file_names=("automaton-urlfilter.txt",),
         paste_block="above its first rule, without the final +.*",
@@ -141,7 +137,8 @@ _ALL = (
     Format(
         "nutch-suffix",
         "Nutch's suffix filter",
-        "nutch.suffix",
+        read="nutch.suffix.read",
+        write="nutch.suffix.write",
         only_rules=True,
         file_names=("suffix-urlfilter.txt",),
         telltale=r"^\.",
@@ -150,7 +147,8 @@ _ALL = (
     Format(
         "nutch-prefix",
         "Nutch's prefix filter",
-        "nutch.prefix",
+        read="nutch.prefix.read",
+        write="nutch.prefix.write",
         only_rules=True,
         file_names=("prefix-urlfilter.txt",),
         paste_allow="at its end",
@@ -160,10 +158,9 @@ _ALL = (
     Format(
         "nutch-domain",
         "Nutch's domain filter",
-        "nutch.domain",
+        read="nutch.domain.read_allowlist",
+        write="nutch.domain.write_allowlist",
         only_rules=True,
-        read="read_allowlist",
-        write="write_allowlist",
         file_names=("domain-urlfilter.txt",),
         paste_allow="at its end",
         telltale=r"\.",
@@ -172,17 +169,17 @@ _ALL = (
     Format(
         "nutch-domaindenylist",
         "Nutch's domain denylist filter",
-        "nutch.domain",
+        read="nutch.domain.read_denylist",
+        write="nutch.domain.write_denylist",
         only_rules=True,
-        read="read_denylist",
-        write="write_denylist",
         file_names=("domaindenylist-urlfilter.txt",),
         paste_block="at its end",
     ),
     Format(
         "nutch-fast",
         "Nutch's fast filter",
-        "nutch.fast",
+        read="nutch.fast.read",
+        write="nutch.fast.write",
         only_rules=True,
         file_names=("fast-urlfilter.txt",),
         paste_block="at its end",
@@ -191,19 +188,19 @@ _ALL = (
     Format(
         "nutch-conf",
         "a Nutch conf folder",
-        "nutch.conf",
-        write=None,
+        read="nutch.conf.read",
+        add="first_match_adding.add_to_nutch_conf",
         file_names=(FOLDER,),
-        add=".first_match_adding.add_to_nutch_conf",
         read_options=(_PROPERTIES, NO_NORMALIZE),
         telltale=r"^<configuration\b",
     ),
     Format(
         "stormcrawler",
         "StormCrawler's regex filter",
-        "stormcrawler.regex",
+        read="stormcrawler.regex.read",
+        write="stormcrawler.regex.write",
+        add="first_match_adding.add",
         only_rules=True,
-        add=".first_match_adding.add",
         write_options=(_OPTIMIZE,),
         telltale=r"localhost\|127\\\.",
         every_line=r"[+-].",
@@ -211,18 +208,16 @@ _ALL = (
     Format(
         "stormcrawler-json",
         "StormCrawler's chain of filters",
-        "stormcrawler.chain",
-        write=None,
+        read="stormcrawler.chain.read",
+        add="first_match_adding.add_to_stormcrawler",
         file_names=("urlfilters.json",),
-        add=".first_match_adding.add_to_stormcrawler",
         read_options=(_WITHOUT,),
         telltale=r'stormcrawler\.filtering\.URLFilters"',
     ),
     Format(
         "httrack",
         "HTTrack's scan rules",
-        "httrack.rules",
-        write=None,
+        read="httrack.rules.read",
         only_rules=True,
         telltale=r"^[+-]\*|^[+-][\w.:/-]+/\*(?: |$)|\*\[",
         every_line=r"[+-]\S",
@@ -230,17 +225,15 @@ _ALL = (
     Format(
         "httrack-project",
         "an HTTrack project's rules and start URLs",
-        "httrack.project",
-        write=None,
+        read="httrack.project.read",
         file_names=("winprofile.ini", "doit.log"),
         telltale=r"^(?:WildCardFilters|CurrentUrl)=|^File generated automatically on ",
     ),
     Format(
         "robots",
         "robots.txt, for one agent",
-        "robots.reader",
+        read="robots.reader.read",
         only_rules=True,
-        write=None,
         file_names=("robots.txt",),
         read_options=(_AGENT,),
         telltale=r"(?i)^user-agent *:",
@@ -248,47 +241,41 @@ _ALL = (
     Format(
         "ignore-list",
         "the ignores of grab-site and ArchiveBot",
-        "grab_site.ignore_list",
+        read="grab_site.ignore_list.read",
         only_rules=True,
-        write=None,
         read_options=(_PROPERTIES,),
         telltale=r"\{(?:any_start_netloc|primary_netloc|primary_url)\}",
     ),
     Format(
         "javascript",
         "include and exclude lists for JavaScript",
-        "javascript",
-        read=None,
+        write="javascript.write",
         reach="own",
     ),
     Format(
         "re2",
         "include and exclude lists for RE2, Go and Rust",
-        "re2",
-        read=None,
+        write="re2.write",
         reach="no crawl",
     ),
     Format(
         "regex",
         "one pattern for Python's regex package",
-        "regex",
-        read=None,
+        write="regex.write",
         reach="no crawl",
     ),
     Format(
         "scrapy",
         "arguments for Scrapy's LinkExtractor",
-        "scrapy",
-        read=None,
+        write="scrapy.write",
         other_settings=r"^(?:import|from|class) .*",
         reach="own",
     ),
     Format(
         "wget",
         "a wgetrc file",
-        "wget",
-        read="reader.read",
-        write="writer.write",
+        read="wget.reader.read",
+        write="wget.writer.write",
         file_names=("wgetrc", "*.wgetrc"),
         paste_block="at its end, joining a regex with | to one that the file already sets",
         other_settings=r"^[ \t]*(?!#|regex_type|(?:accept|reject)_regex)\S.*",
@@ -299,21 +286,19 @@ _ALL = (
     Format(
         "browsertrix",
         "the scope in Browsertrix Crawler's YAML",
-        "browsertrix",
+        read="browsertrix.reader.read",
+        write="browsertrix.writer.write",
         paste_block="into each seed's settings: only its exclude entries, beside any others",
         other_settings=r"^(?![#-]|(?:in|ex)clude:|scopeType: custom)\S.*",
         reach="own",
-        read="reader.read",
-        write="writer.write",
         read_options=(_WITHOUT,),
         telltale=r"^(?:seeds|seedFile|scopeType|scope(?:In|Ex)cludeRx|(?:in|ex)clude):(?: |$)",
     ),
     Format(
         "heritrix",
         "a Heritrix 3 job's scope; written as one rule",
-        "heritrix",
-        read="reader.read",
-        write="writer.write",
+        read="heritrix.reader.read",
+        write="heritrix.writer.write",
         file_names=("*.cxml",),
         paste_block="among the rules of the bean scope",
         other_settings=r"<beans\b",
@@ -324,18 +309,14 @@ _ALL = (
     Format(
         "surt",
         "a list of SURT prefixes",
-        "heritrix",
-        read="surts.read",
-        write=None,
+        read="heritrix.surts.read",
         only_rules=True,
         telltale=r"^\+?[a-z]+://\([\w-]*(?:,|$)",
     ),
     Format(
         "sql-spark",
         "a WHERE condition for Spark SQL",
-        "sql",
-        read=None,
-        write="write_spark",
+        write="sql.write_spark",
         reach="no crawl",
         write_options=(_URL_COLUMN,),
         keeps_terms=True,
@@ -343,9 +324,7 @@ _ALL = (
     Format(
         "sql-duckdb",
         "a WHERE condition for DuckDB",
-        "sql",
-        read=None,
-        write="write_duckdb",
+        write="sql.write_duckdb",
         reach="no crawl",
         write_options=(_URL_COLUMN,),
         keeps_terms=True,
@@ -370,11 +349,9 @@ def writable(name: str) -> Format:
     return FORMATS[name]
 
 
-def function_of(format: Format, name: str | None) -> Any:
-    """Import and return the format's reader, writer or adder."""
-    assert name
-    within = name if name.startswith(".") else f".{format.module}.{name}"
-    module, _, function = f"{__package__}{within}".rpartition(".")
+def function_named(name: str) -> Any:
+    """Import and return a format's reader, writer or adder."""
+    module, _, function = f"{__package__}.{name}".rpartition(".")
     return getattr(import_module(module), function)
 
 
@@ -388,8 +365,6 @@ def format_of(path: Path) -> Format | None:
 
 
 def _unusable(name: str, verb: str, usable: tuple[str, ...]) -> WildfilterError:
-    from difflib import get_close_matches
-
     problem = f"the format {name} cannot be {verb}"
     if name not in FORMATS:
         problem = f"unknown format '{name}'"

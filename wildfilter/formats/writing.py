@@ -6,7 +6,7 @@ from wildfilter.base.errors import Inexpressible, TranslationError
 from wildfilter.engine.rewriting.portable import assumptions_of, portable, restated
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.reach import check_reaches, unstated_reaches
-from wildfilter.formats.registry import FORMATS, Format, function_of, writable
+from wildfilter.formats.registry import FORMATS, Format, function_named, writable
 from wildfilter.formats.rewritten import check_rewritten
 from wildfilter.model.nodes import Node
 
@@ -34,7 +34,7 @@ def write(node: Node, target: str, options: WriteOptions) -> Writing:
 def _written(node: Node, format: Format, options: WriteOptions) -> Writing:
     limits = assumptions_of(node)
     prepared = restated(node) if format.keeps_terms else portable(node)
-    writing: Writing = function_of(format, format.write)(prepared, options)
+    writing: Writing = function_named(format.write)(prepared, options)
     assumptions = dict.fromkeys([*limits, *writing.assumptions])
     return replace(writing, assumptions=tuple(assumptions))
 

@@ -48,7 +48,7 @@ def lint_node(
     checks = count(1)  # a rule is checked twice: alone, and among the others
     context = Context(
         UrlFinder(steps),
-        {start.span for document in documents for start in document.start_urls},
+        {start for document in documents for start in document.start_urls},
         lambda: progress(min(next(checks) // 2, total), total),
     )
     warnings = [each for document in documents for each in document.findings]

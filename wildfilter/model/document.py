@@ -22,14 +22,6 @@ Extent = Literal["page", "folder", "host", "wider", "depth"]
 
 
 @dataclass(frozen=True, slots=True)
-class StartUrl:
-    """A URL at which the crawl starts."""
-
-    url: str  # absolute, in the crawler's spelling, and without user info
-    span: Span
-
-
-@dataclass(frozen=True, slots=True)
 class Reach:
     """A limit that keeps a crawl near its start URL, and that the filter's rules do not state."""
 
@@ -72,7 +64,7 @@ class Document:
     settings: tuple[Span, ...]  # the extent of each setting, and of each item in a list of them
     findings: tuple[Finding, ...]
     errors: tuple[ParseError, ...]
-    start_urls: tuple[StartUrl, ...] = ()
+    start_urls: tuple[Span, ...] = ()  # as they are written, with stars for any password
 
     @property
     def node(self) -> Node:
@@ -98,9 +90,6 @@ class Document:
                 "attached": self.attached,
                 "comments": tuple(each.span for each in self.attached),
                 "settings": tuple(each.holding("") for each in self.settings),
-                "start_urls": tuple(
-                    StartUrl(u.url, u.span.holding(u.url)) for u in self.start_urls
-                ),
             }
         return state
 

@@ -12,7 +12,7 @@ from wildfilter.base.findings import Finding, finding
 from wildfilter.base.ignoring import without_ignored
 from wildfilter.base.source import Source, Span
 from wildfilter.model.blocklists.list_files import read_list_file
-from wildfilter.model.document import Document, NamedFilter, Options, Reach, StartUrl
+from wildfilter.model.document import Document, NamedFilter, Options, Reach
 from wildfilter.model.nodes import Const, Node, reserve_stack_for
 
 #: Gives a file's text. The page, and a check of edits that are not saved yet, bring their own.
@@ -50,7 +50,7 @@ class Reading:
     findings: list[Finding] = field(default_factory=list)
     errors: list[ParseError] = field(default_factory=list)
     reaches: list[Reach] = field(default_factory=list)
-    start_urls: list[StartUrl] = field(default_factory=list)
+    start_urls: list[Span] = field(default_factory=list)
     parent: "Reading | None" = None  # the reading that this one is nested in
 
     @property
@@ -90,10 +90,6 @@ class Reading:
 
     #: Record a finding. The arguments are those of `finding`.
     warn = _recording(finding)
-
-    def start_at(self, url: str, span: Span) -> None:
-        """Record a start URL."""
-        self.start_urls.append(StartUrl(url, span))
 
     def fail(self, error: ParseError) -> None:
         """Record an error, after which the reader goes on."""

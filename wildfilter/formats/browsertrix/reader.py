@@ -20,7 +20,7 @@ from wildfilter.formats.browsertrix.settings import (
 )
 from wildfilter.formats.browsertrix.views import SEEN, SEEN_WITH_FRAGMENT, normalised
 from wildfilter.formats.common.reuse import Reuse
-from wildfilter.formats.common.urls import Link
+from wildfilter.formats.common.urls import UrlParts
 from wildfilter.formats.common.values import Value
 from wildfilter.formats.common.yaml_file import parse_yaml
 from wildfilter.language.operands import InvalidRegex, read_regex
@@ -83,7 +83,7 @@ def read(reading: Reading) -> Document:
             for name, value in seed.settings.items()
             if name != "url"
         )
-        reading.start_at(str(seed.url), seed.span)
+        reading.start_urls.append(seed.span)
         groups.setdefault(shared, []).append(seed)
     if not groups and "seedFile" in reading.options.get("without", ()):
         return reading.finish(_without_seeds(top, reading))
@@ -242,7 +242,7 @@ def _rules(scope: _Scope, seeds: list[CrawlSeed], reading: Reading) -> Node:
     return FirstMatch(tuple(rules), False, default, allows_redundancy=True)
 
 
-def _generated(scope: _Scope, seed: Link, span: Span) -> Iterator[Operand]:
+def _generated(scope: _Scope, seed: UrlParts, span: Span) -> Iterator[Operand]:
     """Yield the include that the scopeType adds, for a seed without its www."""
     match scope.type:
         case "prefix":

@@ -10,7 +10,7 @@ from wildfilter.base.privacy import without_password
 from wildfilter.base.source import BOM, Span, excerpt
 from wildfilter.formats.browsertrix.views import web_url
 from wildfilter.formats.common.spelling import closest_key
-from wildfilter.formats.common.urls import Link
+from wildfilter.formats.common.urls import UrlParts
 from wildfilter.formats.common.values import Value
 from wildfilter.model.reading import Reading
 
@@ -35,7 +35,7 @@ _LOOKALIKES = ("blockAds", "failOnFailedLimit", "sitemapTo")  # real keys, so no
 
 @dataclass(frozen=True, slots=True)
 class CrawlSeed:
-    url: Link
+    url: UrlParts
     span: Span
     settings: Settings
 

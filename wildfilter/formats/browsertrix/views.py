@@ -11,7 +11,7 @@ from wildfilter.formats.common.urls import (
     BROKEN_ESCAPE,
     NO_DEFAULT_PORT,
     NO_DOT_SEGMENT,
-    Link,
+    UrlParts,
     split_link,
 )
 from wildfilter.formats.common.views import restate_on
@@ -43,7 +43,7 @@ AS_BROWSERTRIX_LEAVES_THEM = Assumption(
 )
 
 
-def web_url(text: str) -> Link | None:
+def web_url(text: str) -> UrlParts | None:
     """Parse a URL as a browser does. Return None unless it is a valid http or https URL."""
     try:
         link = split_link(normalize_url(_SURROGATE.sub("\ufffd", text.strip())))
@@ -52,7 +52,7 @@ def web_url(text: str) -> Link | None:
     return link if link and link.scheme in ("http", "https") else None
 
 
-def normalised(url: Link) -> str:
+def normalised(url: UrlParts) -> str:
     path = _SLASHES.sub(lambda found: found[1] or "", url.path)
     if not BROKEN_ESCAPE.search(path) and "\ufffd" not in unquote(path):
         pieces = _KEPT_IN_PATH.split(path)

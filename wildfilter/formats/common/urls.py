@@ -16,7 +16,7 @@ NO_DEFAULT_PORT = "(?!http://[^/]*:80/|https://[^/]*:443/)"
 _LINK = re.compile(r"(?s)([A-Za-z][A-Za-z0-9+.-]*)://([^/?#]*@|)([^/?#]*)([^?#]*)([^#]*)(.*)")
 
 
-class Link(NamedTuple):
+class UrlParts(NamedTuple):
     """The parts of an absolute URL, as they are written. A missing part is empty."""
 
     scheme: str
@@ -30,9 +30,9 @@ class Link(NamedTuple):
         return f"{self.scheme}://{self.user}{self.host}{self.path}{self.query}{self.fragment}"
 
 
-def split_link(url: str) -> Link | None:
+def split_link(url: str) -> UrlParts | None:
     """Split a URL into its parts. Return None unless it starts with a scheme and `://`."""
-    return Link(*found.groups()) if (found := _LINK.match(url)) else None
+    return UrlParts(*found.groups()) if (found := _LINK.match(url)) else None
 
 
 def without_default_port(host: str, scheme: str) -> str:

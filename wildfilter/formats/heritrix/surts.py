@@ -87,14 +87,14 @@ def read_seeds(text: Span, reading: Reading) -> Seeds:
     seeds = Seeds()
     bare = []
     for entry in _entries(text, reading):
-        line = entry.text
+        line, shown = entry.text, without_password(entry)
         if line[0] in "+-" and line[1:]:
             prefixes = seeds.accepted if line[0] == "+" else seeds.rejected
-            prefixes.append(Prefix(_signed_prefix(line[1:]), without_password(entry)))
+            prefixes.append(Prefix(_signed_prefix(line[1:]), shown))
         elif line[0].isalnum():
             url = tidied(line if _HAS_SCHEME.match(line) else f"http://{line}")
-            seeds.implied.append(Prefix(_implied_by(url), without_password(entry)))
-            reading.start_at(url, entry)
+            seeds.implied.append(Prefix(_implied_by(url), shown))
+            reading.start_urls.append(shown)
             if "/" not in line:
                 bare.append(entry)
         else:

@@ -44,8 +44,7 @@ def read(reading: Reading) -> Document:
     if not starts and not reading.errors:
         hint = "give hts-cache/winprofile.ini or doit.log; for rules alone, the format is httrack"
         raise ParseError("this project has no start URL", reading.text.part(0, 0), hint)
-    for start in starts:
-        reading.start_at(_url(start), start)
+    reading.start_urls += starts
 
     rules = read_rules([word for word in words if word.text[0] in "+-"], reading, decode=True)
     if not any(matches_everything(rule.when) for rule in rules):
@@ -71,11 +70,6 @@ def _address(start: Span) -> tuple[str, str, str]:
     url = start.text if "://" in start.text else f"http://{start.text}"
     host, _, rest = subjects(url)[-1].partition("/")
     return url.partition("://")[0].lower(), host, f"/{rest}"
-
-
-def _url(start: Span) -> str:
-    scheme, host, rest = _address(start)
-    return f"{scheme}://{host}{rest}"
 
 
 def _default_scope(starts: list[Span], settings: ProjectSettings, reading: Reading) -> list[Rule]:
@@ -113,7 +107,8 @@ def _exempt_starts(starts: list[Span], rules: list[Rule], reading: Reading) -> I
     """Yield a rule for each start URL that the rules reject, since it is fetched anyway."""
     accepts = compile_matcher(FirstMatch(tuple(rules), False))
     for start in starts:
-        url = _url(start)
+        scheme, host, rest = _address(start)
+        url = f"{scheme}://{host}{rest}"
         with reading.recovering():
             if not accepts(url):
                 yield Rule(True, pattern_test(f"{url}*[]", start), start)

@@ -20,7 +20,7 @@ from wildfilter.model.nodes import (
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class AffixList:
     """A filter as a list: a subject with one of the entries gets the opposite of `default`."""
 
     default: bool
@@ -37,7 +37,7 @@ def as_patterns(node: Node) -> Node:
     return map_operands(recover(node), patterns)
 
 
-def listing(node: Node, start_of: Callable[[Operand], str]) -> Listing:
+def listing(node: Node, start_of: Callable[[Operand], str]) -> AffixList:
     """List the entries of a filter whose operands each test for a start, `start_of(operand)`.
 
     Such a filter judges a subject as it judges the longest of those starts that the subject has.
@@ -53,6 +53,6 @@ def listing(node: Node, start_of: Callable[[Operand], str]) -> Listing:
                 entries[start] = starts[start]
         elif accepts(start) == default:
             obstacles.append(Obstacle(starts[start].span, "the list can have no exceptions"))
-    return Listing(
+    return AffixList(
         default, {start: starts[start] for start in starts if start in entries}, obstacles
     )
