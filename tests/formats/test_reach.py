@@ -114,8 +114,13 @@ def test_no_crawler_is_left_to_keep_to_single_pages(target):
 
 
 SEEDS = "seeds: [https://a.org/]\nscopeType: custom\n"
+DEPTH_FILTER = {
+    "class": "org.apache.stormcrawler.filtering.depth.MaxDepthFilter",
+    "params": {"maxDepth": 2},
+}
 #: Each takes pages of any host, and only its depth ends the crawl.
 BY_DEPTH = [
+    ("stormcrawler-json", CHAIN.replace(json.dumps(HOST_FILTER), json.dumps(DEPTH_FILTER))),
     ("browsertrix", f"{SEEDS}include: .*\ndepth: 1"),
     ("browsertrix", f"{SEEDS}include: /docs/\ndepth: 1"),
     ("browsertrix", f"{SEEDS}include: '^https://[^/]*\\.de/'\ndepth: 2"),
@@ -150,6 +155,13 @@ def test_a_crawl_that_only_its_depth_bounds_is_refused(format, text):
 )
 def test_a_crawl_that_does_not_rely_on_its_depth_is_translated(format, text):
     assert wildfilter.loads(text, format).translate("nutch-regex").proved
+
+
+def test_many_start_urls_are_not_taken_for_the_whole_web():
+    project = " ".join(f"https://s{number}.org/" for number in range(300)) + " -r2"
+    assert wildfilter.loads(project, "httrack-project").dumps("nutch-regex")
+    with pytest.raises(wildfilter.TranslationError, match="depth limit"):
+        wildfilter.loads(f"{project} +*.html", "httrack-project").dumps("nutch-regex")
 
 
 def test_a_project_has_the_reach_of_the_files_that_apply(run, write):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from wildfilter.base.errors import Obstacle, TranslationError
 from wildfilter.engine.matching.reference import evaluate
@@ -12,8 +13,22 @@ from wildfilter.engine.rewriting.logic import as_boolean, push_not, start_of
 from wildfilter.engine.rewriting.portable import assumptions_of
 from wildfilter.formats.registry import EXPRESSION, Format
 from wildfilter.model import urls
+from wildfilter.model.blocklists.site_list import size_of
 from wildfilter.model.document import Document, Reach
-from wildfilter.model.nodes import HOST, And, Const, Node, Not, Operand, Or, Site, glob
+from wildfilter.model.host_names import hosts_in
+from wildfilter.model.nodes import (
+    HOST,
+    And,
+    Const,
+    Node,
+    Not,
+    Operand,
+    Or,
+    Site,
+    glob,
+    map_operands,
+    operands_in,
+)
 
 _WEB = shape(r"^https?://[a-z0-9.-]+(?::[0-9]+)?/")
 #: These stand for the hosts that no filter names. They share no letter, so that no pattern fits
@@ -26,6 +41,7 @@ _UNNAMED_PAGE = shape(
     r"^https?://(?:www\.)?unnamed-7q\.[a-z]{2,3}/[^.?#]*"
     r"(?:\.(?:s?html?|php|aspx?|jsp))?(?:\?[^.#]*)?$"
 )
+_MAX_TO_PROVE = 100  # patterns
 _WAY_ON = (
     f"convert it to {EXPRESSION.name}, add the hosts to crawl, as in `and site:example.com`, "
     "and convert that"
@@ -70,6 +86,8 @@ def _is_stated(reach: Reach, node: Node) -> bool:
     They do if another filter that is joined to them names the hosts, or only one host can pass.
     In place of a depth, it is enough that they take no page of a host that they do not name.
     """
+    if reach.extent == "depth" and not _takes_unnamed_pages(node):
+        return True
     prover = Prover(budgets.EXAMPLE)
 
     def names_hosts(part: Node) -> bool:
@@ -84,8 +102,6 @@ def _is_stated(reach: Reach, node: Node) -> bool:
         return part == Const(False)
 
     try:
-        if reach.extent == "depth" and not _takes_unnamed_pages(node, prover):
-            return True
         if names_hosts(push_not(as_boolean(node))):
             return True
         return reach.extent in ("host", "wider", "depth") and _has_one_host(node, prover)
@@ -93,9 +109,26 @@ def _is_stated(reach: Reach, node: Node) -> bool:
         return False
 
 
-def _takes_unnamed_pages(node: Node, prover: Prover) -> bool:
+def _takes_unnamed_pages(node: Node) -> bool:
+    """Return whether the filter may accept a page of a host that it does not name.
+
+    No proof gets through hundreds of seeds, so in a long filter a rule that is written with a
+    host's name is taken to match only there.
+    """
+    if takes_any_host(node):
+        return True
     limits = [_UNNAMED_PAGE, *assumptions_of(node)]
-    return takes_any_host(node) or prover.find(node, assumptions=limits) is not None
+    rest = map_operands(node, lambda each: Const(False) if _has_host_name(each) else each)
+    is_long = sum(size_of(each.test) for each in operands_in(node)) > _MAX_TO_PROVE
+    for attempt in [rest] if is_long else [node, rest]:
+        with suppress(Undecided):
+            return Prover(budgets.EXAMPLE).find(attempt, assumptions=limits) is not None
+    return True
+
+
+def _has_host_name(operand: Operand) -> bool:
+    written = operand.span.text.replace("\\", "").lower()
+    return isinstance(operand.test, Site) or any(hosts_in(written))
 
 
 def _has_one_host(node: Node, prover: Prover) -> bool:

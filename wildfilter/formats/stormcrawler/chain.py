@@ -20,7 +20,7 @@ from wildfilter.formats.stormcrawler.normalisers import (
     basic_step,
     regex_step,
 )
-from wildfilter.model.document import Document, Extent, Reach
+from wildfilter.model.document import Document, Extent, Reach, depth_limit
 from wildfilter.model.measures import MEASURES
 from wildfilter.model.nodes import (
     ANYTHING,
@@ -170,6 +170,7 @@ def _filter(stage: _Stage) -> Node | None:
                 return Const(False, implied(stage.java_class.source, "maxDepth 0 follows no link"))
             if depth > 0:
                 stage.undecided(f"drops what lies over {depth} links from a seed")
+                stage.reading.reaches.append(depth_limit(stage.java_class))
         case "host.HostURLFilter":
             if stage.switch("ignoreOutsideHost", False):
                 stage.stays_within("host", "host")
