@@ -1,10 +1,12 @@
+import pickle
 import re
 
 import pytest
 
 import wildfilter
 from tests.support.data import ROOT
-from wildfilter.language.operands import TERMS
+from wildfilter.base.source import Source
+from wildfilter.language.operands import TERMS, UnreadableRegex, read_regex
 
 
 def test_the_grammar_lists_the_same_terms():
@@ -61,3 +63,13 @@ def test_errors(expression, place, message, hint):
     assert (error.line, error.column) == place
     assert message in error.message
     assert hint in error.hint
+
+
+@pytest.mark.parametrize("pattern", ["a[b", r"a\X"])
+def test_a_regex_error_among_settings_keeps_its_quotation(pattern):
+    source = Source("crawl.yaml", f"exclude: {pattern}", has_settings=True)
+    with pytest.raises(UnreadableRegex) as raised:
+        read_regex(source.whole.part(len("exclude: ")))
+    for error in (raised.value.within("seed 1"), pickle.loads(pickle.dumps(raised.value))):
+        assert type(error) is type(raised.value)
+    assert f"exclude: {pattern}" in str(raised.value.within("seed 1"))

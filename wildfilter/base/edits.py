@@ -20,7 +20,7 @@ class Edit:
 
 
 def replace_span(span: Span, text: str) -> Edit:
-    """Line breaks in the new text become those of the source."""
+    """Build the edit that puts the text in the span's place, with the source's line ends."""
     if not span.is_written:
         raise WildfilterError(f"{span}: what the format implies cannot be edited")
     text = re.sub(r"\r\n?|\n", span.source.line_end, text)
@@ -45,7 +45,7 @@ def respell(span: Span, text: str) -> tuple[Edit, ...]:
 
 
 def edited(source: Source, edits: Iterable[Edit]) -> str:
-    """The text after those of the edits that name this source. They may not overlap."""
+    """Return the text after the edits that name this source. They may not overlap."""
     own = dict.fromkeys(edit for edit in edits if edit.source == source.name)
     pieces, done = [], 0
     for edit in sorted(own, key=lambda edit: (edit.start, edit.stop)):
@@ -59,7 +59,7 @@ def edited(source: Source, edits: Iterable[Edit]) -> str:
 
 
 def shifted(span: Span, edits: Iterable[Edit]) -> tuple[int, int]:
-    """Where the span starts and stops after the edits. It takes in what is inserted at its ends."""
+    """Return the span's start and stop after the edits, with what is inserted at its ends."""
     start, stop = span.start, span.stop
     for edit in edits:
         if edit.source == span.source.name and edit.start <= span.stop:

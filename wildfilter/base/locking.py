@@ -10,6 +10,9 @@ from pathlib import Path
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.source import printable
 
+if sys.platform != "win32":
+    import fcntl
+
 _MAX_WAIT_SECONDS = 30.0
 
 
@@ -34,15 +37,13 @@ def locked(path: Path) -> Iterator[None]:
 def _lock(folder: Path, stack: ExitStack) -> None:
     if sys.platform == "win32":
         raise OSError(0, "Windows has no lock on a folder")
-    import fcntl
-
     descriptor = os.open(folder, os.O_RDONLY)
     stack.callback(os.close, descriptor)
     fcntl.flock(descriptor, fcntl.LOCK_EX)
 
 
 def _lock_by_marker(marker: Path, stack: ExitStack) -> None:
-    """Make a folder, which only one process can. A killed one leaves it, so the wait has an end."""
+    """Lock by making a folder. The wait is limited, because a killed process leaves one behind."""
     deadline = time.monotonic() + _MAX_WAIT_SECONDS
     while time.monotonic() < deadline:
         with suppress(FileExistsError):

@@ -1,7 +1,8 @@
 """Removes lookaround from a regex, by building its automaton and converting that back.
 
 The conversion is state elimination: states are removed one by one, and each path through a removed
-state becomes an edge labelled with a regex.
+state becomes an edge labelled with a regex. It is needed for dk.brics patterns in which more
+follows an intersection or a complement, such as `~a*`.
 """
 
 from wildfilter.regexes.automaton import DEAD, Automaton, Budget, partition

@@ -42,7 +42,7 @@ def read_brics(pattern: str) -> Tree:
     Intersection (`&`) and complement (`~`) become lookaheads to the end of the text. That is wrong
     where something may follow them, so there they are converted by way of an automaton.
     """
-    reader = _Reader(pattern)
+    reader = _BricsReader(pattern)
     tree = reader.union() if pattern else EMPTY
     if reader.at < len(pattern):
         raise RegexError("this ) closes nothing", reader.at)
@@ -50,7 +50,7 @@ def read_brics(pattern: str) -> Tree:
     return seq(Anchor.START, tree, Anchor.END)
 
 
-class _Reader:
+class _BricsReader:
     def __init__(self, pattern: str) -> None:
         self.pattern = pattern
         self.at = 0

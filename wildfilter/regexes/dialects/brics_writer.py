@@ -40,7 +40,7 @@ def write_brics(tree: Tree) -> str:
     if contains(tree, Backref):
         raise Inexpressible("dk.brics has no backreference")
     tree = from_start(tree)
-    return _Writer(not _only_runs_are_wide(tree)).to_end(items_of(tree)) or "()"
+    return _BricsWriter(not _only_runs_are_wide(tree)).to_end(items_of(tree)) or "()"
 
 
 def counts_characters(tree: Tree) -> bool:
@@ -66,7 +66,7 @@ def _is_wide(tree: Tree) -> bool:
     return isinstance(tree, Chars) and bool(tree.members & ASTRAL)
 
 
-class _Writer:
+class _BricsWriter:
     def __init__(self, by_character: bool) -> None:
         self.by_character = by_character
         self.forks = 0

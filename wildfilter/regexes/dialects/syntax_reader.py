@@ -64,7 +64,7 @@ _JAVA_CLASS_NAMES = {name.lower(): name for name in _CLASS_NAMES.split()}
 def read_syntax(pattern: str, name: str, ignore_case: bool = False) -> Tree:
     """Parse a pattern. Raises RegexError if its engine rejects it, or if we do not support it."""
     syntax = PCRE_UTF if name == "pcre" and pattern.startswith(_UTF) else SYNTAXES[name]
-    reader = _Reader(pattern, "i" if ignore_case else "", syntax)
+    reader = _SyntaxReader(pattern, "i" if ignore_case else "", syntax)
     tree = reader.alternatives()
     if reader.take():
         reader.fail("this ) closes nothing")
@@ -76,7 +76,7 @@ def read_syntax(pattern: str, name: str, ignore_case: bool = False) -> Tree:
     return as_java_behaves(tree, reader.groups)  # engines disagree on all that it refuses
 
 
-class _Reader(JavaReader):
+class _SyntaxReader(JavaReader):
     def __init__(self, pattern: str, flags: str, syntax: Syntax) -> None:
         self.syntax = syntax
         self._is_pcre = syntax.name == PCRE.name
@@ -150,6 +150,7 @@ class _Reader(JavaReader):
         return self.syntax is JAVASCRIPT and char in ASTRAL
 
     def _cases(self, members: CharSet) -> CharSet:
+        """Add the other cases of the members if (?i) is in force."""
         if "i" not in self.flags:
             return members
         if any(char.lower() != char.upper() for char in members & _BEYOND_ASCII):

@@ -326,7 +326,7 @@ def class_members(spans: list[tuple[int, int]], escape: Callable[[str], str]) ->
 
 
 def _split(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Short ranges become single characters, and so does punctuation before the digits."""
+    """Split short ranges, and punctuation before the digits, into single characters."""
     pieces: list[tuple[int, int]] = []
     for first, last in spans:
         if last - first < 2 or (last - first < 4 and not chr(first).isalnum() and last < 128):
