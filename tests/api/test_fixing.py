@@ -1,8 +1,11 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from wildfilter import compare, lint
+from wildfilter.api.fixing import fix as fix_file
 from wildfilter.api.fixing import fix_document as fix
 from wildfilter.api.linting import findings_in
 from wildfilter.api.loading import filter_of
@@ -123,6 +126,35 @@ def test_one_finding():
     document = read("-/a \n-/b  # c\n+.\n", NUTCH)
     found = next(each for each in lint(filter_of(document)) if each.code == "inline-comment")
     assert text_of(fix(document, found, unsafe=True)) == "-/a \n# c\n-/b\n+.\n"
+
+
+def test_nothing_is_written_before_save(write):
+    path = Path(write("a.wf", "site:a.org or site:b.a.org or *.gif"))
+    assert fix_file(path, unsafe=True).diff.count("ext:gif") == 1
+    edit = fix_file(path)
+    assert (edit.changed, path.read_text()) == ([str(path)], "site:a.org or site:b.a.org or *.gif")
+    edit.save()
+    assert path.read_text() == "site:a.org or *.gif"
+    assert not fix_file(path).changed
+
+
+def test_a_rule_moves_above_all_that_overrule_it():
+    lines = [r"-^http://a\.com/", r"-^https://a\.com/", r"+^https?://a\.com/docs/"]
+    result = fix(read("\n".join([*lines, r"+^https://b\.org/", r"-\.gif$"]), NUTCH), unsafe=True)
+    assert text_of(result).split() == [lines[2], *lines[:2], r"-\.gif$", r"+^https://b\.org/"]
+    assert (len(result.fixes), result.remaining) == (2, ())
+
+
+REGEXES = [r"^http://a\.com/", r"^https://a\.com/", r"^https?://a\.com/", "^https?://a.com/docs/"]
+REGEXES += [r"\.gif$", "/docs/", "/docs/old/", "/docs/ ", "."]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(st.sampled_from("+-"), st.sampled_from(REGEXES)), min_size=2, max_size=6))
+def test_a_second_run_changes_nothing(rules):
+    result = fix(read("".join(f"{sign}{regex}\n" for sign, regex in rules), NUTCH), unsafe=True)
+    again = fix(result.document, unsafe=True)
+    assert (again.changed, again.fixes) == ([], ())
 
 
 def test_real_files(corpus, monkeypatch):

@@ -4,6 +4,7 @@ import pytest
 
 import wildfilter
 from wildfilter import lint, loads, parse
+from wildfilter.api.filter import documents_of
 from wildfilter.engine.proving import budgets
 from wildfilter.linting.merging import merged
 from wildfilter.linting.runner import lint_node
@@ -151,11 +152,8 @@ def test_a_setting_is_never_to_be_moved(exclude):
 
 
 def test_a_missing_file_explains_a_closed_nutch_chain(tmp_path):
-    setting = "<name>plugin.includes</name><value>urlfilter-(prefix|suffix)</value>"
-    site = f"<configuration><property>{setting}</property></configuration>"
-    (tmp_path / "nutch-site.xml").write_text(site)
-    (tmp_path / "suffix-urlfilter.txt").write_text("+\n.gif\n")
-    assert serious(wildfilter.load(tmp_path)) == ["missing-file"]
+    folder = conf_folder(tmp_path, "urlfilter-(prefix|suffix)", suffix="+\n.gif\n")
+    assert serious(wildfilter.load(folder)) == ["missing-file"]
 
 
 def test_a_copy_does_not_make_the_first_rule_pointless():
@@ -173,3 +171,51 @@ def test_endings_that_are_tied_to_nothing():
 def test_more_steps_are_not_offered_where_they_cannot_help():
     scope = rules(r"-(a+)/\1", r"-(b+)x\1", r"-(a+)/+\1y", r"+^(.)\1\1")
     assert {each.fix for each in lint(scope) if each.code == "not-checked"} == {"check it by hand"}
+
+
+def conf_folder(folder, plugins, **files):
+    setting = f"<name>plugin.includes</name><value>{plugins}</value>"
+    site = f"<configuration><property>{setting}</property></configuration>"
+    (folder / "nutch-site.xml").write_text(site)
+    for kind, text in files.items():
+        (folder / f"{kind}-urlfilter.txt").write_text(text)
+    return folder
+
+
+@pytest.mark.parametrize("name", ["rejects.txt", "denied.txt"])
+@pytest.mark.parametrize("regexes", ["-\\.gif$\n", ""])
+def test_a_missing_file_does_not_hide_another_closed_stage(tmp_path, name, regexes):
+    folder = conf_folder(tmp_path, "urlfilter-(regex|domaindenylist)", regex=regexes)
+    scope = wildfilter.load(folder, properties={"urlfilter.domaindenylist.file": name})
+    assert sorted(serious(scope)) == ["matches-nothing", "missing-file"]
+    assert only(scope, "matches-nothing").message == "no URL is accepted"
+
+
+def test_an_example_holds_after_the_normalisers(tmp_path):
+    regexes = "+^https://a\\.org\n-^https://a\\.org(:443)?/x/\\.\\./|^https://a\\.org/y/z$\n"
+    regexes += "+^http://b\\.org:80/c/\n+^http://c\\.org\n"
+    folder = conf_folder(tmp_path, "urlfilter-regex|urlnormalizer-basic", regex=regexes)
+    scope = wildfilter.load(folder)
+    examples = [part.example for each in lint(scope) for part in each.parts if part.example]
+    normaliser = documents_of(scope)[0].normaliser
+    assert len(examples) >= 3
+    assert examples == [normaliser(url) for url in examples]
+
+
+def test_a_start_url_is_never_to_be_removed():
+    seeds = f"{SEED}  - https://a.com/docs/\n  - url: https://a.com/x/\n"
+    assert lint(loads(seeds, "browsertrix")) == []
+    findings = lint(loads(f"{seeds}exclude: [docs]", "browsertrix"))
+    assert findings
+    assert not any("remove it" in each.fix for each in findings)
+
+
+@pytest.mark.parametrize("pair", ["*a{0}x* or *b{0}x*", "query has a{0} or query has b{0}"])
+def test_many_pairs_need_few_steps(pair):
+    scope = parse(" and ".join(f"({pair.format(n)})" for n in range(30)))
+    assert lint(scope, steps=1_000_000) == []
+
+
+def test_an_exception_to_several_rules_is_deliberate():
+    lines = (r"+^https?://a\.com/docs/", r"-^http://a\.com/", r"-^https://a\.com/")
+    assert serious(rules(*lines)) == []

@@ -9,6 +9,8 @@ from tests.support.data import ROOT
 from tests.support.strategies import texts_over
 from wildfilter import lint, loads, parse
 from wildfilter.base.codes import CODES
+from wildfilter.base.findings import finding
+from wildfilter.base.source import NOWHERE
 
 HOST = r"^https?://a\.com/"
 
@@ -164,10 +166,12 @@ def test_the_stock_files_are_clean(corpus):
         assert found == ([("slow-regex", "note")] if name == "regex" else []), name
 
 
-def test_every_code_is_listed_and_in_the_manual():
-    source = "".join(path.read_text("utf-8") for path in (ROOT / "wildfilter").rglob("*.py"))
-    used = set(re.findall(r'finding\(\s*"([\w-]+)"', source))
-    assert used - set(CODES) == {"unusable"}  # lint never gives these two
+def test_a_code_that_is_not_in_the_table_cannot_be_reported():
+    with pytest.raises(KeyError):
+        finding("unlisted", NOWHERE, "message", "advice", severity="note")
+
+
+def test_every_code_is_in_the_manual():
     manual = (ROOT / "docs/lint.md").read_text("utf-8")
     assert set(re.findall(r"^\| `([\w-]+)` \|", manual, re.MULTILINE)) == set(CODES)
 

@@ -97,4 +97,6 @@ CODES = {
     "unknown-key": Code(),
     "unmarked-surt": Code("note"),
     "unread-property": Code(),
+    # The file does not load. Only an annotation for GitHub shows this as a finding.
+    "unusable": Code("error"),
 }

@@ -103,7 +103,8 @@ def finding(
         autofix = Autofix(f"fixed as advised: {fix}", span, tuple(edits))
     if replacement is not None and (edits := respell(span, replacement)):
         autofix = Autofix(f"replaced {span.text!r} with {replacement!r}", span, edits)
-    severity = severity or CODES[code].severity
+    kind = CODES[code]  # looked up in any case, so that no code can be missing from the table
+    severity = severity or kind.severity
     return Finding(code, severity, message, *position_of(span), fix, example, span, autofix, cause)
 
 

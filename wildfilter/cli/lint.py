@@ -138,7 +138,7 @@ def _refuse(error: Exception, run: _Run) -> None:
     say_error(error)
     if isinstance(error, ParseError) and run.layout == "github":
         advice = error.hint or "correct it, since the file does not load"
-        found = finding("unusable", error.span, error.message, advice, severity="error")
+        found = finding("unusable", error.span, error.message, advice)
         show([line_of(as_annotation(found))])
 
 

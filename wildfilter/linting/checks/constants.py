@@ -132,14 +132,14 @@ def _removed_by_crawler(pattern: Pattern) -> Finding | None:
     return finding("never-seen", pattern.span, message, fix, url)
 
 
-def constant_group(finder: UrlFinder, node: And | Or | FirstMatch, span: Span) -> Finding | None:
-    """Report a rule list, an `and` or an `or` that gives every URL the same verdict."""
+def constant_group(finder: UrlFinder, node: And | Or | FirstMatch, span: Span, is_open: bool = False) -> Finding | None:
+    """Report a group or list with one verdict for all URLs. If it `is_open`, some URL passes."""
     written = [operand for operand in operands_in(node) if operand.span.is_written]
     if written and all(map(is_catch_all, written)):
         return None
     names = listed([short_name(child) for child in children_of(node)] or [""], "and")
     limit = f" (checked on {urls})" if (urls := described(assumptions_of(node))) else ""
-    if not finder.accepts_any(node):
+    if not (is_open or finder.accepts_any(node)):
         message, fix = f"no URL passes all of {names}", "did you mean 'or' between them?"
         if isinstance(node, FirstMatch):
             message, fix = "no URL is accepted", "list something to accept"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from wildfilter.base.edits import Edit
 from wildfilter.base.findings import Autofix, Finding, finding
@@ -31,6 +31,7 @@ from wildfilter.model.nodes import (
 _GAP = r"(?:\s|#[^\r\n]*+)++"  # white space and comments
 _MAX_GAP = 1000
 _MAX_GUESSED = 200  # each guess is matched against every condition
+_MAX_OPERANDS_TRIED = 3
 
 
 def logic_findings(context: Context, node: Node, given: tuple[Node, ...] = ()) -> Iterator[Finding]:
@@ -42,7 +43,8 @@ def logic_findings(context: Context, node: Node, given: tuple[Node, ...] = ()) -
     if not isinstance(node, And | Or) or not (first := next(operands_in(node), None)):
         return
     with context.checking(first.span):
-        if constant := constant_group(context.finder, node, first.span):
+        is_open = isinstance(node, And) and _passes_by_guess(context.finder, node.children)
+        if constant := constant_group(context.finder, node, first.span, is_open):
             if not _has_closed_stage(context.finder, node):
                 yield constant
             return
@@ -80,7 +82,7 @@ def _member_findings(
         elif operand.span.is_written and not is_catch_all(operand):
             with context.checking(operand.span):
                 wanted = [deciding[at]] if at < guards else [deciding[at], *given]
-                if _escapes_by_guess(context.finder, wanted, partial(rival, at)):
+                if _passes_by_guess(context.finder, wanted, partial(rival, at)):
                     continue
                 if (
                     rivals := cover(context.finder, wanted, deciding, partial(rival, at))
@@ -101,8 +103,8 @@ def _count_guards(node: And | Or) -> int:
     return len(list(takewhile(lambda child: isinstance(child, Not), node.children)))
 
 
-def _escapes_by_guess(
-    finder: UrlFinder, wanted: Sequence[Node], rival: Callable[[str], int | None]
+def _passes_by_guess(
+    finder: UrlFinder, wanted: Sequence[Node], rival: Callable[[str], int | None] = lambda url: None
 ) -> bool:
     """Tell whether a text for each wanted node, joined together, passes them all and has no rival.
 
@@ -110,11 +112,21 @@ def _escapes_by_guess(
     """
     if not 1 < len(wanted) <= _MAX_GUESSED:
         return False
-    url = ""
-    for node in wanted:
-        if not (url and matches(node, url)):
-            url += finder.find(node) or ""
+    url = finder.find(wanted[0]) or ""
+    for node in wanted[1:]:
+        if not matches(node, url):
+            longer = _extensions(finder, url, node)
+            url = next((each for each in longer if matches(node, each) and rival(each) is None), "")
+            if not url:
+                return False
     return all(matches(node, url) for node in wanted) and rival(url) is None
+
+
+def _extensions(finder: UrlFinder, url: str, node: Node) -> Iterator[str]:
+    """Yield the URL with a text for one of the node's operands added to its path or its query."""
+    for operand in islice(operands_in(node), _MAX_OPERANDS_TRIED):
+        text = finder.find(operand) or ""
+        yield from (url + text, f"{url}/{text}", f"{url}&{text.rpartition('?')[2]}")
 
 
 def _no_effect(finder: UrlFinder, group: And | Or, operand: Operand, rivals: list[int]) -> Finding:
