@@ -9,10 +9,10 @@ from functools import cached_property
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.findings import Autofix, Finding, finding, rewrite
 from wildfilter.base.source import Span
-from wildfilter.engine.proving.examples import UrlFinder
+from wildfilter.engine.proving.examples import UrlFinder, sample_of
 from wildfilter.engine.proving.probing import matches
 from wildfilter.engine.proving.prover import Undecided
-from wildfilter.model.nodes import Operand, Regex
+from wildfilter.model.nodes import URL, Operand, Regex
 from wildfilter.regexes.charset import NO_CONTROLS
 from wildfilter.regexes.tree import (
     ANY,
@@ -78,6 +78,14 @@ class Pattern:
         if not (isinstance(test, Regex) and self.regex) or contains(test.tree, Backref):
             return None
         return without_groups(test.tree)
+
+    @cached_property
+    def accepted_start(self) -> str:
+        """The start of web URLs that the pattern names in order to accept them, or else ""."""
+        if not self.is_accepting or self.operand.view != URL:
+            return ""
+        url = sample_of(self.operand).replace("://.", "://www.")
+        return url if url.startswith(("http://", "https://")) and self.matches(url) else ""
 
     def matches(self, url: str) -> bool:
         return matches(self.operand, url)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from wildfilter.base.findings import Finding, Severity, finding
-from wildfilter.engine.proving.examples import as_url, sample_of
+from wildfilter.engine.proving.examples import as_url
 from wildfilter.engine.proving.probing import flat_items, matches
 from wildfilter.linting.context import Pattern
 from wildfilter.linting.regex_text import MARK, escaped_at, masked, neighbours, url_with
@@ -144,7 +144,7 @@ def _takes_slashes(item: Tree) -> bool:
 
 def http_only(pattern: Pattern) -> Finding | None:
     """Report a start of URLs that is accepted with http:// and not with https://."""
-    if not (url := _accepted_start(pattern)).startswith("http://"):
+    if not (url := pattern.accepted_start).startswith("http://"):
         return None
     secure = url.replace("http://", "https://", 1)
     if not pattern.accepts(url) or pattern.accepts(secure):
@@ -158,7 +158,7 @@ def http_only(pattern: Pattern) -> Finding | None:
 
 def open_host(pattern: Pattern) -> Finding | None:
     """Report an accepted host that nothing closes, so that longer names match too."""
-    url = _accepted_start(pattern)
+    url = pattern.accepted_start
     other = f"{url}.other.net/"
     if (
         looks_like_host(url.partition("://")[2])
@@ -168,14 +168,6 @@ def open_host(pattern: Pattern) -> Finding | None:
         message = "the host has no closing slash, so longer host names match too"
         return finding("open-host", pattern.span, message, "add / after the host", other)
     return None
-
-
-def _accepted_start(pattern: Pattern) -> str:
-    """Return the start of web URLs that the pattern names in order to accept them, or ""."""
-    if not pattern.is_accepting or pattern.operand.view != URL:
-        return ""
-    url = sample_of(pattern.operand).replace("://.", "://www.")
-    return url if url.startswith(("http://", "https://")) and pattern.matches(url) else ""
 
 
 def any_host(listing: FirstMatch, accepts: Callable[[str], bool]) -> Iterator[Finding]:

@@ -126,7 +126,8 @@ def _extensions(finder: UrlFinder, url: str, node: Node) -> Iterator[str]:
     """Yield the URL with a text for one of the node's operands added to its path or its query."""
     for operand in islice(operands_in(node), _MAX_OPERANDS_TRIED):
         text = finder.find(operand) or ""
-        yield from (url + text, f"{url}/{text}", f"{url}&{text.rpartition('?')[2]}")
+        yield from (url + text, f"{url}/{text}")
+        yield f"{url.partition('#')[0]}&{text.rpartition('?')[2]}"
 
 
 def _no_effect(finder: UrlFinder, group: And | Or, operand: Operand, rivals: list[int]) -> Finding:
