@@ -1,6 +1,6 @@
 - id: wildfilter-lint
   name: wildfilter lint
-  description: Find mistakes in URL filters. With `args` of `--fix`, mend those that change no verdict.
+  description: Find mistakes in URL filters. With `args` of `--fix`, fix those that change no verdict.
   entry: wildfilter lint
   language: python
   # The files whose names tell their format. For others, set `files` and pass `--from`.

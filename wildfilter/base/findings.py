@@ -93,14 +93,11 @@ def finding(
     replacement: str | None = None,
     autofix: Autofix | None = None,
     cause: Cause | None = None,
-    edits: Any = (),
 ) -> Finding:
     """Build a finding, with its code's severity unless another is given.
 
     `replacement` is the simplest autofix: the text that the span should have.
     """
-    if edits:
-        autofix = Autofix(f"fixed as advised: {fix}", span, tuple(edits))
     if replacement is not None and (edits := respell(span, replacement)):
         autofix = Autofix(f"replaced {span.text!r} with {replacement!r}", span, edits)
     kind = CODES[code]  # looked up in any case, so that no code can be missing from the table
@@ -115,5 +112,5 @@ def rewrite(operand: Span, text: str) -> Autofix | None:
 
 
 def position_of(span: Span) -> Position:
-    """Where a finding on the span is reported. What a format implies is put at the file's start."""
+    """Return where a finding on the span is shown. An implied span is put at its file's start."""
     return span.source.name, max(span.line, 1), max(span.column, 1)

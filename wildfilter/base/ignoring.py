@@ -19,6 +19,7 @@ _NEXT_RULE = re.compile(r'[\r\n][ \t]*+(?!"?#|<!--|![ \t])(?P<start>\S)')
 
 
 def without_ignored(findings: Iterable[Finding], sources: Iterable[Source]) -> list[Finding]:
+    """Drop the findings that an ignore comment in their source names."""
     if not (findings := list(findings)):
         return []
     names = {each.source for each in findings}
@@ -27,14 +28,14 @@ def without_ignored(findings: Iterable[Finding], sources: Iterable[Source]) -> l
 
 
 def named_codes(source: Source) -> Iterator[Span]:
-    """Every code that the source's ignore comments name."""
+    """Yield every code that the source's ignore comments name."""
     if _MARK in source.text:
         for directive in _DIRECTIVE.finditer(source.text):
             yield from source.whole.part(*directive.span("codes")).matches(re.compile(_CODE))
 
 
 def _ignored_in(source: Source) -> Iterator[tuple[str, int, str]]:
-    """The comment's own line counts too, so that it can follow what it is about."""
+    """Yield each source, line and code that is ignored. A comment covers its own line too."""
     if _MARK not in source.text:
         return
     for directive in _DIRECTIVE.finditer(source.text):

@@ -18,12 +18,12 @@ _UNMISTAKABLE = frozenset(["com", "edu", "gov", "net", "org"])
 
 
 def is_public_suffix(name: str) -> bool:
-    """Whether domains are registered directly under this name, as under `org` and `co.uk`."""
+    """Tell whether domains are registered directly under this name, as under `org` and `co.uk`."""
     return name in _public_suffixes()
 
 
 def looks_like_host(name: str, *, strict: bool = False) -> bool:
-    """Whether a name in lower case is more likely a host's than a file's.
+    """Tell whether a name in lower case is more likely a host's than a file's.
 
     `strict` is for a name with no scheme before it, which a rewrite will rely on. It refuses those
     that could be something else, such as `index.pl` and `user.name`.
