@@ -132,7 +132,9 @@ def _removed_by_crawler(pattern: Pattern) -> Finding | None:
     return finding("never-seen", pattern.span, message, fix, url)
 
 
-def constant_group(finder: UrlFinder, node: And | Or | FirstMatch, span: Span, is_open: bool = False) -> Finding | None:
+def constant_group(
+    finder: UrlFinder, node: And | Or | FirstMatch, span: Span, is_open: bool = False
+) -> Finding | None:
     """Report a group or list with one verdict for all URLs. If it `is_open`, some URL passes."""
     written = [operand for operand in operands_in(node) if operand.span.is_written]
     if written and all(map(is_catch_all, written)):
