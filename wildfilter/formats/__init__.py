@@ -1,1 +1,1 @@
-"""One module for each format, and the `registry` that lists them."""
+"""The `registry` of formats, a folder for each crawler, and what all formats are built from."""

@@ -11,7 +11,7 @@ from wildfilter.engine.rewriting.rules import reachable_rules
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.comments import Comments
 from wildfilter.formats.common.java_views import URL_IN_UNITS
-from wildfilter.formats.first_match import rule_text
+from wildfilter.formats.common.rule_writer import rule_text
 from wildfilter.formats.nutch.rule_file import read_rule_file
 from wildfilter.language.operands import regex_error
 from wildfilter.model.as_regex import form_assumptions, url_tree

@@ -2,7 +2,7 @@
 
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.common.rule_files import regex_rule
-from wildfilter.formats.first_match import write_rules
+from wildfilter.formats.common.rule_writer import write_rules
 from wildfilter.formats.nutch.rule_file import read_rule_file
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node

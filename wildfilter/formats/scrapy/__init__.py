@@ -1,0 +1,1 @@
+"""Scrapy: the arguments of its LinkExtractor."""
