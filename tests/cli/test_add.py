@@ -120,6 +120,7 @@ def test_too_few_steps_write_nothing_but_give_the_diff(run, write):
         ("https://example.net", f"write {SITE}\n"),
         ("*://*.example.net", f"write {SITE}\n"),
         ("*.example.net", f"write {SITE}\n"),
+        ("*.example.co.uk", "write site:example.co.uk\n"),
         ("example.net/docs/", f"write {SITE}/docs\n"),
         ("ext:pdf or example.net", f"write {SITE}\n"),
         ("https://example.net/", f"write {SITE}; for that page alone, quote it"),

@@ -140,10 +140,8 @@ def test_real_files_keep_most_verdicts_and_account_for_the_rest(tidied, write, c
         record = json.loads(line)
         if not record["loads"] or record["format"] != "nutch-regex":
             continue
-        urls = write(
-            "urls.jsonl", "".join(f"{json.dumps({'u': u})}\n" for u, _ in record["verdicts"])
-        )
-        options = ("--urls", urls, "--column", "u")
+        urls = write("urls.txt", "".join(f"{url}\n" for url, _ in record["verdicts"]))
+        options = ("--urls", urls, "--input", "list")  # some of the texts are not URLs
         text, report = tidied(folder / record["file"], record["format"], *options)
         matches = wildfilter.parse(text).matches
         changed = sum(matches(url) != verdict for url, verdict in record["verdicts"])

@@ -1,13 +1,10 @@
 """Compares two filters."""
 
-from typing import Any
-
 from wildfilter.api.filter import Filter, node_of
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.comparison import Comparison, compare_nodes
 
-__all__ = ["STEPS", "Comparison", "compare"]
-STEPS = budgets.PROOF
+__all__ = ["Comparison", "compare"]
 
 
 def compare(left: Filter, right: Filter, *, steps: int = budgets.PROOF) -> Comparison:
@@ -16,7 +13,3 @@ def compare(left: Filter, right: Filter, *, steps: int = budgets.PROOF) -> Compa
     This is a proof, not a test on samples. Each direction may take `steps` steps.
     """
     return compare_nodes(node_of(left), node_of(right), steps)
-
-
-def compare_within(left: Filter, right: Filter, steps: int, limit: Any) -> Comparison:
-    return compare_nodes(node_of(left), node_of(right), steps, limit)

@@ -23,7 +23,7 @@ from wildfilter.model.normaliser import Malformed, Normaliser
 
 #: A pattern that ends with its host, as a crawled URL never does, or with the home page.
 _ONLY_A_HOST = re.compile(
-    r"(?:[A-Za-z*]+://(?:\*\.?)?|\*\.?(?=.+\.(?:com|org|net|edu|gov)$))"
+    r"(?:(?P<scheme>[A-Za-z*]+)://(?:\*\.?)?|\*\.?)"
     r"(?P<name>[\w-]+(?:\.[\w-]+)*)(?::[0-9]+)?(?P<home>/?)"
 )
 _NO_SCHEME = re.compile(r"(?P<site>(?P<name>[\w.-]+)(?:/[^*?#]*)?)\*?")
@@ -64,7 +64,9 @@ def check_leaves_urls(old: Node, blocked: Sequence[Node], span: Span) -> None:
 
 
 def _check_path(span: Span) -> None:
-    if found := _ONLY_A_HOST.fullmatch(span.text):
+    """Refuse a pattern that names a site, but matches none of its pages or only the home page."""
+    found = _ONLY_A_HOST.fullmatch(span.text)
+    if found and (found["scheme"] or looks_like_host(found["name"].lower(), strict=True)):
         problem = "has no path, so it matches no page of that site"
         hint = f"write site:{found['name'].lower()}"
         if found["home"]:

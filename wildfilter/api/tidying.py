@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from wildfilter.api.expressions import expression_of, whole_document
-from wildfilter.api.filter import Filter, node_of
+from wildfilter.api.filter import Filter, documents_of, node_of
 from wildfilter.api.loading import filter_of
+from wildfilter.api.translation import left_out_notes, size_notes
 from wildfilter.base.edits import Edit, edited, replace_span
 from wildfilter.base.errors import Inexpressible, TranslationError
 from wildfilter.base.source import Source, Span
@@ -102,6 +103,7 @@ def tidy(scope: Filter, *, folder: Path | None = None, steps: int = budgets.SEAR
     result = _read_back(text, folder or document.folder)
     history = History(document.node, made, result.node)
     changes, notes = tuple(effects_of(history, steps)), copy_notes(document.node, result.node)
+    notes += [*size_notes(document), *left_out_notes(documents_of(scope))]
     if name := document.chosen.name:
         notes.append(f"this is the filter for {name} only")
     holds_on = described(assumptions_of(node_of(scope))) or None

@@ -7,7 +7,6 @@ import click
 
 from wildfilter.api.loading import filter_of
 from wildfilter.api.tidying import Tidying, tidy, with_counts
-from wildfilter.api.translation import left_out_notes, size_notes
 from wildfilter.base.source import Span, plural, printable
 from wildfilter.base.wording import line_ranges
 from wildfilter.cli.clashes import check_clashes
@@ -54,8 +53,6 @@ def command(
     document = document_of(given, options)
     scope = filter_of(document)
     check_clashes([document], urls, [output], rewrites=rewrites)
-    for note in (*size_notes(document), *left_out_notes([document])):
-        say(f"note: {note}")
     say_warnings(scope)
     batches = read_batches(urls, layout) if urls else None
     tidying = tidy(scope, folder=path.parent if path else None, steps=steps)

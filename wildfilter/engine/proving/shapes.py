@@ -1,19 +1,11 @@
 """Patterns of realistic URLs, which the prover uses to make its examples look natural."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from wildfilter.model.host_names import hosts_in
 from wildfilter.model.nodes import Assumption
 from wildfilter.regexes.dialects.java_reader import read_java
-
-#: A heuristic for host names, which excludes file names such as index.html and app.js.
-HOST_NAME = re.compile(
-    r"(?<![a-z0-9-])(?:[a-z0-9][a-z0-9-]{0,62}\.){1,8}"
-    r"(?:com|org|net|edu|gov|mil|int|info|biz|test|example|(?!js|gz|ps|py|md|sh|rm|do|7z)[a-z]{2})"
-    r"(?![a-z0-9-])"
-)
 
 _ANY_HOST = r"(?:[a-z0-9][a-z0-9-]*\.)+[a-z]{2,}(?::[0-9]+)?"
 _TIDY = r"/(?:[\w%~-][\w.%~+,;:=@-]*(?:/|\z|(?=[?#])))*(?:\?[!-~]+)?(?:#\w+)?\z"
@@ -23,15 +15,6 @@ _MAX_HOSTS = 2
 @lru_cache(maxsize=256)
 def shape(pattern: str) -> Assumption:
     return Assumption(pattern, read_java(pattern))
-
-
-def as_url(text: str) -> str:
-    """Complete the text to a URL, by adding a scheme and a host where they are missing."""
-    if re.match(r"[a-z]+:", text):
-        return text
-    if text.startswith("://") or HOST_NAME.match(text):
-        return "https://" + text.removeprefix("://")
-    return "https://example.com/" + text.removeprefix("/")
 
 
 def shapes_for(text: str) -> Iterator[Assumption]:
