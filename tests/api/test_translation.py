@@ -68,6 +68,15 @@ def test_a_translation_carries_its_facts():
     assert "keeps fragments" in " ".join(unreadable.notes)
 
 
+def test_a_proof_that_does_not_finish_is_a_doubt():
+    names = ",".join(f"n{number}.org" for number in range(3001))
+    translation = wildfilter.parse(f"site:{names}").translate("nutch-domain")
+    assert not translation.proved
+    assert "3,000 patterns" in translation.doubt
+    assert translation.notes == (f"not proved: {translation.doubt}", *translation.advice)
+    assert translation.remarks[0] == translation.notes[0]
+
+
 def test_results_say_on_which_urls_they_hold():
     robots = wildfilter.loads("User-agent: *\nDisallow: /café", "robots")
     copy = wildfilter.parse(str(robots))
