@@ -60,6 +60,18 @@ def test_a_disguised_host_does_not_pass_a_block_list(run, host, form):
     assert "fix: write the host plainly" in result.stderr
 
 
+@pytest.mark.parametrize("after", ["_", "__.", "-", "--and", "...and"])
+def test_prose_after_a_host_does_not_change_it(run, after):
+    result = run("filter", "-e", "not site:bad.com", "--sign", input=f"see https://bad.com{after}")
+    assert (result.exit_code, result.stdout) == (0, "-https://bad.com\n")
+
+
+@pytest.mark.parametrize("rest", ["www.a--b.com", "a.xn--p1ai", "a.my-host", "a.com/b.c--d_"])
+def test_dashes_of_a_url_in_text_stay(run, rest):
+    result = run("filter", "-e", "*", "--sign", input=f"see https://{rest} now")
+    assert result.stdout == f"+https://{rest}\n"
+
+
 def test_real_hosts_are_quiet(run):
     hosts = ["bücher.example", "例え.テスト", "हिन्दी.भारत", "a_b.com.", "u:p%40@[::1]:80", "☃.net"]
     lines = "".join(f"https://{host}/%2E\u3002\n" for host in hosts)

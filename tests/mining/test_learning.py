@@ -90,7 +90,7 @@ def test_a_printed_candidate_matches_the_examples_that_it_claims(corpus_urls):
 def test_a_long_list_of_sites_is_found_when_each_has_examples():
     examples = {f"https://s{n}.org/{page}": n % 2 == 0 for n in range(80) for page in "abc"}
     learned = learn(examples)
-    assert (learned.mistakes, learned.lone) == ((), ())
+    assert (learned.mistakes, learned.weak) == ((), ())
     assert len(list(operands_in(learned.node))) == 1
 
 

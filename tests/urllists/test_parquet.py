@@ -43,6 +43,20 @@ def test_a_value_that_is_no_url_is_in_no_output(run):
     assert "a.parquet:2: error" in result.stderr
 
 
+def test_a_disguised_host_does_not_pass_a_block_list(run):
+    hosts = ["a\u3002com", "\uff41.com", "a%2Ecom", "a.com&x=1", "a.com(200)", "b.org"]
+    pq.write_table(pa.table({"id": range(6), "url": [f"http://{x}/" for x in hosts]}), "a.parquet")
+    result = run("filter", "-e", "not site:a.com", "a.parquet", "-o", "in")
+    assert (ids("in"), result.exit_code) == ([5], 2)
+
+
+def test_an_empty_url_column_beside_one_of_urls_is_named(run):
+    pq.write_table(pa.table({"url": ["", None], "link": URLS[:2]}), "a.parquet")
+    result = run("filter", *SITE, "-c", "a.parquet")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "the URLs are in: link" in result.stderr
+
+
 def test_several_files_and_no_survivor(run, table):
     assert run("filter", *SITE, "a.parquet", "a.parquet", "-vc", "-o", "out").stdout == "6\n"
     assert ids("out") == [1, 2, 4, 1, 2, 4]

@@ -29,15 +29,15 @@ class Learned:
     total: int  # of distinct examples
     mistakes: tuple[LabelledUrl, ...]
     #: Each operand, or item of a list, that only one example calls for, with that example.
-    lone: tuple[tuple[str, LabelledUrl], ...]
+    weak: tuple[tuple[str, LabelledUrl], ...]
 
     @property
     def filter(self) -> Filter:
         return parse(self.expression)
 
     def to_dict(self) -> dict[str, Any]:
-        lone = [{"operand": operand, **asdict(example)} for operand, example in self.lone]
-        return {**asdict(self), "mistakes": list(map(asdict, self.mistakes)), "lone": lone}
+        weak = [{"operand": operand, **asdict(example)} for operand, example in self.weak]
+        return {**asdict(self), "mistakes": list(map(asdict, self.mistakes)), "weak": weak}
 
 
 def read_examples(batches: Iterable[Batch], report: Report) -> list[LabelledUrl]:
@@ -69,8 +69,8 @@ def learn_from(
         raise WildfilterError(printable(f"{problem}: give both wanted and unwanted examples"))
     fit = learner.learn({url: each.is_wanted for url, each in by_url.items()}, progress)
     mistakes = tuple(by_url[url] for url in fit.mistakes)
-    lone = tuple((print_expression(operand), by_url[url]) for operand, url in fit.lone)
-    return Learned(print_expression(fit.node), len(by_url), mistakes, lone)
+    weak = tuple((print_expression(operand), by_url[url]) for operand, url in fit.weak)
+    return Learned(print_expression(fit.node), len(by_url), mistakes, weak)
 
 
 def _distinct(examples: Iterable[LabelledUrl]) -> dict[str, LabelledUrl]:

@@ -35,7 +35,7 @@ def command(names: tuple[str, ...], layout: Layout, as_json: bool) -> Exit:
         show_json(learned.to_dict())
     else:
         show(map(line_of, learned.expression.split("\n")))
-    for operand, each in learned.lone:
+    for operand, each in learned.weak:
         url = excerpt(each.url, 200)
         say(printable(f"{each.place}: {operand} rests on a single example: {url}"))
     for each in learned.mistakes:

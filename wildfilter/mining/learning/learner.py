@@ -17,7 +17,7 @@ class Fit:
     #: The examples that it gets wrong.
     mistakes: tuple[str, ...]
     #: Each operand, or item of a list, that only one example calls for, and that example.
-    lone: tuple[tuple[Operand, str], ...]
+    weak: tuple[tuple[Operand, str], ...]
 
 
 def learn(examples: Mapping[str, bool], progress: Progress = no_progress) -> Fit:
@@ -31,14 +31,14 @@ def learn(examples: Mapping[str, bool], progress: Progress = no_progress) -> Fit
         better = _best_substitute(found, candidate, candidates, everything)
         found = _swapped(found, candidate, better)
     node = formula_of(found)
-    lone = []
+    weak = []
     for candidate in _named(found):
         decided = _decided(found, candidate) & everything
         support = min(decided & candidate.matched, decided & ~candidate.matched, key=_rarity)
         if support.bit_count() == 1:
-            lone.append((operand_of([candidate]), urls[support.bit_length() - 1]))
+            weak.append((operand_of([candidate]), urls[support.bit_length() - 1]))
     mistakes = tuple(url for url in examples if evaluate(node, url) != examples[url])
-    return Fit(node, mistakes, tuple(lone))
+    return Fit(node, mistakes, tuple(weak))
 
 
 def _rarity(examples: int) -> tuple[bool, int]:

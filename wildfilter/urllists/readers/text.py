@@ -13,6 +13,8 @@ WEB_URL = re.compile(
     r"(?i:https?)://(?:[^\s/?#\u3002]*+\u3002(?=[0-9A-Za-z\uff10-\uff5a]))*+"
     r'[^\s\x00-\x1f<>"`\u201c\u201d\u3002\uff0c]+'
 )
+# An ellipsis, a dash or Markdown's underscore after a host, which would change its last label.
+_RUN_ON = re.compile(r"(\w+://[^/?#]*\.(?!(?i:xn--))[A-Za-z]{2,}+)(?:\.\.++|--|[_-]++$)[^./?#]*+")
 _PUNCTUATION = ".,;:!?'*\u2019\u2026"
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 
@@ -47,4 +49,4 @@ def _url(found: re.Match[str]) -> str:
     while (last := url[end - 1]) in _PUNCTUATION or unopened.get(last, 0) > 0:
         unopened[last] = unopened.get(last, 0) - 1
         end -= 1
-    return url[:end]
+    return host[1] if (host := _RUN_ON.fullmatch(url, 0, end)) else url[:end]
