@@ -66,3 +66,8 @@ def test_broken_quotes_cost_one_line_if_the_end_of_the_row_is_clear(run, separat
     result = run("filter", "-e", "*", "--column", "url", input=f"{header}{row}\n{good}")
     assert (result.exit_code, result.stdout) == (2, header + good)
     assert (result.stderr.startswith("<stdin>:2: error"), result.stderr.count("error")) == (True, 1)
+
+
+def test_a_markdown_fence_is_no_row(run, write):
+    result = run("filter", "-e", "*", "--sign", write("a.csv", f"```csv\nid,url\n1,{A}\n```\n"))
+    assert (result.exit_code, result.stdout, result.stderr) == (0, f"id,url\n+1,{A}\n", "")

@@ -16,7 +16,7 @@ from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import printable
 from wildfilter.urllists.bulk import in_bulk
 from wildfilter.urllists.entries import Report
-from wildfilter.urllists.filtering import Filtered, Selection, Step, filter_batches
+from wildfilter.urllists.filtering import Filtered, Selection, Written, filter_batches
 from wildfilter.urllists.jobs import in_order
 from wildfilter.urllists.kinds import kind_of
 from wildfilter.urllists.layout import Layout
@@ -102,7 +102,7 @@ def _write(
     stdout: Pipe,
     target: IO[bytes] | None,
     rejected: IO[bytes] | None,
-) -> Generator[Step]:
+) -> Generator[Written]:
     shown = ListWriter((target or stdout).write) if selection.keeps_shown else None
     dropped = ListWriter(rejected.write) if rejected else None
     for each in results:
@@ -112,14 +112,14 @@ def _write(
             )
         if dropped:
             dropped.write(each.rejected, each.source, each.header, each.frame)
-        yield Step(each.count, bool(each.shown or each.rejected), each.problems)
+        yield Written(each.count, bool(each.shown or each.rejected), each.problems)
         if stdout.is_closed and not rejected:
             break
     for writer in filter(None, (shown, dropped)):
         writer.finish()
 
 
-def _run(steps: Generator[Step], report: Report, paths: list[Path]) -> int:
+def _run(steps: Generator[Written], report: Report, paths: list[Path]) -> int:
     """Take every step, and count the wanted lines. Fail if the input gave only errors."""
     wanted, bad_lines, has_result = 0, 0, False
     with closing(steps):

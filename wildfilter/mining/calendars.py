@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from wildfilter.mining.evidence import (
     Host,
-    Link,
+    LogUrl,
     Trap,
     any_distinct,
     either,
@@ -51,7 +51,7 @@ _SECONDS_A_YEAR = 31_556_952
 def path_calendars(host: Host) -> Iterator[Trap]:
     """Find paths that end in a date, grouped by the text around the date."""
     horizon = date.today().year + 1
-    families: dict[_Family, dict[Link, int]] = defaultdict(dict)
+    families: dict[_Family, dict[LogUrl, int]] = defaultdict(dict)
     article_years: set[int] = set()
     for link in host.links:
         if found := _DATED_VIEW.fullmatch(link.path):
@@ -89,13 +89,13 @@ def _span(years: Collection[int]) -> str:
     return f"in {first}" if first == last else f"from {first} to {last}"
 
 
-def _is_dense(years: dict[Link, int], prefix: str) -> bool:
+def _is_dense(years: dict[LogUrl, int], prefix: str) -> bool:
     """Check for several months a year, which /item/2041/3 and an Advent calendar lack."""
     months = {re.findall(r"\d+", link.path.removeprefix(prefix))[1] for link in years}
     return len(months) >= 3 and len(years) >= 5 * len(set(years.values()))
 
 
-def _is_full(years: dict[Link, int], shape: str) -> bool:
+def _is_full(years: dict[LogUrl, int], shape: str) -> bool:
     """Check for month views, or for more day pages than real events would fill."""
     months = {re.sub(r"\d+\D*$", "", link.path) for link in years}
     return shape.count("N") == 1 or len(years) >= 15 * len(months)
@@ -131,7 +131,7 @@ def query_calendars(host: Host) -> Iterator[Trap]:
     for path, links in grouped((x for x in host.links if x.query), lambda x: x.path).items():
         if len(links) < _MIN_DATES:
             continue
-        years: dict[str, dict[Link, int]] = defaultdict(dict)
+        years: dict[str, dict[LogUrl, int]] = defaultdict(dict)
         for link in links:
             for name, value in link.parameters.items():
                 if _DATE_NAME.fullmatch(name) and (year := _year_of(unquote(value))):
@@ -148,7 +148,7 @@ def _year_of(value: str) -> int | None:
     return 1970 + int(value) // _SECONDS_A_YEAR if is_unix_time else None
 
 
-def _query_calendar(path: str, name: str, years: dict[Link, int], horizon: int) -> Trap | None:
+def _query_calendar(path: str, name: str, years: dict[LogUrl, int], horizon: int) -> Trap | None:
     names = {each for link in years for each in link.parameters}
     dates = {each for each in names if _DATE_NAME.fullmatch(each) or _PART_NAME.fullmatch(each)}
     views = grouped(years, lambda link: link.without(dates))

@@ -8,7 +8,7 @@ from wildfilter.mining.evidence import (
     MIN_URLS,
     PAGING,
     Host,
-    Link,
+    LogUrl,
     Trap,
     either,
     escaped,
@@ -28,7 +28,7 @@ _JUMP = re.compile(r"(?:topic|board)=\d+(?:\.\d+)?(\.msg|\.new|;sort=|;prev_next
 
 def item_detours(host: Host) -> Iterator[Trap]:
     """Find URLs that name an item and the list that led to it, as `?product_id=7&category_id=2`."""
-    by_item: dict[tuple[str, str], list[Link]] = defaultdict(list)
+    by_item: dict[tuple[str, str], list[LogUrl]] = defaultdict(list)
     for link in host.links:
         if not _LISTS.isdisjoint(names := link.parameters):
             for item in filter(_ITEM.fullmatch, names):

@@ -34,7 +34,7 @@ _ROUTE = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class LogUrl:
     """A URL of the log."""
 
     url: str
@@ -66,7 +66,7 @@ class Link:
 @dataclass(frozen=True, slots=True)
 class Host:
     name: str
-    links: list[Link]
+    links: list[LogUrl]
     sample: Sample
 
 
@@ -87,8 +87,8 @@ def is_costly(lost: int, blocked: int, pages: int) -> bool:
     return lost > blocked / 2 or lost > max(3, pages / 50)
 
 
-def link_of(url: str) -> Link:
-    return Link(url, "".join(urls.path(url)), urls.query(url)[0])
+def link_of(url: str) -> LogUrl:
+    return LogUrl(url, "".join(urls.path(url)), urls.query(url)[0])
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:

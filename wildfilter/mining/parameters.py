@@ -15,7 +15,7 @@ from wildfilter.mining.evidence import (
     MIN_URLS,
     PAGING,
     Host,
-    Link,
+    LogUrl,
     Trap,
     any_distinct,
     either,
@@ -100,12 +100,12 @@ _REASONS = {
 class _Suspect:
     kind: str
     name: str
-    links: list[Link]
+    links: list[LogUrl]
     values: tuple[str, ...] = ()  # if only these are suspect
 
 
 def parameter_traps(host: Host) -> Iterator[Trap]:
-    uses: dict[str, list[tuple[Link, str]]] = defaultdict(list)
+    uses: dict[str, list[tuple[LogUrl, str]]] = defaultdict(list)
     for link in host.links:
         for name, value in link.parameters.items():
             uses[name].append((link, value))
@@ -133,7 +133,7 @@ class _Pages:
     """The page behind each URL, which is the URL without its suspect parameters."""
 
     def __init__(self, host: Host, suspects: list[_Suspect]) -> None:
-        names: dict[Link, set[str]] = defaultdict(set)
+        names: dict[LogUrl, set[str]] = defaultdict(set)
         for suspect in suspects:
             for link in suspect.links:
                 names[link].add(suspect.name)
@@ -144,12 +144,12 @@ class _Pages:
         self._host = host
         self.count = len({self._page.get(link, link.url) for link in host.links})
 
-    def unseen(self, links: set[Link]) -> frozenset[str]:
+    def unseen(self, links: set[LogUrl]) -> frozenset[str]:
         return frozenset(
             self._page[link] for link in links if not _is_seen(self._host, link, self._names[link])
         )
 
-    def lost(self, links: set[Link]) -> int:
+    def lost(self, links: set[LogUrl]) -> int:
         """Count the pages lost by blocking these links. A list's first page leads to the rest."""
         ignored = {link: self._names[link] | PAGING for link in links}
         return len(
@@ -165,7 +165,7 @@ class _Pages:
         )
 
 
-def _is_seen(host: Host, link: Link, names: Set[str]) -> bool:
+def _is_seen(host: Host, link: LogUrl, names: Set[str]) -> bool:
     """Check whether the log has the page without these parameters, in any usual spelling."""
     rest = {name: value for name, value in link.parameters.items() if name not in names}
     idle = {name for name, value in rest.items() if value in ("", "default", "component")}
@@ -177,7 +177,7 @@ def _is_seen(host: Host, link: Link, names: Set[str]) -> bool:
     return any(map(host.sample.saw, spellings))
 
 
-def _kind(host: Host, name: str, uses: list[tuple[Link, str]]) -> str | None:
+def _kind(host: Host, name: str, uses: list[tuple[LogUrl, str]]) -> str | None:
     values = {value for _, value in uses}
 
     def are_mostly(shape: re.Pattern[str]) -> bool:
@@ -220,7 +220,7 @@ def _kind(host: Host, name: str, uses: list[tuple[Link, str]]) -> str | None:
     return None
 
 
-def _is_on_plain_pages(host: Host, uses: list[tuple[Link, str]]) -> bool:
+def _is_on_plain_pages(host: Host, uses: list[tuple[LogUrl, str]]) -> bool:
     """Check that the parameter is mostly on pages seen with no query, front pages aside."""
     return (
         share_of(
@@ -243,7 +243,7 @@ def _are_combinations(values: set[str]) -> bool:
     return len(values) >= 1.5 * len(distinct) and share_of(later) >= 0.3
 
 
-def _attributes(uses: dict[str, list[tuple[Link, str]]], names: set[str]) -> list[_Suspect]:
+def _attributes(uses: dict[str, list[tuple[LogUrl, str]]], names: set[str]) -> list[_Suspect]:
     """Find attributes used with other filters. Alone, `?brand=acme` may be a page of its own."""
     attributes = [name for name in uses if _ATTRIBUTE.fullmatch(name) and name not in names]
     filters = names.union(attributes)
@@ -256,10 +256,10 @@ def _attributes(uses: dict[str, list[tuple[Link, str]]], names: set[str]) -> lis
 
 
 def _actions(
-    host: Host, uses: dict[str, list[tuple[Link, str]]], names: set[str]
+    host: Host, uses: dict[str, list[tuple[LogUrl, str]]], names: set[str]
 ) -> list[_Suspect]:
     """Find values such as `action=edit`. Seen on one page only, a value may name an article."""
-    by_value: dict[str, dict[str, list[Link]]] = defaultdict(lambda: defaultdict(list))
+    by_value: dict[str, dict[str, list[LogUrl]]] = defaultdict(lambda: defaultdict(list))
     for name in uses:
         if _ACTION_PARAMETERS.fullmatch(name) and name not in names:
             for link, value in uses[name]:
@@ -271,7 +271,7 @@ def _actions(
             for link in groups[value]:
                 acted_on |= {link.without(ignored), link.address}
 
-    def is_action(name: str, value: str, links: list[Link]) -> bool:
+    def is_action(name: str, value: str, links: list[LogUrl]) -> bool:
         pages = {link.without(ignored) for link in links}
         if len(pages) < 3 or not is_plain(value):
             return False

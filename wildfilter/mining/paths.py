@@ -10,7 +10,7 @@ from wildfilter.mining.evidence import (
     MIN_URLS,
     PAGING,
     Host,
-    Link,
+    LogUrl,
     Trap,
     any_distinct,
     escaped,
@@ -58,7 +58,7 @@ def loops(host: Host) -> Iterator[Trap]:
     repeats = {link: count(link.path) for link in host.links}
     ends = {_last(link) for link, times in repeats.items() if times < 3}
 
-    def is_loop(link: Link) -> bool:
+    def is_loop(link: LogUrl) -> bool:
         segment, times = Counter(filter(None, link.path.split("/"))).most_common(1)[0]
         is_word = len(segment) > 2 and not segment.isdigit()  # unlike those of /01/01/01
         return is_word and (times > 3 or _last(link) in ends)
@@ -74,7 +74,7 @@ def loops(host: Host) -> Iterator[Trap]:
             return
 
 
-def _last(link: Link) -> str:
+def _last(link: LogUrl) -> str:
     return link.path.rstrip("/").rpartition("/")[2]
 
 
@@ -123,11 +123,11 @@ def forms(host: Host) -> Iterator[Trap]:
         yield Trap(any_distinct(tests), why)
 
 
-def _script(link: Link) -> tuple[str, str]:
+def _script(link: LogUrl) -> tuple[str, str]:
     return link.path, "" if _FORM.search(link.path) else link.route
 
 
-def _is_search(path: str, name: str, links: list[Link]) -> bool:
+def _is_search(path: str, name: str, links: list[LogUrl]) -> bool:
     """Check for a search parameter. Away from a search page, `?q=` may name an article."""
     if not _SEARCH_WORDS.fullmatch(name):
         return False
@@ -139,7 +139,7 @@ def _is_search(path: str, name: str, links: list[Link]) -> bool:
     return is_search and len(values) >= MIN_URLS
 
 
-def _facets(place: Node, links: list[Link]) -> Iterator[Trap]:
+def _facets(place: Node, links: list[LogUrl]) -> Iterator[Trap]:
     """Find optional parameters of any name, with a few values each, in many combinations."""
     queries = [link.parameters for link in links]
     values = Counter(name for name, _ in {pair for query in queries for pair in query.items()})

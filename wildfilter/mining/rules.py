@@ -10,7 +10,7 @@ from wildfilter.engine.matching.compiler import compile_matcher
 from wildfilter.language.printer import print_expression
 from wildfilter.mining.calendars import path_calendars, query_calendars
 from wildfilter.mining.detours import forum_jumps, item_detours
-from wildfilter.mining.evidence import MIN_URLS, Host, Link, Trap, pattern
+from wildfilter.mining.evidence import MIN_URLS, Host, LogUrl, Trap, pattern
 from wildfilter.mining.parameters import parameter_traps
 from wildfilter.mining.paths import action_endings, endless_pages, forms, loops, wiki_tools
 from wildfilter.mining.sample import Sample
@@ -48,7 +48,7 @@ class Suggestion:
 
 
 def propose(
-    by_host: dict[str, list[Link]], sample: Sample
+    by_host: dict[str, list[LogUrl]], sample: Sample
 ) -> tuple[list[Suggestion], int, list[str]]:
     """Return the suggestions, the fetches that they block together, and notes on other traps."""
     found: dict[tuple[Node, str], dict[str, Trap]] = defaultdict(dict)
@@ -76,7 +76,7 @@ def propose(
     return (chosen, count, notes) if count >= _CLEAN_SHARE * sample.total else ([], 0, notes)
 
 
-def _traps(by_host: dict[str, list[Link]], sample: Sample) -> Iterator[tuple[str, Trap]]:
+def _traps(by_host: dict[str, list[LogUrl]], sample: Sample) -> Iterator[tuple[str, Trap]]:
     for name, links in sorted(by_host.items()):
         if name and len(links) >= MIN_URLS:
             host = Host(name, [link for link in links if len(link.url) <= _MAX_LENGTH], sample)
@@ -84,7 +84,7 @@ def _traps(by_host: dict[str, list[Link]], sample: Sample) -> Iterator[tuple[str
 
 
 def _rule(
-    traps: dict[str, Trap], by_host: dict[str, list[Link]], parents: set[str], sample: Sample
+    traps: dict[str, Trap], by_host: dict[str, list[LogUrl]], parents: set[str], sample: Sample
 ) -> tuple[Suggestion, set[str]]:
     """Make one rule for the hosts that share a trap. Return it with the URLs that it matches."""
     trap = next(iter(traps.values()))

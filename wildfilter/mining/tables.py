@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from heapq import nsmallest
 
-from wildfilter.mining.evidence import Link
+from wildfilter.mining.evidence import LogUrl
 from wildfilter.mining.sample import Sample
 
 #: The largest "hosts", "shapes", "parameters" and "extensions", with their fetches.
@@ -13,7 +13,7 @@ Tables = dict[str, list[tuple[str, int]]]
 _MAX_ROWS = 10
 
 
-def tables_of(by_host: dict[str, list[Link]], sample: Sample) -> Tables:
+def tables_of(by_host: dict[str, list[LogUrl]], sample: Sample) -> Tables:
     hosts, shapes, parameters, extensions = (Counter[str]() for _ in range(4))
     for name, links in by_host.items():
         for link in links:

@@ -51,7 +51,7 @@ class Filtered:
     problems: list[Problem]
 
 
-class Step(NamedTuple):
+class Written(NamedTuple):
     """What came of a batch, once it is written."""
 
     wanted: int  # how many lines have the wanted verdict

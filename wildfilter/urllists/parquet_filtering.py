@@ -10,7 +10,7 @@ from wildfilter.base.source import printable
 from wildfilter.engine.matching.arrow.arrays import Flags, pa
 from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.entries import Batch
-from wildfilter.urllists.filtering import Selection, Step
+from wildfilter.urllists.filtering import Selection, Written
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.parquet_output import Encoding, RowWriter, encoding_of, named_range
 from wildfilter.urllists.partitions import partitions_of
@@ -26,7 +26,7 @@ def filter_parquet(
     layout: Layout,
     target: IO[bytes] | None,
     rejected: IO[bytes] | None,
-) -> Generator[Step]:
+) -> Generator[Written]:
     """Write whole rows. `names` are the files that `arguments`, which may be folders, stand for."""
     partitions = partitions_of(arguments, names)
     outputs = [(target, selection.wanted), (rejected, False)]
@@ -59,7 +59,7 @@ def filter_parquet(
                     for writer, verdict in writers:
                         writer.write(records, accepted if verdict else refused)
                     count = int((accepted if selection.wanted else refused).sum())
-                    yield Step(count, bool((accepted | refused).any()), problems)
+                    yield Written(count, bool((accepted | refused).any()), problems)
 
 
 def _verdicts(selection: Selection, batch: Batch) -> tuple[Flags, Flags, list[Problem]]:

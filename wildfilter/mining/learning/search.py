@@ -42,7 +42,7 @@ class Condition(NamedTuple):
         return ~found if self.is_negated else found
 
 
-class Rule(NamedTuple):
+class LearnedRule(NamedTuple):
     accept: bool
     conditions: tuple[Condition, ...]
 
@@ -56,7 +56,7 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class RuleList:
-    rules: tuple[Rule, ...]
+    rules: tuple[LearnedRule, ...]
     default: bool
 
     @property
@@ -70,7 +70,7 @@ class RuleList:
 class _State(NamedTuple):
     cost: float
     left: int  # the examples that no rule has matched
-    rules: tuple[Rule, ...]
+    rules: tuple[LearnedRule, ...]
     lone: int
     is_exact: bool = True
 
@@ -138,7 +138,7 @@ def _with_extra_rule(
             settled = candidate.matched & left
             plus, minus = _counts(settled, wanted)
             if (gain := (settled & wrong).bit_count() - min(plus, minus)) > max_gain:
-                new = Rule(plus > minus, (Condition((candidate,)),))
+                new = LearnedRule(plus > minus, (Condition((candidate,)),))
                 rules = (*found.rules[:place], new, *found.rules[place:])
                 best, max_gain = RuleList(rules, found.default), gain
         left &= ~rule.matched
@@ -179,7 +179,7 @@ def _taken(state: _State, step: _Step, wanted: int) -> _State:
     plus, minus = _counts(step.settled, wanted)
     cost = state.cost + step.cost + _MISTAKE * min(plus, minus) + _THIN_SUPPORT / (plus + minus)
     earlier = state.rules[:-1] if step.extends else state.rules
-    rules = (*earlier, Rule(plus > minus, step.conditions))
+    rules = (*earlier, LearnedRule(plus > minus, step.conditions))
     lone = state.lone + (plus + minus == 1)
     is_exact = state.is_exact and not (plus and minus)
     return _State(cost, state.left ^ step.settled, rules, lone, is_exact)

@@ -41,9 +41,10 @@ def _records(key: str, block: Block, report: Report) -> Records:
             continue
         if (record := object_in(line)) is None:
             report(Problem(block.source, number, NO_OBJECT))
-        elif (url := url_in(record, key, block.source, number, report)) is not None:
-            if url or not is_header(line, key):
-                yield number, line, url
+            continue
+        url = url_in(record, key, block.source, number, report)
+        if url or (url is not None and not is_header(line, key)):
+            yield number, line, url
 
 
 def object_in(line: str) -> dict[str, object] | None:

@@ -15,6 +15,8 @@ from wildfilter.urllists.readers.headers import shape_of, url_position
 from wildfilter.urllists.readers.list_file import ListFile
 from wildfilter.urllists.validity import has_host
 
+_FENCE = ("```",)  # ends a table that was copied from Markdown; its opening passes for a title
+
 _Line = tuple[int, str]
 _Row = tuple[int, str, list[str]]  # its first line's number, its text, and its cells
 
@@ -117,7 +119,7 @@ def _record(
 ) -> Record | None:
     """Give a row's record, or None if the row is blank, repeats the header or is reported."""
     cells = list(map(str.strip, cells))
-    if (not any(cells) and text.strip() != '""') or (*cells,) == header.names:
+    if (not any(cells) and text.strip() != '""') or (*cells,) in (header.names, _FENCE):
         return None
     url = cells[at] if at < len(cells) else ""
     if text[0] == "#" and (at == 0 or at >= len(cells)):
