@@ -54,7 +54,7 @@ _MAX_GUARDS = 4  # site names; with more, it is quicker to take the host out
 _DEEPEST = 30  # levels in one generated function; Python's parser has a limit
 
 Matcher = Callable[[str], bool]
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 
 def compile_matcher(node: Node) -> Matcher:
@@ -85,8 +85,8 @@ def compile_first(nodes: Sequence[Node]) -> Callable[[str], int]:
 
 
 def compile_choice(
-    nodes: Sequence[Node], result_of: Callable[[int], Result]
-) -> Callable[[str], Result]:
+    nodes: Sequence[Node], result_of: Callable[[int], T]
+) -> Callable[[str], T]:
     """Compile a function that gives `result_of` the number that `compile_first` finds.
 
     Each result is computed only once.
