@@ -9,9 +9,15 @@ from wildfilter.api.loading import filter_of
 from wildfilter.api.translation import STEPS, check_replaceable, translate_document
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given, say_warnings
-from wildfilter.cli.options import FilterOptions, output_option, takes_filter, takes_write_options
+from wildfilter.cli.options import (
+    FilterOptions,
+    output_option,
+    steps_option,
+    takes_filter,
+    takes_write_options,
+)
 from wildfilter.cli.output import write_text
-from wildfilter.cli.terminal import say, steps_option
+from wildfilter.cli.terminal import say
 from wildfilter.formats.registry import WRITABLE, Option, writable
 
 

@@ -18,9 +18,9 @@ from wildfilter.cli.filters import (
     path,
 )
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
-from wildfilter.cli.options import FilterOptions, takes_filter
+from wildfilter.cli.options import FilterOptions, steps_option, takes_filter
 from wildfilter.cli.output import json_option, show_json
-from wildfilter.cli.terminal import Exit, say, show, steps_option
+from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.engine.proving.budgets import PROOF
 from wildfilter.formats.registry import format_of
 from wildfilter.urllists.layout import Layout

@@ -14,11 +14,12 @@ from wildfilter.base.errors import ParseError, WildfilterError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import plural
 from wildfilter.base.styled import line_of
+from wildfilter.base.wording import and_more
 from wildfilter.cli.filters import Given, check_options, document_of, only_given, path
 from wildfilter.cli.findings import STYLES, as_annotation, as_report, as_text
-from wildfilter.cli.options import FilterOptions, takes_filter
+from wildfilter.cli.options import FilterOptions, steps_option, takes_filter
 from wildfilter.cli.output import progress_bar, show_json, write_text
-from wildfilter.cli.terminal import Exit, say, say_error, show, steps_option
+from wildfilter.cli.terminal import Exit, say, say_error, show
 from wildfilter.engine.proving import budgets
 from wildfilter.linting.merging import merged
 from wildfilter.model.document import Document
@@ -191,7 +192,7 @@ def _show_text(findings: list[Finding], with_fixes: set[Finding], run: _Run) -> 
             show(as_text(each, flag))
     for code, count in seen.items():
         if count > _MAX_OF_A_CODE and not run.everything:
-            show([line_of(f"... and {count - _MAX_OF_A_CODE:,} more [{code}], which --all lists")])
+            show([line_of(f"{and_more(count - _MAX_OF_A_CODE)} [{code}]")])
 
 
 def _summary(run: _Run, files: int) -> str:

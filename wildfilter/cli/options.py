@@ -1,4 +1,4 @@
-"""The options that say how to read FILTER and how to write it. The formats declare them."""
+"""The options that commands share. The formats declare those for reading and writing FILTER."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -61,6 +61,18 @@ output_option = click.option(
     default="-",
     help="Write this file instead of standard output.",
 )
+
+
+def steps_option(default: int) -> Command:
+    """Declare --steps, the budget of a command's proofs."""
+    return click.option(
+        "--steps",
+        type=click.IntRange(1),
+        default=default,
+        metavar="N",
+        show_default=True,
+        help="How much work the proofs may take.",
+    )
 
 
 def takes_filter(command: Command) -> Command:

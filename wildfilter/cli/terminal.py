@@ -2,9 +2,9 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from enum import IntEnum
-from typing import Any, TextIO
+from typing import TextIO
 
 import click
 
@@ -23,18 +23,6 @@ class Exit(IntEnum):
     UNUSABLE = 2
     UNDECIDED = 3
     INTERRUPTED = 130
-
-
-def steps_option(default: int) -> Callable[..., Any]:
-    """Declare --steps, the budget of a command's proofs."""
-    return click.option(
-        "--steps",
-        type=click.IntRange(1),
-        default=default,
-        metavar="N",
-        show_default=True,
-        help="How much work the proofs may take.",
-    )
 
 
 class Output:

@@ -12,9 +12,9 @@ from wildfilter.base.wording import line_ranges
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given, say_warnings
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
-from wildfilter.cli.options import FilterOptions, output_option, takes_filter
+from wildfilter.cli.options import FilterOptions, output_option, steps_option, takes_filter
 from wildfilter.cli.output import json_option, show_json, write_text
-from wildfilter.cli.terminal import Exit, say, steps_option
+from wildfilter.cli.terminal import Exit, say
 from wildfilter.engine.proving import budgets
 from wildfilter.formats.registry import EXPRESSION
 from wildfilter.model.comments import by_source
