@@ -219,3 +219,11 @@ def test_many_pairs_need_few_steps(pair):
 def test_an_exception_to_several_rules_is_deliberate():
     lines = (r"+^https?://a\.com/docs/", r"-^http://a\.com/", r"-^https://a\.com/")
     assert serious(rules(*lines)) == []
+
+
+@pytest.mark.parametrize("host", ["ebook.qq.com", "book.dz.com", "shop.example.museum"])
+def test_an_unescaped_dot_names_the_whole_host(host):
+    scope = rules(f"+^https://{host}(.+)")
+    found = only(scope, "unescaped-dot")
+    assert f" {host} " in found.message
+    assert scope.matches(found.example)

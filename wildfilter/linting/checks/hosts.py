@@ -13,7 +13,7 @@ from wildfilter.model.host_names import hosts_in, is_public_suffix, looks_like_h
 from wildfilter.model.nodes import URL, FirstMatch, Operand, Regex
 from wildfilter.regexes.charset import between
 from wildfilter.regexes.samples import sample
-from wildfilter.regexes.tree import Chars, Repeat, Seq, Text, Tree, branches_of
+from wildfilter.regexes.tree import Chars, Repeat, Seq, Text, Tree, branches_of, items_of
 
 _OTHER_HOST = "other.test"
 _LOWER_CASE = between("a", "z")
@@ -70,11 +70,14 @@ def unescaped_dot(pattern: Pattern) -> Finding | None:
     """Report a dot in a host name that matches any character."""
     if pattern.tree is None:
         return None
-    marked = sample(pattern.tree, wildcard=MARK)
-    rest = marked.split("//", 1)[-1]
+    items = items_of(pattern.tree)
+    if items and _takes_slashes(items[-1]):  # its sample would run into the host's last label
+        items = items[:-1]
+    rest = sample(Seq(items), wildcard=MARK).split("//", 1)[-1]
     host = next(hosts_in(rest.replace(MARK, ".")), None)
     if not host or host.start() > 0 or MARK not in rest[: host.end()]:
         return None
+    marked = sample(pattern.tree, wildcard=MARK)
     example = as_url(marked.replace(MARK, "-", 1).replace(MARK, "."))
     message = f"an unescaped dot in {host[0]} matches any character"
     shown = example if pattern.matches(example) else None
