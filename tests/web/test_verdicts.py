@@ -65,7 +65,7 @@ def test_an_edit_to_a_normaliser_takes_effect(write):
 
 
 def test_a_slow_regex_is_given_up():
-    page = Asker(urls=["http://a", *[f"http://{'a' * 80}!"] * 50], text='re:"/(a|aa)+$"')
+    page = Asker(urls=["http://a", *[f"http://b/{'a' * 80}!"] * 50], text='re:"/(a|aa)+$"')
     answer = page.ask("check")
     assert (answer["accepted"], answer["undecided"]) == (1, 50)
     assert answer["rules"][0]["count"] == 47
