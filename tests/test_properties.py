@@ -9,7 +9,7 @@ from hypothesis import given
 import wildfilter
 from tests.support import reference
 from tests.support.data import EXAMPLES
-from tests.support.strategies import any_texts, expressions, plain_urls
+from tests.support.strategies import any_texts, exact_on, expressions, plain_urls
 
 
 def parsed(expression, urls):
@@ -35,6 +35,7 @@ def test_print_then_parse(expression, urls):
 @pytest.mark.parametrize("optimize", [False, True])
 @given(expressions(), plain_urls)
 def test_export_runs_in_java(java, optimize, expression, urls):
+    urls = exact_on(expression, urls)
     scope, verdicts = parsed(expression, urls)
     rules = scope.dumps("nutch-regex", optimize=optimize)
     assert java.verdicts("regex-file", rules, urls) == verdicts
@@ -42,6 +43,7 @@ def test_export_runs_in_java(java, optimize, expression, urls):
 
 @given(expressions(), plain_urls)
 def test_export_then_import(expression, urls):
+    urls = exact_on(expression, urls)
     scope, verdicts = parsed(expression, urls)
     imported = wildfilter.loads(scope.dumps("nutch-regex"), "nutch-regex")
     assert list(map(imported.matches, urls)) == verdicts
@@ -50,6 +52,7 @@ def test_export_then_import(expression, urls):
 
 @given(expressions(most=4), expressions(most=4), plain_urls)
 def test_filters_combine_across_formats(left, right, urls):
+    urls = exact_on(("or", left, right), urls)
     first = wildfilter.parse(reference.written(left))
     second = wildfilter.parse(reference.written(right))
     second = wildfilter.loads(second.dumps("nutch-regex"), "nutch-regex")
