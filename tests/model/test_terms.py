@@ -18,7 +18,13 @@ from tests.formats.test_lists import (  # noqa: F401
     wget,
 )
 from tests.support import reference
-from tests.support.strategies import any_texts, expressions, shorthand_terms, structured_urls
+from tests.support.strategies import (
+    any_texts,
+    exact_on,
+    expressions,
+    shorthand_terms,
+    structured_urls,
+)
 
 filters = expressions(shorthand_terms, most=3)
 
@@ -43,13 +49,14 @@ def test_in_python(expression, urls):
 
 @given(filters, structured_urls)
 def test_in_other_crawlers(target, in_target, expression, urls):  # noqa: F811
-    urls = as_seen(target, urls)
+    urls = exact_on(expression, as_seen(target, urls))
     assume(urls)
     assert in_target(scope_of(expression), urls) == verdicts(expression, urls)
 
 
 @given(filters, structured_urls)
 def test_in_dk_brics(brics, expression, urls):
+    urls = exact_on(expression, urls)
     try:
         rules = scope_of(expression).dumps("nutch-automaton")
     except wildfilter.TranslationError as error:
