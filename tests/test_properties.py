@@ -50,7 +50,7 @@ def test_export_then_import(expression, urls):
     assert list(map(wildfilter.parse(str(imported)).matches, urls)) == verdicts
 
 
-@given(expressions(most=4), expressions(most=4), plain_urls)
+@given(expressions(maximum=4), expressions(maximum=4), plain_urls)
 def test_filters_combine_across_formats(left, right, urls):
     urls = exact_on(("or", left, right), urls)
     first = wildfilter.parse(reference.written(left))

@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from wildfilter.api.linting import lint
     from wildfilter.api.loading import load, loads, parse, sites
     from wildfilter.api.project import Project, load_project
-    from wildfilter.api.reading import read_urls
     from wildfilter.api.surveying import survey
     from wildfilter.api.tidying import tidy
     from wildfilter.api.translation import Translation
+    from wildfilter.api.url_lists import read_urls
     from wildfilter.base.errors import MatchTimeout, ParseError, TranslationError, WildfilterError
     from wildfilter.base.findings import Finding
     from wildfilter.engine.explaining.explanation import Explanation, OperandResult

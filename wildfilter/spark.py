@@ -8,7 +8,7 @@ from wildfilter.api.filter import Filter, node_of
 from wildfilter.base.errors import Inexpressible, TranslationError
 from wildfilter.base.extras import MissingExtra, from_extra
 from wildfilter.engine.rewriting.portable import assumptions_of
-from wildfilter.formats.sql import SPARK, condition, quoted
+from wildfilter.formats.engines.sql import SPARK, condition, quoted
 from wildfilter.model.nodes import Node, described, height, operands_in
 
 with from_extra("spark", "pyspark"), from_extra("spark", "pandas"):

@@ -37,7 +37,7 @@ def assert_decided_and_sound(left, right, texts):
     assert_sound(comparison, in_left, in_right, texts)
 
 
-small_expressions = expressions(operands(["a", "b", "A"], terms=False), most=5)
+small_expressions = expressions(operands(["a", "b", "A"], terms=False), maximum=5)
 
 
 @given(small_expressions, small_expressions)
@@ -46,7 +46,7 @@ def test_sound_against_brute_force(left, right):
 
 
 #: Without the shorthand terms, since a proof about `repeats` may be undecided.
-basic_expressions = expressions(operands(shorthand=False), most=10)
+basic_expressions = expressions(operands(shorthand=False), maximum=10)
 
 
 @given(basic_expressions, basic_expressions, plain_urls)

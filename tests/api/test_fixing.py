@@ -11,7 +11,7 @@ from wildfilter.api.linting import findings_in
 from wildfilter.api.loading import filter_of
 from wildfilter.base.source import Source
 from wildfilter.engine.proving.prover import EditProver
-from wildfilter.formats.reading import read_path, read_text
+from wildfilter.formats.documents import read_path, read_text
 
 NUTCH, WF = "nutch-regex", "wildfilter"
 JSON = (

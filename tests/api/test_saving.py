@@ -6,7 +6,7 @@ import pytest
 from wildfilter import WildfilterError
 from wildfilter.api.saving import as_diff, changes_between, save
 from wildfilter.base.edits import replace_span
-from wildfilter.formats.reading import read_path, with_edits
+from wildfilter.formats.documents import read_path, with_edits
 
 BEFORE, AFTER = b"\xef\xbb\xbf# c\r\n*a*", b"\xef\xbb\xbf# c\r\n*b*"
 

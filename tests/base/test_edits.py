@@ -1,7 +1,7 @@
 import pytest
 
 from wildfilter import WildfilterError
-from wildfilter.base.edits import Edit, edited, replace_span
+from wildfilter.base.edits import TextEdit, edited, replace_span
 from wildfilter.base.source import Source, implied
 
 
@@ -13,7 +13,12 @@ def test_new_lines_end_like_the_first_line(end, given):
 
 
 def test_edits_apply_in_any_order_once_and_only_to_their_source():
-    edits = [Edit("f", 2, 3, "Z"), Edit("f", 0, 0, "X"), Edit("f", 0, 0, "X"), Edit("g", 0, 3, "")]
+    edits = [
+        TextEdit("f", 2, 3, "Z"),
+        TextEdit("f", 0, 0, "X"),
+        TextEdit("f", 0, 0, "X"),
+        TextEdit("g", 0, 3, ""),
+    ]
     assert edited(Source("f", "abc"), edits) == "XabZ"
 
 
@@ -23,7 +28,7 @@ def test_edits_apply_in_any_order_once_and_only_to_their_source():
 )
 def test_impossible_edits_are_refused(ranges, message):
     with pytest.raises(WildfilterError, match=message):
-        edited(Source("f", "abc"), [Edit("f", start, stop, "") for start, stop in ranges])
+        edited(Source("f", "abc"), [TextEdit("f", start, stop, "") for start, stop in ranges])
 
 
 def test_an_implied_rule_cannot_be_edited():

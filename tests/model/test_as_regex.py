@@ -11,7 +11,7 @@ import wildfilter
 from tests.support import reference, strategies
 from wildfilter.engine.proving.prover import Prover, differing
 from wildfilter.engine.rewriting.portable import portable
-from wildfilter.engine.rewriting.rules import with_sites_joined
+from wildfilter.engine.rewriting.rule_lists import with_sites_joined
 from wildfilter.model.as_regex import url_tree
 from wildfilter.model.nodes import Operand, Regex, map_operands
 from wildfilter.model.url_forms import LOWER_CASE_HOST, WELL_FORMED
@@ -70,7 +70,7 @@ def test_the_assumption_takes_odd_urls_and_no_disguised_ones():
     assert not any(map(is_well_formed, ["http://a\\@b/", "http://a@b@c/", "http://a:x/", "a.com"]))
 
 
-@given(strategies.expressions(most=4), strategies.plain_urls)
+@given(strategies.expressions(maximum=4), strategies.plain_urls)
 def test_java_agrees_with_the_reference(java, expression, more):
     urls = URLS + strategies.well_formed(more)
     text = wildfilter.parse(reference.written(expression)).dumps("nutch-regex")
@@ -124,7 +124,9 @@ def test_a_backslash_does_not_evade_a_ban():
     assert not rules.matches("http://a.com\\@b.org/")
 
 
-@pytest.mark.parametrize("target", ["nutch-regex", "nutch-automaton", "stormcrawler", "re2", "scrapy"])
+@pytest.mark.parametrize(
+    "target", ["nutch-regex", "nutch-automaton", "stormcrawler", "re2", "scrapy"]
+)
 def test_only_a_term_limits_an_export(target):
     assert wildfilter.parse("site:a.com").translate(target).holds_on == "well-formed URLs"
     assert wildfilter.parse("*.gif").translate(target).holds_on is None

@@ -3,7 +3,7 @@
 import pytest
 
 from wildfilter.base.source import Source
-from wildfilter.formats.reading import read_text
+from wildfilter.formats.documents import read_text
 from wildfilter.model.comments import comment_on, rule_spans, with_comment
 
 

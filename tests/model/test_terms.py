@@ -5,8 +5,6 @@ import pickle
 import pytest
 import regex
 from hypothesis import assume, given
-
-import wildfilter
 from tests.formats.test_lists import (  # noqa: F401
     as_seen,
     browsertrix,
@@ -17,6 +15,8 @@ from tests.formats.test_lists import (  # noqa: F401
     target,
     wget,
 )
+
+import wildfilter
 from tests.support import reference
 from tests.support.strategies import (
     any_texts,
@@ -26,7 +26,7 @@ from tests.support.strategies import (
     structured_urls,
 )
 
-filters = expressions(shorthand_terms, most=3)
+filters = expressions(shorthand_terms, maximum=3)
 
 
 def scope_of(expression):

@@ -5,8 +5,8 @@ from bisect import bisect_left
 import wildfilter
 
 
-def largest_written(pattern, target, most):
-    """The regex with the largest count for its `%d` that is not refused. `most` must be."""
+def largest_written(pattern, target, maximum):
+    """The regex with the largest count for its `%d` that is not refused. `maximum` must be."""
 
     def with_count(count):
         return wildfilter.parse(f're:"{pattern % count}"')
@@ -18,6 +18,6 @@ def largest_written(pattern, target, most):
             return True
         return False
 
-    count = bisect_left(range(1, most + 1), True, key=is_refused)
-    assert 1 < count < most
+    count = bisect_left(range(1, maximum + 1), True, key=is_refused)
+    assert 1 < count < maximum
     return with_count(count)

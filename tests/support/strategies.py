@@ -11,8 +11,8 @@ _NAMES = ["a.com", "b.a.com", "com", "b.org", "a.co.uk", "[::1]", "a-b.com"]
 _HOSTS = [*_NAMES, "www.a.com", "A.com", "a.com.", "ba.com", "a.com.b.org", "", "é.com", "a", "a.."]
 
 
-def _joined(words, most):
-    return st.lists(st.sampled_from(words), max_size=most).map("".join)
+def _joined(words, maximum):
+    return st.lists(st.sampled_from(words), max_size=maximum).map("".join)
 
 
 def patterns(words):
@@ -59,13 +59,13 @@ shorthand_terms = st.one_of(
 )
 
 
-def expressions(leaves=None, most=8):
+def expressions(leaves=None, maximum=8):
     def combine(inner):
         parts = st.lists(inner, min_size=2, max_size=3)
         joined = st.tuples(st.sampled_from(["and", "or"]), parts).map(lambda e: (e[0], *e[1]))
         return joined | st.tuples(st.just("not"), inner)
 
-    return st.recursive(operands() if leaves is None else leaves, combine, max_leaves=most)
+    return st.recursive(operands() if leaves is None else leaves, combine, max_leaves=maximum)
 
 
 _tails = _joined([*_WORDS, *_WORDS, ".GIF", *AWKWARD], 6)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from wildfilter.formats.reading import named_format
+from wildfilter.formats.documents import named_format
 from wildfilter.web.form import Form
 from wildfilter.web.workbench import Workbench
 

@@ -4,7 +4,7 @@ import pytest
 
 import wildfilter
 from tests.web.asking import Asker
-from wildfilter.web import lists
+from wildfilter.web import url_lists
 
 URLS = ["http://a.org/1.gif", "http://a.org/x/2", "http://b.org/3.gif", "http://b.org/4"]
 
@@ -84,8 +84,8 @@ def test_lists_are_read_as_the_command_line_reads_them():
 
 @pytest.mark.parametrize("data", [b"\n" * 2000, b"http://a.org/\n" * 11])
 def test_a_list_is_limited_after_decompression(monkeypatch, data):
-    monkeypatch.setattr(lists, "MAX_BYTES", 1000)
-    monkeypatch.setattr(lists, "MAX_URLS", 10)
+    monkeypatch.setattr(url_lists, "MAX_BYTES", 1000)
+    monkeypatch.setattr(url_lists, "MAX_URLS", 10)
     assert "over the page's limit" in Asker().upload(gzip.compress(data), name="a.gz").json["error"]
 
 

@@ -14,12 +14,12 @@ from wildfilter.base.errors import TranslationError
 from wildfilter.base.source import Source, printable
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.comparison import compare_nodes
-from wildfilter.engine.proving.lists import copy_notes, lists_in, with_lists_copied
 from wildfilter.engine.proving.prover import EditProver, Undecided
+from wildfilter.engine.proving.site_lists import copy_notes, lists_in, with_lists_copied
 from wildfilter.engine.rewriting.portable import assumptions_of
 from wildfilter.engine.rewriting.short_forms import short_form_assumptions, with_terms
 from wildfilter.formats.adding import Addition, edits_for
-from wildfilter.formats.reading import with_edits
+from wildfilter.formats.documents import with_edits
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import And, Assumption, Node, described
 

@@ -13,7 +13,7 @@ from wildfilter.base.wording import and_more
 from wildfilter.engine.proving.budgets import PROOF
 from wildfilter.model.document import Document
 from wildfilter.urllists.changes import Changes, changes_in
-from wildfilter.urllists.entries import Batch, Report
+from wildfilter.urllists.records import Batch, Report
 
 _MAX_GROUPS = 20
 _MAX_HOSTS = 10

@@ -7,7 +7,7 @@ from typing import Any
 from wildfilter.api.filter import Filter
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.urllists.blocks import Problem
-from wildfilter.urllists.entries import Batch, Report
+from wildfilter.urllists.records import Batch, Report
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from wildfilter.api.filter import Filter, documents_of, node_of
 from wildfilter.base.source import Source
 from wildfilter.engine.rewriting.logic import conjuncts, disjuncts
 from wildfilter.formats.base import WriteOptions
-from wildfilter.formats.reading import read_text
+from wildfilter.formats.documents import read_text
 from wildfilter.formats.registry import EXPRESSION
 from wildfilter.formats.writing import write
 from wildfilter.model.document import Document, Options, raise_errors

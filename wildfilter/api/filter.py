@@ -17,18 +17,9 @@ from wildfilter.engine.matching.compiler import compile_method
 from wildfilter.formats.base import WriteOptions
 from wildfilter.formats.registry import EXPRESSION
 from wildfilter.formats.writing import write
+from wildfilter.model import nodes
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import (
-    And,
-    Node,
-    Or,
-    all_of,
-    any_of,
-    height,
-    negation,
-    operands_in,
-    reserve_stack_for,
-)
+from wildfilter.model.nodes import Node
 
 Row = TypeVar("Row")
 
@@ -117,13 +108,13 @@ class Filter:
         return self.dumps("regex").removesuffix("\n")
 
     def __and__(self, other: "Filter") -> "Filter":
-        return self._joined(all_of, other) if isinstance(other, Filter) else NotImplemented
+        return self._joined(nodes.all_of, other) if isinstance(other, Filter) else NotImplemented
 
     def __or__(self, other: "Filter") -> "Filter":
-        return self._joined(any_of, other) if isinstance(other, Filter) else NotImplemented
+        return self._joined(nodes.any_of, other) if isinstance(other, Filter) else NotImplemented
 
     def __invert__(self) -> "Filter":
-        return Filter(negation(self._node), self._documents)
+        return Filter(nodes.negation(self._node), self._documents)
 
     def _joined(self, join: Callable[[list[Node]], Node], other: "Filter") -> "Filter":
         node = join([self._node, node_of(other)])
@@ -141,7 +132,7 @@ class Filter:
         return _written(self._node, EXPRESSION.name, {}, ()).removesuffix("\n")
 
     def __repr__(self) -> str:
-        count = sum(1 for _ in operands_in(self._node))
+        count = sum(1 for _ in nodes.operands_in(self._node))
         return f"<Filter of {plural(count, 'operand')}: {_outline(self._node)}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -166,19 +157,19 @@ def _written(
 
 def _outline(node: Node) -> str:
     """Name the first operands of the filter, with their operator."""
-    if not isinstance(node, And | Or):
+    if not isinstance(node, nodes.And | nodes.Or):
         return short_name(node)
     names = [short_name(child) for child in node.children[:2]] + ["..."] * (len(node.children) > 2)
-    return (" and " if isinstance(node, And) else " or ").join(names)
+    return (" and " if isinstance(node, nodes.And) else " or ").join(names)
 
 
 def _check_height(part: Node) -> None:
     """Refuse a part that would be too deep under one more operator, or reserve stack for it."""
-    if height(part) + 1 > MAX_HEIGHT:
+    if nodes.height(part) + 1 > MAX_HEIGHT:
         raise WildfilterError(f"combined filters are nested past the limit of {MAX_HEIGHT} levels")
-    reserve_stack_for(part)
+    nodes.reserve_stack_for(part)
 
 
 def _unpickled(node: Node, documents: tuple[Document, ...]) -> Filter:
-    reserve_stack_for(node)
+    nodes.reserve_stack_for(node)
     return Filter(node, documents)

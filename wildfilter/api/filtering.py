@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import IO, Protocol
 
 from wildfilter.api.filter import Filter, node_of
-from wildfilter.api.reading import input_files, open_input, read_files
+from wildfilter.api.url_lists import input_files, open_input, read_files
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import replacing_all
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import printable
 from wildfilter.urllists.bulk import in_bulk
-from wildfilter.urllists.entries import Report
 from wildfilter.urllists.filtering import Filtered, Selection, Written, filter_batches
 from wildfilter.urllists.jobs import in_order
 from wildfilter.urllists.kinds import kind_of
 from wildfilter.urllists.layout import Layout
-from wildfilter.urllists.writing import ListWriter, check_name, check_one_kind, copyable
+from wildfilter.urllists.outputs import ListWriter, check_name, check_one_kind, copyable
+from wildfilter.urllists.records import Report
 
 
 class Pipe(Protocol):

@@ -14,8 +14,8 @@ from wildfilter.base.findings import Finding
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import excerpt, printable
 from wildfilter.engine.proving import budgets
+from wildfilter.formats.documents import with_edits
 from wildfilter.formats.guessing import foreign_line
-from wildfilter.formats.reading import with_edits
 from wildfilter.formats.registry import format_of
 from wildfilter.linting.autofixes import Proposal, batches, edits_of, is_sound, proposals
 from wildfilter.linting.fix_reports import Fix, reports

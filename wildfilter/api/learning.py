@@ -10,8 +10,8 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import excerpt, printable
 from wildfilter.language.printer import print_expression
-from wildfilter.mining.learning import learner
-from wildfilter.urllists.entries import Batch, Report
+from wildfilter.learning import learner
+from wildfilter.urllists.records import Batch, Report
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from wildfilter.api.filter import Filter, documents_of, node_of
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import check_size
 from wildfilter.base.source import Source
-from wildfilter.formats.reading import named_format, read_path, read_text
+from wildfilter.formats.documents import named_format, read_path, read_text
 from wildfilter.formats.registry import (
     EXPRESSION,
     FORMATS,

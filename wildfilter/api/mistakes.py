@@ -12,9 +12,9 @@ from wildfilter.base.source import Span, excerpt
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.examples import UrlFinder, guesses, sample_of
-from wildfilter.engine.proving.lists import lists_in
 from wildfilter.engine.proving.prover import EditProver, Undecided
 from wildfilter.engine.proving.shapes import shape
+from wildfilter.engine.proving.site_lists import lists_in
 from wildfilter.engine.rewriting.logic import disjuncts, push_not
 from wildfilter.model.document import Document
 from wildfilter.model.host_names import is_public_suffix, looks_like_host

@@ -8,8 +8,8 @@ from wildfilter.api.filter import Filter, documents_of
 from wildfilter.api.loading import filter_of, filter_with_sizes
 from wildfilter.base.errors import WildfilterError
 from wildfilter.engine.explaining.explanation import Explanation
+from wildfilter.formats.documents import read_path
 from wildfilter.formats.project.reader import choose, tasks_in
-from wildfilter.formats.reading import read_path
 from wildfilter.formats.registry import NO_NORMALIZE, PROJECT
 from wildfilter.model.document import Document, raise_errors
 

@@ -10,7 +10,7 @@ from typing import IO, Any, NoReturn
 
 from wildfilter.api.filter import Filter, node_of
 from wildfilter.api.loading import normalising
-from wildfilter.api.reading import open_input
+from wildfilter.api.url_lists import open_input
 from wildfilter.base.errors import MatchTimeout, WildfilterError
 from wildfilter.base.files import opened, replacing
 from wildfilter.base.locking import locked
@@ -29,9 +29,9 @@ from wildfilter.formats.nutch.injector import (
 from wildfilter.formats.nutch.seed_list import Seed, injected_files, read_seed, remarks_on
 from wildfilter.model.normaliser import normalisers_in
 from wildfilter.urllists.blocks import Problem, blocks_of
-from wildfilter.urllists.entries import Batch, Report
 from wildfilter.urllists.kinds import batches_of, detect_kind, kind_of
 from wildfilter.urllists.layout import Layout
+from wildfilter.urllists.records import Batch, Report
 from wildfilter.urllists.sniffing import DOUBTFUL
 from wildfilter.urllists.validity import is_url_alone
 

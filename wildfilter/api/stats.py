@@ -12,7 +12,7 @@ from wildfilter.base.wording import and_more
 from wildfilter.engine.matching.compiler import compile_matcher
 from wildfilter.engine.matching.hits import compile_hits, seconds_per_url, targets_of
 from wildfilter.model.nodes import Node
-from wildfilter.urllists.entries import Batch, Report
+from wildfilter.urllists.records import Batch, Report
 from wildfilter.urllists.tally import tally
 
 _ACCEPTED = -1  # the key that counts accepted URLs; the other keys number the targets

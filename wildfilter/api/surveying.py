@@ -8,13 +8,13 @@ from typing import Any
 from wildfilter.api.filter import Filter
 from wildfilter.api.loading import parse
 from wildfilter.base.source import plural
-from wildfilter.mining.evidence import grouped, link_of
-from wildfilter.mining.rules import Suggestion, propose
-from wildfilter.mining.sample import sample_of
-from wildfilter.mining.tables import Tables, tables_of
 from wildfilter.model.urls import host
+from wildfilter.surveying.breakdown import Tables, tables_of
+from wildfilter.surveying.evidence import grouped, link_of
+from wildfilter.surveying.sample import sample_of
+from wildfilter.surveying.suggestions import Suggestion, propose
 from wildfilter.urllists.blocks import Problem
-from wildfilter.urllists.entries import Batch, Report
+from wildfilter.urllists.records import Batch, Report
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,38 +12,29 @@ from wildfilter.api.expressions import expression_of, whole_document
 from wildfilter.api.filter import Filter, documents_of, node_of
 from wildfilter.api.loading import filter_of
 from wildfilter.api.translation import left_out_notes, size_notes
-from wildfilter.base.edits import Edit, edited, replace_span
+from wildfilter.base.edits import TextEdit, edited, replace_span
 from wildfilter.base.errors import Inexpressible, TranslationError
 from wildfilter.base.source import Source, Span
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.coverage import DeadRule, without_dead_rules
 from wildfilter.engine.proving.examples import UrlFinder
-from wildfilter.engine.proving.lists import copy_notes
+from wildfilter.engine.proving.site_lists import copy_notes
 from wildfilter.engine.rewriting.portable import assumptions_of, restated
-from wildfilter.engine.rewriting.rules import merge_lists
+from wildfilter.engine.rewriting.rule_lists import merge_lists
 from wildfilter.formats.base import WriteOptions
+from wildfilter.formats.documents import read_text, with_edits
 from wildfilter.formats.expression.writer import as_expression
-from wildfilter.formats.reading import read_text, with_edits
 from wildfilter.formats.registry import EXPRESSION
 from wildfilter.formats.writing import write
 from wildfilter.language.printer import print_expression
-from wildfilter.linting.rewrites.effects import Effect, History, effects_of
-from wildfilter.linting.rewrites.steps import RewriteStep, steps_for, with_rivals_kept
+from wildfilter.linting.tidying.effects import Effect, History, effects_of
+from wildfilter.linting.tidying.steps import RewriteStep, steps_for, with_rivals_kept
+from wildfilter.model import nodes
 from wildfilter.model.comments import comments_for
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import (
-    And,
-    Node,
-    Operand,
-    Or,
-    any_of,
-    described,
-    map_operands,
-    nodes_in,
-    operands_in,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.terms import escaped
-from wildfilter.urllists.entries import Batch, Report
+from wildfilter.urllists.records import Batch, Report
 from wildfilter.urllists.tally import tally
 
 _JUST_OR = re.compile(r"\s+or\s+", re.IGNORECASE)
@@ -106,7 +97,7 @@ def tidy(scope: Filter, *, folder: Path | None = None, steps: int = budgets.SEAR
     notes += [*size_notes(document), *left_out_notes(documents_of(scope))]
     if name := document.chosen.name:
         notes.append(f"this is the filter for {name} only")
-    holds_on = described(assumptions_of(node_of(scope))) or None
+    holds_on = nodes.described(assumptions_of(node_of(scope))) or None
     return Tidying(text, result, changes, tuple(dead), holds_on, tuple(notes), history)
 
 
@@ -172,7 +163,7 @@ def _text_for(document: Document, folder: Path | None) -> str:
     return text if text.endswith(("\n", "\r")) else text + source.line_end
 
 
-def _respelt(steps: Sequence[RewriteStep]) -> Iterator[Edit]:
+def _respelt(steps: Sequence[RewriteStep]) -> Iterator[TextEdit]:
     """Yield the edits that put the steps' results in place of the operands that they rewrote."""
     original = steps[0].before
     now: dict[Span, Node] = {}
@@ -181,40 +172,42 @@ def _respelt(steps: Sequence[RewriteStep]) -> Iterator[Edit]:
             now[old.span] = _substituted(now.get(old.span, old), old, new)
     joined = _joined_to_previous(original, now)
     runs: list[list[Span]] = []
-    for span in (operand.span for operand in operands_in(original) if operand.span in now):
+    for span in (operand.span for operand in nodes.operands_in(original) if operand.span in now):
         if span in joined:
             runs[-1].append(span)
         else:
             runs.append([span])
     for run in runs:
-        node = any_of(merge_lists([now[span] for span in run]))
+        node = nodes.any_of(merge_lists([now[span] for span in run]))
         text = print_expression(node)
-        if len(run) == 1 and isinstance(node, And | Or):
+        if len(run) == 1 and isinstance(node, nodes.And | nodes.Or):
             text = f"({text})"
         yield replace_span(run[0].through(run[-1]), text.replace("\n", run[0].source.line_end))
 
 
-def _substituted(node: Node, old: Operand, new: Node) -> Node:
-    return map_operands(node, lambda operand: new if operand == old else operand)
+def _substituted(node: Node, old: nodes.Operand, new: Node) -> Node:
+    return nodes.map_operands(node, lambda operand: new if operand == old else operand)
 
 
 def _joined_to_previous(node: Node, rewritten: dict[Span, Node]) -> set[Span]:
     """Find the rewritten operands that follow another after only `or`, so may share a list."""
     joined = set()
-    for group in nodes_in(node):
-        for left, right in pairwise(group.children if isinstance(group, Or) else ()):
-            is_pair = all(isinstance(n, Operand) and n.span in rewritten for n in (left, right))
+    for group in nodes.nodes_in(node):
+        for left, right in pairwise(group.children if isinstance(group, nodes.Or) else ()):
+            is_pair = all(
+                isinstance(n, nodes.Operand) and n.span in rewritten for n in (left, right)
+            )
             gap = left.span.source.text[left.span.stop : right.span.start]
             if is_pair and _JUST_OR.fullmatch(gap):
                 joined.add(right.span)
     return joined
 
 
-def _moved_lists(document: Document, folder: Path | None) -> Iterator[Edit]:
+def _moved_lists(document: Document, folder: Path | None) -> Iterator[TextEdit]:
     """Respell each `site:@FILE` as seen from the folder in which the text will be saved."""
     if folder is None or document.folder is None or folder.resolve() == document.folder.resolve():
         return
-    for operand in operands_in(document.node):
+    for operand in nodes.operands_in(document.node):
         for item in operand.span.matches(_LIST_FILE) if operand.span.text[:5] == "site:" else ():
             name = re.sub(r"\\(.)", r"\1", item.text[1:])
             is_comment = any(each.start <= item.start < each.stop for each in document.comments)

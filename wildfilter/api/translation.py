@@ -9,10 +9,10 @@ from typing import Any
 from wildfilter.base.errors import Obstacle, TranslationError, WildfilterError
 from wildfilter.base.source import Source, printable
 from wildfilter.engine.proving.comparison import compare_nodes
-from wildfilter.engine.proving.lists import copy_notes
+from wildfilter.engine.proving.site_lists import copy_notes
 from wildfilter.engine.rewriting.short_forms import with_terms
 from wildfilter.formats.base import WriteOptions, Writing
-from wildfilter.formats.reading import read_text
+from wildfilter.formats.documents import read_text
 from wildfilter.formats.registry import Format, writable
 from wildfilter.formats.writing import write
 from wildfilter.model.blocklists.site_list import size_of

@@ -10,7 +10,7 @@ from wildfilter.base.source import Source, Span
 
 
 @dataclass(frozen=True, slots=True, order=True)
-class Edit:
+class TextEdit:
     """In the source of this name, `text` takes the place of the characters `start` to `stop`."""
 
     source: str
@@ -19,15 +19,15 @@ class Edit:
     text: str
 
 
-def replace_span(span: Span, text: str) -> Edit:
+def replace_span(span: Span, text: str) -> TextEdit:
     """Build the edit that puts the text in the span's place, with the source's line ends."""
     if not span.is_written:
         raise WildfilterError(f"{span}: what the format implies cannot be edited")
     text = re.sub(r"\r\n?|\n", span.source.line_end, text)
-    return Edit(span.source.name, span.start, span.stop, text)
+    return TextEdit(span.source.name, span.start, span.stop, text)
 
 
-def respell(span: Span, text: str) -> tuple[Edit, ...]:
+def respell(span: Span, text: str) -> tuple[TextEdit, ...]:
     """Build the edits that give the span this text, escaped as its place demands.
 
     Only the characters that differ are touched, so the author's own escapes stay. There are no
@@ -44,7 +44,7 @@ def respell(span: Span, text: str) -> tuple[Edit, ...]:
     return tuple(edits)
 
 
-def edited(source: Source, edits: Iterable[Edit]) -> str:
+def edited(source: Source, edits: Iterable[TextEdit]) -> str:
     """Return the text after the edits that name this source. They may not overlap."""
     own = dict.fromkeys(edit for edit in edits if edit.source == source.name)
     pieces, done = [], 0
@@ -58,7 +58,7 @@ def edited(source: Source, edits: Iterable[Edit]) -> str:
     return "".join(pieces) + source.text[done:]
 
 
-def shifted(span: Span, edits: Iterable[Edit]) -> tuple[int, int]:
+def shifted(span: Span, edits: Iterable[TextEdit]) -> tuple[int, int]:
     """Return the span's start and stop after the edits, with what is inserted at its ends."""
     start, stop = span.start, span.stop
     for edit in edits:

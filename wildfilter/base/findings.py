@@ -5,7 +5,7 @@ from typing import Any
 
 from wildfilter.base.codes import CODES, Code
 from wildfilter.base.codes import Severity as Severity
-from wildfilter.base.edits import Edit, respell
+from wildfilter.base.edits import TextEdit, respell
 from wildfilter.base.source import Span, printable
 
 #: A source's name, a line and a column.
@@ -20,7 +20,7 @@ class Autofix:
 
     summary: str
     span: Span  # the text that they change
-    edits: tuple[Edit, ...]
+    edits: tuple[TextEdit, ...]
     #: The text of an operand or a comment that the edited document must have.
     text: str | None = None
     #: Whether it changes the order of the rules, which is never a safe fix.

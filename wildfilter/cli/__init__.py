@@ -1,4 +1,4 @@
-"""The command line: one module for each command."""
+"""The command line: its entry point, and how errors become exit statuses."""
 
 import atexit
 import gc
@@ -75,7 +75,7 @@ class _OnDemand(Mapping[str, click.Command]):
     def __getitem__(self, name: str) -> click.Command:
         if name not in _COMMANDS:
             raise KeyError(name)
-        command: click.Command = import_module(f"wildfilter.cli.{name}").command
+        command: click.Command = import_module(f"wildfilter.cli.commands.{name}").command
         return command
 
     def __iter__(self) -> Iterator[str]:

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from wildfilter.api.reading import input_files
+from wildfilter.api.url_lists import input_files
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import descriptor_of
 from wildfilter.base.source import printable

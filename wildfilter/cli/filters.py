@@ -15,7 +15,7 @@ from wildfilter.base.wording import and_more
 from wildfilter.cli.clashes import STDIN, check_clashes
 from wildfilter.cli.options import FilterOptions
 from wildfilter.cli.terminal import say
-from wildfilter.formats.reading import named_format, read_path, read_text
+from wildfilter.formats.documents import named_format, read_path, read_text
 from wildfilter.formats.registry import EXPRESSION, Format, readable
 from wildfilter.model.document import Document, raise_errors
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from wildfilter.api.reading import input_files, read_files
+from wildfilter.api.url_lists import input_files, read_files
 from wildfilter.base.progress import no_progress
 from wildfilter.base.source import plural
 from wildfilter.cli.clashes import check_clashes
@@ -15,8 +15,8 @@ from wildfilter.cli.options import Command
 from wildfilter.cli.output import progress_bar
 from wildfilter.cli.terminal import Exit, say
 from wildfilter.urllists.blocks import Note, Problem
-from wildfilter.urllists.entries import Batch
 from wildfilter.urllists.layout import KINDS, Layout
+from wildfilter.urllists.records import Batch
 
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Use N processes."

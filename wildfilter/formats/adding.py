@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import indent
 
-from wildfilter.base.edits import Edit
+from wildfilter.base.edits import TextEdit
 from wildfilter.base.errors import Inexpressible, TranslationError
 from wildfilter.base.source import BOM, printable
 from wildfilter.engine.rewriting.logic import as_boolean, disjuncts, push_not
 from wildfilter.engine.rewriting.portable import portable
-from wildfilter.engine.rewriting.rules import with_sites_joined
+from wildfilter.engine.rewriting.rule_lists import with_sites_joined
 from wildfilter.formats.base import WriteOptions
 from wildfilter.formats.expression.clause import clause, seen_from
 from wildfilter.formats.registry import EXPRESSION, FORMATS, function_named
@@ -56,10 +56,10 @@ class Addition:
 
 
 #: Gives the edits, or raises TranslationError. Its caller proves the result.
-Adder = Callable[[Document, Addition], list[Edit]]
+Adder = Callable[[Document, Addition], list[TextEdit]]
 
 
-def edits_for(document: Document, addition: Addition) -> list[Edit]:
+def edits_for(document: Document, addition: Addition) -> list[TextEdit]:
     format = FORMATS[document.format]
     if not format.add:
         raise _by_hand(document, addition)

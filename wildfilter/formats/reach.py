@@ -12,23 +12,11 @@ from wildfilter.engine.proving.shapes import shape
 from wildfilter.engine.rewriting.logic import as_boolean, push_not, start_of
 from wildfilter.engine.rewriting.portable import assumptions_of
 from wildfilter.formats.registry import EXPRESSION, Format
-from wildfilter.model import urls
+from wildfilter.model import nodes, urls
 from wildfilter.model.blocklists.site_list import size_of
 from wildfilter.model.document import Document, Reach
 from wildfilter.model.host_names import hosts_in
-from wildfilter.model.nodes import (
-    HOST,
-    And,
-    Const,
-    Node,
-    Not,
-    Operand,
-    Or,
-    Site,
-    glob,
-    map_operands,
-    operands_in,
-)
+from wildfilter.model.nodes import Node
 
 _WEB = shape(r"^https?://[a-z0-9.-]+(?::[0-9]+)?/")
 #: These stand for the hosts that no filter names. They share no letter, so that no pattern fits
@@ -92,14 +80,14 @@ def _is_stated(reach: Reach, node: Node) -> bool:
 
     def names_hosts(part: Node) -> bool:
         match part:
-            case And(children):
+            case nodes.And(children):
                 return any(map(names_hosts, children))
-            case Or(children):
+            case nodes.Or(children):
                 return all(map(names_hosts, children))
-            case Operand() if part.span.source not in reach.sources:
-                is_named = isinstance(part.test, Site) or re.search("://.+/", start_of(part))
+            case nodes.Operand() if part.span.source not in reach.sources:
+                is_named = isinstance(part.test, nodes.Site) or re.search("://.+/", start_of(part))
                 return bool(is_named) or prover.find(part, assumptions=[_UNNAMED_SITE]) is None
-        return part == Const(False)
+        return part == nodes.Const(False)
 
     try:
         if names_hosts(push_not(as_boolean(node))):
@@ -118,21 +106,30 @@ def _takes_unnamed_pages(node: Node) -> bool:
     if takes_any_host(node):
         return True
     limits = [_UNNAMED_PAGE, *assumptions_of(node)]
-    rest = map_operands(node, lambda each: Const(False) if _has_host_name(each) else each)
-    is_long = sum(size_of(each.test) for each in operands_in(node)) > _MAX_TO_PROVE
+    rest = nodes.map_operands(
+        node, lambda each: nodes.Const(False) if _has_host_name(each) else each
+    )
+    is_long = sum(size_of(each.test) for each in nodes.operands_in(node)) > _MAX_TO_PROVE
     for attempt in [rest] if is_long else [node, rest]:
         with suppress(Undecided):
             return Prover(budgets.EXAMPLE).find(attempt, assumptions=limits) is not None
     return True
 
 
-def _has_host_name(operand: Operand) -> bool:
+def _has_host_name(operand: nodes.Operand) -> bool:
     written = operand.span.text.replace("\\", "").lower()
-    return isinstance(operand.test, Site) or any(hosts_in(written))
+    return isinstance(operand.test, nodes.Site) or any(hosts_in(written))
 
 
 def _has_one_host(node: Node, prover: Prover) -> bool:
     limits = [_WEB, *assumptions_of(node)]
     if (url := prover.find(node, assumptions=limits)) is None:
         return True
-    return prover.find(node, Not(Operand(glob(urls.host(url)), HOST)), assumptions=limits) is None
+    return (
+        prover.find(
+            node,
+            nodes.Not(nodes.Operand(nodes.glob(urls.host(url)), nodes.HOST)),
+            assumptions=limits,
+        )
+        is None
+    )

@@ -14,19 +14,8 @@ from wildfilter.engine.proving.prover import Prover, Undecided, differing
 from wildfilter.engine.proving.shapes import shape
 from wildfilter.engine.rewriting.portable import restated
 from wildfilter.formats.base import Rewriting
-from wildfilter.model.nodes import (
-    And,
-    Assumption,
-    Const,
-    Ext,
-    Glob,
-    Node,
-    Operand,
-    Regex,
-    Site,
-    map_operands,
-    operands_in,
-)
+from wildfilter.model import nodes
+from wildfilter.model.nodes import Node
 
 _MAX_ORDERS = 8  # of query parameters, to rule out for one rule
 # A rule is judged by the usual URLs that it matches, if there are any. Otherwise `*b=1&a=2*` would
@@ -51,8 +40,10 @@ def check_rewritten(node: Node, crawler: Rewriting) -> None:
 
 def _obstacles(node: Node, crawler: Rewriting) -> Iterator[Obstacle]:
     portable = restated(node)
-    for operand in dict.fromkeys(operands_in(portable)):
-        if isinstance(operand.test, Site | Ext) or _matches_its_sample(operand, crawler):
+    for operand in dict.fromkeys(nodes.operands_in(portable)):
+        if isinstance(operand.test, nodes.Site | nodes.Ext) or _matches_its_sample(
+            operand, crawler
+        ):
             continue
         # An undecided rule stays: the export's assumptions still say on which URLs it is exact.
         with suppress(Undecided):
@@ -69,10 +60,10 @@ def _obstacles(node: Node, crawler: Rewriting) -> Iterator[Obstacle]:
                 yield Obstacle(operand.span, printable(reason))
 
 
-def _matches_its_sample(operand: Operand, crawler: Rewriting) -> bool:
+def _matches_its_sample(operand: nodes.Operand, crawler: Rewriting) -> bool:
     """Return whether the operand's sample survives rewriting, which spares it a proof."""
     text = sample_of(operand)
-    if isinstance(operand.test, Glob | Regex) and not _has_rewritable_part(text):
+    if isinstance(operand.test, nodes.Glob | nodes.Regex) and not _has_rewritable_part(text):
         return True
     if "&" in text:  # a wildcard before a parameter's name could make any order look sorted
         return False
@@ -80,15 +71,15 @@ def _matches_its_sample(operand: Operand, crawler: Rewriting) -> bool:
     return any(url and _is_usual(url) and evaluate(operand, url) for url in seen)
 
 
-def _lost_url(operand: Operand, node: Node, crawler: Rewriting) -> str | None:
+def _lost_url(operand: nodes.Operand, node: Node, crawler: Rewriting) -> str | None:
     """Find a URL whose verdict the operand decides, if it matches none that the crawler sees."""
     prover = Prover(budgets.EXAMPLE)
     form = next((each for each in _SHAPES if prover.find(operand, assumptions=[each])), None)
     if form is None or _can_match(operand, [form, crawler.seen], crawler, prover):
         return None
-    without = map_operands(node, lambda each: Const(False) if each == operand else each)
+    without = nodes.map_operands(node, lambda each: nodes.Const(False) if each == operand else each)
     decides = differing(node, without)
-    if evaluate(And((operand, decides)), url := sample_of(operand)) and _is_usual(url):
+    if evaluate(nodes.And((operand, decides)), url := sample_of(operand)) and _is_usual(url):
         return url  # it reads more like the rule than the prover's example
     try:
         return prover.example(operand, decides, assumptions=[form])
@@ -97,7 +88,7 @@ def _lost_url(operand: Operand, node: Node, crawler: Rewriting) -> str | None:
 
 
 def _can_match(
-    operand: Operand, limits: list[Assumption], crawler: Rewriting, prover: Prover
+    operand: nodes.Operand, limits: list[nodes.Assumption], crawler: Rewriting, prover: Prover
 ) -> bool:
     """Return whether the operand may match a URL that the crawler sees.
 
@@ -114,7 +105,7 @@ def _can_match(
     return True
 
 
-def _wrong_orders(names: list[str], crawler: Rewriting) -> list[Assumption]:
+def _wrong_orders(names: list[str], crawler: Rewriting) -> list[nodes.Assumption]:
     """Rule out each pair of neighbouring parameters that the crawler would swap."""
     return [
         shape(rf"^(?!.*\Q{first}\E(?:=.*)?&\Q{second}\E)")
@@ -123,6 +114,6 @@ def _wrong_orders(names: list[str], crawler: Rewriting) -> list[Assumption]:
     ]
 
 
-def _is_about_a_dropped_part(operand: Operand, crawler: Rewriting) -> bool:
+def _is_about_a_dropped_part(operand: nodes.Operand, crawler: Rewriting) -> bool:
     urls = (_ANY_PAGE + part for part in _DROPPED)
     return any(evaluate(operand, url) and crawler.rewrite(url) == _ANY_PAGE for url in urls)

@@ -8,24 +8,10 @@ from itertools import groupby
 from wildfilter.base.errors import ParseError, RegexError, UnsupportedRegex
 from wildfilter.base.source import Source, Span
 from wildfilter.language.block_lists import read_block_list
-from wildfilter.model import urls
+from wildfilter.model import nodes, urls
 from wildfilter.model.blocklists.ip_ranges import is_ipv6_range, looks_like_range, read_range
 from wildfilter.model.blocklists.site_list import Listing, sites, spellings
 from wildfilter.model.measures import MEASURES
-from wildfilter.model.nodes import (
-    HOST,
-    PATH,
-    QUERY,
-    URL,
-    Ext,
-    Operand,
-    Origin,
-    Piece,
-    Regex,
-    SiteEntry,
-    Wild,
-    glob,
-)
 from wildfilter.model.reading import Reading
 from wildfilter.model.terms import bound, query_has
 from wildfilter.model.urls import is_extension, is_site_name
@@ -40,7 +26,7 @@ _QUERY_HAS = re.compile(rf"query{_GAP}has{_GAP}", re.IGNORECASE)
 _PIECE = re.compile(r"\\(.)|([*?])|([^\\*?]+)", re.DOTALL)
 _ESCAPE = re.compile(r"\\(.)")
 _ITEM = re.compile(r"(?:^|,(?P<gap>(?:\s|#[^\r\n]*+)*+))(?P<item>(?:[^,\\]+|\\.)*+)")
-_WILDCARDS = {"?": Wild.ONE, "*": Wild.RUN}
+_WILDCARDS = {"?": nodes.Wild.ONE, "*": nodes.Wild.RUN}
 _MAX_DIGITS = 9
 
 
@@ -54,9 +40,9 @@ class _Written:
     reading: Reading
 
 
-def read_operand(span: Span, reading: Reading) -> Operand:
+def read_operand(span: Span, reading: Reading) -> nodes.Operand:
     """Read a pattern or a term, other than a comparison."""
-    read: Callable[[_Written], Operand] = _pattern
+    read: Callable[[_Written], nodes.Operand] = _pattern
     rest = span
     if found := _QUERY_HAS.match(span.text):
         reading.comments += span.part(0, found.end()).matches(COMMENT)
@@ -75,7 +61,7 @@ def read_operand(span: Span, reading: Reading) -> Operand:
     return read(_Written(span, value, ignore_case, reading))
 
 
-def read_measure(span: Span, reading: Reading) -> Operand:
+def read_measure(span: Span, reading: Reading) -> nodes.Operand:
     """Read a comparison such as `depth > 8`."""
     reading.comments += span.matches(COMMENT)
     name, comparison, number = re.findall(r"[A-Za-z]+|[<>]=?|[0-9]+", COMMENT.sub("", span.text))
@@ -99,7 +85,7 @@ class InvalidRegex(UnreadableRegex):
     """A regex in a filter is invalid: its own engine refuses it too."""
 
 
-def read_regex(span: Span, ignore_case: bool = False, syntax: str = "java") -> Regex:
+def read_regex(span: Span, ignore_case: bool = False, syntax: str = "java") -> nodes.Regex:
     """Read a regex in the syntax of "java", "javascript", "python", "posix" or "pcre".
 
     Raises InvalidRegex if its own engine refuses it, and UnreadableRegex if it is unsupported.
@@ -107,7 +93,7 @@ def read_regex(span: Span, ignore_case: bool = False, syntax: str = "java") -> R
     java = f"(?i){span.text}" if ignore_case else span.text
     try:
         if syntax == "java":
-            return Regex(read_java(span.text, ignore_case), java, span.text)
+            return nodes.Regex(read_java(span.text, ignore_case), java, span.text)
         tree = read_syntax(span.text, syntax, ignore_case)
     except RegexError as error:
         raise regex_error(error, span) from error
@@ -115,7 +101,7 @@ def read_regex(span: Span, ignore_case: bool = False, syntax: str = "java") -> R
         is_java_too = read_java(java) == tree
     except RegexError:
         is_java_too = False
-    return Regex(tree, java if is_java_too else None, span.text)
+    return nodes.Regex(tree, java if is_java_too else None, span.text)
 
 
 def regex_error(error: RegexError, span: Span) -> ParseError:
@@ -127,38 +113,44 @@ def regex_error(error: RegexError, span: Span) -> ParseError:
     return InvalidRegex(f"invalid regex: {error}", place, hint)
 
 
-def _pattern(written: _Written) -> Operand:
-    return Operand(glob(_pieces(written.value.text), written.ignore_case), URL, written.whole)
+def _pattern(written: _Written) -> nodes.Operand:
+    return nodes.Operand(
+        nodes.glob(_pieces(written.value.text), written.ignore_case), nodes.URL, written.whole
+    )
 
 
-def _host(written: _Written) -> Operand:
-    return Operand(glob(_pieces(urls.fold_case(written.value.text))), HOST, written.whole)
+def _host(written: _Written) -> nodes.Operand:
+    return nodes.Operand(
+        nodes.glob(_pieces(urls.fold_case(written.value.text))), nodes.HOST, written.whole
+    )
 
 
-def _path(written: _Written) -> Operand:
-    return Operand(_pattern(written).test, PATH, written.whole)
+def _path(written: _Written) -> nodes.Operand:
+    return nodes.Operand(_pattern(written).test, nodes.PATH, written.whole)
 
 
-def _query(written: _Written) -> Operand:
-    return Operand(_pattern(written).test, QUERY, written.whole)
+def _query(written: _Written) -> nodes.Operand:
+    return nodes.Operand(_pattern(written).test, nodes.QUERY, written.whole)
 
 
-def _regex(written: _Written) -> Operand:
-    return Operand(read_regex(written.value, written.ignore_case), URL, written.whole)
+def _regex(written: _Written) -> nodes.Operand:
+    return nodes.Operand(read_regex(written.value, written.ignore_case), nodes.URL, written.whole)
 
 
-def _ext(written: _Written) -> Operand:
+def _ext(written: _Written) -> nodes.Operand:
     extensions = dict.fromkeys(map(_extension, _items(written)))
-    return Operand(Ext(tuple(extensions)), PATH, written.whole)
+    return nodes.Operand(nodes.Ext(tuple(extensions)), nodes.PATH, written.whole)
 
 
-def _query_has(written: _Written) -> Operand:
-    return query_has(tuple(glob(_parameter(item), True) for item in _items(written)), written.whole)
+def _query_has(written: _Written) -> nodes.Operand:
+    return query_has(
+        tuple(nodes.glob(_parameter(item), True) for item in _items(written)), written.whole
+    )
 
 
-def _site(written: _Written) -> Operand:
+def _site(written: _Written) -> nodes.Operand:
     listings: list[Listing] = []
-    origins: list[Origin] = []
+    origins: list[nodes.Origin] = []
     for is_file, items in groupby(_items(written), lambda item: item.text.startswith("@")):
         if is_file:
             for source in (_list_file(item, written.reading) for item in items):
@@ -177,7 +169,7 @@ TERMS = {"site": _site, "ext": _ext, "host": _host, "path": _path, "query": _que
 OPENING = re.compile(rf'(?:({"|".join(TERMS)}):)?(i?")?')
 
 
-def _pieces(pattern: str) -> list[Piece]:
+def _pieces(pattern: str) -> list[nodes.Piece]:
     return [_WILDCARDS[wild] if wild else char + run for char, wild, run in _PIECE.findall(pattern)]
 
 
@@ -202,14 +194,14 @@ def _extension(item: Span) -> str:
     return ascii_lower(extension)
 
 
-def _parameter(item: Span) -> list[Piece]:
+def _parameter(item: Span) -> list[nodes.Piece]:
     if found := re.search("[=&#]", item.text):
         hint = "give the name alone; to test a value, write a pattern such as query:*sort=price*"
         raise ParseError(f"a parameter's name cannot hold '{found[0]}'", item, hint)
     return _pieces(item.text)
 
 
-def _site_entry(item: Span) -> SiteEntry:
+def _site_entry(item: Span) -> nodes.SiteEntry:
     """Read a name or an IPv4 range, and the path, which is empty for the whole site."""
     if looks_like_range(item.text) or is_ipv6_range(item.text):
         try:

@@ -8,36 +8,17 @@ from itertools import pairwise
 from wildfilter.base.errors import Inexpressible
 from wildfilter.base.limits import MAX_NESTING
 from wildfilter.language.operands import OPENING
+from wildfilter.model import nodes
 from wildfilter.model.as_regex import url_tree
 from wildfilter.model.blocklists.site_list import SiteList, written_sites
-from wildfilter.model.nodes import (
-    HOST,
-    PATH,
-    QUERY,
-    URL,
-    And,
-    Const,
-    Ext,
-    Glob,
-    Node,
-    Not,
-    Operand,
-    Or,
-    Regex,
-    Site,
-    Term,
-    Wild,
-    any_of,
-    glob,
-    height,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.urls import name_spellings
 from wildfilter.regexes.charset import has_no_controls
 from wildfilter.regexes.dialects.writer import JAVA, write
 from wildfilter.regexes.simplify import harden
 
 _WIDTH = 88
-_PREFIXES = {URL: "", HOST: "host:", PATH: "path:", QUERY: "query:"}
+_PREFIXES = {nodes.URL: "", nodes.HOST: "host:", nodes.PATH: "path:", nodes.QUERY: "query:"}
 _OPERATORS = ("and", "or", "not")
 _NEEDS_QUOTES = re.compile(r'[\s()"]|^#|^$|^(?i:and|or|not)$')
 _QUOTABLE = re.compile(r'(?:[^"\\\x00\r\n\ud800-\udfff]|\\[^\x00\r\n\ud800-\udfff])*+')
@@ -68,25 +49,27 @@ def print_expression(node: Node, margins: Iterable[Margin] = ()) -> str:
 
 def _block(node: Node, depth: int, margins: Iterator[Margin]) -> _Block:
     match node:
-        case Const(value):
+        case nodes.Const(value):
             return _Block(["*" if value else "not *"], Margin())
-        case Operand(SiteList(has_exceptions=True) as listed):
+        case nodes.Operand(SiteList(has_exceptions=True) as listed):
             block = _grouped(listed.without_exceptions(node.span), depth, iter(()), wanted=True)
             return replace(block, margin=next(margins, block.margin))
-        case Operand(Site(names)) if lone := _in_one_spelling(names):
+        case nodes.Operand(nodes.Site(names)) if lone := _in_one_spelling(names):
             block = _grouped(_as_hosts(names, lone), depth, iter(()), wanted=True)
             return replace(block, margin=next(margins, block.margin))
-        case Operand():
+        case nodes.Operand():
             return _Block(_spell(node), next(margins, Margin()))
-        case Not(child):
-            return _after("not", _grouped(child, depth, margins, isinstance(child, And | Or)))
-        case And(children) | Or(children):
-            word = "and" if isinstance(node, And) else "or"
+        case nodes.Not(child):
+            return _after(
+                "not", _grouped(child, depth, margins, isinstance(child, nodes.And | nodes.Or))
+            )
+        case nodes.And(children) | nodes.Or(children):
+            word = "and" if isinstance(node, nodes.And) else "or"
             blocks: list[_Block] = []
             for child in children:
                 # `a or (b and c)` needs no parentheses, but reads better with them.
-                wanted = isinstance(child, Or) or (
-                    isinstance(child, And) and _has_room(child, depth)
+                wanted = isinstance(child, nodes.Or) or (
+                    isinstance(child, nodes.And) and _has_room(child, depth)
                 )
                 block = _grouped(child, depth, margins, wanted)
                 blocks.append(_after(word, block) if blocks else block)
@@ -102,15 +85,21 @@ def _in_one_spelling(names: tuple[str, ...]) -> list[str]:
 
 def _as_hosts(names: tuple[str, ...], lone: list[str]) -> Node:
     """Restate `site:` with `host:` patterns for the names that must match in one spelling only."""
-    patterns = [each for name in lone for each in (glob([name]), glob([Wild.RUN, ".", name]))]
-    hosts = [Operand(pattern, HOST) for pattern in patterns]
+    patterns = [
+        each
+        for name in lone
+        for each in (nodes.glob([name]), nodes.glob([nodes.Wild.RUN, ".", name]))
+    ]
+    hosts = [nodes.Operand(pattern, nodes.HOST) for pattern in patterns]
     excluded = set(lone)
     others = tuple(name for name in names if name not in excluded)
-    return any_of([Operand(Site(others), HOST), *hosts] if others else hosts)
+    return nodes.any_of(
+        [nodes.Operand(nodes.Site(others), nodes.HOST), *hosts] if others else hosts
+    )
 
 
-def _has_room(node: And, depth: int) -> bool:
-    return depth < 10 and height(node) < 20
+def _has_room(node: nodes.And, depth: int) -> bool:
+    return depth < 10 and nodes.height(node) < 20
 
 
 def _after(word: str, block: _Block) -> _Block:
@@ -159,20 +148,20 @@ def _joined(blocks: list[_Block], width: int) -> _Block:
     return _Block(lines, replace(first, after=last.after), has_margins)
 
 
-def _spell(operand: Operand) -> list[str]:
+def _spell(operand: nodes.Operand) -> list[str]:
     """Print an operand on one line, or on several if it is a long list."""
     match operand.test:
-        case Site(()):
+        case nodes.Site(()):
             return ["not *"]
-        case Site(names):
+        case nodes.Site(names):
             return _listed("site:", written_sites([(name, "") for name in names]))
-        case Term() as term:
+        case nodes.Term() as term:
             return _listed(*term.spelling())
-        case Ext(extensions):
+        case nodes.Ext(extensions):
             return _listed("ext:", list(extensions))
-        case Glob() as pattern if operand.view in _PREFIXES and _is_printable(pattern):
+        case nodes.Glob() as pattern if operand.view in _PREFIXES and _is_printable(pattern):
             return [_pattern(pattern, _PREFIXES[operand.view])]
-        case Regex(java=str(java)) if operand.view == URL and _QUOTABLE.fullmatch(java):
+        case nodes.Regex(java=str(java)) if operand.view == nodes.URL and _QUOTABLE.fullmatch(java):
             return [f're:"{java}"']
     return ['re:"{}"'.format(write(harden(url_tree(operand)), JAVA).replace('"', r"\""))]
 
@@ -192,16 +181,16 @@ def _listed(prefix: str, items: list[str]) -> list[str]:
     return lines
 
 
-def _is_printable(pattern: Glob) -> bool:
+def _is_printable(pattern: nodes.Glob) -> bool:
     literal = "".join(piece for piece in pattern.pieces if isinstance(piece, str))
     return has_no_controls(literal)
 
 
-def _pattern(pattern: Glob, prefix: str) -> str:
+def _pattern(pattern: nodes.Glob, prefix: str) -> str:
     body = "".join(
         re.sub(r'[\\*?"]', r"\\\g<0>", piece)
         if isinstance(piece, str)
-        else ("?" if piece is Wild.ONE else "*")
+        else ("?" if piece is nodes.Wild.ONE else "*")
         for piece in pattern.pieces
     )
     opening = OPENING.match(body)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from wildfilter.base.edits import Edit
+from wildfilter.base.edits import TextEdit
 from wildfilter.base.findings import Autofix, Finding
 from wildfilter.engine.proving.prover import EditProver, Undecided
 from wildfilter.model.document import Document
@@ -50,7 +50,7 @@ def batches(fixes: Iterable[Proposal]) -> list[list[Proposal]]:
     return groups
 
 
-def edits_of(fixes: Iterable[Proposal]) -> list[Edit]:
+def edits_of(fixes: Iterable[Proposal]) -> list[TextEdit]:
     return [edit for each in fixes for edit in each.autofix.edits]
 
 

@@ -13,20 +13,8 @@ from wildfilter.engine.proving.examples import UrlFinder, sample_of
 from wildfilter.engine.proving.probing import matches
 from wildfilter.engine.proving.prover import Undecided
 from wildfilter.model.nodes import URL, Operand, Regex
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import NO_CONTROLS
-from wildfilter.regexes.tree import (
-    ANY,
-    DOT,
-    END_OR_FINAL_NEWLINE,
-    Anchor,
-    Backref,
-    Chars,
-    Group,
-    Text,
-    Tree,
-    contains,
-    transform,
-)
 
 
 @dataclass(slots=True)
@@ -72,10 +60,10 @@ class Pattern:
         return (test.written or test.java or "") if isinstance(test, Regex) else ""
 
     @cached_property
-    def tree(self) -> Tree | None:
+    def tree(self) -> rx.Tree | None:
         """The written regex without its groups. None if it has backreferences, which need them."""
         test = self.operand.test
-        if not (isinstance(test, Regex) and self.regex) or contains(test.tree, Backref):
+        if not (isinstance(test, Regex) and self.regex) or rx.contains(test.tree, rx.Backref):
             return None
         return without_groups(test.tree)
 
@@ -100,16 +88,16 @@ class Pattern:
         return rewrite(self.span, self.span.text.replace(self.regex, regex, 1))
 
 
-def without_groups(tree: Tree) -> Tree:
+def without_groups(tree: rx.Tree) -> rx.Tree:
     """Remove the groups, and use Java's `.` and `$`. Other syntaxes differ only at line breaks."""
 
-    def simplified(node: Tree) -> Tree:
-        if isinstance(node, Group):
+    def simplified(node: rx.Tree) -> rx.Tree:
+        if isinstance(node, rx.Group):
             return node.body
-        if isinstance(node, Text) or node == DOT:
+        if isinstance(node, rx.Text) or node == rx.DOT:
             return node
-        if isinstance(node, Chars) and node != ANY and node.members >= NO_CONTROLS:
-            return DOT
-        return Anchor.LINE_END if node in (Anchor.END, END_OR_FINAL_NEWLINE) else node
+        if isinstance(node, rx.Chars) and node != rx.ANY and node.members >= NO_CONTROLS:
+            return rx.DOT
+        return rx.Anchor.LINE_END if node in (rx.Anchor.END, rx.END_OR_FINAL_NEWLINE) else node
 
-    return transform(tree, simplified)
+    return rx.transform(tree, simplified)

@@ -12,17 +12,9 @@ from wildfilter.engine.proving.probing import verdicts_of
 from wildfilter.linting.checks import backtracking, constants, hosts, logic, regexes, wildcards
 from wildfilter.linting.checks.rules import rule_findings
 from wildfilter.linting.context import Context, Pattern
+from wildfilter.model import nodes
 from wildfilter.model.document import Document, NamedFilter
-from wildfilter.model.nodes import (
-    FirstMatch,
-    Node,
-    Not,
-    Operand,
-    Or,
-    children_of,
-    nodes_in,
-    operands_in,
-)
+from wildfilter.model.nodes import Node
 
 #: The checks that look at one operand. Each module lists its own.
 PATTERN_CHECKS: tuple[Callable[[Pattern], Finding | None], ...] = (
@@ -61,16 +53,16 @@ def lint_node(
 
 def _operands(
     node: Node, is_accepting: bool = True, is_in_rule: bool = False
-) -> Iterator[tuple[Operand, bool, bool]]:
+) -> Iterator[tuple[nodes.Operand, bool, bool]]:
     """Yield each written operand, whether a match counts for a URL, and whether it is in a rule."""
-    if isinstance(node, Operand) and node.span.is_written:
+    if isinstance(node, nodes.Operand) and node.span.is_written:
         yield node, is_accepting, is_in_rule
-    elif isinstance(node, FirstMatch):
+    elif isinstance(node, nodes.FirstMatch):
         for rule in node.rules:
             yield from _operands(rule.when, is_accepting == rule.accept, True)
     else:
-        for child in children_of(node):
-            yield from _operands(child, is_accepting != isinstance(node, Not), is_in_rule)
+        for child in nodes.children_of(node):
+            yield from _operands(child, is_accepting != isinstance(node, nodes.Not), is_in_rule)
 
 
 def _pattern_findings(context: Context, filters: list[NamedFilter]) -> Iterator[Finding]:
@@ -79,11 +71,11 @@ def _pattern_findings(context: Context, filters: list[NamedFilter]) -> Iterator[
     for each in filters:
         context.finder.use_normalisers_of(each.node)
         accepts = verdicts_of(each.node)
-        for node in nodes_in(each.node):
-            if isinstance(node, FirstMatch):
+        for node in nodes.nodes_in(each.node):
+            if isinstance(node, nodes.FirstMatch):
                 with context.checking(node.span):
                     yield from hosts.any_host(node, accepts)
-            elif isinstance(node, Or):
+            elif isinstance(node, nodes.Or):
                 with context.checking(node.span):
                     yield from logic.precedence(context.finder, node)
         for operand, is_accepting, is_in_rule in _operands(each.node):
@@ -114,8 +106,8 @@ def _structural_findings(
         context.finder.use_normalisers_of(each.node)
         has_constant = bool(constant and constant & _positions_in(each.node))
         findings = [] if has_constant else list(logic.logic_findings(context, each.node))
-        for node in nodes_in(each.node):
-            if isinstance(node, FirstMatch):
+        for node in nodes.nodes_in(each.node):
+            if isinstance(node, nodes.FirstMatch):
                 if id(node) not in by_list:
                     by_list[id(node)] = _list_findings(context, node, known)
                 findings += by_list[id(node)]
@@ -123,7 +115,9 @@ def _structural_findings(
     return results
 
 
-def _list_findings(context: Context, listing: FirstMatch, known: list[Finding]) -> list[Finding]:
+def _list_findings(
+    context: Context, listing: nodes.FirstMatch, known: list[Finding]
+) -> list[Finding]:
     findings, source = list(rule_findings(context, listing)), listing.span.source
     has_error = any(f.source == source.name and f.severity == "error" for f in known + findings)
     has_no_file = not listing.rules and source.path is None
@@ -138,8 +132,13 @@ def _list_findings(context: Context, listing: FirstMatch, known: list[Finding]) 
 
 
 def _positions_in(node: Node) -> set[Position]:
-    spans = [operand.span for operand in operands_in(node)]
-    spans += (r.span for each in nodes_in(node) if isinstance(each, FirstMatch) for r in each.rules)
+    spans = [operand.span for operand in nodes.operands_in(node)]
+    spans += (
+        r.span
+        for each in nodes.nodes_in(node)
+        if isinstance(each, nodes.FirstMatch)
+        for r in each.rules
+    )
     return {position_of(span) for span in spans if span.is_written}
 
 

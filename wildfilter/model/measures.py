@@ -9,25 +9,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from wildfilter.model.nodes import PATH, QUERY, URL, Regex, Test, View
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import chars
-from wildfilter.regexes.tree import (
-    ANY,
-    ANY_RUN,
-    EMPTY,
-    Anchor,
-    Atomic,
-    Backref,
-    Chars,
-    Group,
-    Look,
-    Repeat,
-    Text,
-    Tree,
-    items_of,
-    optional,
-    seq,
-    star,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,18 +20,18 @@ class Measure:
     view: View
     count: Callable[[str], int]
     #: For a number above 0: a regex that is found in the part if its count is at least that.
-    at_least: Callable[[int], Tree]
+    at_least: Callable[[int], rx.Tree]
     #: How an explanation gives the count, which takes the place of `{}`.
     remark: str
     #: The lowest count that any URL has.
-    least: int = 0
+    minimum: int = 0
 
 
 def depth_required(test: Test) -> int:
     """Return N if the test is the expansion of `depth >= N`, and otherwise 0."""
     if not isinstance(test, Regex):
         return 0
-    counts = (item.least + 1 for item in items_of(test.tree) if isinstance(item, Repeat))
+    counts = (item.minimum + 1 for item in rx.items_of(test.tree) if isinstance(item, rx.Repeat))
     return next((count for count in counts if test.tree == _has_items("/", count)), 0)
 
 
@@ -65,36 +48,42 @@ def _count_repeats(path: str) -> int:
     return max(Counter(segments).values())
 
 
-def _has_characters(number: int) -> Tree:
-    return seq(Anchor.START, _times(ANY, number))
+def _has_characters(number: int) -> rx.Tree:
+    return rx.seq(rx.Anchor.START, _times(rx.ANY, number))
 
 
-def _has_items(separator: str, number: int) -> Tree:
+def _has_items(separator: str, number: int) -> rx.Tree:
     """Match this many items. They share no character with separators, so there is one way."""
-    gap, char = Text(separator), Chars(~chars(separator))
-    item = seq(Repeat(char, 1, None), Repeat(gap, 1, None))
-    return seq(Anchor.START, star(gap), _times(item, number - 1), char)
+    gap, char = rx.Text(separator), rx.Chars(~chars(separator))
+    item = rx.seq(rx.Repeat(char, 1, None), rx.Repeat(gap, 1, None))
+    return rx.seq(rx.Anchor.START, rx.star(gap), _times(item, number - 1), char)
 
 
-def _has_repeats(number: int) -> Tree:
+def _has_repeats(number: int) -> rx.Tree:
     """Match a segment and its copies. An atomic group takes the nearest, so no others are tried."""
     if number == 1:
         return _has_items("/", 1)
-    slash, char = Text("/"), Chars(~chars("/"))
-    first = seq(optional(seq(ANY_RUN, slash)), Group(Repeat(char, 1, None), 1), Look(slash))
-    copy = seq(Repeat(ANY, 0, None, lazy=True), slash, Backref(1), Look(char, negated=True))
-    return seq(Anchor.START, first, _times(Atomic(copy), number - 1))
+    slash, char = rx.Text("/"), rx.Chars(~chars("/"))
+    first = rx.seq(
+        rx.optional(rx.seq(rx.ANY_RUN, slash)),
+        rx.Group(rx.Repeat(char, 1, None), 1),
+        rx.Look(slash),
+    )
+    copy = rx.seq(
+        rx.Repeat(rx.ANY, 0, None, lazy=True), slash, rx.Backref(1), rx.Look(char, negated=True)
+    )
+    return rx.seq(rx.Anchor.START, first, _times(rx.Atomic(copy), number - 1))
 
 
-def _times(tree: Tree, number: int) -> Tree:
+def _times(tree: rx.Tree, number: int) -> rx.Tree:
     if number == 0:
-        return EMPTY
-    return tree if number == 1 else Repeat(tree, number, number)
+        return rx.EMPTY
+    return tree if number == 1 else rx.Repeat(tree, number, number)
 
 
 MEASURES: Mapping[str, Measure] = {
     "depth": Measure(PATH, partial(_count_items, "/"), partial(_has_items, "/"), "its depth is {}"),
-    "length": Measure(URL, len, _has_characters, "its length is {}", least=1),
+    "length": Measure(URL, len, _has_characters, "its length is {}", minimum=1),
     "params": Measure(
         QUERY, partial(_count_items, "&"), partial(_has_items, "&"), "its parameter count is {}"
     ),

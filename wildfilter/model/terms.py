@@ -8,56 +8,34 @@ from functools import cached_property
 
 from wildfilter.base.errors import Inexpressible
 from wildfilter.base.source import Span, excerpt
+from wildfilter.model import nodes
 from wildfilter.model.measures import MEASURES
-from wildfilter.model.nodes import (
-    QUERY,
-    Const,
-    Glob,
-    Node,
-    Not,
-    Operand,
-    Regex,
-    Term,
-    Wild,
-    glob,
-)
+from wildfilter.model.nodes import Node
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import chars
 from wildfilter.regexes.dialects.writer import STDLIB, write
 from wildfilter.regexes.simplify import harden
-from wildfilter.regexes.tree import (
-    ANY_RUN,
-    NEVER,
-    Anchor,
-    Chars,
-    Text,
-    Tree,
-    alt,
-    optional,
-    seq,
-    star,
-    text,
-)
 from wildfilter.regexes.trie import choice
 
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 _LARGEST_COUNT = 65_535  # the maximum that PCRE allows in a counted repeat
-_IN_NAME = Chars(~chars("&="))
-_AFTER_NAME = alt(Chars(chars("&=")), Anchor.END)
+_IN_NAME = rx.Chars(~chars("&="))
+_AFTER_NAME = rx.alt(rx.Chars(chars("&=")), rx.Anchor.END)
 _SPECIAL_IN_LIST = re.compile(r'[\\*?",()#\s]')
 
 
-def bound(name: str, comparison: str, number: int, span: Span) -> Operand:
-    return Operand(Bound(name, comparison, number), MEASURES[name].view, span)
+def bound(name: str, comparison: str, number: int, span: Span) -> nodes.Operand:
+    return nodes.Operand(Bound(name, comparison, number), MEASURES[name].view, span)
 
 
-def query_has(patterns: tuple[Glob, ...], span: Span) -> Operand:
-    caseless = (glob(pattern.pieces, ignore_case=True) for pattern in patterns)
-    return Operand(QueryHas(tuple(dict.fromkeys(caseless))), QUERY, span)
+def query_has(patterns: tuple[nodes.Glob, ...], span: Span) -> nodes.Operand:
+    caseless = (nodes.glob(pattern.pieces, ignore_case=True) for pattern in patterns)
+    return nodes.Operand(QueryHas(tuple(dict.fromkeys(caseless))), nodes.QUERY, span)
 
 
 @dataclass(frozen=True)
-class Bound(Term):
+class Bound(nodes.Term):
     """A measure compared with a number, as in `depth > 8`."""
 
     name: str
@@ -78,15 +56,17 @@ class Bound(Term):
         return bool(COMPARISONS[self.comparison](count, self.number))
 
     def expansion(self, span: Span) -> Node:
-        measure, least = MEASURES[self.name], self.threshold
-        if least == 0:
-            return Const(not self.is_upper, span)
-        if least > _LARGEST_COUNT:
+        measure, minimum = MEASURES[self.name], self.threshold
+        if minimum == 0:
+            return nodes.Const(not self.is_upper, span)
+        if minimum > _LARGEST_COUNT:
             raise Inexpressible(f"a portable regex cannot count beyond {_LARGEST_COUNT:,}")
-        reached = Regex(measure.at_least(least))
+        reached = nodes.Regex(measure.at_least(minimum))
         if self.is_upper:
-            return Not(Operand(reached, measure.view, span, f"{self.name} >= {least}"))
-        return Operand(reached, measure.view, span)
+            return nodes.Not(
+                nodes.Operand(reached, measure.view, span, f"{self.name} >= {minimum}")
+            )
+        return nodes.Operand(reached, measure.view, span)
 
     def spelling(self) -> tuple[str, list[str]]:
         return f"{self.name} {self.comparison} ", [str(self.number)]
@@ -97,16 +77,16 @@ class Bound(Term):
 
 
 @dataclass(frozen=True)
-class QueryHas(Term):
+class QueryHas(nodes.Term):
     """The query has a parameter, not empty, whose name is covered by one of the patterns."""
 
-    patterns: tuple[Glob, ...]
+    patterns: tuple[nodes.Glob, ...]
 
     def holds(self, subject: str) -> bool:
         return self._compiled.match(subject) is not None
 
     def expansion(self, span: Span) -> Node:
-        return Operand(Regex(self._tree()), QUERY, span)
+        return nodes.Operand(nodes.Regex(self._tree()), nodes.QUERY, span)
 
     def spelling(self) -> tuple[str, list[str]]:
         return "query has ", [_written_name(pattern) for pattern in self.patterns]
@@ -126,15 +106,19 @@ class QueryHas(Term):
     def _compiled(self) -> re.Pattern[str]:
         return re.compile(write(harden(self._tree()), STDLIB))
 
-    def _tree(self) -> Tree:
-        start = seq(Anchor.START, optional(seq(ANY_RUN, Text("&"))))
-        if Glob((Wild.RUN,)) in self.patterns:
-            return Chars(~chars("&"))
+    def _tree(self) -> rx.Tree:
+        start = rx.seq(rx.Anchor.START, rx.optional(rx.seq(rx.ANY_RUN, rx.Text("&"))))
+        if nodes.Glob((nodes.Wild.RUN,)) in self.patterns:
+            return rx.Chars(~chars("&"))
         # A trie would part the wildcards of one pattern, and `harden` needs them side by side.
-        simple = [_name_tree(each) for each in self.patterns if each.pieces.count(Wild.RUN) < 2]
-        others = [_name_tree(each) for each in self.patterns if each.pieces.count(Wild.RUN) >= 2]
-        names = alt(choice(simple), *others) if simple else alt(*others)
-        return seq(start, names, _AFTER_NAME)
+        simple = [
+            _name_tree(each) for each in self.patterns if each.pieces.count(nodes.Wild.RUN) < 2
+        ]
+        others = [
+            _name_tree(each) for each in self.patterns if each.pieces.count(nodes.Wild.RUN) >= 2
+        ]
+        names = rx.alt(choice(simple), *others) if simple else rx.alt(*others)
+        return rx.seq(start, names, _AFTER_NAME)
 
 
 def escaped(literal: str) -> str:
@@ -142,18 +126,18 @@ def escaped(literal: str) -> str:
     return _SPECIAL_IN_LIST.sub(r"\\\g<0>", literal)
 
 
-def _written_name(pattern: Glob) -> str:
-    wildcards = {Wild.ONE: "?", Wild.RUN: "*"}
+def _written_name(pattern: nodes.Glob) -> str:
+    wildcards = {nodes.Wild.ONE: "?", nodes.Wild.RUN: "*"}
     return "".join(escaped(p) if isinstance(p, str) else wildcards[p] for p in pattern.pieces)
 
 
-def _name_tree(pattern: Glob) -> Tree:
+def _name_tree(pattern: nodes.Glob) -> rx.Tree:
     trees = []
     for piece in pattern.pieces:
-        if isinstance(piece, Wild):
-            trees.append(_IN_NAME if piece is Wild.ONE else star(_IN_NAME))
+        if isinstance(piece, nodes.Wild):
+            trees.append(_IN_NAME if piece is nodes.Wild.ONE else rx.star(_IN_NAME))
         elif "&" in piece or "=" in piece:
-            return NEVER
+            return rx.NEVER
         else:
-            trees.append(text(piece, ignore_case=True))
-    return seq(*trees)
+            trees.append(rx.text(piece, ignore_case=True))
+    return rx.seq(*trees)

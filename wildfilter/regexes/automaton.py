@@ -21,29 +21,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 from wildfilter.base.errors import Inexpressible
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import NOTHING, CharSet, chars, from_ranges, unicode_class
 from wildfilter.regexes.simplify import anchored
-from wildfilter.regexes.tree import (
-    ANY,
-    ANY_RUN,
-    Alt,
-    Anchor,
-    Atomic,
-    Chars,
-    Group,
-    Look,
-    Repeat,
-    Seq,
-    Text,
-    Tree,
-    alt,
-    letters_of,
-    members_of,
-    seq,
-    star,
-    walk,
-    width,
-)
 
 #: A pending lookahead: whether it must match, and its own threads.
 _Lookahead = tuple[bool, "_Threads"]
@@ -96,10 +76,10 @@ class Automaton:
     Raises Inexpressible for a backreference, and for a lookahead inside a lookbehind.
     """
 
-    def __init__(self, tree: Tree, budget: Budget) -> None:
+    def __init__(self, tree: rx.Tree, budget: Budget) -> None:
         self.budget = budget
         self._nodes = [_Node((), NOTHING)]
-        self._behind: dict[Tree, tuple[int, int, int]] = {}  # number, first node, last node
+        self._behind: dict[rx.Tree, tuple[int, int, int]] = {}  # number, first node, last node
         self._steps: dict[tuple[State, str], State] = {}
         self._sets: dict[_Threads, frozenset[CharSet]] = {}
         self._distances: dict[_Threads, int] = {}
@@ -215,41 +195,41 @@ class Automaton:
         self._nodes.append(node)
         return len(self._nodes) - 1
 
-    def _build(self, tree: Tree, then: int, rest: int | None = None) -> int:
+    def _build(self, tree: rx.Tree, then: int, rest: int | None = None) -> int:
         """Add nodes that match the tree and continue at `then`. Return the first of them.
 
         Inside an atomic group, `rest` is a node that matches the remainder of the group. There, a
         choice may be taken only if no earlier choice would have let the group finish.
         """
-        if (members := members_of(tree)) is not None:
+        if (members := rx.members_of(tree)) is not None:
             return self._add(_Node((then,), members))
         match tree:
-            case Text() | Seq():
-                for item in reversed(letters_of(tree)):
+            case rx.Text() | rx.Seq():
+                for item in reversed(rx.letters_of(tree)):
                     then = self._build(item, then, rest)
                     rest = None if rest is None else self._build(item, rest)
                 return then
-            case Alt(branches):
+            case rx.Alt(branches):
                 return self._choice([(branch, then, rest) for branch in branches])
-            case Repeat():
+            case rx.Repeat():
                 return self._repeat(tree, then, rest)
-            case Group(body):
+            case rx.Group(body):
                 return self._build(body, then, rest)
-            case Atomic(body):
+            case rx.Atomic(body):
                 return self._build(body, then, _MATCH)
-            case Look(body, negated, behind=False):
+            case rx.Look(body, negated, behind=False):
                 return self._add(_Node((then,), ahead=self._build(body, _MATCH), holds=not negated))
-            case Look(body, negated):
+            case rx.Look(body, negated):
                 return self._add(_Node((then,), behind=self._lookbehind(body), holds=not negated))
-            case Anchor.START:
+            case rx.Anchor.START:
                 return self._add(_Node((then,), behind=0))
-            case Anchor.END | Anchor.LINE_END:
-                return self._build(Look(ANY, negated=True), then)
-            case Anchor.BOUNDARY:
+            case rx.Anchor.END | rx.Anchor.LINE_END:
+                return self._build(rx.Look(rx.ANY, negated=True), then)
+            case rx.Anchor.BOUNDARY:
                 return self._build(_boundary(), then)
         raise Inexpressible("no automaton can follow a backreference")
 
-    def _choice(self, options: list[tuple[Tree, int, int | None]]) -> int:
+    def _choice(self, options: list[tuple[rx.Tree, int, int | None]]) -> int:
         *earlier, last = options
         node = self._build(*last)
         for tree, then, rest in reversed(earlier):
@@ -258,36 +238,38 @@ class Automaton:
             node = self._add(_Node((self._build(tree, then, rest), node)))
         return node
 
-    def _repeat(self, tree: Repeat, then: int, rest: int | None) -> int:
-        if tree.most is None and width(tree.body)[1] == 0:
+    def _repeat(self, tree: rx.Repeat, then: int, rest: int | None) -> int:
+        if tree.maximum is None and rx.width(tree.body)[1] == 0:
             # An anchor is tested once. Inside an atomic group, a loop over it could never be left.
-            tree = Repeat(tree.body, min(tree.least, 1), 1, tree.lazy)
-        leave = (seq(), then, rest)
+            tree = rx.Repeat(tree.body, min(tree.minimum, 1), 1, tree.lazy)
+        leave = (rx.seq(), then, rest)
 
         def repeat_or_leave(then: int, rest: int | None) -> int:
             again = (tree.body, then, rest)
             return self._choice([leave, again] if tree.lazy else [again, leave])
 
-        if tree.most is None:
+        if tree.maximum is None:
             then = self._add(_Node(()))
-            rest = None if rest is None else self._build(star(tree.body), rest)
+            rest = None if rest is None else self._build(rx.star(tree.body), rest)
             self._nodes[then] = _Node((repeat_or_leave(then, rest),))
-        for _ in range(tree.least, tree.most or 0):
+        for _ in range(tree.minimum, tree.maximum or 0):
             then = repeat_or_leave(then, rest)
             if rest is not None and leave[2] is not None:
                 rest = self._add(_Node((self._build(tree.body, rest), leave[2])))
-        for _ in range(tree.least):
+        for _ in range(tree.minimum):
             self.budget.spend()
             then = self._build(tree.body, then, rest)
             rest = None if rest is None else self._build(tree.body, rest)
         return then
 
-    def _lookbehind(self, body: Tree) -> int:
+    def _lookbehind(self, body: rx.Tree) -> int:
         if body not in self._behind:
-            if any(map(_looks_ahead, walk(body))):
+            if any(map(_looks_ahead, rx.walk(body))):
                 raise Inexpressible("no automaton can follow a lookahead inside a lookbehind")
             last = self._add(_Node((), NOTHING))
-            first = self._build(seq(ANY_RUN, body), last)  # numbers the inner lookbehinds first
+            first = self._build(
+                rx.seq(rx.ANY_RUN, body), last
+            )  # numbers the inner lookbehinds first
             self._behind[body] = (len(self._behind) + 1, first, last)
         return self._behind[body][0]
 
@@ -306,25 +288,27 @@ def _holds_at_end(threads: _Threads) -> bool:
     )
 
 
-def _looks_ahead(tree: Tree) -> bool:
-    if isinstance(tree, Look):
+def _looks_ahead(tree: rx.Tree) -> bool:
+    if isinstance(tree, rx.Look):
         return not tree.behind
-    return isinstance(tree, Anchor | Atomic) and tree is not Anchor.START
+    return isinstance(tree, rx.Anchor | rx.Atomic) and tree is not rx.Anchor.START
 
 
 @cache
-def _boundary() -> Tree:
+def _boundary() -> rx.Tree:
     """Express Java's word boundary as lookarounds.
 
     To Java, a combining mark is part of a word if it follows a letter or a digit.
     """
-    letter, mark = Chars(unicode_class(r"\p{L}\p{Nd}")), Chars(unicode_class(r"\p{Mn}"))
-    marked = seq(letter, star(mark))
-    after = alt(Text("_"), marked)
-    before = alt(Chars(letter.members | chars("_")), seq(Look(marked, behind=True), mark))
-    return alt(
-        seq(Look(after, behind=True), Look(before, negated=True)),
-        seq(Look(after, negated=True, behind=True), Look(before)),
+    letter, mark = rx.Chars(unicode_class(r"\p{L}\p{Nd}")), rx.Chars(unicode_class(r"\p{Mn}"))
+    marked = rx.seq(letter, rx.star(mark))
+    after = rx.alt(rx.Text("_"), marked)
+    before = rx.alt(
+        rx.Chars(letter.members | chars("_")), rx.seq(rx.Look(marked, behind=True), mark)
+    )
+    return rx.alt(
+        rx.seq(rx.Look(after, behind=True), rx.Look(before, negated=True)),
+        rx.seq(rx.Look(after, negated=True, behind=True), rx.Look(before)),
     )
 
 

@@ -13,93 +13,81 @@ once.
 import math
 from collections import Counter
 
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import EVERYTHING, NOTHING, CharSet, both_cases
-from wildfilter.regexes.tree import (
-    Alt,
-    Atomic,
-    Backref,
-    Chars,
-    Group,
-    Look,
-    Repeat,
-    Seq,
-    Text,
-    Tree,
-    is_anchored,
-    items_of,
-    members_of,
-    walk,
-)
 
 _SAFE_STEPS = 2e7  # a small part of the time limit
 _LENGTHS = (4096, 1024, 256, 128)
 
 
-def required_texts(tree: Tree) -> list[tuple[Text, ...]]:
+def required_texts(tree: rx.Tree) -> list[tuple[rx.Text, ...]]:
     """Return groups of literals, such that every match contains a literal from each group."""
     match tree:
-        case Text():
+        case rx.Text():
             return [(tree,)]
-        case Seq(items):
+        case rx.Seq(items):
             return [group for item in items for group in required_texts(item)]
-        case Group(body) | Atomic(body) | Look(body, negated=False):
+        case rx.Group(body) | rx.Atomic(body) | rx.Look(body, negated=False):
             return required_texts(body)
-        case Repeat(body, least) if least:
+        case rx.Repeat(body, minimum) if minimum:
             return required_texts(body)
-        case Alt(branches):
+        case rx.Alt(branches):
             return required_by_any([required_texts(branch) for branch in branches])
     return []
 
 
-def required_by_any(requirements: list[list[tuple[Text, ...]]]) -> list[tuple[Text, ...]]:
+def required_by_any(requirements: list[list[tuple[rx.Text, ...]]]) -> list[tuple[rx.Text, ...]]:
     """Combine the required literals of several alternatives, taking the best group of each."""
     if not all(requirements):
         return []
     return [tuple(text for groups in requirements for text in max(groups, key=shortest))]
 
 
-def shortest(group: tuple[Text, ...]) -> int:
+def shortest(group: tuple[rx.Text, ...]) -> int:
     return min(len(text.text) for text in group)
 
 
-def required_counts(tree: Tree) -> Counter[str]:
+def required_counts(tree: rx.Tree) -> Counter[str]:
     """Count how many times, at least, each character occurs in every match."""
     counts: Counter[str] = Counter()
     groups: dict[int, Counter[str]] = {}
-    for item in items_of(tree):
-        if isinstance(item, Text) and not item.ignore_case:
+    for item in rx.items_of(tree):
+        if isinstance(item, rx.Text) and not item.ignore_case:
             counts.update(item.text)
-        elif isinstance(item, Group):
+        elif isinstance(item, rx.Group):
             counts += groups.setdefault(item.number, required_counts(item.body))
-        elif isinstance(item, Backref) and not item.ignore_case:
+        elif isinstance(item, rx.Backref) and not item.ignore_case:
             counts += groups.get(item.number, Counter())
     return counts
 
 
-def safe_length(tree: Tree) -> int:
+def safe_length(tree: rx.Tree) -> int:
     """Return a subject length up to which a backtracking search surely ends soon. It may be 0."""
     return next((n for n in _LENGTHS if _Estimate(tree, n).steps() <= _SAFE_STEPS), 0)
 
 
-def is_unambiguous(tree: Tree) -> bool:
+def is_unambiguous(tree: rx.Tree) -> bool:
     """Return whether the tree can match in only one way from any position."""
     return _Estimate(tree, _LENGTHS[0]).cost(tree, EVERYTHING)[0] == 1
 
 
-def first_of(tree: Tree, groups: dict[int, Tree] | None = None) -> CharSet:
+def first_of(tree: rx.Tree, groups: dict[int, rx.Tree] | None = None) -> CharSet:
     """Return the characters that can begin a match, or EVERYTHING if that is hard to tell."""
     match tree:
-        case Text(value, ignore_case):
-            return members_of(Text(value[0], ignore_case and "a" <= value[0] <= "z")) or EVERYTHING
-        case Chars(members):
+        case rx.Text(value, ignore_case):
+            return (
+                rx.members_of(rx.Text(value[0], ignore_case and "a" <= value[0] <= "z"))
+                or EVERYTHING
+            )
+        case rx.Chars(members):
             return members
-        case Seq([body, *_]) | Group(body) | Atomic(body):
+        case rx.Seq([body, *_]) | rx.Group(body) | rx.Atomic(body):
             return first_of(body, groups)
-        case Repeat(body, least) if least:
+        case rx.Repeat(body, minimum) if minimum:
             return first_of(body, groups)
-        case Backref(number) if groups and number in groups:
+        case rx.Backref(number) if groups and number in groups:
             return both_cases(first_of(groups[number]))
-        case Alt(branches):
+        case rx.Alt(branches):
             members = NOTHING
             for branch in branches:
                 members |= first_of(branch, groups)
@@ -110,51 +98,55 @@ def first_of(tree: Tree, groups: dict[int, Tree] | None = None) -> CharSet:
 class _Estimate:
     """Computes upper bounds on the cost of a search in a subject of the given length."""
 
-    def __init__(self, tree: Tree, length: int) -> None:
+    def __init__(self, tree: rx.Tree, length: int) -> None:
         self.tree = tree
         self.length = length
-        self.groups = {node.number: node.body for node in walk(tree) if isinstance(node, Group)}
+        self.groups = {
+            node.number: node.body for node in rx.walk(tree) if isinstance(node, rx.Group)
+        }
 
     def steps(self) -> float:
-        starts = 1 if is_anchored(self.tree) else self.length
+        starts = 1 if rx.is_anchored(self.tree) else self.length
         return starts * sum(self.cost(self.tree, EVERYTHING))
 
-    def cost(self, tree: Tree, follow: CharSet) -> tuple[float, float]:
+    def cost(self, tree: rx.Tree, follow: CharSet) -> tuple[float, float]:
         """Return `(ways, work)` for a node. `follow` holds the characters that can come next."""
         match tree:
-            case Seq(items):
+            case rx.Seq(items):
                 ways, work = 1.0, 1.0
                 for item in reversed(items):
                     item_ways, item_work = self.cost(item, follow)
                     ways, work = item_ways * ways, item_work + item_ways * work
                     follow = first_of(item, self.groups)
                 return ways, work
-            case Alt(branches):
+            case rx.Alt(branches):
                 costs = [self.cost(branch, follow) for branch in branches]
                 if _start_differently(branches):  # then all but one fail at once
                     return max(ways for ways, _ in costs), len(costs) + max(w for _, w in costs)
                 return sum(ways for ways, _ in costs), sum(work for _, work in costs)
-            case Group(body):
+            case rx.Group(body):
                 return self.cost(body, follow)
-            case Atomic(body) | Look(body):
+            case rx.Atomic(body) | rx.Look(body):
                 return 1, sum(self.cost(body, EVERYTHING))
-            case Repeat():
+            case rx.Repeat():
                 return self._repeat(tree, follow)
-            case Backref():
+            case rx.Backref():
                 return 1, self.length
-        return 1, len(tree.text) if isinstance(tree, Text) else 1
+        return 1, len(tree.text) if isinstance(tree, rx.Text) else 1
 
-    def _repeat(self, tree: Repeat, follow: CharSet) -> tuple[float, float]:
-        rounds = max(tree.least, self.length if tree.most is None else min(tree.most, self.length))
-        stops = rounds - tree.least + 1
-        if (members := members_of(tree.body)) is not None:
+    def _repeat(self, tree: rx.Repeat, follow: CharSet) -> tuple[float, float]:
+        rounds = max(
+            tree.minimum, self.length if tree.maximum is None else min(tree.maximum, self.length)
+        )
+        stops = rounds - tree.minimum + 1
+        if (members := rx.members_of(tree.body)) is not None:
             return stops if members & follow else 1, 2 * rounds + 1
         ways, work = self.cost(tree.body, EVERYTHING)
         paths = math.inf if rounds * math.log(ways) > 100 else ways**rounds
         return stops * paths, (rounds + 1) * paths * work
 
 
-def _start_differently(branches: tuple[Tree, ...]) -> bool:
-    firsts = [next(iter(items_of(branch)), None) for branch in branches]
-    letters = {first.text[0].lower() for first in firsts if isinstance(first, Text)}
+def _start_differently(branches: tuple[rx.Tree, ...]) -> bool:
+    firsts = [next(iter(rx.items_of(branch)), None) for branch in branches]
+    letters = {first.text[0].lower() for first in firsts if isinstance(first, rx.Text)}
     return len(letters) == len(branches)

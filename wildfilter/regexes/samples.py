@@ -6,20 +6,8 @@ Anchors, lookaround and atomicity are ignored, so a regex that has them may not 
 import string
 from functools import lru_cache
 
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import NO_CONTROLS, CharSet
-from wildfilter.regexes.tree import (
-    ANY,
-    DOT,
-    Alt,
-    Atomic,
-    Backref,
-    Chars,
-    Group,
-    Repeat,
-    Seq,
-    Text,
-    Tree,
-)
 
 _USUAL = f"{string.ascii_lowercase}1234567890/-._?=&{string.ascii_uppercase}{string.punctuation}é"
 LONGEST_SAMPLE = 100_000  # a longer repeat is cut short, so its sample may not match
@@ -37,7 +25,7 @@ def unusualness(char: str) -> int:
     return _USUAL.index(char) if char in _USUAL else len(_USUAL)
 
 
-def sample(tree: Tree, wildcard: str = "a", rounds: int = 0) -> str:
+def sample(tree: rx.Tree, wildcard: str = "a", rounds: int = 0) -> str:
     """Build a text by taking the first branch of every alternation.
 
     An unbounded repeat runs `rounds` times, or its minimum if that is more. A `.` outside any
@@ -45,24 +33,24 @@ def sample(tree: Tree, wildcard: str = "a", rounds: int = 0) -> str:
     """
     groups: dict[int, str] = {}
 
-    def visit(node: Tree, wildcard: str) -> str:
+    def visit(node: rx.Tree, wildcard: str) -> str:
         match node:
-            case Text(value):
+            case rx.Text(value):
                 return value
-            case Chars(members):
-                is_dot = members in (ANY.members, DOT.members)
+            case rx.Chars(members):
+                is_dot = members in (rx.ANY.members, rx.DOT.members)
                 return wildcard if is_dot else usual_member(members)
-            case Seq(items):
+            case rx.Seq(items):
                 return "".join([visit(item, wildcard) for item in items])
-            case Alt([body, *_]) | Atomic(body):
+            case rx.Alt([body, *_]) | rx.Atomic(body):
                 return visit(body, wildcard)
-            case Repeat(body, least, most):
-                count = max(least, rounds) if most is None else least
+            case rx.Repeat(body, minimum, maximum):
+                count = max(minimum, rounds) if maximum is None else minimum
                 return (visit(body, "a") * count)[:LONGEST_SAMPLE] if count else ""
-            case Group(body, number):
+            case rx.Group(body, number):
                 groups[number] = visit(body, wildcard)
                 return groups[number]
-            case Backref(number):
+            case rx.Backref(number):
                 return groups.get(number, "")
         return ""
 

@@ -12,184 +12,156 @@ between. So each run and the fixed text after it become a lazy atomic group, whi
 from dataclasses import replace
 from functools import lru_cache
 
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import EVERYTHING, NO_CONTROLS, CharSet
-from wildfilter.regexes.tree import (
-    ANY,
-    ANY_RUN,
-    EMPTY,
-    END_OR_FINAL_NEWLINE,
-    Alt,
-    Anchor,
-    Atomic,
-    Backref,
-    Chars,
-    Group,
-    Look,
-    Repeat,
-    Seq,
-    Text,
-    Tree,
-    alt,
-    branches_of,
-    contains,
-    is_anchored,
-    items_of,
-    letters_of,
-    map_children,
-    members_of,
-    seq,
-    transform,
-    ungrouped,
-    walk,
-)
 
 
-def for_search(tree: Tree) -> Tree:
+def for_search(tree: rx.Tree) -> rx.Tree:
     """Remove unused groups, and shorten the repeats at either end: `a*bc+` becomes `bc`."""
-    used = {node.number for node in walk(tree) if isinstance(node, Backref)}
-    if contains(tree, Group):
-        tree = ungrouped(tree, kept=used)
+    used = {node.number for node in rx.walk(tree) if isinstance(node, rx.Backref)}
+    if rx.contains(tree, rx.Group):
+        tree = rx.ungrouped(tree, kept=used)
     return _trim(_trim(tree, 0), -1)
 
 
-def _trim(tree: Tree, edge: int) -> Tree:
+def _trim(tree: rx.Tree, edge: int) -> rx.Tree:
     """Cut the repeats at one end to their minimum. `edge` is 0 for the start, -1 for the end."""
-    items = list(items_of(tree))
-    while items and isinstance(item := items[edge], Repeat) and not contains(item, Group):
-        if item.least:
+    items = list(rx.items_of(tree))
+    while items and isinstance(item := items[edge], rx.Repeat) and not rx.contains(item, rx.Group):
+        if item.minimum:
             items[edge] = (
-                item.body if item.least == 1 else Repeat(item.body, item.least, item.least)
+                item.body if item.minimum == 1 else rx.Repeat(item.body, item.minimum, item.minimum)
             )
             break
         del items[edge]
-    if items and isinstance(item := items[edge], Alt):
-        items[edge] = alt(*[_trim(branch, edge) for branch in item.branches])
-    return seq(*items)
+    if items and isinstance(item := items[edge], rx.Alt):
+        items[edge] = rx.alt(*[_trim(branch, edge) for branch in item.branches])
+    return rx.seq(*items)
 
 
 @lru_cache(maxsize=4096)
-def canonical(tree: Tree) -> Tree:
+def canonical(tree: rx.Tree) -> rx.Tree:
     """Normalise the tree, so that many equivalent spellings become equal.
 
     The result is equivalent to the tree on text without control characters or line breaks.
     """
 
-    def unify(node: Tree) -> Tree:
+    def unify(node: rx.Tree) -> rx.Tree:
         if (
-            isinstance(node, Chars)
+            isinstance(node, rx.Chars)
             and len(node.members) >= len(NO_CONTROLS)
             and node.members >= NO_CONTROLS
         ):
-            return ANY
-        return Anchor.END if node in (Anchor.LINE_END, END_OR_FINAL_NEWLINE) else node
+            return rx.ANY
+        return rx.Anchor.END if node in (rx.Anchor.LINE_END, rx.END_OR_FINAL_NEWLINE) else node
 
-    tree = _relax(for_search(transform(tree, unify)))
-    return for_search(alt(*[_unanchor(branch) for branch in branches_of(tree)]))
+    tree = _relax(for_search(rx.transform(tree, unify)))
+    return for_search(rx.alt(*[_unanchor(branch) for branch in rx.branches_of(tree)]))
 
 
-def _unanchor(tree: Tree) -> Tree:
-    items = items_of(tree)
-    if items[:2] == (Anchor.START, ANY_RUN):
+def _unanchor(tree: rx.Tree) -> rx.Tree:
+    items = rx.items_of(tree)
+    if items[:2] == (rx.Anchor.START, rx.ANY_RUN):
         items = items[2:]
-    if items[-2:] == (ANY_RUN, Anchor.END):
+    if items[-2:] == (rx.ANY_RUN, rx.Anchor.END):
         items = items[:-2]
-    return EMPTY if items in ((Anchor.START,), (Anchor.END,)) else seq(*items)
+    return rx.EMPTY if items in ((rx.Anchor.START,), (rx.Anchor.END,)) else rx.seq(*items)
 
 
-def anchored(tree: Tree) -> Tree:
+def anchored(tree: rx.Tree) -> rx.Tree:
     """Return a tree that matches at the start of exactly the strings in which `tree` is found."""
-    branches = branches_of(tree)
-    if all(map(is_anchored, branches)):
-        return alt(*[seq(*items_of(branch)[1:]) for branch in branches])
-    return seq(ANY_RUN, tree)
+    branches = rx.branches_of(tree)
+    if all(map(rx.is_anchored, branches)):
+        return rx.alt(*[rx.seq(*rx.items_of(branch)[1:]) for branch in branches])
+    return rx.seq(rx.ANY_RUN, tree)
 
 
-def harden(tree: Tree) -> Tree:
+def harden(tree: rx.Tree) -> rx.Tree:
     """Rewrite `.*a.*b` as `(?>.*?a).*b`, which a backtracking engine matches in linear time."""
-    if isinstance(tree, Alt):
-        return map_children(tree, harden)
-    if _leads_to_run(EVERYTHING, items_of(tree)):
-        tree = seq(Anchor.START, ANY_RUN, tree)
+    if isinstance(tree, rx.Alt):
+        return rx.map_children(tree, harden)
+    if _leads_to_run(EVERYTHING, rx.items_of(tree)):
+        tree = rx.seq(rx.Anchor.START, rx.ANY_RUN, tree)
     return _commit(tree)
 
 
-def _commit(tree: Tree) -> Tree:
+def _commit(tree: rx.Tree) -> rx.Tree:
     """Make each run, with the fixed items after it, atomic if an equal run follows."""
-    if not isinstance(tree, Seq):
-        return map_children(tree, _commit) if _is_transparent(tree) else tree
-    result: list[Tree] = []
+    if not isinstance(tree, rx.Seq):
+        return rx.map_children(tree, _commit) if _is_transparent(tree) else tree
+    result: list[rx.Tree] = []
     items, at = tree.items, 0
     while at < len(items):
         members = _run_members(items[at])
         if members is not None and (length := _leads_to_run(members, items, at + 1)):
-            run = Repeat(Chars(members), 0, None, lazy=True)
-            result.append(Atomic(seq(run, *items[at + 1 : at + 1 + length])))
+            run = rx.Repeat(rx.Chars(members), 0, None, lazy=True)
+            result.append(rx.Atomic(rx.seq(run, *items[at + 1 : at + 1 + length])))
             at += 1 + length
         else:
             result.append(_commit(items[at]))
             at += 1
-    return seq(*result)
+    return rx.seq(*result)
 
 
-def _relax(tree: Tree) -> Tree:
+def _relax(tree: rx.Tree) -> rx.Tree:
     """Undo `harden`, and make lazy repeats greedy where that cannot change the result."""
-    if not isinstance(tree, Seq):
-        if isinstance(tree, Repeat):
+    if not isinstance(tree, rx.Seq):
+        if isinstance(tree, rx.Repeat):
             return (
                 replace(tree, body=_relax(tree.body), lazy=False) if _has_no_groups(tree) else tree
             )
-        return map_children(tree, _relax) if _is_transparent(tree) else tree
-    result: list[Tree] = []  # in reverse
+        return rx.map_children(tree, _relax) if _is_transparent(tree) else tree
+    result: list[rx.Tree] = []  # in reverse
     for item in reversed(tree.items):
-        if isinstance(item, Atomic) and result and (inner := items_of(item.body)):
+        if isinstance(item, rx.Atomic) and result and (inner := rx.items_of(item.body)):
             members = _run_members(inner[0])
-            lazy = isinstance(inner[0], Repeat) and inner[0].lazy
+            lazy = isinstance(inner[0], rx.Repeat) and inner[0].lazy
             following = (*inner[1:], result[-1])
             if lazy and members and 0 < _leads_to_run(members, following) == len(inner) - 1:
-                result += reversed(items_of(_relax(item.body)))
+                result += reversed(rx.items_of(_relax(item.body)))
                 continue
         result.append(_relax(item))
-    return seq(*reversed(result))
+    return rx.seq(*reversed(result))
 
 
-def _is_transparent(tree: Tree) -> bool:
+def _is_transparent(tree: rx.Tree) -> bool:
     """Return whether the order in which the node's children try their options is irrelevant."""
-    return isinstance(tree, Alt) or (
-        isinstance(tree, Look) and not tree.behind and _has_no_groups(tree)
+    return isinstance(tree, rx.Alt) or (
+        isinstance(tree, rx.Look) and not tree.behind and _has_no_groups(tree)
     )
 
 
-def _has_no_groups(tree: Tree) -> bool:
-    return not contains(tree, Group)
+def _has_no_groups(tree: rx.Tree) -> bool:
+    return not rx.contains(tree, rx.Group)
 
 
-def _run_members(tree: Tree) -> CharSet | None:
+def _run_members(tree: rx.Tree) -> CharSet | None:
     """Return the characters of `x` if the tree is a run `x*`, and otherwise None."""
-    if isinstance(tree, Repeat) and (tree.least, tree.most) == (0, None):
-        return members_of(tree.body)
+    if isinstance(tree, rx.Repeat) and (tree.minimum, tree.maximum) == (0, None):
+        return rx.members_of(tree.body)
     return None
 
 
-def _leads_to_run(members: CharSet, items: tuple[Tree, ...], start: int = 0) -> int:
+def _leads_to_run(members: CharSet, items: tuple[rx.Tree, ...], start: int = 0) -> int:
     """Count the fixed items between `start` and the next run of `members`.
 
     Return 0 if no such run follows, or if an item can match a character outside `members`.
     """
     stop = start
-    while stop < len(items) and isinstance(items[stop], Text | Chars):
+    while stop < len(items) and isinstance(items[stop], rx.Text | rx.Chars):
         stop += 1
     if stop == len(items) or _run_members(items[stop]) != members:
         return 0
     if members != EVERYTHING:
-        letters = map(members_of, letters_of(seq(*items[start:stop])))
+        letters = map(rx.members_of, rx.letters_of(rx.seq(*items[start:stop])))
         if not all(letter is not None and letter <= members for letter in letters):
             return 0
     return stop - start
 
 
-def literal_start(tree: Tree) -> str:
+def literal_start(tree: rx.Tree) -> str:
     """Return the literal prefix of every string in which the tree is found. It may be empty."""
-    match items_of(tree):
-        case [Anchor.START, Text(start, False), *_]:
+    match rx.items_of(tree):
+        case [rx.Anchor.START, rx.Text(start, False), *_]:
             return start
     return ""

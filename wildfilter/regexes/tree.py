@@ -44,8 +44,8 @@ class Alt:
 @dataclass(frozen=True, slots=True)
 class Repeat:
     body: "Tree"
-    least: int
-    most: int | None
+    minimum: int
+    maximum: int | None
     lazy: bool = False
 
 
@@ -243,11 +243,11 @@ def width(tree: Tree) -> tuple[int, int | None]:
             if isinstance(tree, Seq):
                 return sum(lows), sum(highs) if bounded else None
             return min(lows), max(highs) if bounded else None
-        case Repeat(body, least, most):
+        case Repeat(body, minimum, maximum):
             low, high = width(body)
-            if high == 0 or most == 0:
+            if high == 0 or maximum == 0:
                 return 0, 0
-            return low * least, None if high is None or most is None else high * most
+            return low * minimum, None if high is None or maximum is None else high * maximum
         case Group(body) | Atomic(body):
             return width(body)
         case Backref():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 
 from wildfilter.base.errors import WildfilterError
-from wildfilter.urllists.entries import Batch
+from wildfilter.urllists.records import Batch
 
 _LARGE_INPUT = 2**23  # bytes; less is judged line by line before the engine would have loaded
 _MIN_BYTES, _MAX_BYTES = 2**19, 2**22  # in one bulk

@@ -8,7 +8,7 @@ from wildfilter.engine.explaining.decider import compile_decider
 from wildfilter.engine.matching.compiler import compile_matcher
 from wildfilter.model import urls
 from wildfilter.model.nodes import Node
-from wildfilter.urllists.entries import Batch, Report
+from wildfilter.urllists.records import Batch, Report
 from wildfilter.urllists.tally import tally
 
 

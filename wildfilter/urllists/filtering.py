@@ -11,7 +11,7 @@ from wildfilter.base.source import encoded
 from wildfilter.model.nodes import Node
 from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.bulk import Bulk
-from wildfilter.urllists.entries import Batch, Frame, Header
+from wildfilter.urllists.records import Batch, Frame, Header
 
 if TYPE_CHECKING:
     from wildfilter.engine.matching.arrow.matcher import ColumnMatcher

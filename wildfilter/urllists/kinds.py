@@ -20,10 +20,10 @@ from wildfilter.urllists.blocks import (
     lines_in,
     list_blocks,
 )
-from wildfilter.urllists.entries import Batch
 from wildfilter.urllists.layout import KINDS, Layout
 from wildfilter.urllists.readers.list_file import ListFile
 from wildfilter.urllists.readers.log_lines import FETCHES
+from wildfilter.urllists.records import Batch
 from wildfilter.urllists.sniffing import ACCESS_LOG, DOUBTFUL, sniff
 
 _NO_OPTIONS = Layout()

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Generic
 
 from wildfilter.urllists.blocks import Problem
-from wildfilter.urllists.entries import Batch, Report
 from wildfilter.urllists.groups import Groups, Key
 from wildfilter.urllists.jobs import in_order
+from wildfilter.urllists.records import Batch, Report
 
 _SAMPLE = 1000  # URLs
 

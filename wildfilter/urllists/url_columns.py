@@ -8,8 +8,8 @@ from wildfilter.engine.matching.arrow.arrays import Flags, Texts, np
 from wildfilter.engine.matching.arrow.matcher import ColumnMatcher
 from wildfilter.urllists.blocks import Block, Problem
 from wildfilter.urllists.bulk import Bulk
-from wildfilter.urllists.entries import Batch, Records, Report
 from wildfilter.urllists.readers.lines import listed_urls
+from wildfilter.urllists.records import Batch, Records, Report
 
 _TAB, _LF, _CR = b"\t\n\r"
 _MAX_UNUSUAL = 0.1  # of the lines; with more, reading them all one by one is quicker

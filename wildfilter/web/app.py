@@ -12,7 +12,7 @@ from wildfilter.engine.explaining.html import stylesheet
 from wildfilter.web import answers, editing
 from wildfilter.web.answers import Answer
 from wildfilter.web.form import Form, Refusal, form_in
-from wildfilter.web.lists import MAX_BYTES, layout_of, read_upload
+from wildfilter.web.url_lists import MAX_BYTES, layout_of, read_upload
 from wildfilter.web.workbench import Workbench
 
 with from_extra("web", "flask"):

@@ -12,7 +12,7 @@ from wildfilter.api.saving import save
 from wildfilter.base.errors import ParseError, WildfilterError
 from wildfilter.base.files import COMPRESSED, read_source
 from wildfilter.base.source import Source, encoded, excerpt, printable
-from wildfilter.formats.reading import read_path, read_text
+from wildfilter.formats.documents import read_path, read_text
 from wildfilter.model.blocklists.list_files import read_list_file
 from wildfilter.model.document import Document, Options
 from wildfilter.web.form import Refusal

@@ -7,8 +7,8 @@ from itertools import compress
 from typing import Any
 
 from wildfilter.web.form import Refusal, value_in
-from wildfilter.web.lists import UrlList
 from wildfilter.web.texts import as_json
+from wildfilter.web.url_lists import UrlList
 from wildfilter.web.verdicts import ListVerdicts
 
 _MAX_HOSTS = 50

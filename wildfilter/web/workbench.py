@@ -12,12 +12,12 @@ from wildfilter.formats.project.reader import tasks_in
 from wildfilter.formats.registry import FORMATS, NO_NORMALIZE, READABLE
 from wildfilter.model.document import Document, Options
 from wildfilter.web.form import Form, Refusal, options_of
-from wildfilter.web.lists import UrlList
 from wildfilter.web.recent import Recent
 from wildfilter.web.served import UNSAVED, Served, served_path, served_text
 from wildfilter.web.table import Table
 from wildfilter.web.texts import as_json, place_of
 from wildfilter.web.tokens import tokens_of
+from wildfilter.web.url_lists import UrlList
 from wildfilter.web.verdicts import ListVerdicts, judged
 
 _NO_URLS = UrlList()

@@ -9,7 +9,7 @@ from tests.support import reference
 from tests.support.strategies import any_texts, expressions
 from wildfilter.api.filter import node_of
 from wildfilter.engine.explaining.decider import compile_decider
-from wildfilter.engine.explaining.entries import ListEntry
+from wildfilter.engine.explaining.list_entries import ListEntry
 from wildfilter.engine.explaining.outcome import deciding, outcome_of
 from wildfilter.engine.matching.reference import evaluate
 
@@ -42,7 +42,7 @@ def test_the_first_matching_rule_of_a_long_list_decides(format, text):
 
 
 @settings(max_examples=40)
-@given(st.lists(expressions(most=3), min_size=2, max_size=14), st.booleans(), any_texts)
+@given(st.lists(expressions(maximum=3), min_size=2, max_size=14), st.booleans(), any_texts)
 def test_a_decision_is_the_operand_or_group_that_the_explanation_finds(parts, entries, urls):
     for join in ("and", "or"):
         node = node_of(wildfilter.parse(reference.written((join, *parts))))

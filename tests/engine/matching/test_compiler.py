@@ -35,7 +35,7 @@ def assert_agrees(scope, urls):
 
 
 @settings(max_examples=60)
-@given(st.lists(operands() | expressions(most=3), min_size=15, max_size=50), any_texts)
+@given(st.lists(operands() | expressions(maximum=3), min_size=15, max_size=50), any_texts)
 def test_long_expressions(parts, urls):
     texts = [f"({reference.written(part)} and *a*)" for part in parts[:14]]
     assert_agrees(wildfilter.parse(" or ".join(texts)), urls)

@@ -10,8 +10,8 @@ import pytest
 import wildfilter
 from tests.support.data import records
 from wildfilter.base.source import Source
+from wildfilter.formats.documents import read_text
 from wildfilter.formats.expression.writer import as_expression
-from wildfilter.formats.reading import read_text
 
 
 def nutch(*lines):

@@ -36,7 +36,7 @@ LIKELY_OPERANDS = {
 def test_round_trip(format):
     written = []
 
-    @given(expressions(LIKELY_OPERANDS[format], 4) | expressions(most=2), normal_urls)
+    @given(expressions(LIKELY_OPERANDS[format], 4) | expressions(maximum=2), normal_urls)
     def check(expression, urls):
         for meaning in (expression, ("not", expression)):
             try:
@@ -54,7 +54,7 @@ def test_round_trip(format):
     assert len(set(written)) >= 5
 
 
-@given(expressions(most=4), plain_urls)
+@given(expressions(maximum=4), plain_urls)
 def test_any_expression_runs_in_dk_brics(brics, expression, urls):
     assume("repeats" not in reference.written(expression))  # it needs a backreference
     rules = wildfilter.parse(reference.written(expression)).dumps("nutch-automaton")

@@ -14,25 +14,8 @@ from typing import NamedTuple
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.source import NOWHERE
 from wildfilter.engine.matching.search import regex_search
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import CharSet
-from wildfilter.regexes.tree import (
-    ANY_RUN,
-    Alt,
-    Anchor,
-    Atomic,
-    Backref,
-    Chars,
-    Group,
-    Look,
-    Repeat,
-    Seq,
-    Text,
-    Tree,
-    contains,
-    letters_of,
-    members_of,
-    ungrouped,
-)
 
 NO_GROUP = -1
 _MAX_STEPS = 300_000  # for one tree
@@ -65,7 +48,7 @@ class _TooLong(Exception):
 
 
 def align(
-    tree: Tree, text: str, max_edits: int, within: tuple[int, int] | None = None
+    tree: rx.Tree, text: str, max_edits: int, within: tuple[int, int] | None = None
 ) -> Alignment | None:
     """Find the best place for the tree in the text, or the best way to cover exactly `within`.
 
@@ -84,30 +67,30 @@ class _Aligner:
         self.text, self.max_edits = text, max_edits
         self.steps = 0
 
-    def after(self, tree: Tree, row: _Row, group: int) -> _Row:
+    def after(self, tree: rx.Tree, row: _Row, group: int) -> _Row:
         """Return the alignments that end after the tree, given those that end before it."""
         self.steps += len(row) + 1
         if self.steps > _MAX_STEPS:
             raise _TooLong
         if not row:
             return row
-        if (members := members_of(tree)) is not None:
+        if (members := rx.members_of(tree)) is not None:
             return self._character(members, row, group)
         match tree:
-            case Group(body, number):
+            case rx.Group(body, number):
                 return self.after(body, row, number)
-            case Atomic(body):
+            case rx.Atomic(body):
                 return self.after(body, row, group)
-            case Backref():
-                return self.after(ANY_RUN, row, group)
-            case Alt(branches):
+            case rx.Backref():
+                return self.after(rx.ANY_RUN, row, group)
+            case rx.Alt(branches):
                 return self._branches(branches, row, group)
-            case Repeat():
+            case rx.Repeat():
                 return self._repeat(tree, row, group)
-            case Look() | Anchor():
+            case rx.Look() | rx.Anchor():
                 return self._assertion(tree, row, group)
-            case Text() | Seq() | Chars():
-                return self._sequence(letters_of(tree), row, group)
+            case rx.Text() | rx.Seq() | rx.Chars():
+                return self._sequence(rx.letters_of(tree), row, group)
 
     def _edited(self, row: _Row, group: int, taken: int) -> _Row:
         """Return the row after one more edit, which consumes `taken` characters of the text."""
@@ -134,12 +117,12 @@ class _Aligner:
         _improve(result, self._edited(row, group, 0))
         return result
 
-    def _sequence(self, items: Iterable[Tree], row: _Row, group: int) -> _Row:
+    def _sequence(self, items: Iterable[rx.Tree], row: _Row, group: int) -> _Row:
         earlier: _Row = {}
         first, first_group = None, group
         for item in items:
             result = self.after(item, row, group)
-            second = members_of(item.body if isinstance(item, Group) else item)
+            second = rx.members_of(item.body if isinstance(item, rx.Group) else item)
             if first and second:
                 swapped = {
                     at: way
@@ -151,13 +134,13 @@ class _Aligner:
             if not row and not result:
                 break
             earlier, row = row, result
-            first, first_group = second, item.number if isinstance(item, Group) else group
+            first, first_group = second, item.number if isinstance(item, rx.Group) else group
         return row
 
-    def _branches(self, branches: tuple[Tree, ...], row: _Row, group: int) -> _Row:
+    def _branches(self, branches: tuple[rx.Tree, ...], row: _Row, group: int) -> _Row:
         result: _Row = {}
         for branch in branches:
-            if self.max_edits or not isinstance(branch, Group):
+            if self.max_edits or not isinstance(branch, rx.Group):
                 _improve(result, self.after(branch, row, group))
                 continue
             for start, way in row.items():
@@ -167,29 +150,29 @@ class _Aligner:
                     result.setdefault(stop, found._replace(choice=choice) if is_widest else found)
         return result
 
-    def _repeat(self, tree: Repeat, row: _Row, group: int) -> _Row:
-        for _ in range(tree.least):
+    def _repeat(self, tree: rx.Repeat, row: _Row, group: int) -> _Row:
+        for _ in range(tree.minimum):
             row = self.after(tree.body, row, group)
-        result, rounds = dict(row), tree.least
-        while row and rounds != tree.most:
+        result, rounds = dict(row), tree.minimum
+        while row and rounds != tree.maximum:
             row = _improve(result, self.after(tree.body, row, group))
             rounds += 1
         return result
 
-    def _assertion(self, tree: Look | Anchor, row: _Row, group: int) -> _Row:
-        if tree is Anchor.START:
+    def _assertion(self, tree: rx.Look | rx.Anchor, row: _Row, group: int) -> _Row:
+        if tree is rx.Anchor.START:
             return {0: row[0]} if 0 in row else {}
-        if contains(tree, Backref):
+        if rx.contains(tree, rx.Backref):
             return row
-        search = regex_search(ungrouped(tree), NOWHERE)
-        if isinstance(tree, Anchor):
+        search = regex_search(rx.ungrouped(tree), NOWHERE)
+        if isinstance(tree, rx.Anchor):
             row = self._with_extras(row, group)
         result = {
             at: way
             for at, way in row.items()
             if (found := search(self.text, at)) and found.start() == at
         }
-        if isinstance(tree, Look):
+        if isinstance(tree, rx.Look):
             _improve(result, self._edited(row, group, 0))
         return result
 

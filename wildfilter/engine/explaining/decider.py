@@ -11,25 +11,15 @@ from itertools import groupby
 from typing import NamedTuple
 
 from wildfilter.base.source import Span, excerpt
-from wildfilter.engine.explaining.entries import EntryLocator, ListEntry
+from wildfilter.engine.explaining.list_entries import EntryLocator, ListEntry
 from wildfilter.engine.explaining.reason import default_cause, describe, listed
 from wildfilter.engine.matching.compiler import (
     compile_choice,
     compile_normaliser,
 )
+from wildfilter.model import nodes
 from wildfilter.model.blocklists.site_list import Hit, SiteList, as_site_list
-from wildfilter.model.nodes import (
-    And,
-    Const,
-    FirstMatch,
-    Named,
-    Node,
-    Not,
-    Operand,
-    Or,
-    children_of,
-    negation,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Malformed, Normalised, drop_cause
 
 
@@ -64,7 +54,7 @@ class _Context:
     def negated(self) -> "_Context":
         return replace(self, is_negated=not self.is_negated)
 
-    def within(self, stage: Named) -> "_Context":
+    def within(self, stage: nodes.Named) -> "_Context":
         return replace(self, stage=f"{self.stage}{stage.label}: ")
 
 
@@ -86,18 +76,18 @@ def compile_decider(node: Node, *, entries: bool = False) -> Decider:
 
 def _decider(node: Node, context: _Context) -> Decider:
     match node:
-        case Not(child):
+        case nodes.Not(child):
             return _decider(child, context.negated())
         case Normalised():
             return _normalising(node, context)
-        case Named(_, child):
+        case nodes.Named(_, child):
             return _decider(child, context.within(node))
-        case FirstMatch():
+        case nodes.FirstMatch():
             return _rule_list(node, context)
-        case Operand() if sites := _sites_with_entries(node, context):
+        case nodes.Operand() if sites := _sites_with_entries(node, context):
             return _by_entry(sites, _whole(node, True, context), _whole(node, False, context))
     # The first child that forces a group's value decides. If none does, all decide together.
-    forced = not isinstance(node, And)
+    forced = not isinstance(node, nodes.And)
     otherwise = _whole(node, not forced, context)
     parts = list(_cases(node, forced, context))
     steps: list[Decider] = []
@@ -116,26 +106,30 @@ def _cases(node: Node, value: bool, context: _Context) -> Iterator[_Case | Decid
     A part that finds its verdict and its cause in one pass is yielded as its own decider.
     """
     match node:
-        case Not(child):
+        case nodes.Not(child):
             yield from _cases(child, not value, context.negated())
-        case Named(_, child) if not isinstance(node, Normalised):
+        case nodes.Named(_, child) if not isinstance(node, Normalised):
             yield from _cases(child, value, context.within(node))
-        case Named() | FirstMatch():
+        case nodes.Named() | nodes.FirstMatch():
             yield _decider(node, context)
-        case Operand() if _sites_with_entries(node, context):
+        case nodes.Operand() if _sites_with_entries(node, context):
             yield _decider(node, context)
-        case And(children) | Or(children) if value == isinstance(node, Or):
+        case nodes.And(children) | nodes.Or(children) if value == isinstance(node, nodes.Or):
             for child in children:
                 yield from _cases(child, value, context)
         case _:
-            yield _Case(node if value else negation(node), partial(_whole, node, value, context))
+            yield _Case(
+                node if value else nodes.negation(node), partial(_whole, node, value, context)
+            )
 
 
-def _whole(node: Operand | Const | And | Or, value: bool, context: _Context) -> Decision:
+def _whole(
+    node: nodes.Operand | nodes.Const | nodes.And | nodes.Or, value: bool, context: _Context
+) -> Decision:
     """Return the decision for a node that has this value, with the whole node as the cause."""
-    if isinstance(node, Const):
+    if isinstance(node, nodes.Const):
         cause = node.span.text or "no filter applies"
-    elif isinstance(node, Operand):
+    elif isinstance(node, nodes.Operand):
         cause = short_name(node) if value else f"not {short_name(node)}"
     else:
         names = listed([*map(short_name, node.children)], "and")
@@ -173,7 +167,7 @@ def _normalising(stage: Normalised, context: _Context) -> Decider:
     return decide_normalised
 
 
-def _sites_with_entries(operand: Operand, context: _Context) -> SiteList | None:
+def _sites_with_entries(operand: nodes.Operand, context: _Context) -> SiteList | None:
     sites = as_site_list(operand.test) if context.finds_entries else None
     return sites if sites and sites.origins else None
 
@@ -189,7 +183,7 @@ def _by_entry(sites: SiteList, matched: Decision, unmatched: Decision) -> Decide
     return lambda url: decision(hit) if (hit := hit_for(url)) else unmatched
 
 
-def _rule_list(node: FirstMatch, context: _Context) -> Decider:
+def _rule_list(node: nodes.FirstMatch, context: _Context) -> Decider:
     sources = {node.span.source, *(rule.span.source for rule in node.rules)}
     names_file = bool(context.stage and node.span.source.path) or len(sources) > 1
 
@@ -199,21 +193,23 @@ def _rule_list(node: FirstMatch, context: _Context) -> Decider:
             return context.decision(rule.accept, describe(rule.span, names_file), rule.span)
         return context.decision(node.default, default_cause(node, names_file), node.span)
 
-    return compile_choice(children_of(node), decision)
+    return compile_choice(nodes.children_of(node), decision)
 
 
 def short_name(node: Node) -> str:
     """Name a node in a few words, as a cause or a message refers to it."""
     match node:
-        case Operand(span=span) | Const(span=span):
+        case nodes.Operand(span=span) | nodes.Const(span=span):
             return excerpt(span.text, 60)
-        case Not(child):
+        case nodes.Not(child):
             return f"not {short_name(child)}"
         case Normalised(_, child):
             return short_name(child)
-        case Named(label):
+        case nodes.Named(label):
             return label
-        case FirstMatch(span=span):
+        case nodes.FirstMatch(span=span):
             return span.source.name
-        case And(children) | Or(children):
-            return f"({short_name(children[0])} {'and' if isinstance(node, And) else 'or'} ...)"
+        case nodes.And(children) | nodes.Or(children):
+            return (
+                f"({short_name(children[0])} {'and' if isinstance(node, nodes.And) else 'or'} ...)"
+            )

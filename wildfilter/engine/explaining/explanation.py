@@ -12,12 +12,12 @@ from wildfilter.base.source import excerpt, printable
 from wildfilter.base.styled import Line, Segment, line_of, unstyled
 from wildfilter.engine.explaining.closest import Closest, closest_to
 from wildfilter.engine.explaining.details import Detail, details_of
-from wildfilter.engine.explaining.entries import ListEntry
 from wildfilter.engine.explaining.hints import likely_fix
 from wildfilter.engine.explaining.html import painted, stylesheet
+from wildfilter.engine.explaining.list_entries import ListEntry
 from wildfilter.engine.explaining.outcome import Outcome, decisive, leaves, outcome_of
+from wildfilter.engine.explaining.outcome_tree import TEXT_WIDTH, tree_lines
 from wildfilter.engine.explaining.reason import describe, near_misses, reason_for
-from wildfilter.engine.explaining.tree import TEXT_WIDTH, tree_lines
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.model.comments import Comment
 from wildfilter.model.document import Document

@@ -4,21 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wildfilter.base.source import Span
-from wildfilter.engine.explaining.entries import ListEntry, entry_for
+from wildfilter.engine.explaining.list_entries import ListEntry, entry_for
 from wildfilter.engine.matching.reference import evaluate, remark_on
 from wildfilter.engine.rewriting.recover import matches_everything
-from wildfilter.model.nodes import (
-    And,
-    Const,
-    FirstMatch,
-    Node,
-    Not,
-    Operand,
-    Or,
-    Rule,
-    children_of,
-    operands_in,
-)
+from wildfilter.model import nodes
+from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Malformed, Normalised, drop_cause
 
 
@@ -26,7 +16,7 @@ from wildfilter.model.normaliser import Malformed, Normalised, drop_cause
 class Outcome:
     """A node's value. It `favours` the URL if that value counts towards acceptance."""
 
-    node: Node | Rule
+    node: Node | nodes.Rule
     url: str  # as the node saw it, which is normalised below a stage that normalises
     value: bool
     favours: bool
@@ -38,7 +28,11 @@ class Outcome:
     @property
     def span(self) -> Span | None:
         """The span of a leaf, which is an operand, a constant or a rule. None for other nodes."""
-        return self.node.span if isinstance(self.node, Operand | Const | Rule) else None
+        return (
+            self.node.span
+            if isinstance(self.node, nodes.Operand | nodes.Const | nodes.Rule)
+            else None
+        )
 
 
 def outcome_of(node: Node, url: str, names_file: bool = False, positive: bool = True) -> Outcome:
@@ -47,47 +41,53 @@ def outcome_of(node: Node, url: str, names_file: bool = False, positive: bool = 
         try:
             return outcome_of(node.child, node.normaliser(url), names_file, positive)
         except Malformed as error:
-            node = Const(False, drop_cause(node, error))
-    if isinstance(node, FirstMatch):
+            node = nodes.Const(False, drop_cause(node, error))
+    if isinstance(node, nodes.FirstMatch):
         children = tuple(_rule_outcome(rule, url, names_file, positive) for rule in node.rules)
         pairs = zip(node.rules, children, strict=True)
         value = next((rule.accept for rule, child in pairs if child.value), node.default)
         return Outcome(node, url, value, value == positive, children, names_file=names_file)
-    inner = positive != isinstance(node, Not)
-    children = tuple([outcome_of(child, url, names_file, inner) for child in children_of(node)])
+    inner = positive != isinstance(node, nodes.Not)
+    children = tuple(
+        [outcome_of(child, url, names_file, inner) for child in nodes.children_of(node)]
+    )
     if children:
-        join = any if isinstance(node, Or) else all
-        value = join(child.value for child in children) != isinstance(node, Not)
+        join = any if isinstance(node, nodes.Or) else all
+        value = join(child.value for child in children) != isinstance(node, nodes.Not)
         return Outcome(node, url, value, value == positive, children)
     value = evaluate(node, url)
-    if not isinstance(node, Operand):
+    if not isinstance(node, nodes.Operand):
         return Outcome(node, url, value, value == positive)
     entry, remark = entry_for(node, url)
     remark = remark or remark_on(node, url)
     return Outcome(node, url, value, value == positive, (), remark, entry, names_file)
 
 
-def _rule_outcome(rule: Rule, url: str, names_file: bool, positive: bool) -> Outcome:
+def _rule_outcome(rule: nodes.Rule, url: str, names_file: bool, positive: bool) -> Outcome:
     matched = evaluate(rule.when, url)
     return Outcome(rule, url, matched, (matched == rule.accept) == positive, names_file=names_file)
 
 
-def matching_operand(leaf: Outcome) -> Operand | None:
+def matching_operand(leaf: Outcome) -> nodes.Operand | None:
     """Return the leaf's last matching operand. Earlier ones only say where a rule applies."""
-    node = leaf.node.when if isinstance(leaf.node, Rule) else leaf.node
-    return next((each for each in reversed([*operands_in(node)]) if evaluate(each, leaf.url)), None)
+    node = leaf.node.when if isinstance(leaf.node, nodes.Rule) else leaf.node
+    return next(
+        (each for each in reversed([*nodes.operands_in(node)]) if evaluate(each, leaf.url)), None
+    )
 
 
 def is_default_rule(leaf: Outcome) -> bool:
     """Tell whether the leaf is a rule that matches every URL."""
-    return isinstance(leaf.node, Rule) and matches_everything(leaf.node.when)
+    return isinstance(leaf.node, nodes.Rule) and matches_everything(leaf.node.when)
 
 
 def deciding(outcome: Outcome) -> tuple[Outcome, ...]:
     """Return the children whose values are enough to force this one."""
-    if isinstance(outcome.node, FirstMatch):
+    if isinstance(outcome.node, nodes.FirstMatch):
         return tuple(child for child in outcome.children if child.value)[:1]
-    if isinstance(outcome.node, And | Or) and outcome.value == isinstance(outcome.node, Or):
+    if isinstance(outcome.node, nodes.And | nodes.Or) and outcome.value == isinstance(
+        outcome.node, nodes.Or
+    ):
         return tuple(child for child in outcome.children if child.value == outcome.value)[:1]
     return outcome.children
 
@@ -108,7 +108,7 @@ def leaves(outcome: Outcome) -> Iterator[Outcome]:
         outcome = pending.pop()
         if outcome.span and is_shown(outcome):
             yield outcome
-        is_reordered = isinstance(outcome.node, FirstMatch) and outcome.node.winner != "first"
+        is_reordered = isinstance(outcome.node, nodes.FirstMatch) and outcome.node.winner != "first"
         pending += reversed(
             sorted(outcome.children, key=_place) if is_reordered else outcome.children
         )
@@ -120,4 +120,4 @@ def _place(outcome: Outcome) -> tuple[int, int]:
 
 def is_shown(outcome: Outcome) -> bool:
     """Tell whether reports show the outcome. They hide implied rules that do not match."""
-    return not isinstance(outcome.node, Rule) or outcome.node.span.is_written or outcome.value
+    return not isinstance(outcome.node, nodes.Rule) or outcome.node.span.is_written or outcome.value

@@ -30,20 +30,9 @@ from wildfilter.engine.matching.plan import (
     texts_of,
 )
 from wildfilter.engine.matching.search import glob_search, regex_search, trie_search
+from wildfilter.model import nodes
 from wildfilter.model.blocklists.name_set import NameSet
-from wildfilter.model.nodes import (
-    HOST,
-    PATH,
-    URL,
-    Const,
-    Glob,
-    Node,
-    Operand,
-    Regex,
-    Term,
-    Wild,
-    operands_in,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Malformed, Normalised, Normaliser
 from wildfilter.regexes.charset import ascii_lower
 from wildfilter.regexes.cost import required_by_any, required_counts
@@ -67,13 +56,15 @@ def compile_method(node: Node, owner: object) -> Matcher:
     return MethodType(_compile([node], _verdict_of(node), "self, url"), owner)
 
 
-def compile_first(nodes: Sequence[Node]) -> Callable[[str], int]:
+def compile_first(members: Sequence[Node]) -> Callable[[str], int]:
     """Compile a function that gives the number, from 1, of the first node that matches, or 0."""
-    if len(nodes) <= INDEX_FROM:
-        return compile_choice(nodes, int)
-    if all(operand.view.verbatim for node in nodes for operand in operands_in(node)):
-        return first_passing([*map(required_in_url, nodes)], lambda at: compile_matcher(nodes[at]))
-    candidates, confirm = candidate_nodes(nodes), _confirming(nodes)
+    if len(members) <= INDEX_FROM:
+        return compile_choice(members, int)
+    if all(operand.view.verbatim for node in members for operand in nodes.operands_in(node)):
+        return first_passing(
+            [*map(required_in_url, members)], lambda at: compile_matcher(members[at])
+        )
+    candidates, confirm = candidate_nodes(members), _confirming(members)
 
     def first(url: str) -> int:
         for at in candidates(url):
@@ -84,36 +75,34 @@ def compile_first(nodes: Sequence[Node]) -> Callable[[str], int]:
     return first
 
 
-def compile_choice(
-    nodes: Sequence[Node], result_of: Callable[[int], T]
-) -> Callable[[str], T]:
+def compile_choice(members: Sequence[Node], result_of: Callable[[int], T]) -> Callable[[str], T]:
     """Compile a function that gives `result_of` the number that `compile_first` finds.
 
     Each result is computed only once.
     """
-    if len(nodes) > INDEX_FROM:
-        first, result = compile_first(nodes), cache(result_of)
+    if len(members) > INDEX_FROM:
+        first, result = compile_first(members), cache(result_of)
         return lambda url: result(first(url))
-    default, *results = map(result_of, range(len(nodes) + 1))
+    default, *results = map(result_of, range(len(members) + 1))
 
     def choice(code: _Code, printable_ascii: bool) -> str:
-        tests = [code.test(plan(node, printable_ascii)) for node in nodes]
+        tests = [code.test(plan(node, printable_ascii)) for node in members]
         cases = zip(map(code.bind, results), tests, strict=True)
         return "".join(f"{result} if {test} else " for result, test in cases) + code.bind(default)
 
-    return _compile(nodes, choice)
+    return _compile(members, choice)
 
 
-def compile_all(nodes: Sequence[Node]) -> Callable[[str], list[int]]:
+def compile_all(members: Sequence[Node]) -> Callable[[str], list[int]]:
     """Compile a function that gives the indexes of all the nodes that match."""
-    candidates, confirm = candidate_nodes(nodes), _confirming(nodes)
+    candidates, confirm = candidate_nodes(members), _confirming(members)
     return lambda url: [at for at in candidates(url) if confirm(at)(url)]
 
 
-def _confirming(nodes: Sequence[Node]) -> Callable[[int], Matcher]:
+def _confirming(members: Sequence[Node]) -> Callable[[int], Matcher]:
     """Return a function that compiles, once, the check that a candidate really matches."""
     return cache(
-        lambda at: (lambda _: True) if is_looked_up(nodes[at]) else compile_matcher(nodes[at])
+        lambda at: (lambda _: True) if is_looked_up(members[at]) else compile_matcher(members[at])
     )
 
 
@@ -154,7 +143,7 @@ def _verdict_of(node: Node) -> Callable[["_Code", bool], str]:
 
 
 def _compile(
-    nodes: Sequence[Node], expression: Callable[["_Code", bool], str], parameters: str = "url"
+    members: Sequence[Node], expression: Callable[["_Code", bool], str], parameters: str = "url"
 ) -> Callable[..., Any]:
     """Define a function that returns an expression over the nodes' tests.
 
@@ -169,8 +158,10 @@ def _compile(
     code = _Code()
     statements = [f"return {expression(code, True)}"]
     # A stage that normalises compiles a matcher of its own, for the normalised URL.
-    planned = (n for n in nodes if not (isinstance(n, Normalised) and n.normaliser.steps))
-    if any(isinstance(each.test, Regex) for node in planned for each in operands_in(node)):
+    planned = (n for n in members if not (isinstance(n, Normalised) and n.normaliser.steps))
+    if any(
+        isinstance(each.test, nodes.Regex) for node in planned for each in nodes.operands_in(node)
+    ):
         general = code.bind(cache(compile_general))
         statements.insert(
             0, f"if not (url.isascii() and url.isprintable()): return {general}()(url)"
@@ -203,7 +194,7 @@ class _Code:
         if depth > _DEEPEST:
             return f"{self.bind(_check(part))}(url)"
         match part:
-            case Const(value):
+            case nodes.Const(value):
                 return str(value)
             case Normalised():
                 return f"{self.bind(_normalising_check(part))}(url)"
@@ -237,7 +228,7 @@ class _Code:
         return f"{self.bind(first)}(url)"
 
     def _in_view(self, tests: Tests) -> str:
-        if tests.view == URL:
+        if tests.view == nodes.URL:
             return self._any_test(tests)
         code = _Code()
         loop = f"for url in {code.bind(tests.view.read)}(url):"
@@ -249,12 +240,12 @@ class _Code:
         names, affixes = tests.groups.names, tests.groups.affixes
         if tests.groups.others:
             return ""
-        if tests.view == HOST and not affixes and 0 < len(names) <= _MAX_GUARDS:
+        if tests.view == nodes.HOST and not affixes and 0 < len(names) <= _MAX_GUARDS:
             if all(name.isascii() for name in names):
                 return (
                     f"({' or '.join(f'{self.bind(name)} in url.lower()' for name in names)}) and "
                 )
-        elif tests.view == PATH and list(affixes) == [("endswith", True)]:
+        elif tests.view == nodes.PATH and list(affixes) == [("endswith", True)]:
             endings = tuple(texts_of(operand)[0] for operand in affixes["endswith", True])
             if len(endings) <= MAX_AFFIXES and all(map(str.isascii, endings)):
                 # Without a query or a fragment, the path ends where the URL does.
@@ -278,46 +269,46 @@ class _Code:
             code += map(self.single_test, others)
         return " or ".join(code) or "False"
 
-    def _long_list(self, operands: list[Operand], printable_ascii: bool) -> str:
+    def _long_list(self, operands: list[nodes.Operand], printable_ascii: bool) -> str:
         requirements = [required_by_test(operand.test) for operand in operands]
         first = first_passing(requirements, lambda at: _single_check(operands[at]))
-        trees = [each.test.tree for each in operands if isinstance(each.test, Regex)]
+        trees = [each.test.tree for each in operands if isinstance(each.test, nodes.Regex)]
         if printable_ascii and len(trees) == len(operands) and (merged := trie_search(trees)):
             length, search = merged
             return f"({self.bind(search)} if len(url) <= {length} else {self.bind(first)})(url)"
         return f"{self.bind(first)}(url)"
 
-    def _affix_test(self, method: str, ignore_case: bool, operands: list[Operand]) -> str:
+    def _affix_test(self, method: str, ignore_case: bool, operands: list[nodes.Operand]) -> str:
         texts = tuple(texts_of(operand)[0] for operand in operands)
         if method == "equals":
             return f"{_subject(ignore_case)} in {self.bind(frozenset(texts))}"
         value = self.bind(texts if len(texts) > 1 else texts[0])
         return f"{_subject(ignore_case)}.{method}({value})"
 
-    def single_test(self, operand: Operand) -> str:
+    def single_test(self, operand: nodes.Operand) -> str:
         test = operand.test
-        if isinstance(test, Term):
+        if isinstance(test, nodes.Term):
             return f"{self.bind(test.holds)}(url)"
-        if isinstance(test, Regex):
+        if isinstance(test, nodes.Regex):
             search = regex_search(harden(test.tree), operand.span)
             return f"({self._guard(test)}{self.bind(search)}(url))"
-        assert isinstance(test, Glob)
+        assert isinstance(test, nodes.Glob)
         match test.pieces:
-            case [Wild.RUN]:
+            case [nodes.Wild.RUN]:
                 return "True"
-            case [Wild.ONE, Wild.RUN]:
+            case [nodes.Wild.ONE, nodes.Wild.RUN]:
                 return "url"
-            case [Wild.RUN, str(text), Wild.RUN]:
+            case [nodes.Wild.RUN, str(text), nodes.Wild.RUN]:
                 return f"{self.bind(text)} in {_subject(test.ignore_case)}"
         if method := string_method(test):
             return self._affix_test(method, test.ignore_case, [operand])
         return f"({self._guard(test)}{self.bind(glob_search(test))}(url))"
 
-    def _guard(self, test: Glob | Regex) -> str:
+    def _guard(self, test: nodes.Glob | nodes.Regex) -> str:
         """Write a string test that spares most URLs the search."""
         texts = [group[0] for group in required_by_test(test) if len(group) == 1]
         longest = max((text.text for text in texts if not text.ignore_case), key=len, default="")
-        if isinstance(test, Regex) and len(longest) < 3:
+        if isinstance(test, nodes.Regex) and len(longest) < 3:
             for char, count in required_counts(test.tree).most_common(1):
                 return f"url.count({self.bind(char)}) >= {count} and "
         return f"{self.bind(longest)} in url and " if longest else ""
@@ -327,9 +318,9 @@ def _subject(ignore_case: bool) -> str:
     return "(url.lower() if url.isascii() else ascii_lower(url))" if ignore_case else "url"
 
 
-def _single_check(operand: Operand) -> Check:
+def _single_check(operand: nodes.Operand) -> Check:
     """Compile the check for a test whose required text the index has found."""
-    if isinstance(operand.test, Glob) and len(texts_of(operand)) > 1:
+    if isinstance(operand.test, nodes.Glob) and len(texts_of(operand)) > 1:
         return glob_search(operand.test)
     code = _Code()
     return code.function(f"return {code.single_test(operand)}")

@@ -5,22 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 import ahocorasick
 
-from wildfilter.model.nodes import (
-    URL,
-    And,
-    Ext,
-    FirstMatch,
-    Glob,
-    Named,
-    Node,
-    Operand,
-    Or,
-    Regex,
-    Site,
-    Term,
-    Test,
-    View,
-)
+from wildfilter.model import nodes
+from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Normalised
 from wildfilter.regexes.cost import required_by_any, required_texts
 from wildfilter.regexes.tree import Text
@@ -36,17 +22,17 @@ _LONGEST_KEY = 200
 _SELECTIVE_LENGTH = 5  # shorter texts are in many URLs, however few tests share them
 
 
-def required_by_test(test: Test, ignore_case: bool = False) -> Requirements:
+def required_by_test(test: nodes.Test, ignore_case: bool = False) -> Requirements:
     match test:
-        case Glob(pieces):
+        case nodes.Glob(pieces):
             caseless = ignore_case or test.ignore_case
             return [(Text(piece, caseless),) for piece in pieces if isinstance(piece, str)]
-        case Regex(tree):
+        case nodes.Regex(tree):
             groups = required_texts(tree)
             return [tuple(Text(t.text, True) for t in g) for g in groups] if ignore_case else groups
-        case Site(texts) | Ext(texts):
+        case nodes.Site(texts) | nodes.Ext(texts):
             return _one_of(texts)
-        case Term():
+        case nodes.Term():
             return _one_of(test.required_texts())
 
 
@@ -57,30 +43,30 @@ def _one_of(texts: Sequence[str]) -> Requirements:
 def required_in_url(node: Node) -> Requirements:
     """Return what the URL's own text must contain for the node to match."""
     view, requirements = _required_in_view(node)
-    return requirements if view == URL else []
+    return requirements if view == nodes.URL else []
 
 
-def _required_in_view(node: Node) -> tuple[View, Requirements]:
+def _required_in_view(node: Node) -> tuple[nodes.View, Requirements]:
     """Return a view, the URL if possible, and what it must contain for the node to match."""
     match node:
-        case Operand(test, view) if view.verbatim:
-            return URL, required_by_test(test, ignore_case=view != URL)
-        case Operand(test, view):
+        case nodes.Operand(test, view) if view.verbatim:
+            return nodes.URL, required_by_test(test, ignore_case=view != nodes.URL)
+        case nodes.Operand(test, view):
             return view, required_by_test(test)
-        case Named(_, child) if not isinstance(node, Normalised):
+        case nodes.Named(_, child) if not isinstance(node, Normalised):
             return _required_in_view(child)
-        case And(children):
-            by_view: dict[View, Requirements] = {URL: []}
+        case nodes.And(children):
+            by_view: dict[nodes.View, Requirements] = {nodes.URL: []}
             for view, requirements in map(_required_in_view, children):
                 by_view.setdefault(view, []).extend(requirements)
-            return next((pair for pair in by_view.items() if pair[1]), (URL, []))
-        case Or(children):
+            return next((pair for pair in by_view.items() if pair[1]), (nodes.URL, []))
+        case nodes.Or(children):
             pairs = [*map(_required_in_view, children)]
             if len({view for view, _ in pairs}) == 1:
                 return pairs[0][0], required_by_any([requirements for _, requirements in pairs])
-        case FirstMatch(rules, default=False):
-            return _required_in_view(Or(tuple(rule.when for rule in rules if rule.accept)))
-    return URL, []
+        case nodes.FirstMatch(rules, default=False):
+            return _required_in_view(nodes.Or(tuple(rule.when for rule in rules if rule.accept)))
+    return nodes.URL, []
 
 
 def first_passing(
@@ -109,15 +95,15 @@ def first_passing(
     return first
 
 
-def candidate_nodes(nodes: Sequence[Node]) -> Callable[[str], list[int]]:
+def candidate_nodes(parts: Sequence[Node]) -> Callable[[str], list[int]]:
     """Build a function that gives, in order, the indexes of the nodes that could match a URL.
 
     The texts that a view rewrites are not in the URL, so each such view gets an index of its own.
     """
     always: list[int] = []
-    tables: dict[View, dict[str, list[int]]] = {}
-    searched: dict[View, dict[int, Requirements]] = {}
-    for at, node in enumerate(nodes):
+    tables: dict[nodes.View, dict[str, list[int]]] = {}
+    searched: dict[nodes.View, dict[int, Requirements]] = {}
+    for at, node in enumerate(parts):
         view, requirements = _required_in_view(node)
         if not requirements:
             always.append(at)
@@ -143,7 +129,7 @@ def candidate_nodes(nodes: Sequence[Node]) -> Callable[[str], list[int]]:
 def is_looked_up(node: Node) -> bool:
     """Tell whether the index finds the node by a whole subject, so that it matches if found."""
     match node:
-        case Operand(Glob([str()], ignore_case=False), view):
+        case nodes.Operand(nodes.Glob([str()], ignore_case=False), view):
             return not view.verbatim
     return False
 

@@ -11,17 +11,10 @@ from wildfilter.base.limits import MAX_REGEX_SECONDS
 from wildfilter.base.source import Span, excerpt
 from wildfilter.model.as_regex import subject_tree
 from wildfilter.model.nodes import Glob
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.cost import safe_length
 from wildfilter.regexes.dialects.writer import PYTHON, STDLIB, write
 from wildfilter.regexes.simplify import harden
-from wildfilter.regexes.tree import (
-    Group,
-    Repeat,
-    Tree,
-    is_anchored,
-    members_of,
-    walk,
-)
 from wildfilter.regexes.trie import trie
 
 #: Takes a subject, and optionally where to start. Gives a match object, or None.
@@ -36,26 +29,26 @@ def glob_search(pattern: Glob) -> Search:
     return re.compile(write(harden(subject_tree(pattern)), STDLIB)).search
 
 
-def trie_search(trees: list[Tree]) -> tuple[int, Search] | None:
+def trie_search(trees: list[rx.Tree]) -> tuple[int, Search] | None:
     """Compile one search for all the trees, and say up to what length of subject it is quick.
 
     It beats an index where the trees are anchored and their repeats stop at a slash: then it reads
     only the start of a URL. Return None for other trees.
     """
-    nodes = [node for tree in trees for node in walk(tree)]
-    repeated = {node.body for node in nodes if isinstance(node, Repeat) and node.most is None}
+    nodes = [node for tree in trees for node in rx.walk(tree)]
+    repeated = {node.body for node in nodes if isinstance(node, rx.Repeat) and node.maximum is None}
     if (
         len(trees) > _MAX_IN_A_TRIE
-        or not all(map(is_anchored, trees))
-        or any(isinstance(node, Group) for node in nodes)
-        or any("/" in (members_of(body) or "") for body in repeated)
+        or not all(map(rx.is_anchored, trees))
+        or any(isinstance(node, rx.Group) for node in nodes)
+        or any("/" in (rx.members_of(body) or "") for body in repeated)
     ):
         return None
     length, quick, _ = _engines(trie(trees))
     return (length, quick) if quick else None
 
 
-def regex_search(tree: Tree, span: Span) -> Search:
+def regex_search(tree: rx.Tree, span: Span) -> Search:
     """Compile a regex. A time limit is costly, so it is set only where a search could be slow."""
     quick_up_to, quick, timed = _engines(tree)
 
@@ -74,14 +67,14 @@ def regex_search(tree: Tree, span: Span) -> Search:
 
 
 @lru_cache(maxsize=4096)
-def _engines(tree: Tree) -> tuple[int, Search | None, Callable[[], Any]]:
+def _engines(tree: rx.Tree) -> tuple[int, Search | None, Callable[[], Any]]:
     length, quick = safe_length(tree), None
     with suppress(Inexpressible):  # then the `regex` package runs it at every length
         quick = re.compile(write(tree, STDLIB)).search if length else None
     return length, quick, cache(lambda: _with_time_limit(tree))
 
 
-def _with_time_limit(tree: Tree) -> Any:
+def _with_time_limit(tree: rx.Tree) -> Any:
     import regex  # slow to load, and most filters never need it
 
     return regex.compile(write(tree, PYTHON), cache_pattern=False)

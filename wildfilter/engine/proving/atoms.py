@@ -13,43 +13,19 @@ from wildfilter.engine.matching.reference import evaluate
 from wildfilter.engine.rewriting.logic import start_of
 from wildfilter.engine.rewriting.portable import portable
 from wildfilter.engine.rewriting.recover import as_glob, recover
+from wildfilter.model import nodes
 from wildfilter.model.as_regex import url_tree
 from wildfilter.model.blocklists.site_list import MAX_UNPACKED_ENTRIES, SiteList, size_of
-from wildfilter.model.nodes import (
-    HOST,
-    PATH_AND_QUERY,
-    URL,
-    Ext,
-    Node,
-    Operand,
-    Regex,
-    Site,
-    any_of,
-    endings,
-    map_operands,
-)
+from wildfilter.model.nodes import Node
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.automaton import Automaton, Budget
 from wildfilter.regexes.bounds import narrowed, widened
 from wildfilter.regexes.expand import expand
 from wildfilter.regexes.samples import sample
 from wildfilter.regexes.simplify import canonical
-from wildfilter.regexes.tree import (
-    EMPTY,
-    NEVER,
-    Anchor,
-    Atomic,
-    Backref,
-    Group,
-    Tree,
-    contains,
-    is_anchored,
-    items_of,
-    transform,
-    walk,
-)
 
 
-def atomised(operand: Operand) -> Node:
+def atomised(operand: nodes.Operand) -> Node:
     """Rewrite the operand as a formula over atoms. The two agree within the operand's assumptions."""
     if is_long_list(operand):
         return operand
@@ -57,54 +33,62 @@ def atomised(operand: Operand) -> Node:
         basic = portable(operand)
     except Inexpressible:  # such as too large a number; then only the matcher can judge it
         return operand
-    return map_operands(recover(map_operands(basic, _in_a_term)), _split)
+    return nodes.map_operands(recover(nodes.map_operands(basic, _in_a_term)), _split)
 
 
-def is_long_list(operand: Operand) -> bool:
+def is_long_list(operand: nodes.Operand) -> bool:
     """Tell whether a list is so long that it stays one atom, which only the matcher can judge."""
     return isinstance(operand.test, SiteList) and size_of(operand.test) > MAX_UNPACKED_ENTRIES
 
 
-def _in_a_term(operand: Operand) -> Operand:
+def _in_a_term(operand: nodes.Operand) -> nodes.Operand:
     """Write as a regex on the whole URL what a translation could not be read back into.
 
     No term covers path and query together, and none is recovered from a backreference.
     """
-    refers_back = isinstance(operand.test, Regex) and contains(operand.test.tree, Backref)
-    if operand.view == PATH_AND_QUERY or (refers_back and operand.view != URL):
+    refers_back = isinstance(operand.test, nodes.Regex) and rx.contains(
+        operand.test.tree, rx.Backref
+    )
+    if operand.view == nodes.PATH_AND_QUERY or (refers_back and operand.view != nodes.URL):
         with suppress(Inexpressible):  # then it stays as it is, and only the matcher knows it
-            return Operand(Regex(url_tree(operand)), URL, operand.span)
+            return nodes.Operand(nodes.Regex(url_tree(operand)), nodes.URL, operand.span)
     return operand
 
 
-def _split(operand: Operand) -> Node:
+def _split(operand: nodes.Operand) -> Node:
     match operand.test:
-        case Site(names):
-            return any_of(replace(operand, test=Site((name,))) for name in names)
-        case Ext() as test:
-            return any_of(endings(operand, test))
-        case Regex(tree):
+        case nodes.Site(names):
+            return nodes.any_of(replace(operand, test=nodes.Site((name,))) for name in names)
+        case nodes.Ext() as test:
+            return nodes.any_of(nodes.endings(operand, test))
+        case nodes.Regex(tree):
             tree = canonical(tree)
-            ways = [_renumbered(tree)] if contains(tree, Backref) else expand(tree)
+            ways = [_renumbered(tree)] if rx.contains(tree, rx.Backref) else expand(tree)
             trees = [tree] if ways is None else map(canonical, ways)
-            return any_of(_way(operand, way) for way in trees)
+            return nodes.any_of(_way(operand, way) for way in trees)
     return operand
 
 
-def _renumbered(tree: Tree) -> Tree:
+def _renumbered(tree: rx.Tree) -> rx.Tree:
     """Count the groups from 1, as they are in a regex that was not joined to others."""
-    old = dict.fromkeys(each.number for each in walk(tree) if isinstance(each, Group | Backref))
+    old = dict.fromkeys(
+        each.number for each in rx.walk(tree) if isinstance(each, rx.Group | rx.Backref)
+    )
     new = {number: at for at, number in enumerate(old, 1)}
 
-    def renumber(node: Tree) -> Tree:
-        return replace(node, number=new[node.number]) if isinstance(node, Group | Backref) else node
+    def renumber(node: rx.Tree) -> rx.Tree:
+        return (
+            replace(node, number=new[node.number])
+            if isinstance(node, rx.Group | rx.Backref)
+            else node
+        )
 
-    return transform(tree, renumber)
+    return rx.transform(tree, renumber)
 
 
-def _way(operand: Operand, tree: Tree) -> Node:
-    way = replace(operand, test=as_glob(tree) or Regex(tree))
-    return recover(way) if contains(tree, Atomic) else way  # a trie can hide path: terms
+def _way(operand: nodes.Operand, tree: rx.Tree) -> Node:
+    way = replace(operand, test=as_glob(tree) or nodes.Regex(tree))
+    return recover(way) if rx.contains(tree, rx.Atomic) else way  # a trie can hide path: terms
 
 
 class Anchoring(IntEnum):
@@ -124,7 +108,7 @@ class Bounds(NamedTuple):
 
 @dataclass(frozen=True)
 class Atom:
-    operand: Operand
+    operand: nodes.Operand
     budget: Budget
 
     def holds(self, url: str) -> bool:
@@ -137,12 +121,12 @@ class Atom:
         return max(texts, key=len, default="").casefold()
 
     @cached_property
-    def tree(self) -> Tree | None:
+    def tree(self) -> rx.Tree | None:
         try:
             tree = url_tree(self.operand)
         except Inexpressible:
             return None
-        return tree if self.operand.view == URL else canonical(tree)
+        return tree if self.operand.view == nodes.URL else canonical(tree)
 
     @cached_property
     def start(self) -> str:
@@ -155,24 +139,24 @@ class Atom:
             listing = self.operand.test.listings[0]
             name, path = (next(iter(listing.packed)), "") if listing.packed else listing.entries[0]
             return f"http://{name}{path or '/'}"
-        text = sample(self.tree or EMPTY, wildcard=".")
-        return re.sub("^a://", "http://", text) if self.operand.view == HOST else text
+        text = sample(self.tree or rx.EMPTY, wildcard=".")
+        return re.sub("^a://", "http://", text) if self.operand.view == nodes.HOST else text
 
     @cached_property
     def anchoring(self) -> Anchoring:
-        tree = self.tree or EMPTY
-        if is_anchored(tree):
+        tree = self.tree or rx.EMPTY
+        if rx.is_anchored(tree):
             return Anchoring.START
-        return Anchoring.END if items_of(tree)[-1:] == (Anchor.END,) else Anchoring.ANYWHERE
+        return Anchoring.END if rx.items_of(tree)[-1:] == (rx.Anchor.END,) else Anchoring.ANYWHERE
 
     @cached_property
     def bounds(self) -> Bounds:
-        if self.tree is not None and not contains(self.tree, Backref):
+        if self.tree is not None and not rx.contains(self.tree, rx.Backref):
             trees = [self.tree]
         else:
-            trees = [narrowed(self.tree), widened(self.tree)] if self.tree else [NEVER, EMPTY]
+            trees = [narrowed(self.tree), widened(self.tree)] if self.tree else [rx.NEVER, rx.EMPTY]
         try:
             automata = [Automaton(tree, self.budget) for tree in trees]
         except Inexpressible:
-            automata = [Automaton(tree, self.budget) for tree in (NEVER, EMPTY)]
+            automata = [Automaton(tree, self.budget) for tree in (rx.NEVER, rx.EMPTY)]
         return Bounds(automata[0], automata[-1])

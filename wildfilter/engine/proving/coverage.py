@@ -15,23 +15,8 @@ from wildfilter.engine.proving.examples import UNNAMED_SITE, UrlFinder, guesses,
 from wildfilter.engine.proving.probing import all_matching, matches, plainly_implies
 from wildfilter.engine.proving.prover import Undecided
 from wildfilter.engine.rewriting.recover import matches_everything
-from wildfilter.model.nodes import (
-    ANYTHING,
-    URL,
-    And,
-    Const,
-    FirstMatch,
-    Named,
-    Node,
-    Not,
-    Operand,
-    Or,
-    Regex,
-    Rule,
-    any_of,
-    children_of,
-    operands_in,
-)
+from wildfilter.model import nodes
+from wildfilter.model.nodes import Node
 
 _MAX_RULES_TO_ABSORB = 100
 _CATCH_ALL = re.compile(r"[+-]\^?\(?(?:\.[*+]?|@)?\)?\$?")
@@ -39,11 +24,13 @@ _CATCH_ALL = re.compile(r"[+-]\^?\(?(?:\.[*+]?|@)?\)?\$?")
 
 def is_catch_all(node: Node) -> bool:
     """Tell whether the node matches everything and was plainly meant to, as `+.` and `*` are."""
-    if isinstance(node, Operand) and node.test == ANYTHING:
+    if isinstance(node, nodes.Operand) and node.test == nodes.ANYTHING:
         return True
-    if isinstance(node, Operand) and node.span.text in ("+^.", "-^."):
-        return isinstance(node.test, Regex) and node.test.java == "^."
-    is_plain = not isinstance(node, Operand) or _CATCH_ALL.fullmatch(node.span.text) is not None
+    if isinstance(node, nodes.Operand) and node.span.text in ("+^.", "-^."):
+        return isinstance(node.test, nodes.Regex) and node.test.java == "^."
+    is_plain = (
+        not isinstance(node, nodes.Operand) or _CATCH_ALL.fullmatch(node.span.text) is not None
+    )
     return is_plain and matches_everything(node)
 
 
@@ -65,7 +52,7 @@ def cover(
         for url in guesses(wanted[0], [UNNAMED_SITE]) if len(wanted) == 1 else ():
             if matches(wanted[0], url) and not any(matches(tests[at], url) for at in chosen):
                 return url
-        return finder.find(*wanted, Not(any_of(tests[at] for at in chosen)))
+        return finder.find(*wanted, nodes.Not(nodes.any_of(tests[at] for at in chosen)))
 
     chosen: list[int] = []
     while (url := escaping(chosen)) is not None:
@@ -77,18 +64,18 @@ def cover(
     for at in chosen[:-1]:
         if escaping(rest := [other for other in chosen if other != at]) is None:
             chosen = rest
-    uncovered = Not(any_of(tests[at] for at in chosen))
+    uncovered = nodes.Not(nodes.any_of(tests[at] for at in chosen))
     return sorted(chosen) if finder.is_ruled_out_for_good(*wanted, uncovered) else None
 
 
 class Coverage:
     """Answers questions about the rules of one list, by index. Each may raise Undecided."""
 
-    def __init__(self, finder: UrlFinder, listing: FirstMatch) -> None:
+    def __init__(self, finder: UrlFinder, listing: nodes.FirstMatch) -> None:
         self._finder = finder
         self._rules = listing.rules
         self._default = listing.default
-        self.tests = children_of(listing)
+        self.tests = nodes.children_of(listing)
         self.matching = all_matching(self.tests)
 
     def cover_of(self, at: int) -> list[int] | None:
@@ -114,21 +101,23 @@ class Coverage:
         other = self._finder.find(self.tests[turn]) or ""
         if self._overrules(at, own + other) or self._overrules(at, other + own):
             return True
-        rest = FirstMatch(rules[turn:], self._default)
-        return self._earlier_cover(at, self.tests[at], Not(rest) if accept else rest) is None
+        rest = nodes.FirstMatch(rules[turn:], self._default)
+        return self._earlier_cover(at, self.tests[at], nodes.Not(rest) if accept else rest) is None
 
     def is_absorbed(self, at: int) -> bool:
         """Tell whether one later, broader rule would accept all that this rule accepts."""
         rules, test, find = self._rules, self.tests[at], self._finder.find
-        first = next(operands_in(test), None)
-        if not (rules[at].accept and first and first.view == URL and (url := sample_of(first))):
+        first = next(nodes.operands_in(test), None)
+        if not (
+            rules[at].accept and first and first.view == nodes.URL and (url := sample_of(first))
+        ):
             return False
         for later in self.matching(url):
             broader = self.tests[later]
-            if later > at and rules[later].accept and not isinstance(broader, Const):
+            if later > at and rules[later].accept and not isinstance(broader, nodes.Const):
                 rejected = [rule.when for rule in rules[at:later] if not rule.accept]
-                if find(test, any_of([Not(broader), *rejected])) is None:
-                    return find(broader, Not(test)) is not None  # else the later rule is dead
+                if find(test, nodes.any_of([nodes.Not(broader), *rejected])) is None:
+                    return find(broader, nodes.Not(test)) is not None  # else the later rule is dead
         return False
 
     def _earlier_cover(self, at: int, *wanted: Node) -> list[int] | None:
@@ -149,8 +138,8 @@ class Coverage:
 class DeadRule:
     """A rule that never fires. `cover` takes its URLs first, and is empty if it matches none."""
 
-    rule: Rule
-    cover: tuple[Rule, ...]
+    rule: nodes.Rule
+    cover: tuple[nodes.Rule, ...]
 
     @property
     def is_overruled(self) -> bool:
@@ -161,7 +150,7 @@ def without_dead_rules(node: Node, finder: UrlFinder) -> tuple[Node, list[DeadRu
     """Remove the written rules that are proved never to fire, and list them."""
     dead: list[DeadRule] = []
 
-    def living(listing: FirstMatch) -> Iterator[Rule]:
+    def living(listing: nodes.FirstMatch) -> Iterator[nodes.Rule]:
         coverage, rules = Coverage(finder, listing), listing.rules
         for at, rule in enumerate(rules):
             with suppress(Undecided, MatchTimeout):  # in doubt, a rule is kept
@@ -172,18 +161,18 @@ def without_dead_rules(node: Node, finder: UrlFinder) -> tuple[Node, list[DeadRu
 
     def visit(node: Node) -> Node:
         match node:
-            case FirstMatch():
+            case nodes.FirstMatch():
                 return replace(node, rules=tuple(living(node)))
-            case And(children) | Or(children):
+            case nodes.And(children) | nodes.Or(children):
                 return replace(node, children=tuple(map(visit, children)))
-            case Not(child) | Named(_, child):
+            case nodes.Not(child) | nodes.Named(_, child):
                 return replace(node, child=visit(child))
         return node
 
     return visit(node), dead
 
 
-def without_absorbed(rules: Sequence[Rule]) -> tuple[list[Rule], list[Rule]]:
+def without_absorbed(rules: Sequence[nodes.Rule]) -> tuple[list[nodes.Rule], list[nodes.Rule]]:
     """Split the rules into those to keep, and the accepting ones that a later rule absorbs.
 
     In a rule list those are harmless. In an expression they would be operands without effect.
@@ -191,9 +180,9 @@ def without_absorbed(rules: Sequence[Rule]) -> tuple[list[Rule], list[Rule]]:
     if len(rules) > _MAX_RULES_TO_ABSORB:
         return list(rules), []
     finder = UrlFinder(budgets.SEARCH, steps_per_question=budgets.QUICK)
-    coverage = Coverage(finder, FirstMatch(tuple(rules), False))
-    kept: list[Rule] = []
-    absorbed: list[Rule] = []
+    coverage = Coverage(finder, nodes.FirstMatch(tuple(rules), False))
+    kept: list[nodes.Rule] = []
+    absorbed: list[nodes.Rule] = []
     for at, rule in enumerate(rules):
         with suppress(Undecided, MatchTimeout):  # in doubt, a rule is kept
             if rule.span.is_written and coverage.is_absorbed(at):

@@ -10,24 +10,15 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from wildfilter.engine.matching.reference import evaluate
-from wildfilter.engine.proving.lists import lists_in
 from wildfilter.engine.proving.probing import matches, url_regex
 from wildfilter.engine.proving.prover import EditProver, Prover, Undecided, differing
+from wildfilter.engine.proving.site_lists import lists_in
 from wildfilter.engine.rewriting.portable import assumptions_of
+from wildfilter.model import nodes
 from wildfilter.model.as_regex import subject_tree
 from wildfilter.model.blocklists.site_list import entries_of
 from wildfilter.model.host_names import hosts_in, looks_like_host
-from wildfilter.model.nodes import (
-    And,
-    Assumption,
-    Const,
-    Ext,
-    Glob,
-    Node,
-    Operand,
-    Regex,
-    operands_in,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Malformed, normalisers_in, unchanged_by
 from wildfilter.model.terms import Bound, QueryHas
 from wildfilter.regexes.samples import sample
@@ -41,10 +32,14 @@ _MIN_QUESTIONS = 20  # by default, one question may take this fraction of the st
 _NATURAL_URL = re.compile(r"https?://(?:[a-z0-9][a-z0-9-]*\.)+[a-z]{2,}/(?:[\w/-]|\w\.\w)*")
 
 
-def sample_of(operand: Operand) -> str:
+def sample_of(operand: nodes.Operand) -> str:
     """Spell out a short text for a regex or a wildcard pattern. Other operands give ""."""
     test = operand.test
-    return sample(subject_tree(test), wildcard=".") if isinstance(test, Glob | Regex) else ""
+    return (
+        sample(subject_tree(test), wildcard=".")
+        if isinstance(test, nodes.Glob | nodes.Regex)
+        else ""
+    )
 
 
 def as_url(text: str, site: str = EXAMPLE_SITE) -> str:
@@ -82,23 +77,23 @@ def witness(node: Node) -> str | None:
 
 def guesses(node: Node, sites: Sequence[str] = (EXAMPLE_SITE,)) -> Iterator[str]:
     """Yield URLs that the node may match. Where it names no host, they lie below the `sites`."""
-    for text in chain.from_iterable(map(_texts, operands_in(node))):
+    for text in chain.from_iterable(map(_texts, nodes.operands_in(node))):
         if _starts_with_host(name := text.lstrip(".")):
             text = name
         yield from dict.fromkeys(as_url(text, site) for site in sites if text.isprintable())
 
 
-def _texts(operand: Operand) -> Iterator[str]:
+def _texts(operand: nodes.Operand) -> Iterator[str]:
     """Yield parts of URLs that probe the edges of what the operand matches."""
     for name, path in islice(entries_of(operand.test), _MAX_ITEMS):
         yield from _on_site(name, path or "/")
     match operand.test:
-        case Regex(tree):
+        case nodes.Regex(tree):
             yield sample(tree, ".")
             yield from dict.fromkeys([sample(tree, "-"), sample(tree, "-", 1)])
-        case Glob() as pattern:
+        case nodes.Glob() as pattern:
             yield sample(subject_tree(pattern))
-        case Ext(extensions):
+        case nodes.Ext(extensions):
             for each in extensions[:_MAX_ITEMS]:
                 yield from (f"a.{each}?v=2", f"a.{each}#top", f"a.{each.title()}")
         case QueryHas(patterns):
@@ -126,42 +121,42 @@ class UrlFinder:
         self._steps = steps
         self._steps_per_question = steps_per_question or steps // _MIN_QUESTIONS
         self._prover = Prover(self._steps_per_question)
-        self.use_normalisers_of(filter_node or Const(True))
+        self.use_normalisers_of(filter_node or nodes.Const(True))
 
     def use_normalisers_of(self, filter_node: Node) -> None:
         """Make the examples that follow fit another filter."""
         self._normalisers = normalisers_in(filter_node)
         self._unchanged = unchanged_by(filter_node)
 
-    def find(self, *nodes: Node, shape: Assumption | None = None) -> str | None:
+    def find(self, *members: Node, shape: nodes.Assumption | None = None) -> str | None:
         """Find a text that all the nodes match. None proves that their assumptions allow none."""
         if self._prover.spent > self._steps:
             raise Undecided(f"the filter needs more than {self._steps:,} steps", "steps")
-        limits = [*assumptions_of(And(nodes)), *filter(None, [shape])]
-        return self._prover.find(*nodes, assumptions=limits)
+        limits = [*assumptions_of(nodes.And(members)), *filter(None, [shape])]
+        return self._prover.find(*members, assumptions=limits)
 
-    def example(self, *nodes: Node) -> str | None:
+    def example(self, *members: Node) -> str | None:
         """Find a natural URL that all the nodes match. With normalisers, None proves nothing."""
-        url = self._natural(*nodes)
+        url = self._natural(*members)
         if url is None or not self._normalisers:
             return url
-        if normal := self.normalised(url, *nodes):
+        if normal := self.normalised(url, *members):
             return normal
         with suppress(Undecided):  # no example is better than a wrong one
-            if url := self._natural(*nodes, self._unchanged):
-                return self.normalised(url, *nodes)
+            if url := self._natural(*members, self._unchanged):
+                return self.normalised(url, *members)
         return None
 
-    def _natural(self, *nodes: Node) -> str | None:
-        if (url := witness(nodes[0])) and _NATURAL_URL.fullmatch(url):
+    def _natural(self, *members: Node) -> str | None:
+        if (url := witness(members[0])) and _NATURAL_URL.fullmatch(url):
             for guess in (url.replace("http://", "https://", 1), url):
-                if all(matches(node, guess) for node in nodes):
+                if all(matches(node, guess) for node in members):
                     return guess
         if self._prover.spent > self._steps / 2:  # the other half is kept for the proofs
-            return self.find(*nodes)
-        return self._prover.example(*nodes, assumptions=assumptions_of(And(nodes)))
+            return self.find(*members)
+        return self._prover.example(*members, assumptions=assumptions_of(nodes.And(members)))
 
-    def normalised(self, url: str, *nodes: Node) -> str | None:
+    def normalised(self, url: str, *members: Node) -> str | None:
         """Normalise the URL. Return None if it is dropped, or a node does not match the result."""
         try:
             for normaliser in self._normalisers:
@@ -169,7 +164,7 @@ class UrlFinder:
             is_stable = all(normaliser(url) == url for normaliser in self._normalisers)
         except Malformed:
             return None
-        return url if is_stable and all(matches(node, url) for node in nodes) else None
+        return url if is_stable and all(matches(node, url) for node in members) else None
 
     def accepts_any(self, node: Node) -> bool:
         """Tell whether the node matches some URL, even one outside its assumptions."""
@@ -178,9 +173,9 @@ class UrlFinder:
         guess = self._prover.example(node) if assumptions_of(node) else None
         return guess is not None and evaluate(node, guess)
 
-    def is_ruled_out_for_good(self, *nodes: Node) -> bool:
+    def is_ruled_out_for_good(self, *members: Node) -> bool:
         """Given that no URL matches all the nodes today, tell whether no list could change that."""
-        whole = And(nodes)
+        whole = nodes.And(members)
         if not lists_in(whole):
             return True
         prover = EditProver(self._steps_per_question)

@@ -8,34 +8,16 @@ from functools import partial
 
 from wildfilter.engine.matching.index import candidate_nodes
 from wildfilter.engine.matching.reference import evaluate
-from wildfilter.model.nodes import (
-    URL,
-    And,
-    FirstMatch,
-    Named,
-    Node,
-    Not,
-    Operand,
-    Or,
-    Regex,
-    children_of,
-)
+from wildfilter.model import nodes
+from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Malformed, Normalised, Normaliser
-from wildfilter.regexes.tree import (
-    DOT,
-    Group,
-    Repeat,
-    Seq,
-    Text,
-    Tree,
-    width,
-)
+from wildfilter.regexes import tree as rx
 
 
 def matches(node: Node, url: str) -> bool:
     """Give the verdict of `evaluate`, without compiling a regex whose text the URL lacks."""
     tree = url_regex(node)
-    texts = (item for item in flat_items(tree) if isinstance(item, Text)) if tree else ()
+    texts = (item for item in flat_items(tree) if isinstance(item, rx.Text)) if tree else ()
     return all(each.ignore_case or each.text in url for each in texts) and evaluate(node, url)
 
 
@@ -53,26 +35,26 @@ def plainly_implies(node: Node, other: Node) -> bool:
     wanted = list(flat_items(sought))
     margins = [0, 0]  # the fewest characters before the text, and after it
     for end in (0, -1):
-        if wanted and isinstance(run := wanted[end], Repeat) and run.body == DOT:
-            margins[end] = run.least
+        if wanted and isinstance(run := wanted[end], rx.Repeat) and run.body == rx.DOT:
+            margins[end] = run.minimum
             del wanted[end]
-    if len(wanted) != 1 or not isinstance(text := wanted[0], Text) or text.ignore_case:
+    if len(wanted) != 1 or not isinstance(text := wanted[0], rx.Text) or text.ignore_case:
         return False
     items = tuple(flat_items(tree))
     for at, item in enumerate(items):
-        if isinstance(item, Text) and not item.ignore_case and text.text in item.text:
+        if isinstance(item, rx.Text) and not item.ignore_case and text.text in item.text:
             before, _, after = item.text.partition(text.text)
-            room_before = width(Seq(items[:at]))[0] + len(before)
-            room_after = width(Seq(items[at + 1 :]))[0] + len(after)
+            room_before = rx.width(rx.Seq(items[:at]))[0] + len(before)
+            room_after = rx.width(rx.Seq(items[at + 1 :]))[0] + len(after)
             if room_before >= margins[0] and room_after >= margins[1]:
                 return True
     return False
 
 
-def all_matching(nodes: Sequence[Node]) -> Callable[[str], list[int]]:
+def all_matching(parts: Sequence[Node]) -> Callable[[str], list[int]]:
     """Build a function that gives the indexes of all the nodes that match."""
-    candidates = candidate_nodes(nodes)
-    return lambda url: [at for at in candidates(url) if matches(nodes[at], url)]
+    candidates = candidate_nodes(parts)
+    return lambda url: [at for at in candidates(url) if matches(parts[at], url)]
 
 
 def verdicts_of(node: Node) -> Callable[[str], bool]:
@@ -80,20 +62,20 @@ def verdicts_of(node: Node) -> Callable[[str], bool]:
     match node:
         case Normalised(_, child):
             return partial(_normalised_verdict, node.normaliser, verdicts_of(child))
-        case Named(_, child):
+        case nodes.Named(_, child):
             return verdicts_of(child)
-        case FirstMatch(rules, default):
-            candidates = candidate_nodes(children_of(node))
+        case nodes.FirstMatch(rules, default):
+            candidates = candidate_nodes(nodes.children_of(node))
             return lambda url: next(
                 (rules[n].accept for n in candidates(url) if matches(rules[n].when, url)), default
             )
-        case And(children):
+        case nodes.And(children):
             stages = [verdicts_of(child) for child in children]
             return lambda url: all(stage(url) for stage in stages)
-        case Not(child):
+        case nodes.Not(child):
             inner = verdicts_of(child)
             return lambda url: not inner(url)
-        case Or(children):
+        case nodes.Or(children):
             any_matching = all_matching(children)
             return lambda url: bool(any_matching(url))
     return partial(matches, node)
@@ -106,19 +88,23 @@ def _normalised_verdict(normaliser: Normaliser, accepts: Callable[[str], bool], 
         return False
 
 
-def flat_items(tree: Tree) -> Iterator[Tree]:
+def flat_items(tree: rx.Tree) -> Iterator[rx.Tree]:
     """Yield the items of a sequence, with those of its groups in their place."""
-    if isinstance(tree, Group):
+    if isinstance(tree, rx.Group):
         yield from flat_items(tree.body)
-    elif isinstance(tree, Seq):
+    elif isinstance(tree, rx.Seq):
         for item in tree.items:
             yield from flat_items(item)
     else:
         yield tree
 
 
-def url_regex(node: Node) -> Tree | None:
+def url_regex(node: Node) -> rx.Tree | None:
     """Return the node's tree, if it is a regex on the whole URL."""
-    if isinstance(node, Operand) and isinstance(node.test, Regex) and node.view == URL:
+    if (
+        isinstance(node, nodes.Operand)
+        and isinstance(node.test, nodes.Regex)
+        and node.view == nodes.URL
+    ):
         return node.test.tree
     return None

@@ -15,24 +15,13 @@ from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.source import excerpt
 from wildfilter.engine.proving.atoms import Atom, atomised, is_long_list
 from wildfilter.engine.proving.bdd import FALSE, Diagrams, Formula, Literal
-from wildfilter.engine.proving.lists import lists_in, without_lists
 from wildfilter.engine.proving.shapes import shapes_for
+from wildfilter.engine.proving.site_lists import lists_in, without_lists
 from wildfilter.engine.proving.solver import Conflict, Solver
 from wildfilter.engine.rewriting.logic import starts_clash
 from wildfilter.engine.rewriting.portable import assumptions_of
-from wildfilter.model.nodes import (
-    ANYTHING,
-    And,
-    Assumption,
-    Const,
-    FirstMatch,
-    Named,
-    Node,
-    Not,
-    Operand,
-    Or,
-    Regex,
-)
+from wildfilter.model import nodes
+from wildfilter.model.nodes import Node
 from wildfilter.regexes.automaton import Budget, OutOfSteps
 
 _STEPS_PER_ATOM = 30
@@ -54,7 +43,7 @@ class Undecided(Exception):
 
 def differing(one: Node, other: Node) -> Node:
     """Build a node that matches the URLs that exactly one of the two matches."""
-    return Or((And((one, Not(other))), And((Not(one), other))))
+    return nodes.Or((nodes.And((one, nodes.Not(other))), nodes.And((nodes.Not(one), other))))
 
 
 class Prover:
@@ -74,18 +63,18 @@ class Prover:
         self._diagrams = Diagrams(self._budget)
         self._atoms: list[Atom] = []
         self._solver = Solver(self._atoms, self._budget)
-        self._variables: dict[Operand, int] = {}
-        self._formulas: dict[Operand, Formula] = {}
+        self._variables: dict[nodes.Operand, int] = {}
+        self._formulas: dict[nodes.Operand, Formula] = {}
 
-    def find(self, *nodes: Node, assumptions: Iterable[Assumption] = ()) -> str | None:
+    def find(self, *parts: Node, assumptions: Iterable[nodes.Assumption] = ()) -> str | None:
         """Find a text that all the nodes accept. None proves that there is no such text."""
         with self._question(self._steps):
-            return self._find(self._all_of(nodes), assumptions)
+            return self._find(self._all_of(parts), assumptions)
 
-    def example(self, *nodes: Node, assumptions: Iterable[Assumption] = ()) -> str | None:
+    def example(self, *parts: Node, assumptions: Iterable[nodes.Assumption] = ()) -> str | None:
         """Do what `find` does, but prefer a text that is short and looks like a URL."""
         with self._question(self._steps):
-            formula = self._all_of(nodes)
+            formula = self._all_of(parts)
             if (text := self._find(formula, assumptions)) is None:
                 return None
         for shape in shapes_for(text):
@@ -107,9 +96,11 @@ class Prover:
             self.spent += steps - self._budget.steps
 
     def _find(
-        self, formula: Formula, assumptions: Iterable[Assumption], may_guess: bool = True
+        self, formula: Formula, assumptions: Iterable[nodes.Assumption], may_guess: bool = True
     ) -> str | None:
-        given = [(self._variable(Operand(Regex(each.tree))), True) for each in assumptions]
+        given = [
+            (self._variable(nodes.Operand(nodes.Regex(each.tree))), True) for each in assumptions
+        ]
         diagrams, doubt = self._diagrams, None
         while formula != FALSE:
             case = self._case(formula)
@@ -151,30 +142,30 @@ class Prover:
                 return self._diagrams.choose(self._diagrams.literal(variable), rival, FALSE)
         return None
 
-    def _all_of(self, nodes: Iterable[Node]) -> Formula:
-        return self._diagrams.all_of([self._formula(node) for node in nodes])
+    def _all_of(self, parts: Iterable[Node]) -> Formula:
+        return self._diagrams.all_of([self._formula(node) for node in parts])
 
     def _formula(self, node: Node, is_atomised: bool = False) -> Formula:
         diagrams = self._diagrams
         self._budget.spend()
         match node:
-            case Const(value):
+            case nodes.Const(value):
                 return int(value)
-            case Operand() if is_atomised:
+            case nodes.Operand() if is_atomised:
                 return diagrams.literal(self._variable(node))
-            case Operand():
+            case nodes.Operand():
                 if node not in self._formulas:
                     self._budget.spend(_STEPS_PER_ATOM)
                     self._formulas[node] = self._formula(atomised(node), is_atomised=True)
                 return self._formulas[node]
-            case Named(_, child):
+            case nodes.Named(_, child):
                 return self._formula(child, is_atomised)
-            case Not(child):
+            case nodes.Not(child):
                 return diagrams.negation(self._formula(child, is_atomised))
-            case And(children) | Or(children):
-                join = diagrams.all_of if isinstance(node, And) else diagrams.any_of
+            case nodes.And(children) | nodes.Or(children):
+                join = diagrams.all_of if isinstance(node, nodes.And) else diagrams.any_of
                 return join([self._formula(child, is_atomised) for child in children])
-            case FirstMatch(rules, default):
+            case nodes.FirstMatch(rules, default):
                 runs = [
                     (accept, diagrams.any_of([self._formula(rule.when) for rule in run]))
                     for accept, run in groupby(rules, lambda rule: rule.accept)
@@ -184,7 +175,7 @@ class Prover:
                     result = diagrams.choose(test, int(accept), result)
                 return result
 
-    def _variable(self, atom: Operand) -> int:
+    def _variable(self, atom: nodes.Operand) -> int:
         if atom not in self._variables:
             self._budget.spend(_STEPS_PER_ATOM)
             self._variables[atom] = len(self._atoms)
@@ -206,15 +197,15 @@ class EditProver(Prover):
         self._unknowns: dict[Hashable, int] = {}
 
     def difference(
-        self, one: Node, other: Node, assumptions: Iterable[Assumption] | None = None
+        self, one: Node, other: Node, assumptions: Iterable[nodes.Assumption] | None = None
     ) -> str | None:
         """Find a text that just one node accepts. By default, under the nodes' own assumptions."""
         if assumptions is None:
-            assumptions = assumptions_of(And((one, other)))
+            assumptions = assumptions_of(nodes.And((one, other)))
         return self.find(differing(one, other), assumptions=assumptions)
 
     def proves_equal(
-        self, one: Node, other: Node, assumptions: Iterable[Assumption] | None = None
+        self, one: Node, other: Node, assumptions: Iterable[nodes.Assumption] | None = None
     ) -> bool:
         """Tell whether it is proved that there is no `difference`. Undecided counts as no."""
         try:
@@ -227,9 +218,9 @@ class EditProver(Prover):
         return [literal for literal in super()._case(formula) if literal[0] not in unknown]
 
     def _formula(self, node: Node, is_atomised: bool = False) -> Formula:
-        if is_atomised or not isinstance(node, Operand | FirstMatch):
+        if is_atomised or not isinstance(node, nodes.Operand | nodes.FirstMatch):
             return super()._formula(node, is_atomised)
-        if isinstance(node, Operand) and (paths := lists_in(node)):
+        if isinstance(node, nodes.Operand) and (paths := lists_in(node)):
             lists = [self._unknown(path.resolve()) for path in paths]
             return self._diagrams.any_of([*lists, super()._formula(without_lists(node))])
         source = node.span.source
@@ -240,5 +231,7 @@ class EditProver(Prover):
     def _unknown(self, key: Hashable) -> Formula:
         if key not in self._unknowns:
             self._unknowns[key] = len(self._atoms)
-            self._atoms.append(Atom(Operand(ANYTHING), self._budget))  # only holds its place
+            self._atoms.append(
+                Atom(nodes.Operand(nodes.ANYTHING), self._budget)
+            )  # only holds its place
         return self._diagrams.literal(self._unknowns[key])

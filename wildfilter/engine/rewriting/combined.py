@@ -5,33 +5,14 @@ from functools import partial
 
 from wildfilter.engine.rewriting.logic import as_boolean, disjuncts, push_not
 from wildfilter.engine.rewriting.portable import check_operands
-from wildfilter.engine.rewriting.rules import merge_lists
+from wildfilter.engine.rewriting.rule_lists import merge_lists
+from wildfilter.model import nodes
 from wildfilter.model.as_regex import url_tree
-from wildfilter.model.nodes import (
-    And,
-    Const,
-    Ext,
-    Node,
-    Not,
-    Operand,
-    Regex,
-    Site,
-    negation,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.url_forms import ANY_STRING, UrlForm
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.dialects.writer import Dialect, write
 from wildfilter.regexes.simplify import anchored, canonical, for_search, harden
-from wildfilter.regexes.tree import (
-    EMPTY,
-    Anchor,
-    Backref,
-    Look,
-    Tree,
-    alt,
-    contains,
-    is_anchored,
-    seq,
-)
 from wildfilter.regexes.trie import LONG_LIST, trie
 
 _MAX_IN_A_ROW = 500  # Java takes a stack frame for each lookahead in a row
@@ -39,72 +20,76 @@ _MAX_IN_A_ROW = 500  # Java takes a stack frame for each lookahead in a row
 
 def check_regexes(node: Node) -> None:
     """Raise Inexpressible, naming every regex on a URL's part that no regex on the URL can say."""
-    check_operands(node, lambda operand: isinstance(operand.test, Regex) and url_tree(operand))
+    check_operands(
+        node, lambda operand: isinstance(operand.test, nodes.Regex) and url_tree(operand)
+    )
 
 
 def check_dialect(node: Node, dialect: Dialect, *, has_controls: bool = False) -> None:
     """Raise Inexpressible, naming every regex which the dialect cannot express."""
 
-    def attempt(operand: Operand) -> None:
-        if isinstance(operand.test, Regex):
+    def attempt(operand: nodes.Operand) -> None:
+        if isinstance(operand.test, nodes.Regex):
             write(search_tree(operand, has_controls=has_controls), dialect)
 
     check_operands(node, attempt)
 
 
-def combined(node: Node, form: UrlForm = ANY_STRING, *, has_controls: bool = False) -> Tree:
+def combined(node: Node, form: UrlForm = ANY_STRING, *, has_controls: bool = False) -> rx.Tree:
     """Build a tree that is found in exactly those URLs of the form that the node accepts.
 
     Text with control characters counts only with `has_controls`, which rules out simpler trees.
     """
     tree_of = partial(search_tree, form=form, has_controls=has_controls)
     node = push_not(as_boolean(node))
-    if isinstance(node, Operand):
+    if isinstance(node, nodes.Operand):
         return tree_of(node)
-    return seq(Anchor.START, _at_start(node, tree_of))
+    return rx.seq(rx.Anchor.START, _at_start(node, tree_of))
 
 
 def search_tree(
-    operand: Operand, form: UrlForm = ANY_STRING, *, has_controls: bool = False
-) -> Tree:
+    operand: nodes.Operand, form: UrlForm = ANY_STRING, *, has_controls: bool = False
+) -> rx.Tree:
     """Build the operand's tree so that an engine searches it without needless backtracking."""
     tree = url_tree(operand, form)
-    if isinstance(operand.test, Regex):
+    if isinstance(operand.test, nodes.Regex):
         tree = for_search(tree) if has_controls else canonical(tree)
     return harden(tree)
 
 
-def _at_start(node: Node, tree_of: Callable[[Operand], Tree]) -> Tree:
+def _at_start(node: Node, tree_of: Callable[[nodes.Operand], rx.Tree]) -> rx.Tree:
     """Build a tree that matches at the start of the accepted URLs."""
     match node:
-        case Const(value):
-            return EMPTY if value else Look(EMPTY, negated=True)
-        case Not(child):
-            return Look(_at_start(child, tree_of), negated=True)
-        case And(children):
+        case nodes.Const(value):
+            return rx.EMPTY if value else rx.Look(rx.EMPTY, negated=True)
+        case nodes.Not(child):
+            return rx.Look(_at_start(child, tree_of), negated=True)
+        case nodes.And(children):
             # A lookahead is atomic, so a late failure does not retry the earlier choices.
-            row: list[Tree] = [
-                Look(_at_start(c, tree_of)) for c in children if not isinstance(c, Not)
+            row: list[rx.Tree] = [
+                rx.Look(_at_start(c, tree_of)) for c in children if not isinstance(c, nodes.Not)
             ]
-            if excluded := [negation(child) for child in children if isinstance(child, Not)]:
-                row.append(Look(_any_at_start(excluded, tree_of), negated=True))
+            if excluded := [
+                nodes.negation(child) for child in children if isinstance(child, nodes.Not)
+            ]:
+                row.append(rx.Look(_any_at_start(excluded, tree_of), negated=True))
             while len(row) > _MAX_IN_A_ROW:
                 starts = range(0, len(row), _MAX_IN_A_ROW)
-                row = [Look(seq(*row[start : start + _MAX_IN_A_ROW])) for start in starts]
-            return seq(*row)
+                row = [rx.Look(rx.seq(*row[start : start + _MAX_IN_A_ROW])) for start in starts]
+            return rx.seq(*row)
     return _any_at_start(list(disjuncts(node)), tree_of)
 
 
-def _any_at_start(nodes: list[Node], tree_of: Callable[[Operand], Tree]) -> Tree:
-    nodes = merge_lists(nodes)
-    trees = [anchored(tree_of(node)) for node in nodes if isinstance(node, Operand)]
-    others = [_at_start(node, tree_of) for node in nodes if not isinstance(node, Operand)]
-    return alt(*(merge_trees(trees) if len(trees) > LONG_LIST else trees), *others)
+def _any_at_start(parts: list[Node], tree_of: Callable[[nodes.Operand], rx.Tree]) -> rx.Tree:
+    parts = merge_lists(parts)
+    trees = [anchored(tree_of(node)) for node in parts if isinstance(node, nodes.Operand)]
+    others = [_at_start(node, tree_of) for node in parts if not isinstance(node, nodes.Operand)]
+    return rx.alt(*(merge_trees(trees) if len(trees) > LONG_LIST else trees), *others)
 
 
-def merge_trees(trees: list[Tree]) -> list[Tree]:
+def merge_trees(trees: list[rx.Tree]) -> list[rx.Tree]:
     """Merge the trees into a trie. Those with backreferences stay apart, to keep their groups."""
-    referring = [contains(tree, Backref) for tree in trees]
+    referring = [rx.contains(tree, rx.Backref) for tree in trees]
     free = [tree for tree, refers in zip(trees, referring, strict=True) if not refers]
     apart = [tree for tree, refers in zip(trees, referring, strict=True) if refers]
     return [trie(free), *apart] if free else apart
@@ -112,7 +97,7 @@ def merge_trees(trees: list[Tree]) -> list[Tree]:
 
 def merged_by_kind(
     tests: list[Node], form: UrlForm = ANY_STRING
-) -> Iterator[tuple[list[Node], Tree]]:
+) -> Iterator[tuple[list[Node], rx.Tree]]:
     """Yield few trees, of which one is found where any test passes, each with its tests."""
     by_kind: dict[object, list[Node]] = {}
     for at, test in enumerate(tests):
@@ -125,11 +110,11 @@ def merged_by_kind(
 
 def _kind(test: Node) -> str | None:
     """Name the tests that merge well with this one: an anchored trie is tried at one place only."""
-    if not isinstance(test, Operand):
+    if not isinstance(test, nodes.Operand):
         return None
-    if isinstance(test.test, Site | Ext):
+    if isinstance(test.test, nodes.Site | nodes.Ext):
         return type(test.test).__name__
     tree = search_tree(test)
-    if contains(tree, Backref):
+    if rx.contains(tree, rx.Backref):
         return None
-    return "anchored" if is_anchored(tree) else "floating"
+    return "anchored" if rx.is_anchored(tree) else "floating"

@@ -7,24 +7,8 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from wildfilter.base.source import NOWHERE
-from wildfilter.model.nodes import (
-    URL,
-    And,
-    Const,
-    FirstMatch,
-    Glob,
-    Named,
-    Node,
-    Not,
-    Operand,
-    Or,
-    Regex,
-    Rule,
-    all_of,
-    any_of,
-    map_operands,
-    negation,
-)
+from wildfilter.model import nodes
+from wildfilter.model.nodes import Node
 from wildfilter.regexes.simplify import literal_start
 
 _MAX_GROWTH = 3  # of the flat form, before a rule list is halved
@@ -42,32 +26,32 @@ class _Run(NamedTuple):
 
 def conjuncts(node: Node) -> tuple[Node, ...]:
     """List the nodes that, joined with `and`, make this one."""
-    if isinstance(node, And):
+    if isinstance(node, nodes.And):
         return node.children
-    return () if node == Const(True) else (node,)
+    return () if node == nodes.Const(True) else (node,)
 
 
 def disjuncts(node: Node) -> tuple[Node, ...]:
     """List the nodes that, joined with `or`, make this one."""
-    if isinstance(node, Or):
+    if isinstance(node, nodes.Or):
         return node.children
-    return () if node == Const(False) else (node,)
+    return () if node == nodes.Const(False) else (node,)
 
 
-def both(nodes: Iterable[Node]) -> Node:
+def both(parts: Iterable[Node]) -> Node:
     """Join the nodes with `and`, folding constants away."""
-    return _folded(all_of, nodes, False)
+    return _folded(nodes.all_of, parts, False)
 
 
-def either(nodes: Iterable[Node]) -> Node:
+def either(parts: Iterable[Node]) -> Node:
     """Join the nodes with `or`, folding constants away."""
-    return _folded(any_of, nodes, True)
+    return _folded(nodes.any_of, parts, True)
 
 
-def _folded(join: Callable[[list[Node]], Node], nodes: Iterable[Node], decisive: bool) -> Node:
+def _folded(join: Callable[[list[Node]], Node], parts: Iterable[Node], decisive: bool) -> Node:
     kept: list[Node] = []
-    for node in nodes:
-        if not isinstance(node, Const):
+    for node in parts:
+        if not isinstance(node, nodes.Const):
             kept.append(node)
         elif node.value == decisive:
             return node
@@ -77,61 +61,66 @@ def _folded(join: Callable[[list[Node]], Node], nodes: Iterable[Node], decisive:
 def push_not(node: Node, negate: bool = False) -> Node:
     """Move each `not` down to the operands, and drop names and constants. Rule lists stay."""
     match node:
-        case Not(child):
+        case nodes.Not(child):
             return push_not(child, not negate)
-        case Named(_, child):
+        case nodes.Named(_, child):
             return push_not(child, negate)
-        case And(children) | Or(children):
-            join = both if isinstance(node, And) != negate else either
+        case nodes.And(children) | nodes.Or(children):
+            join = both if isinstance(node, nodes.And) != negate else either
             return join([push_not(child, negate) for child in children])
-        case FirstMatch(rules, default) if negate:
+        case nodes.FirstMatch(rules, default) if negate:
             flipped = tuple(replace(rule, accept=not rule.accept) for rule in rules)
             return replace(node, rules=flipped, default=not default)
-    return negation(node) if negate else node
+    return nodes.negation(node) if negate else node
 
 
 def as_boolean(node: Node) -> Node:
     """Rewrite the node with only `and`, `or`, `not` and operands, or else as one constant."""
     match node:
-        case Not(child):
-            return negation(as_boolean(child))
-        case Named(_, child):
+        case nodes.Not(child):
+            return nodes.negation(as_boolean(child))
+        case nodes.Named(_, child):
             return as_boolean(child)
-        case And(children):
+        case nodes.And(children):
             return both([as_boolean(child) for child in children])
-        case Or(children):
+        case nodes.Or(children):
             return either([as_boolean(child) for child in children])
-        case FirstMatch(rules, default):
-            tests = [Rule(rule.accept, as_boolean(rule.when)) for rule in rules]
+        case nodes.FirstMatch(rules, default):
+            tests = [nodes.Rule(rule.accept, as_boolean(rule.when)) for rule in rules]
             return as_formula(deciding_rules(tests, default)[0])
     return node
 
 
 def cut_at_catch_all(
-    rules: Iterable[Rule], default: bool, is_catch_all: Callable[[Node], bool]
-) -> tuple[list[Rule], Rule, list[Rule]]:
+    rules: Iterable[nodes.Rule], default: bool, is_catch_all: Callable[[Node], bool]
+) -> tuple[list[nodes.Rule], nodes.Rule, list[nodes.Rule]]:
     """Split a list into the rules above its first catch-all, that rule, and the rules below it.
 
     The default counts as a last rule. Rules that are constantly false are dropped.
     """
-    rules = [*(rule for rule in rules if rule.when != Const(False)), Rule(default, Const(True))]
+    rules = [
+        *(rule for rule in rules if rule.when != nodes.Const(False)),
+        nodes.Rule(default, nodes.Const(True)),
+    ]
     at = next(at for at, rule in enumerate(rules) if is_catch_all(rule.when))
     return rules[:at], rules[at], rules[at + 1 :]
 
 
-def deciding_rules(rules: Iterable[Rule], default: bool) -> tuple[list[Rule], list[Rule]]:
+def deciding_rules(
+    rules: Iterable[nodes.Rule], default: bool
+) -> tuple[list[nodes.Rule], list[nodes.Rule]]:
     """Split a list into the rules that matter if the default is to reject, and the idle ones.
 
     A rule is idle if it stands after a catch-all, or just before one with the same verdict.
     """
-    above, last, below = cut_at_catch_all(rules, default, lambda test: test == Const(True))
+    above, last, below = cut_at_catch_all(rules, default, lambda test: test == nodes.Const(True))
     end = len(above)
     while end and above[end - 1].accept == last.accept:
         end -= 1
     return [*above[:end], last] if last.accept else above[:end], [*above[end:], *below]
 
 
-def as_formula(rules: Sequence[Rule], *, nested: bool = False) -> Node:
+def as_formula(rules: Sequence[nodes.Rule], *, nested: bool = False) -> Node:
     """Say with `and`, `or` and `not` what the rules accept. The default is to reject.
 
     The flat form, `(B or D and not C) and not A`, suits other programs' lists. The `nested` form,
@@ -140,7 +129,7 @@ def as_formula(rules: Sequence[Rule], *, nested: bool = False) -> Node:
     exclusions of the first.
     """
     if not any(rule.accept for rule in rules):
-        return Const(False)
+        return nodes.Const(False)
     runs = [
         _Run(accept, [rule.when for rule in run])
         for accept, run in groupby(rules, lambda rule: rule.accept)
@@ -155,14 +144,14 @@ def as_formula(rules: Sequence[Rule], *, nested: bool = False) -> Node:
         first, second = rest[: len(rest) // 2], rest[len(rest) // 2 :]
         rejected = either(rule.when for rule in first if not rule.accept)
         if nested:  # a copy has no place in the file, so that no comment is attached to it
-            rejected = map_operands(rejected, lambda operand: replace(operand, span=NOWHERE))
-        later = both([negation(rejected), as_formula(second, nested=nested)])
+            rejected = nodes.map_operands(rejected, lambda operand: replace(operand, span=NOWHERE))
+        later = both([nodes.negation(rejected), as_formula(second, nested=nested)])
         accepted = either([as_formula(first, nested=nested), later])
     if nested:
-        return both([*map(negation, opening), accepted])
-    required = [negation(test) for test in opening if isinstance(test, Not)]
-    excluded = [test for test in opening if not isinstance(test, Not)]
-    return both([*required, accepted, negation(either(excluded))])
+        return both([*map(nodes.negation, opening), accepted])
+    required = [nodes.negation(test) for test in opening if isinstance(test, nodes.Not)]
+    excluded = [test for test in opening if not isinstance(test, nodes.Not)]
+    return both([*required, accepted, nodes.negation(either(excluded))])
 
 
 def _flat(runs: list[_Run], size: int) -> Node | None:
@@ -183,7 +172,7 @@ def _flat(runs: list[_Run], size: int) -> Node | None:
         room, comparisons = room - len(overlapping), comparisons - len(earlier)
         if min(room, comparisons) < 0:
             return None
-        terms.append(both([accepted, negation(either(overlapping))]))
+        terms.append(both([accepted, nodes.negation(either(overlapping))]))
     return either(terms)
 
 
@@ -204,9 +193,9 @@ def _nested(runs: list[_Run], overlaps: list[int], part: range, levels: int) -> 
                 scanned += 1
             if (rest := _nested(runs, overlaps, range(at + 1, last + 1), levels - 1)) is None:
                 return None
-            choices.append(both([*map(negation, runs[at].tests), rest]))
+            choices.append(both([*map(nodes.negation, runs[at].tests), rest]))
         at = last + 1
-    return either(choices) if choices else Const(False)
+    return either(choices) if choices else nodes.Const(False)
 
 
 def _last_overlaps(runs: list[_Run]) -> list[int]:
@@ -239,13 +228,13 @@ def _prefixes(text: str) -> list[str]:
 def start_of(node: Node) -> str:
     """Find the text that every URL that the node matches starts with."""
     match node:
-        case Operand(Glob([str(start), *_], False), view) if view == URL:
+        case nodes.Operand(nodes.Glob([str(start), *_], False), view) if view == nodes.URL:
             return start
-        case Operand(Regex(tree), view) if view == URL:
+        case nodes.Operand(nodes.Regex(tree), view) if view == nodes.URL:
             return literal_start(tree)
-        case Or(children):
+        case nodes.Or(children):
             return commonprefix([start_of(child) for child in children])  # noqa: RUF071
-        case And(children):
+        case nodes.And(children):
             return max([start_of(child) for child in children], key=len)
     return ""
 

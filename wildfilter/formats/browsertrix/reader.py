@@ -24,20 +24,9 @@ from wildfilter.formats.common.urls import UrlParts
 from wildfilter.formats.common.values import Value
 from wildfilter.formats.common.yaml_file import parse_yaml
 from wildfilter.language.operands import InvalidRegex, read_regex
+from wildfilter.model import nodes
 from wildfilter.model.document import Document, Extent, Reach, depth_limit
-from wildfilter.model.nodes import (
-    ANYTHING,
-    Const,
-    FirstMatch,
-    Named,
-    Node,
-    Operand,
-    Regex,
-    Rule,
-    View,
-    any_of,
-    glob,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.reading import Reading
 from wildfilter.regexes.dialects.java_reader import read_java
 from wildfilter.regexes.tree import Anchor, Text, alt, seq
@@ -62,9 +51,9 @@ class _Scope:
     """What a seed's settings say. Seeds with the same settings share one."""
 
     type: str
-    view: View
-    includes: list[Operand]
-    excludes: list[Operand]
+    view: nodes.View
+    includes: list[nodes.Operand]
+    excludes: list[nodes.Operand]
     follows_links: bool
     has_extra_hops: bool
     invalid: list[ParseError]  # for such a regex, Browsertrix drops the seed
@@ -94,7 +83,9 @@ def read(reading: Reading) -> Document:
             scope = _scope(seeds[0].settings, patterns, reading)
             invalid.update({str(error): error for error in scope.invalid})
             if not scope.invalid:
-                parts.append(Named(_label(seeds), _rules(scope, seeds, reading), seeds[0].span))
+                parts.append(
+                    nodes.Named(_label(seeds), _rules(scope, seeds, reading), seeds[0].span)
+                )
     for error in invalid.values():
         if parts:
             drop_seed(error.message, error.span, error.hint or "fix the regex", top, reading)
@@ -104,7 +95,7 @@ def read(reading: Reading) -> Document:
         place = (top.get("seeds") or top["seedFile"]).span
         message = "Browsertrix stops, because no seed is a valid URL"
         raise ParseError(message, place, "write each seed whole, with https://")
-    return reading.finish(parts[0].child if len(parts) == 1 else any_of(parts))
+    return reading.finish(parts[0].child if len(parts) == 1 else nodes.any_of(parts))
 
 
 def _content(value: Value) -> object:
@@ -166,7 +157,7 @@ class _Patterns:
     """Reads each pattern once, however many seeds inherit it or name it by an alias."""
 
     reading: Reading
-    regexes: dict[Span, Regex] = field(default_factory=dict)
+    regexes: dict[Span, nodes.Regex] = field(default_factory=dict)
     reuse: Reuse = field(default_factory=Reuse)
 
     def count_use(self, settings: Settings) -> None:
@@ -175,8 +166,8 @@ class _Patterns:
                 self.reuse.count(item.span)
 
     def operands(
-        self, setting: Value | None, view: View, invalid: list[ParseError]
-    ) -> list[Operand]:
+        self, setting: Value | None, view: nodes.View, invalid: list[ParseError]
+    ) -> list[nodes.Operand]:
         """Read a setting's patterns. Add each that JavaScript refuses to `invalid`."""
         operands = []
         for item in listed(setting):
@@ -185,7 +176,7 @@ class _Patterns:
                 if span not in self.regexes:
                     self.reading.findings += _pattern_findings(span)
                     self.regexes[span] = read_regex(span, syntax="javascript")
-                operands.append(Operand(self.regexes[span], view, span))
+                operands.append(nodes.Operand(self.regexes[span], view, span))
             except InvalidRegex as error:
                 invalid.append(error)
             except ParseError as error:
@@ -217,11 +208,11 @@ def _rules(scope: _Scope, seeds: list[CrawlSeed], reading: Reading) -> Node:
     if not scope.follows_links:
         reason = "its scopeType is page" if scope.type == "page" else "its depth is 0"
         _note(seeds[0].span, f"{_label(seeds)} is crawled, but not its links: {reason}", reading)
-        return Const(False, implied(source, f"no link is followed: {reason}"))
+        return nodes.Const(False, implied(source, f"no link is followed: {reason}"))
     exempt, accepted = [], list(scope.includes)
     if scope.has_extra_hops or scope.type == "any":
         reason = "extraHops takes any link" if scope.has_extra_hops else "any http or https URL"
-        accepted.append(Operand(ANYTHING, scope.view, implied(source, reason)))
+        accepted.append(nodes.Operand(nodes.ANYTHING, scope.view, implied(source, reason)))
     generated = []
     for seed in seeds:
         bare = seed.url._replace(host=re.sub(r"^www[0-9]*\.", "", seed.url.host))
@@ -231,18 +222,18 @@ def _rules(scope: _Scope, seeds: list[CrawlSeed], reading: Reading) -> Node:
         generated += own
         if not _is_in_scope(normalised(bare), own + accepted, scope):
             span = implied(source, f"it is the seed {normalised(bare)}")
-            exempt.append(Operand(glob([normalised(bare)]), scope.view, span))
+            exempt.append(nodes.Operand(nodes.glob([normalised(bare)]), scope.view, span))
         _check_seed(seed, own + accepted, scope, reading)
     rules = [
-        *(Rule(True, each, each.span) for each in exempt),
-        *(Rule(False, each, each.span) for each in scope.excludes),
-        *(Rule(True, each, each.span) for each in generated + accepted),
+        *(nodes.Rule(True, each, each.span) for each in exempt),
+        *(nodes.Rule(False, each, each.span) for each in scope.excludes),
+        *(nodes.Rule(True, each, each.span) for each in generated + accepted),
     ]
     default = implied(source, "it is not in scope")
-    return FirstMatch(tuple(rules), False, default, allows_redundancy=True)
+    return nodes.FirstMatch(tuple(rules), False, default, allows_redundancy=True)
 
 
-def _generated(scope: _Scope, seed: UrlParts, span: Span) -> Iterator[Operand]:
+def _generated(scope: _Scope, seed: UrlParts, span: Span) -> Iterator[nodes.Operand]:
     """Yield the include that the scopeType adds, for a seed without its www."""
     match scope.type:
         case "prefix":
@@ -256,14 +247,18 @@ def _generated(scope: _Scope, seed: UrlParts, span: Span) -> Iterator[Operand]:
             tree = seq(_ANY_WWW, Text(page), alt(Anchor.END, Text("#")))
         case _:
             return
-    yield Operand(Regex(tree), scope.view, span, f"the {scope.type} scope of {span.text}")
+    yield nodes.Operand(
+        nodes.Regex(tree), scope.view, span, f"the {scope.type} scope of {span.text}"
+    )
 
 
-def _is_in_scope(url: str, includes: list[Operand], scope: _Scope) -> bool:
-    return evaluate(any_of(includes), url) and not evaluate(any_of(scope.excludes), url)
+def _is_in_scope(url: str, includes: list[nodes.Operand], scope: _Scope) -> bool:
+    return evaluate(nodes.any_of(includes), url) and not evaluate(nodes.any_of(scope.excludes), url)
 
 
-def _check_seed(seed: CrawlSeed, includes: list[Operand], scope: _Scope, reading: Reading) -> None:
+def _check_seed(
+    seed: CrawlSeed, includes: list[nodes.Operand], scope: _Scope, reading: Reading
+) -> None:
     """Warn of a seed that its own patterns reject."""
     if _is_in_scope(str(seed.url), includes, scope):
         return

@@ -3,9 +3,9 @@
 from wildfilter.engine.rewriting.portable import check_operands
 from wildfilter.formats.base import Rewriting, WriteOptions, Writing
 from wildfilter.formats.browsertrix.views import AS_BROWSERTRIX_LEAVES_THEM, SEEN
-from wildfilter.formats.comments import Comments, hashed
-from wildfilter.formats.javascript import check_operand
-from wildfilter.formats.lists import Entry, as_lists, as_written, replaces_scope
+from wildfilter.formats.common.include_exclude import Entry, as_lists, as_written, replaces_scope
+from wildfilter.formats.common.rule_comments import Comments, hashed
+from wildfilter.formats.engines.javascript import check_operand
 from wildfilter.model.nodes import Node
 from wildfilter.model.url_forms import normalised
 from wildfilter.regexes.dialects.javascript import write_javascript_for_ascii

@@ -12,19 +12,8 @@ from wildfilter.engine.matching.search import Search, regex_search
 from wildfilter.language.operands import read_regex
 from wildfilter.model.nodes import URL, Node, Operand, Regex, Wild, all_of, any_of, glob
 from wildfilter.model.normaliser import Malformed, Step
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.cost import required_texts
-from wildfilter.regexes.tree import (
-    Anchor,
-    Chars,
-    Group,
-    Look,
-    Tree,
-    contains,
-    items_of,
-    members_of,
-    seq,
-    walk,
-)
 
 _MAX_GROWTH = 8192  # characters; without a limit, a few rules can multiply a URL beyond any memory
 _PIECE = re.compile(r"\\(?P<char>.)|\$(?P<digits>[0-9]+)|(?P<text>[^\\$]+)|.", re.DOTALL)
@@ -32,18 +21,18 @@ _PIECE = re.compile(r"\\(?P<char>.)|\$(?P<digits>[0-9]+)|(?P<text>[^\\$]+)|.", r
 
 def replacing_step(name: str, pattern: Span, replacement: Span) -> Step:
     tree = read_regex(pattern).tree
-    pieces = tuple(_pieces(replacement, sum(isinstance(node, Group) for node in walk(tree))))
+    pieces = tuple(_pieces(replacement, sum(isinstance(node, rx.Group) for node in rx.walk(tree))))
     apply = _Replacement(tree, pieces, pattern)
     return Step(name, (tree, pieces), apply, _trigger(tree, pattern), pattern)
 
 
-def _trigger(tree: Tree, pattern: Span) -> Node:
+def _trigger(tree: rx.Tree, pattern: Span) -> Node:
     """Return a test for the regex, in a form that is quick for one URL and for a column."""
     trees = [tree]
-    match items_of(tree):  # columns cannot look behind, and (?<!:)// would suspect every URL
-        case [Look(body, negated=True, behind=True), *rest] if members := members_of(body):
-            if not contains(body, Group):
-                trees = [seq(Anchor.START, *rest), seq(Chars(~members), *rest)]
+    match rx.items_of(tree):  # columns cannot look behind, and (?<!:)// would suspect every URL
+        case [rx.Look(body, negated=True, behind=True), *rest] if members := rx.members_of(body):
+            if not rx.contains(body, rx.Group):
+                trees = [rx.seq(rx.Anchor.START, *rest), rx.seq(rx.Chars(~members), *rest)]
     texts = (group[0] for group in required_texts(tree) if len(group) == 1)
     guards = [glob([Wild.RUN, each.text, Wild.RUN], True) for each in texts if each.ignore_case]
     found = any_of(Operand(Regex(each), URL, pattern) for each in trees)
@@ -54,7 +43,7 @@ def _trigger(tree: Tree, pattern: Span) -> Node:
 class _Replacement:
     """Java's `replaceAll`, which unlike Python's `sub` moves on after an empty match."""
 
-    tree: Tree
+    tree: rx.Tree
     pieces: tuple[str | int | None, ...]
     pattern: Span
 

@@ -6,32 +6,14 @@ from functools import partial
 from wildfilter.base.source import Source, implied
 from wildfilter.formats.common.java_url import java_url
 from wildfilter.formats.common.views import restate_on
-from wildfilter.model.nodes import (
-    ANYTHING,
-    HOST,
-    PATH,
-    PATH_AND_QUERY,
-    URL,
-    Assumption,
-    Const,
-    Glob,
-    Node,
-    Operand,
-    Regex,
-    Rule,
-    Site,
-    View,
-    Wild,
-    any_of,
-    glob,
-    negation,
-)
+from wildfilter.model import nodes
+from wildfilter.model.nodes import Node
 from wildfilter.model.urls import is_site_name
 from wildfilter.regexes.charset import utf16_units
 from wildfilter.regexes.dialects.java_reader import read_java
 from wildfilter.regexes.tree import Text, Tree, transform
 
-NORMALISED = Assumption(
+NORMALISED = nodes.Assumption(
     "http, https and ftp URLs with a valid lower-case ASCII host and no trailing dot",
     read_java(
         r"^(?:https?|ftp)://(?:[\w.:%~-]*@)?"
@@ -40,9 +22,11 @@ NORMALISED = Assumption(
     ),
 )
 
-ONE_UNIT = Assumption("URLs without characters beyond U+FFFF", read_java(r"^[\x00-\uffff]*\z"))
+ONE_UNIT = nodes.Assumption(
+    "URLs without characters beyond U+FFFF", read_java(r"^[\x00-\uffff]*\z")
+)
 
-ASCII = Assumption("URLs in ASCII", read_java(r"^[\x00-\x7f]*\z"))
+ASCII = nodes.Assumption("URLs in ASCII", read_java(r"^[\x00-\x7f]*\z"))
 
 
 def _host(url: str) -> tuple[str, ...]:
@@ -57,11 +41,11 @@ def _path_and_query(url: str) -> tuple[str, ...]:
     return (parsed.file,) if (parsed := java_url(url)) else ()
 
 
-def _in_units(view: View, url: str) -> tuple[str, ...]:
+def _in_units(view: nodes.View, url: str) -> tuple[str, ...]:
     return tuple(map(utf16_units, view.read(url)))
 
 
-def _as_characters(view: View, operand: Operand) -> Node:
+def _as_characters(view: nodes.View, operand: nodes.Operand) -> Node:
     """Restate a regex on UTF-16 units as one on characters, by joining surrogate pairs."""
 
     def joined(tree: Tree) -> Tree:
@@ -70,47 +54,49 @@ def _as_characters(view: View, operand: Operand) -> Node:
         units = tree.text.encode("utf-16", "surrogatepass")
         return replace(tree, text=units.decode("utf-16", "surrogatepass"))
 
-    assert isinstance(operand.test, Regex)
-    return Operand(Regex(transform(operand.test.tree, joined)), view, operand.span)
+    assert isinstance(operand.test, nodes.Regex)
+    return nodes.Operand(nodes.Regex(transform(operand.test.tree, joined)), view, operand.span)
 
 
-def in_units(view: View, own: View) -> View:
+def in_units(view: nodes.View, own: nodes.View) -> nodes.View:
     """Return the view in UTF-16 units, in which Java counts. `own` is its usual counterpart."""
     read, restate = partial(_in_units, view), partial(_as_characters, own)
-    return View(f"{view.name} in UTF-16", read, False, restate, (*view.assumptions, ONE_UNIT))
+    return nodes.View(f"{view.name} in UTF-16", read, False, restate, (*view.assumptions, ONE_UNIT))
 
 
-def unparseable_rule(source: Source) -> Rule:
+def unparseable_rule(source: Source) -> nodes.Rule:
     """Return the rule that rejects each URL on which Java throws an exception."""
     span = implied(source, "Java cannot parse the URL")
-    return Rule(False, negation(Operand(ANYTHING, JAVA_PATH, span)), span)
+    return nodes.Rule(False, nodes.negation(nodes.Operand(nodes.ANYTHING, JAVA_PATH, span)), span)
 
 
-def name_in(operand: Operand) -> str:
+def name_in(operand: nodes.Operand) -> str:
     """Return the one host name that the operand tests for, or an empty text."""
     match operand.test:
-        case Site([name]) | Glob([str(name)]):
+        case nodes.Site([name]) | nodes.Glob([str(name)]):
             return name
     return ""
 
 
-def _as_host(operand: Operand) -> Node:
+def _as_host(operand: nodes.Operand) -> Node:
     name = name_in(operand)
     if not is_site_name(name) or name != name.lower():
-        return Const(False, operand.span)
-    if isinstance(operand.test, Site) and not name.isascii():  # site: would add the punycode form
-        patterns = glob([name]), glob([Wild.RUN, ".", name])
-        return any_of(Operand(each, HOST, operand.span) for each in patterns)
-    return Operand(operand.test, HOST, operand.span)
+        return nodes.Const(False, operand.span)
+    if (
+        isinstance(operand.test, nodes.Site) and not name.isascii()
+    ):  # site: would add the punycode form
+        patterns = nodes.glob([name]), nodes.glob([nodes.Wild.RUN, ".", name])
+        return nodes.any_of(nodes.Operand(each, nodes.HOST, operand.span) for each in patterns)
+    return nodes.Operand(operand.test, nodes.HOST, operand.span)
 
 
-JAVA_HOST = View("Java's host", _host, True, _as_host, (NORMALISED,))
-JAVA_PATH = View("Java's path", _path, True, partial(restate_on, PATH), (NORMALISED,))
-JAVA_PATH_AND_QUERY = View(
+JAVA_HOST = nodes.View("Java's host", _host, True, _as_host, (NORMALISED,))
+JAVA_PATH = nodes.View("Java's path", _path, True, partial(restate_on, nodes.PATH), (NORMALISED,))
+JAVA_PATH_AND_QUERY = nodes.View(
     "Java's path and query",
     _path_and_query,
     True,
-    partial(restate_on, PATH_AND_QUERY),
+    partial(restate_on, nodes.PATH_AND_QUERY),
     (NORMALISED,),
 )
-URL_IN_UNITS = in_units(URL, URL)
+URL_IN_UNITS = in_units(nodes.URL, nodes.URL)

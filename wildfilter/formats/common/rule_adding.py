@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from itertools import takewhile
 
-from wildfilter.base.edits import Edit, replace_span
+from wildfilter.base.edits import TextEdit, replace_span
 from wildfilter.base.errors import TranslationError
 from wildfilter.base.source import BOM, LINE_BREAK, Source, printable
 from wildfilter.formats.adding import Addition, refusal
@@ -17,13 +17,13 @@ from wildfilter.model.nodes import FirstMatch, Named, Operand, nodes_in
 _REGEX_FILTER = "org.apache.stormcrawler.filtering.regex.RegexURLFilter"
 
 
-def add(document: Document, addition: Addition) -> list[Edit]:
+def add(document: Document, addition: Addition) -> list[TextEdit]:
     """Edit a single file of rules."""
     assert isinstance(document.node, FirstMatch)
     return _insert(document, document.node, addition)
 
 
-def add_to_nutch_conf(document: Document, addition: Addition) -> list[Edit]:
+def add_to_nutch_conf(document: Document, addition: Addition) -> list[TextEdit]:
     """Edit the file of a conf folder's regex filter."""
     named = {each.label: each.child for each in nodes_in(document.node) if isinstance(each, Named)}
     stages = [stage] if isinstance(stage := named.get("urlfilter-regex"), FirstMatch) else []
@@ -38,7 +38,7 @@ def add_to_nutch_conf(document: Document, addition: Addition) -> list[Edit]:
     raise refusal(f"{document.path}: {reason}", where, "\n".join(_new_rules(addition)))
 
 
-def add_to_stormcrawler(document: Document, addition: Addition) -> list[Edit]:
+def add_to_stormcrawler(document: Document, addition: Addition) -> list[TextEdit]:
     """Edit the regex files that urlfilters.json names."""
     lists = (each for each in nodes_in(document.node) if isinstance(each, FirstMatch))
     stages = [each for each in lists if all(r.span.text[:1] in ("+", "-") for r in each.rules)]
@@ -54,7 +54,7 @@ def add_to_stormcrawler(document: Document, addition: Addition) -> list[Edit]:
 
 def _chain_edits(
     document: Document, stages: Sequence[FirstMatch], addition: Addition
-) -> list[Edit] | None:
+) -> list[TextEdit] | None:
     """Edit the files of a chain's regex stages. One can block a URL, but all must allow it.
 
     Return None if rules are needed, and no stage has a file of its own for them.
@@ -77,7 +77,7 @@ def _new_rules(addition: Addition) -> list[str]:
     return [line for line in text.split("\n") if line.startswith("+" if addition.accept else "-")]
 
 
-def _insert(document: Document, listed: FirstMatch, addition: Addition) -> list[Edit]:
+def _insert(document: Document, listed: FirstMatch, addition: Addition) -> list[TextEdit]:
     """Insert a paragraph above the first rule of the other sign, which could decide otherwise."""
     source = listed.span.source
     if source.text.startswith(BOM):

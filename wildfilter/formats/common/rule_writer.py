@@ -5,16 +5,12 @@ from itertools import groupby
 
 from wildfilter.base.source import printable
 from wildfilter.engine.rewriting.combined import check_regexes, combined, merged_by_kind
-from wildfilter.engine.rewriting.rules import MAX_BY_HAND, reachable_rules
+from wildfilter.engine.rewriting.rule_lists import MAX_BY_HAND, reachable_rules
 from wildfilter.formats.base import WriteOptions, Writing
-from wildfilter.formats.comments import Comments, hashed
+from wildfilter.formats.common.rule_comments import Comments, hashed
+from wildfilter.model import nodes
 from wildfilter.model.as_regex import form_assumptions
-from wildfilter.model.nodes import (
-    URL,
-    Node,
-    Operand,
-    Regex,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.url_forms import WELL_FORMED
 from wildfilter.regexes.dialects.writer import JAVA_RULES, write
 
@@ -64,6 +60,8 @@ def _patterns(tests: list[Node], optimize: bool) -> Iterator[tuple[list[Node], s
 def _as_written(test: Node) -> str | None:
     """Return the author's own pattern, if it can stand on a line."""
     match test:
-        case Operand(Regex(java=str(java)), view) if view == URL and printable(java) == java:
+        case nodes.Operand(nodes.Regex(java=str(java)), view) if (
+            view == nodes.URL and printable(java) == java
+        ):
             return java
     return None

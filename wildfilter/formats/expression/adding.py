@@ -2,7 +2,7 @@
 
 import re
 
-from wildfilter.base.edits import Edit, replace_span
+from wildfilter.base.edits import TextEdit, replace_span
 from wildfilter.base.source import Source, Span
 from wildfilter.engine.rewriting.logic import conjuncts, disjuncts
 from wildfilter.formats.adding import Addition
@@ -15,11 +15,11 @@ _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _BARE_SITES = re.compile(r'site:(?!i?")')
 
 
-def add(document: Document, addition: Addition) -> list[Edit]:
+def add(document: Document, addition: Addition) -> list[TextEdit]:
     return extended(document, addition, on_one_line=False)
 
 
-def extended(document: Document, addition: Addition, on_one_line: bool) -> list[Edit]:
+def extended(document: Document, addition: Addition, on_one_line: bool) -> list[TextEdit]:
     """Extend an expression by insertions. With `on_one_line`, only a comment breaks a line."""
     source, code = document.sources[0], code_of(document)
     new = seen_from(addition.expression, document.folder)
@@ -59,5 +59,5 @@ def _rest_of_line(span: Span) -> str:
     return found[0]
 
 
-def _insertion(source: Source, offset: int, text: str) -> Edit:
+def _insertion(source: Source, offset: int, text: str) -> TextEdit:
     return replace_span(source.span_at(offset, 0), text)

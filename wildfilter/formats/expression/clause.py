@@ -5,8 +5,8 @@ from pathlib import Path
 
 from wildfilter.base.source import BOM, Source, Span
 from wildfilter.formats.base import WriteOptions
+from wildfilter.formats.documents import read_text
 from wildfilter.formats.expression.writer import write
-from wildfilter.formats.reading import read_text
 from wildfilter.model.document import Document, raise_errors
 from wildfilter.model.nodes import And, Not, Or
 

@@ -14,24 +14,11 @@ from wildfilter.engine.rewriting.logic import (
     disjuncts,
     either,
 )
-from wildfilter.engine.rewriting.rules import merge_lists
+from wildfilter.engine.rewriting.rule_lists import merge_lists
 from wildfilter.formats.expression.wildcards import with_wildcards
+from wildfilter.model import nodes
 from wildfilter.model.comments import by_source, count_before
-from wildfilter.model.nodes import (
-    And,
-    Ext,
-    FirstMatch,
-    Named,
-    Node,
-    Not,
-    Operand,
-    Or,
-    Rule,
-    Site,
-    map_operands,
-    negation,
-    operands_in,
-)
+from wildfilter.model.nodes import Node
 
 
 def imported(node: Node, comments: Sequence[Span]) -> tuple[Node, list[Span]]:
@@ -41,7 +28,7 @@ def imported(node: Node, comments: Sequence[Span]) -> tuple[Node, list[Span]]:
 
     def convert(node: Node) -> Node:
         match node:
-            case FirstMatch():
+            case nodes.FirstMatch():
                 rules, idle = deciding_rules(
                     map(_located, with_wildcards(node.rules)), node.default
                 )
@@ -49,38 +36,38 @@ def imported(node: Node, comments: Sequence[Span]) -> tuple[Node, list[Span]]:
                 left_out.extend(rule.span for rule in idle + absorbed if rule.span.is_written)
                 rules = list(_merged(rules, places))
                 if node.winner == "longest":  # sorted by length, so nesting would help no reader
-                    return as_boolean(FirstMatch(tuple(rules), False))
+                    return as_boolean(nodes.FirstMatch(tuple(rules), False))
                 return as_formula(rules, nested=True)
-            case Named(_, child):
+            case nodes.Named(_, child):
                 return convert(child)
-            case Not(child):
-                return negation(convert(child))
-            case And(children):
+            case nodes.Not(child):
+                return nodes.negation(convert(child))
+            case nodes.And(children):
                 return both(map(convert, children))
-            case Or(children):
+            case nodes.Or(children):
                 return either(map(convert, children))
         return node
 
     result = _sorted(convert(node))
-    kept = {(each.span.source, each.span.start) for each in operands_in(result)}
+    kept = {(each.span.source, each.span.start) for each in nodes.operands_in(result)}
     gone = (span for span in dict.fromkeys(left_out) if (span.source, span.start) not in kept)
     return result, [span.holding(f"# no effect: {span.text}") for span in gone]
 
 
-def _located(rule: Rule) -> Rule:
+def _located(rule: nodes.Rule) -> nodes.Rule:
     """Give the rule's span to each operand that has none of its own."""
-    when = map_operands(
+    when = nodes.map_operands(
         rule.when, lambda each: each if each.span.is_written else replace(each, span=rule.span)
     )
     return replace(rule, when=when)
 
 
-def _merged(rules: list[Rule], comments: dict[Source, list[Span]]) -> Iterator[Rule]:
+def _merged(rules: list[nodes.Rule], comments: dict[Source, list[Span]]) -> Iterator[nodes.Rule]:
     """Merge neighbouring `site:` rules, and likewise `ext:`, unless a comment parts them."""
 
-    def kind(rule: Rule) -> object:
+    def kind(rule: nodes.Rule) -> object:
         test = rule.when
-        if not isinstance(test, Operand) or not isinstance(test.test, Site | Ext):
+        if not isinstance(test, nodes.Operand) or not isinstance(test.test, nodes.Site | nodes.Ext):
             return None
         span = test.span
         own = comments.get(span.source, []) if span.is_written else []
@@ -98,9 +85,9 @@ def _merged(rules: list[Rule], comments: dict[Source, list[Span]]) -> Iterator[R
 
 def _sorted(node: Node) -> Node:
     """Put the children of each `and` and `or` in the order in which they were written."""
-    if isinstance(node, Not):
-        return Not(_sorted(node.child))
-    if not isinstance(node, And | Or):
+    if isinstance(node, nodes.Not):
+        return nodes.Not(_sorted(node.child))
+    if not isinstance(node, nodes.And | nodes.Or):
         return node
     children = [_sorted(child) for child in node.children]
     places = {at: span for at, child in enumerate(children) if (span := _place(child))}
@@ -111,4 +98,4 @@ def _sorted(node: Node) -> Node:
 
 
 def _place(node: Node) -> Span | None:
-    return next((each.span for each in operands_in(node) if each.span.is_written), None)
+    return next((each.span for each in nodes.operands_in(node) if each.span.is_written), None)

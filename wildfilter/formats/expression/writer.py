@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from wildfilter.base.edits import Edit, edited, replace_span
+from wildfilter.base.edits import TextEdit, edited, replace_span
 from wildfilter.base.source import Span
 from wildfilter.engine.rewriting.combined import check_regexes
 from wildfilter.engine.rewriting.short_forms import short_form_assumptions, with_terms
 from wildfilter.formats.base import WriteOptions, Writing
-from wildfilter.formats.comments import comments_in
+from wildfilter.formats.common.rule_comments import comments_in
 from wildfilter.formats.expression.imports import imported
-from wildfilter.formats.expression.layout import lay_out
+from wildfilter.formats.expression.paragraphs import lay_out
 from wildfilter.formats.registry import EXPRESSION
 from wildfilter.language.printer import print_expression
 from wildfilter.model.comments import Comment
@@ -52,7 +52,7 @@ def _as_written(document: Document, options: WriteOptions) -> str:
     finds_its_lists = bool(
         document.folder and options.folder and document.folder.resolve() == options.folder.resolve()
     )
-    edits: list[Edit] = []
+    edits: list[TextEdit] = []
     for operand in operands_in(document.node):
         span = operand.span
         is_site = span.text.startswith("site:")

@@ -7,7 +7,7 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import BOM, Span, implied
-from wildfilter.formats.common.lines import UNINDENTED_COMMENT, rule_lines
+from wildfilter.formats.common.line_files import UNINDENTED_COMMENT, rule_lines
 from wildfilter.language.operands import read_regex
 from wildfilter.model.document import Document, Reach
 from wildfilter.model.nodes import URL, FirstMatch, Node, Operand, Rule, any_of

@@ -15,7 +15,7 @@ from wildfilter.formats.common.xml_file import Element, parse_xml
 from wildfilter.model.reading import Reading
 
 #: A value as it was written: a text, or an element such as <ref>, <bean> or <list>.
-Written = Span | Element
+RawValue = Span | Element
 
 MAX_DEPTH = 50
 _COLLECTIONS = ("ArrayList", "LinkedList", "HashSet", "LinkedHashSet", "TreeSet")
@@ -37,8 +37,8 @@ class Bean:
     name: str  # empty for an inner bean without one
     class_name: str
     place: Span
-    properties: ChainMap[str, Written]  # its own, and then its parents'
-    arguments: list[Written]  # for its constructor
+    properties: ChainMap[str, RawValue]  # its own, and then its parents'
+    arguments: list[RawValue]  # for its constructor
 
     @property
     def kind(self) -> str:
@@ -56,7 +56,7 @@ class Beans:
         self.named: dict[str, Element] = {}
         # An override changes a bean or a list for all that refer to it, so each is built once.
         self._beans: dict[Span, Bean] = {}
-        self._lists: dict[Span, list[Written]] = {}
+        self._lists: dict[Span, list[RawValue]] = {}
         self._has_placeholders = False
         for element in self.root.children:
             with reading.recovering():
@@ -72,7 +72,7 @@ class Beans:
         elements = (each for each in self.root.children if each.tag == "bean")
         return [self.bean(each) for each in elements if _attribute(each, "class").endswith(ending)]
 
-    def class_of(self, written: Written) -> str:
+    def class_of(self, written: RawValue) -> str:
         """Return a bean's class, or an empty text for another value. Build it only if needed."""
         element = self.followed(written)
         if isinstance(element, Span):
@@ -81,7 +81,7 @@ class Beans:
             return self.bean(element).class_name
         return _attribute(element, "class").strip()
 
-    def bean(self, written: Written, depth: int = 0) -> Bean:
+    def bean(self, written: RawValue, depth: int = 0) -> Bean:
         element = self.followed(written)
         if isinstance(element, Span) or element.tag != "bean":
             raise ParseError("a bean is needed here", _place(element))
@@ -91,7 +91,7 @@ class Beans:
             self._beans[element.place] = self._built(element, depth)
         return self._beans[element.place]
 
-    def items(self, written: Written) -> list[Written]:
+    def items(self, written: RawValue) -> list[RawValue]:
         element = self.followed(written)
         if isinstance(element, Element) and element.tag == "bean":
             bean = self.bean(element)
@@ -108,7 +108,7 @@ class Beans:
         self.reuse.count(element.place, len(element.children))
         return self._lists.setdefault(element.place, [*_contents(element)])
 
-    def text(self, written: Written) -> Span:
+    def text(self, written: RawValue) -> Span:
         value = self.followed(written)
         if isinstance(value, Element):
             raise ParseError(f"only a text is supported here, not <{value.tag}>", value.place)
@@ -121,7 +121,7 @@ class Beans:
             raise ParseError(message, value.part(*found.span()), _WRITE_IT_OUT)
         return value
 
-    def followed(self, written: Written) -> Written:
+    def followed(self, written: RawValue) -> RawValue:
         """Return what a <ref> names, or a <value> holds."""
         if isinstance(written, Span):
             return written
@@ -132,7 +132,7 @@ class Beans:
             return self.named[name]
         return written.text if written.tag == "value" else written
 
-    def list_of(self, bean: Bean, name: str) -> list[Written]:
+    def list_of(self, bean: Bean, name: str) -> list[RawValue]:
         return self.items(bean.properties[name]) if name in bean.properties else []
 
     def text_of(self, bean: Bean, name: str) -> Span | None:
@@ -177,8 +177,8 @@ class Beans:
         if "factory-method" in element.attributes:
             message = "a bean from a factory-method is unsupported"
             raise ParseError(message, element.place, "declare the bean by its class")
-        own: dict[str, Written] = {}
-        arguments: list[Written] = []
+        own: dict[str, RawValue] = {}
+        arguments: list[RawValue] = []
         for key, value in element.attributes.items():
             prefix, _, name = key.rpartition(":")
             namespace = _attribute(element, f"xmlns:{prefix}")
@@ -244,7 +244,7 @@ class Beans:
             return
         if not _AFFECTS_SCOPE.search(self.class_of(self.named[name])):
             return  # the scope cannot depend on it
-        target: Written = self.named[name]
+        target: RawValue = self.named[name]
         try:
             for step in steps[:-1]:
                 if step.startswith("["):
@@ -277,7 +277,7 @@ def _attribute(element: Element, name: str) -> str:
     return element.attributes[name].text if name in element.attributes else ""
 
 
-def _place(written: Written) -> Span:
+def _place(written: RawValue) -> Span:
     return written if isinstance(written, Span) else written.place
 
 
@@ -289,7 +289,7 @@ def _contents(element: Element) -> list[Element]:
     return [child for child in element.children if child.tag not in ("description", "meta")]
 
 
-def _value_of(holder: Element) -> Written:
+def _value_of(holder: Element) -> RawValue:
     """Return the value of a <property> or <constructor-arg>. An empty one stands for itself."""
     if "ref" in holder.attributes:
         return _reference(holder.attributes["ref"])

@@ -11,19 +11,8 @@ from wildfilter.language.operands import read_regex
 from wildfilter.model.nodes import Operand, Regex
 from wildfilter.model.reading import Reading
 from wildfilter.model.urls import SCHEMES_WITH_HOST, SCHEMES_WITHOUT_HOST
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.dialects.java_reader import read_java
-from wildfilter.regexes.tree import (
-    Anchor,
-    Chars,
-    Repeat,
-    Text,
-    Tree,
-    branches_of,
-    items_of,
-    seq,
-    ungrouped,
-    walk,
-)
 
 _SCHEMES = [f"{each}:" for each in (*SCHEMES_WITH_HOST, *SCHEMES_WITHOUT_HOST, "whois")]
 _IMAGES = "bmp|gif|jpe?g|png|svg|tiff?"
@@ -46,7 +35,9 @@ def built_in(pattern: str, place: Span) -> Operand:
 
 
 def whole(pattern: Span) -> Regex:
-    return Regex(seq(Anchor.START, read_regex(pattern).tree, Anchor.END), written=pattern.text)
+    return Regex(
+        rx.seq(rx.Anchor.START, read_regex(pattern).tree, rx.Anchor.END), written=pattern.text
+    )
 
 
 def whole_url(pattern: Span, reading: Reading) -> Operand:
@@ -61,7 +52,7 @@ def _pitfalls(pattern: Span) -> Iterator[Finding]:
         fix = "remove the white space"
         yield finding(code, pattern, message, fix, replacement=pattern.text.strip())
         return
-    branches = branches_of(ungrouped(read_regex(pattern).tree))
+    branches = rx.branches_of(rx.ungrouped(read_regex(pattern).tree))
     if any(map(_misses_the_start, branches)):
         message = "Heritrix matches the whole URL, and this regex cannot match from its start"
         fix = "put .* before it, and after it unless the URL must end there"
@@ -74,19 +65,19 @@ def _pitfalls(pattern: Span) -> Iterator[Finding]:
         yield finding("partial-regex", pattern, message, fix)
 
 
-def _misses_the_start(tree: Tree) -> bool:
-    first = next((item for item in items_of(tree) if item is not Anchor.START), None)
-    if isinstance(first, Text) and all(starts_clash(first.text, each) for each in _SCHEMES):
+def _misses_the_start(tree: rx.Tree) -> bool:
+    first = next((item for item in rx.items_of(tree) if item is not rx.Anchor.START), None)
+    if isinstance(first, rx.Text) and all(starts_clash(first.text, each) for each in _SCHEMES):
         return True
     return not any(
-        (isinstance(node, Text) and ":" in node.text)
-        or (isinstance(node, Chars) and ":" in node.members)
-        for node in walk(tree)
+        (isinstance(node, rx.Text) and ":" in node.text)
+        or (isinstance(node, rx.Chars) and ":" in node.members)
+        for node in rx.walk(tree)
     )
 
 
-def _stops_early(tree: Tree) -> bool:
+def _stops_early(tree: rx.Tree) -> bool:
     """Return whether it ends like a prefix: in a folder or a parameter, or as a literal URL."""
-    last = items_of(tree)[-1]
-    is_open = any(isinstance(node, Repeat) and node.most is None for node in walk(tree))
-    return isinstance(last, Text) and (last.text[-1] in "/=?" or not is_open)
+    last = rx.items_of(tree)[-1]
+    is_open = any(isinstance(node, rx.Repeat) and node.maximum is None for node in rx.walk(tree))
+    return isinstance(last, rx.Text) and (last.text[-1] in "/=?" or not is_open)

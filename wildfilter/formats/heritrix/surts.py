@@ -17,18 +17,9 @@ from wildfilter.formats.heritrix.views import (
     surt_form,
     tidied,
 )
+from wildfilter.model import nodes
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import (
-    FirstMatch,
-    Glob,
-    Node,
-    Operand,
-    Regex,
-    Rule,
-    Site,
-    Wild,
-    glob,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.reading import Reading
 from wildfilter.regexes.dialects.java_reader import read_java
 from wildfilter.regexes.tree import NEVER
@@ -38,7 +29,7 @@ _HAS_SCHEME = re.compile(r"[a-zA-Z][\w+-]+:", re.ASCII)
 _USUAL_PREFIX = re.compile(r"http://\((?:[a-z][a-z0-9-]*,)+(?:\)/.*)?")
 #: A URL, and not a SURT, whose last segment looks like a folder with no slash after it.
 _CUT_SHORT = re.compile(r"[+-]?+(?:\w+://)?+[^/(]+/(?:[^?#]*/)?[^/.?#]+")
-_NOT_HTTP = Regex(read_java("^(?!https?:)"))
+_NOT_HTTP = nodes.Regex(read_java("^(?!https?:)"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +62,9 @@ def read(reading: Reading) -> Document:
         message = "the list has no prefix, so it accepts nothing"
         fix = "add a line such as +http://(org,example,"
         reading.warn("empty-list", implied(source), message, fix)
-    rules = tuple(Rule(True, operand_of(prefix), prefix.span) for prefix in prefixes)
+    rules = tuple(nodes.Rule(True, operand_of(prefix), prefix.span) for prefix in prefixes)
     default = implied(source, "no prefix matched")
-    return reading.finish(with_sites(FirstMatch(rules, False, default)))
+    return reading.finish(with_sites(nodes.FirstMatch(rules, False, default)))
 
 
 def read_prefixes(text: Span, reading: Reading) -> list[Prefix]:
@@ -105,11 +96,11 @@ def read_seeds(text: Span, reading: Reading) -> Seeds:
     return seeds
 
 
-def operand_of(prefix: Prefix) -> Operand:
-    return Operand(glob([prefix.text, Wild.RUN]), SURT, prefix.span)
+def operand_of(prefix: Prefix) -> nodes.Operand:
+    return nodes.Operand(nodes.glob([prefix.text, nodes.Wild.RUN]), SURT, prefix.span)
 
 
-def with_sites(listing: FirstMatch) -> FirstMatch:
+def with_sites(listing: nodes.FirstMatch) -> nodes.FirstMatch:
     """Restate whole domains as `site:` terms, which read well and merge in a translation.
 
     A site has no scheme. So this is exact only where http prefixes are all that accepts, and
@@ -123,12 +114,12 @@ def with_sites(listing: FirstMatch) -> FirstMatch:
     if first is None:
         return listing
     place = implied(listing.span.source, "every prefix is for http and https")
-    rules.insert(first, Rule(False, Operand(_NOT_HTTP, SEEN_URL, place), place))
+    rules.insert(first, nodes.Rule(False, nodes.Operand(_NOT_HTTP, SEEN_URL, place), place))
     return replace(listing, rules=tuple(rules))
 
 
 def _prefix_in(node: Node) -> str:
-    if isinstance(node, Operand) and node.view == SURT and isinstance(node.test, Glob):
+    if isinstance(node, nodes.Operand) and node.view == SURT and isinstance(node.test, nodes.Glob):
         return str(node.test.pieces[0])
     return ""
 
@@ -138,7 +129,7 @@ def _as_site(node: Node) -> Node:
     name = domain_of(host) if scheme == "http" else None
     if not name or name.rpartition(".")[2].isdigit():  # it would also match IP addresses
         return node
-    return Operand(Site((name,)), SEEN_HOST, node.span)
+    return nodes.Operand(nodes.Site((name,)), SEEN_HOST, node.span)
 
 
 def as_host(prefix: Prefix) -> Prefix:

@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
 from wildfilter.engine.rewriting.combined import check_dialect
 from wildfilter.formats.base import Rewriting, WriteOptions, Writing
-from wildfilter.formats.comments import Comments, in_xml
+from wildfilter.formats.common.include_exclude import Entry, as_lists, own_text
+from wildfilter.formats.common.rule_comments import Comments, in_xml
 from wildfilter.formats.heritrix.rules import PACKAGE
 from wildfilter.formats.heritrix.views import AS_HERITRIX_LEAVES_THEM, tidied
-from wildfilter.formats.lists import Entry, as_lists, own_text
 from wildfilter.model.nodes import Node
 from wildfilter.model.url_forms import normalised
 from wildfilter.regexes.charset import chars

@@ -19,48 +19,27 @@ from wildfilter.formats.common.urls import (
 )
 from wildfilter.formats.httrack.checks import bare_domains
 from wildfilter.language.typos import invisible_character
+from wildfilter.model import nodes
 from wildfilter.model.document import Document, Reach
-from wildfilter.model.nodes import (
-    ANYTHING,
-    URL,
-    Assumption,
-    FirstMatch,
-    Node,
-    Operand,
-    Regex,
-    Rule,
-    View,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.reading import Reading
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import NOTHING, CharSet, between, chars
 from wildfilter.regexes.dialects.java_reader import read_java
 from wildfilter.regexes.simplify import canonical
-from wildfilter.regexes.tree import (
-    ANY_RUN,
-    Anchor,
-    Chars,
-    Text,
-    Tree,
-    alt,
-    items_of,
-    optional,
-    seq,
-    star,
-    text,
-)
 
 WORD = re.compile(r"[^ \t-\r]+")
 _PIECE = re.compile(r"(?P<text>[^*]+)|\*\[(?!\[)(?P<run>[^\]]*)\]|\*\((?!\()(?P<one>[^)]*)\)|\*")
 _MEMBER = re.compile(r"(.)(?:-(.?))?[,;]?")
 _KEYWORDS = {
-    "file": star(Chars(~chars("?/"))),
-    "name": star(Chars(~chars("?/"))),
-    "path": star(Chars(~chars("?"))),
-    "param": optional(seq(Text("?"), ANY_RUN)),
+    "file": rx.star(rx.Chars(~chars("?/"))),
+    "name": rx.star(rx.Chars(~chars("?/"))),
+    "path": rx.star(rx.Chars(~chars("?"))),
+    "param": rx.optional(rx.seq(rx.Text("?"), rx.ANY_RUN)),
 }
 _SCHEMES = ("http://", "https://", "ftp://")
 _DECODED = f"2[089B]|{UNRESERVED}"  # in a path; so is valid UTF-8
-_AS_HTTRACK_LEAVES_THEM = Assumption(
+_AS_HTTRACK_LEAVES_THEM = nodes.Assumption(
     "ASCII URLs as HTTrack leaves them: no user, port 80, fragment or needless escape",
     read_java(
         f"^(?:https?|ftp)://[a-z0-9.-]+(?::(?!0*80/)[0-9]+)?{NO_DOT_SEGMENT}"
@@ -86,19 +65,19 @@ def _as_utf8(escapes: re.Match[str]) -> str:
     return escapes[0] if "\ufffd" in decoded else decoded
 
 
-def _restated(operand: Operand) -> Node:
-    assert isinstance(operand.test, Regex)
+def _restated(operand: nodes.Operand) -> Node:
+    assert isinstance(operand.test, nodes.Regex)
     tree = operand.test.tree
-    _, first, *rest = items_of(tree)
-    if first != ANY_RUN:
-        scheme = alt(*map(Text, _SCHEMES))
-        start = first.text if isinstance(first, Text) else ""
+    _, first, *rest = rx.items_of(tree)
+    if first != rx.ANY_RUN:
+        scheme = rx.alt(*map(rx.Text, _SCHEMES))
+        start = first.text if isinstance(first, rx.Text) else ""
         has_scheme = not all(starts_clash(start, each) for each in _SCHEMES)
-        tree = seq(Anchor.START, optional(scheme) if has_scheme else scheme, first, *rest)
-    return Operand(Regex(canonical(tree)), URL, operand.span)
+        tree = rx.seq(rx.Anchor.START, rx.optional(scheme) if has_scheme else scheme, first, *rest)
+    return nodes.Operand(nodes.Regex(canonical(tree)), nodes.URL, operand.span)
 
 
-_SEEN = View("URL as HTTrack sees it", subjects, False, _restated, (_AS_HTTRACK_LEAVES_THEM,))
+_SEEN = nodes.View("URL as HTTrack sees it", subjects, False, _restated, (_AS_HTTRACK_LEAVES_THEM,))
 
 
 def read(reading: Reading) -> Document:
@@ -122,10 +101,10 @@ def read(reading: Reading) -> Document:
         reason = "where no rule matches, HTTrack stays below the start URL"
         reading.reaches.append(Reach(implied(source), reason, "folder"))
     default = implied(source, "no rule matched, which leaves it to the start URL")
-    return reading.finish(FirstMatch(tuple(rules), True, default, "last"))
+    return reading.finish(nodes.FirstMatch(tuple(rules), True, default, "last"))
 
 
-def read_rules(words: list[Span], reading: Reading, decode: bool = False) -> list[Rule]:
+def read_rules(words: list[Span], reading: Reading, decode: bool = False) -> list[nodes.Rule]:
     """Read the rules that can judge a URL, and list the last one first.
 
     HTTrack decodes needless escapes in a rule on its command line, but not in a file of rules.
@@ -142,34 +121,36 @@ def read_rules(words: list[Span], reading: Reading, decode: bool = False) -> lis
         if decode:
             pattern = decode_escapes(pattern, f"(?!20)(?:{_DECODED})")
         with reading.recovering():
-            rules.append(Rule(word.text[0] == "+", pattern_test(pattern, word), word))
+            rules.append(nodes.Rule(word.text[0] == "+", pattern_test(pattern, word), word))
     rules.reverse()
     reading.findings += bare_domains(rules)
     return rules
 
 
-def pattern_test(pattern: str, word: Span) -> Operand:
+def pattern_test(pattern: str, word: Span) -> nodes.Operand:
     """Read a pattern. `word` is the rule that holds it, or the start URL that implies it."""
     if pattern == "*":
-        return Operand(ANYTHING, URL, word)
-    items: list[Tree] = []
+        return nodes.Operand(nodes.ANYTHING, nodes.URL, word)
+    items: list[rx.Tree] = []
     for piece in _PIECE.finditer(pattern):
         inside = piece["run"] if piece["one"] is None else piece["one"]
         if piece["text"]:
-            items.append(text(piece["text"], ignore_case=True))
+            items.append(rx.text(piece["text"], ignore_case=True))
         elif inside == "":
-            return Operand(Regex(seq(Anchor.START, *items, Anchor.END)), _SEEN, word)
+            return nodes.Operand(
+                nodes.Regex(rx.seq(rx.Anchor.START, *items, rx.Anchor.END)), _SEEN, word
+            )
         elif inside is not None:
             items.append(_set(inside, piece["one"] is not None, word))
         elif re.match(r"\[(?!\[)|\((?!\()", pattern[piece.end() :]):
             raise _refused(word, "a set is never closed")
         else:
-            items.append(ANY_RUN)
-    ending = [] if items[-1:] == [ANY_RUN] else [alt(Anchor.END, Text("?"))]
-    return Operand(Regex(seq(Anchor.START, *items, *ending)), _SEEN, word)
+            items.append(rx.ANY_RUN)
+    ending = [] if items[-1:] == [rx.ANY_RUN] else [rx.alt(rx.Anchor.END, rx.Text("?"))]
+    return nodes.Operand(nodes.Regex(rx.seq(rx.Anchor.START, *items, *ending)), _SEEN, word)
 
 
-def _set(inside: str, is_single: bool, word: Span) -> Tree:
+def _set(inside: str, is_single: bool, word: Span) -> rx.Tree:
     keyword = next(
         (tree for name, tree in _KEYWORDS.items() if inside.lower().startswith(name)), None
     )
@@ -188,7 +169,7 @@ def _set(inside: str, is_single: bool, word: Span) -> Tree:
             members |= chars(first)
         elif last > first:
             members |= between(first, last)
-    return Chars(members) if is_single else star(Chars(members))
+    return rx.Chars(members) if is_single else rx.star(rx.Chars(members))
 
 
 def _refused(word: Span, reason: str) -> ParseError:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.source import BOM, Span, excerpt
-from wildfilter.formats.common.lines import rule_lines
+from wildfilter.formats.common.line_files import rule_lines
 from wildfilter.formats.common.spelling import closest_key
 from wildfilter.formats.httrack.rules import WORD
 from wildfilter.model.reading import Reading

@@ -6,17 +6,8 @@ from dataclasses import dataclass
 from wildfilter.base.errors import Obstacle
 from wildfilter.engine.matching.compiler import compile_matcher
 from wildfilter.engine.rewriting.recover import recover
-from wildfilter.model.nodes import (
-    Ext,
-    Node,
-    Operand,
-    Wild,
-    any_of,
-    endings,
-    glob,
-    map_operands,
-    operands_in,
-)
+from wildfilter.model import nodes
+from wildfilter.model.nodes import Node
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,26 +15,32 @@ class AffixList:
     """A filter as a list: a subject with one of the entries gets the opposite of `default`."""
 
     default: bool
-    entries: dict[str, Operand]
+    entries: dict[str, nodes.Operand]
     obstacles: list[Obstacle]
 
 
 def as_patterns(node: Node) -> Node:
     """Put wildcard patterns in place of `ext:`, and of the regexes that allow it."""
 
-    def patterns(operand: Operand) -> Node:
-        return any_of(endings(operand, operand.test)) if isinstance(operand.test, Ext) else operand
+    def patterns(operand: nodes.Operand) -> Node:
+        return (
+            nodes.any_of(nodes.endings(operand, operand.test))
+            if isinstance(operand.test, nodes.Ext)
+            else operand
+        )
 
-    return map_operands(recover(node), patterns)
+    return nodes.map_operands(recover(node), patterns)
 
 
-def listing(node: Node, start_of: Callable[[Operand], str]) -> AffixList:
+def listing(node: Node, start_of: Callable[[nodes.Operand], str]) -> AffixList:
     """List the entries of a filter whose operands each test for a start, `start_of(operand)`.
 
     Such a filter judges a subject as it judges the longest of those starts that the subject has.
     """
-    starts = {start_of(operand): operand for operand in operands_in(node)}
-    accepts = compile_matcher(map_operands(node, lambda o: Operand(glob([start_of(o), Wild.RUN]))))
+    starts = {start_of(operand): operand for operand in nodes.operands_in(node)}
+    accepts = compile_matcher(
+        nodes.map_operands(node, lambda o: nodes.Operand(nodes.glob([start_of(o), nodes.Wild.RUN])))
+    )
     default, entries, obstacles = accepts(""), {}, []
     covering = None
     for start in sorted(starts):  # each is followed by those that extend it

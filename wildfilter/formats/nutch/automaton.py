@@ -7,10 +7,10 @@ from wildfilter.base.errors import RegexError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Span
 from wildfilter.engine.rewriting.portable import check_operands
-from wildfilter.engine.rewriting.rules import reachable_rules
+from wildfilter.engine.rewriting.rule_lists import reachable_rules
 from wildfilter.formats.base import WriteOptions, Writing
-from wildfilter.formats.comments import Comments
 from wildfilter.formats.common.java_views import URL_IN_UNITS
+from wildfilter.formats.common.rule_comments import Comments
 from wildfilter.formats.common.rule_writer import rule_text
 from wildfilter.formats.nutch.rule_file import read_rule_file
 from wildfilter.language.operands import regex_error

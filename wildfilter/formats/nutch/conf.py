@@ -27,20 +27,9 @@ from wildfilter.formats.nutch.plugins import (
 from wildfilter.formats.nutch.properties import Properties, read_properties
 from wildfilter.formats.nutch.validator import validator
 from wildfilter.formats.nutch.views import LISTED, SCOPE
+from wildfilter.model import nodes
 from wildfilter.model.document import Document, NamedFilter, Reach
-from wildfilter.model.nodes import (
-    PATH,
-    PATH_AND_QUERY,
-    Const,
-    FirstMatch,
-    Named,
-    Node,
-    Operand,
-    Regex,
-    Rule,
-    all_of,
-    operands_in,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Normalised
 from wildfilter.model.reading import Reader, Reading
 from wildfilter.regexes.dialects.java_reader import read_java
@@ -77,8 +66,8 @@ _PLUGINS = (
 _KNOWN_IDS = (*(plugin.id for plugin in _PLUGINS), "urlfilter-ignoreexempt")
 _LENGTH_LIMITS = (
     ("url", URL_IN_UNITS, Anchor.START),
-    ("url.path", in_units(JAVA_PATH, PATH), Anchor.START),
-    ("url.query", in_units(JAVA_PATH_AND_QUERY, PATH_AND_QUERY), read_java(r"^[^?]*\?")),
+    ("url.path", in_units(JAVA_PATH, nodes.PATH), Anchor.START),
+    ("url.query", in_units(JAVA_PATH_AND_QUERY, nodes.PATH_AND_QUERY), read_java(r"^[^?]*\?")),
 )
 
 
@@ -103,19 +92,19 @@ def read(reading: Reading) -> Document:
     for plugin in active:  # Nutch loads every enabled plugin, even one that urlfilter.order omits
         part = _stage(plugin, properties, reading)
         reading.include(part, plugin.id, findings=plugin in running)
-        stages[plugin] = Named(plugin.id, part.node)
+        stages[plugin] = nodes.Named(plugin.id, part.node)
     normaliser = read_normaliser(properties, reading)
     reading.reaches += _reaches(properties)
     reading.findings += _switched_off(properties, active, running)
     reading.findings += _unread(properties, overrides or {})
-    chain = all_of([stages[plugin] for plugin in running])
+    chain = nodes.all_of([stages[plugin] for plugin in running])
     if not running:
         reason = "no URL filter is switched on"
         fix = "name one in plugin.includes, and in urlfilter.order if that is set"
         reading.warn("no-filter", implied(source), f"{reason}, so all URLs pass", fix)
-        chain = Const(True, implied(source, reason))
+        chain = nodes.Const(True, implied(source, reason))
     own_list = properties.resource("effective_tld_names.dat")
-    if own_list and any(operand.view in (LISTED, SCOPE) for operand in operands_in(chain)):
+    if own_list and any(operand.view in (LISTED, SCOPE) for operand in nodes.operands_in(chain)):
         message = "a public suffix list of the folder's own is not supported"
         raise ParseError(message, implied(Source(str(own_list))))
     node = Normalised("Nutch", chain, implied(source), normaliser=normaliser)
@@ -194,15 +183,15 @@ def _file(plugin: _Plugin, properties: Properties) -> Path | None:
 
 
 def _with_limits(node: Node, properties: Properties) -> Node:
-    assert isinstance(node, FirstMatch)
+    assert isinstance(node, nodes.FirstMatch)
     rules = []
     for part, view, before in _LENGTH_LIMITS:
         name = f"urlfilter.fast.{part}.max.length"
         if (limit := properties.integer(name, -1)) != -1:
             span = implied(properties.get(name).source, f"it is longer than {name} ({limit})")
             length = max(limit + 1, 0)
-            too_long = Regex(seq(before, Repeat(ANY, length, length)))
-            rules.append(Rule(False, Operand(too_long, view, span), span))
+            too_long = nodes.Regex(seq(before, Repeat(ANY, length, length)))
+            rules.append(nodes.Rule(False, nodes.Operand(too_long, view, span), span))
     return replace(node, rules=(*rules, *node.rules))
 
 

@@ -10,27 +10,15 @@ from wildfilter.engine.matching.compiler import compile_matcher
 from wildfilter.engine.rewriting.portable import pruned
 from wildfilter.engine.rewriting.recover import recover
 from wildfilter.formats.base import WriteOptions, Writing
-from wildfilter.formats.comments import Comments, with_entries
 from wildfilter.formats.common.java_text import name_findings, read_rule_text, trimmed
 from wildfilter.formats.common.java_views import NORMALISED, unparseable_rule
-from wildfilter.formats.common.lines import UNINDENTED_COMMENT, rule_lines
+from wildfilter.formats.common.line_files import UNINDENTED_COMMENT, rule_lines
+from wildfilter.formats.common.rule_comments import Comments, with_entries
 from wildfilter.formats.nutch.public_suffixes import rules_under, suffix_of
 from wildfilter.formats.nutch.views import LISTED, MAX_SUBDOMAIN_DEPTH, listed_names
+from wildfilter.model import nodes
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import (
-    HOST,
-    Const,
-    FirstMatch,
-    Glob,
-    Node,
-    Operand,
-    Rule,
-    Site,
-    Wild,
-    glob,
-    negation,
-    operands_in,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.reading import Reading
 from wildfilter.model.urls import is_site_name, parent_names
 
@@ -51,7 +39,9 @@ def _read(accepts_listed: bool, reading: Reading) -> Document:
     entries = [trimmed(line) for line in lines if line.text.strip()]
     reading.findings += (f for entry in entries for f in _misread(entry))
     rules = [
-        Rule(accepts_listed, Operand(glob([entry.text.lower()]), LISTED, entry), entry)
+        nodes.Rule(
+            accepts_listed, nodes.Operand(nodes.glob([entry.text.lower()]), LISTED, entry), entry
+        )
         for entry in entries
     ]
     if not accepts_listed:
@@ -59,9 +49,9 @@ def _read(accepts_listed: bool, reading: Reading) -> Document:
     elif not rules:
         reason = "an empty domain list accepts everything"
         reading.warn("empty-list", implied(text.source), reason, "list the domains to keep")
-        return reading.finish(FirstMatch((), True, implied(text.source, reason)))
+        return reading.finish(nodes.FirstMatch((), True, implied(text.source, reason)))
     unlisted = implied(text.source, "neither its host, its domain nor its public suffix is listed")
-    return reading.finish(FirstMatch(tuple(rules), not accepts_listed, unlisted))
+    return reading.finish(nodes.FirstMatch(tuple(rules), not accepts_listed, unlisted))
 
 
 def _misread(entry: Span) -> list[Finding]:
@@ -85,8 +75,8 @@ def write_denylist(node: Node, options: WriteOptions) -> Writing:
 def _write(accepts_listed: bool, node: Node, options: WriteOptions) -> Writing:
     comments = Comments(node, options.documents)
     node, obstacles = pruned(recover(node), _objection)
-    operands = {name: operand for operand in operands_in(node) for name in _names(operand)}
-    matches = compile_matcher(node if accepts_listed else negation(node))
+    operands = {name: operand for operand in nodes.operands_in(node) for name in _names(operand)}
+    matches = compile_matcher(node if accepts_listed else nodes.negation(node))
     labels = {label for name in operands for label in name.split(".")}
     other = next(str(number) for number in count(1) if str(number) not in labels)
     wanted = {host: matches(f"http://{host}/") for host in _hosts(list(operands), other)}
@@ -104,14 +94,14 @@ def _write(accepts_listed: bool, node: Node, options: WriteOptions) -> Writing:
         usable = (n for n in listed_names(host) if n not in unwanted and other not in n.split("."))
         if entry := next(usable, None):
             origins = (operands[name] for name in parent_names(entry) if name in operands)
-            entries[entry] = next(origins, Const(True))
+            entries[entry] = next(origins, nodes.Const(True))
         else:
             obstacles += _blamed(host, operands, wanted)
     if obstacles:
         raise Inexpressible(obstacles)
     heading = f"# {'Accept only' if accepts_listed else 'Reject'} these suffixes, domains and hosts"
     if accepts_listed and not entries:
-        entries[_NO_HOST] = Const(False)
+        entries[_NO_HOST] = nodes.Const(False)
     lines = [heading, *with_entries(entries.items(), comments)]
     return Writing("".join(f"{line}\n" for line in lines), (NORMALISED,))
 
@@ -129,7 +119,9 @@ def _hosts(names: list[str], other: str) -> Iterator[str]:
                 yield host
 
 
-def _blamed(host: str, operands: dict[str, Operand], wanted: dict[str, bool]) -> list[Obstacle]:
+def _blamed(
+    host: str, operands: dict[str, nodes.Operand], wanted: dict[str, bool]
+) -> list[Obstacle]:
     name = next(parent for parent in parent_names(host) if parent in operands)
     if listed_names(name)[-2] != name or suffix_of(name) is None:
         reason = f"an entry covers subdomains only if it is a registered domain, unlike {name}"
@@ -139,18 +131,20 @@ def _blamed(host: str, operands: dict[str, Operand], wanted: dict[str, bool]) ->
     return [Obstacle(operands[each].span, reason) for each in [name, *exceptions]]
 
 
-def _names(operand: Operand) -> tuple[str, ...]:
-    match operand.test if operand.view == HOST else None:
-        case Site(names):
+def _names(operand: nodes.Operand) -> tuple[str, ...]:
+    match operand.test if operand.view == nodes.HOST else None:
+        case nodes.Site(names):
             return names
-        case Glob([str(name)]):
+        case nodes.Glob([str(name)]):
             return (name,)
-        case Glob([Wild.RUN, str(name)] | [Wild.RUN, ".", Wild.RUN, str(name)]) if name[0] == ".":
+        case nodes.Glob(
+            [nodes.Wild.RUN, str(name)] | [nodes.Wild.RUN, ".", nodes.Wild.RUN, str(name)]
+        ) if name[0] == ".":
             return (name[1:],)
     return ()
 
 
-def _objection(operand: Operand) -> str | None:
+def _objection(operand: nodes.Operand) -> str | None:
     if (names := _names(operand)) and all(is_site_name(n) and n == n.lower() for n in names):
         return None
     return "it does not name a site or a host, as site: and host: do"

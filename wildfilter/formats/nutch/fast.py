@@ -12,7 +12,6 @@ from wildfilter.engine.rewriting.logic import both, disjuncts, push_not
 from wildfilter.engine.rewriting.portable import check_operands, pruned
 from wildfilter.engine.rewriting.recover import recover
 from wildfilter.formats.base import WriteOptions, Writing
-from wildfilter.formats.comments import Comments, hashed
 from wildfilter.formats.common.java_text import name_findings, read_rule_text, trimmed
 from wildfilter.formats.common.java_views import (
     JAVA_HOST,
@@ -21,29 +20,13 @@ from wildfilter.formats.common.java_views import (
     NORMALISED,
     unparseable_rule,
 )
-from wildfilter.formats.common.lines import TRAILING_COMMENT, rule_lines
+from wildfilter.formats.common.line_files import TRAILING_COMMENT, rule_lines
+from wildfilter.formats.common.rule_comments import Comments, hashed
 from wildfilter.language.operands import InvalidRegex, read_regex
+from wildfilter.model import nodes
 from wildfilter.model.as_regex import PARTS, part_tree, subject_tree
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import (
-    HOST,
-    PATH,
-    QUERY,
-    And,
-    Const,
-    FirstMatch,
-    Glob,
-    Node,
-    Operand,
-    Or,
-    Regex,
-    Rule,
-    Site,
-    all_of,
-    glob,
-    map_operands,
-    operands_in,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.reading import Reading
 from wildfilter.model.urls import is_site_name
 from wildfilter.regexes.dialects import writer
@@ -73,7 +56,7 @@ def read(reading: Reading) -> Document:
                 rules.append(rule)
         reading.findings += _ignored_rest(words, reading)
     default = implied(text.source, "no rule denies it")
-    return reading.finish(FirstMatch(tuple(rules), True, default))
+    return reading.finish(nodes.FirstMatch(tuple(rules), True, default))
 
 
 def _scope(line: Span, words: list[Span]) -> list[Node]:
@@ -81,11 +64,11 @@ def _scope(line: Span, words: list[Span]) -> list[Node]:
         raise ParseError("Nutch refuses this file: a scope has no name", line, "write Host NAME")
     name = words[1].text
     if line.text.startswith("Host"):
-        return [Operand(glob([name]), JAVA_HOST, line)]
-    return [Operand(Site((name,)), JAVA_HOST, line)] if name != "." else []
+        return [nodes.Operand(nodes.glob([name]), JAVA_HOST, line)]
+    return [nodes.Operand(nodes.Site((name,)), JAVA_HOST, line)] if name != "." else []
 
 
-def _rule(line: Span, words: list[Span], scope: list[Node] | None) -> Rule | Finding:
+def _rule(line: Span, words: list[Span], scope: list[Node] | None) -> nodes.Rule | Finding:
     def dropped(cause: str, fix: str) -> Finding:
         return finding("dropped-rule", line, f"Nutch skips this line: {cause}", fix)
 
@@ -96,13 +79,13 @@ def _rule(line: Span, words: list[Span], scope: list[Node] | None) -> Rule | Fin
     if len(words) < 2:
         return dropped("it has no pattern", "add a regex; .* denies everything")
     if words[1].text in (".*", ".?") and scope:
-        return Rule(False, scope[0], line)
+        return nodes.Rule(False, scope[0], line)
     try:
         pattern = read_regex(words[1])
     except InvalidRegex as error:
         return dropped(error.message, r"fix it; a # is written \x23")
     view = JAVA_PATH_AND_QUERY if line.text.startswith("DenyPathQuery") else JAVA_PATH
-    return Rule(False, all_of([*scope, Operand(pattern, view, line)]), line)
+    return nodes.Rule(False, nodes.all_of([*scope, nodes.Operand(pattern, view, line)]), line)
 
 
 def _ignored_rest(words: list[Span], reading: Reading) -> Iterator[Finding]:
@@ -127,7 +110,7 @@ class _Scope:
 
     name: str = ""
     has_subdomains: bool = True
-    origin: Operand | None = field(default=None, compare=False)
+    origin: nodes.Operand | None = field(default=None, compare=False)
 
     def covers(self, other: "_Scope") -> bool:
         is_above = not self.name or f".{other.name}".endswith(f".{self.name}")
@@ -154,34 +137,34 @@ def write(node: Node, options: WriteOptions) -> Writing:
     return Writing("\n".join([*lines, *hashed(comments.rest()), ""]), (NORMALISED,))
 
 
-def _objection(operand: Operand) -> str | None:
+def _objection(operand: nodes.Operand) -> str | None:
     if operand.view in PARTS or _scopes(operand):
         return None
     return "it tests neither the path, the query, a site nor one host"
 
 
-def _scopes(operand: Operand) -> list[_Scope]:
-    match operand.test if operand.view == HOST else None:
-        case Site(names):
+def _scopes(operand: nodes.Operand) -> list[_Scope]:
+    match operand.test if operand.view == nodes.HOST else None:
+        case nodes.Site(names):
             return [_Scope(name, origin=operand) for name in names]
-        case Glob([str(name)]) if is_site_name(name):
+        case nodes.Glob([str(name)]) if is_site_name(name):
             return [_Scope(name, has_subdomains=False, origin=operand)]
     return []
 
 
 def _denials(node: Node, obstacles: list[Obstacle]) -> list[tuple[_Scope, Node]]:
     """Split the node into scopes, each with a test of the path and query."""
-    if all(operand.view != HOST for operand in operands_in(node)):
-        return [(_Scope(), node)] if node != Const(False) else []
-    if isinstance(node, Operand):
-        return [(scope, Const(True)) for scope in _scopes(node)]
-    if isinstance(node, Or):
+    if all(operand.view != nodes.HOST for operand in nodes.operands_in(node)):
+        return [(_Scope(), node)] if node != nodes.Const(False) else []
+    if isinstance(node, nodes.Operand):
+        return [(scope, nodes.Const(True)) for scope in _scopes(node)]
+    if isinstance(node, nodes.Or):
         return [denial for child in node.children for denial in _denials(child, obstacles)]
-    if not isinstance(node, And):
+    if not isinstance(node, nodes.And):
         reason = "the file can deny a host, but cannot exempt one"
-        obstacles += [Obstacle(operand.span, reason) for operand in operands_in(node)]
+        obstacles += [Obstacle(operand.span, reason) for operand in nodes.operands_in(node)]
         return []
-    denials: list[tuple[_Scope, Node]] = [(_Scope(), Const(True))]
+    denials: list[tuple[_Scope, Node]] = [(_Scope(), nodes.Const(True))]
     for factor in [_denials(child, obstacles) for child in node.children]:
         if len(denials) * len(factor) > _MAX_COMBINATIONS:
             raise Inexpressible("its hosts and paths combine into too many rules")
@@ -195,15 +178,15 @@ def _denials(node: Node, obstacles: list[Obstacle]) -> list[tuple[_Scope, Node]]
 
 
 def _denial(test: Node) -> str:
-    has_query = any(operand.view != PATH for operand in operands_in(test))
+    has_query = any(operand.view != nodes.PATH for operand in nodes.operands_in(test))
 
-    def on_subject(operand: Operand) -> Operand:
-        if operand.view != QUERY and (operand.view != PATH) == has_query:
-            return Operand(Regex(subject_tree(operand.test)), span=operand.span)
-        before = PARTS[QUERY][0] if operand.view == QUERY else Anchor.START
-        return Operand(Regex(part_tree(operand, before)), span=operand.span)
+    def on_subject(operand: nodes.Operand) -> nodes.Operand:
+        if operand.view != nodes.QUERY and (operand.view != nodes.PATH) == has_query:
+            return nodes.Operand(nodes.Regex(subject_tree(operand.test)), span=operand.span)
+        before = PARTS[nodes.QUERY][0] if operand.view == nodes.QUERY else Anchor.START
+        return nodes.Operand(nodes.Regex(part_tree(operand, before)), span=operand.span)
 
     check_operands(test, on_subject)
-    tree = combined(map_operands(test, on_subject))
-    pattern = "" if test == Const(True) else writer.write(tree, _DIALECT)
+    tree = combined(nodes.map_operands(test, on_subject))
+    pattern = "" if test == nodes.Const(True) else writer.write(tree, _DIALECT)
     return f"{'DenyPathQuery' if has_query else 'DenyPath'} {pattern or '.*'}"

@@ -8,23 +8,14 @@ from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import NOWHERE, Span, implied
 from wildfilter.engine.rewriting.portable import pruned
 from wildfilter.formats.base import WriteOptions, Writing
-from wildfilter.formats.comments import Comments, with_entries
 from wildfilter.formats.common.java_text import fits_a_line, read_rule_text
-from wildfilter.formats.common.lines import rule_lines
+from wildfilter.formats.common.line_files import rule_lines
+from wildfilter.formats.common.rule_comments import Comments, with_entries
 from wildfilter.formats.common.rule_files import check_indent
 from wildfilter.formats.nutch.affixes import as_patterns, listing
+from wildfilter.model import nodes
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import (
-    URL,
-    FirstMatch,
-    Glob,
-    Node,
-    Operand,
-    Rule,
-    Wild,
-    glob,
-    operands_in,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.reading import Reading
 
 
@@ -34,10 +25,16 @@ def read(reading: Reading) -> Document:
     for line in rule_lines(text, reading):
         check_indent(line, reading)
         if line.text[0] != " ":
-            rules.append(Rule(True, Operand(glob([line.text, Wild.RUN]), URL, line), line))
+            rules.append(
+                nodes.Rule(
+                    True,
+                    nodes.Operand(nodes.glob([line.text, nodes.Wild.RUN]), nodes.URL, line),
+                    line,
+                )
+            )
             reading.findings += _misread(line)
     default = implied(text.source, "no prefix matched")
-    return reading.finish(FirstMatch(tuple(rules), False, default))
+    return reading.finish(nodes.FirstMatch(tuple(rules), False, default))
 
 
 def _misread(line: Span) -> Iterator[Finding]:
@@ -54,7 +51,7 @@ def write(node: Node, options: WriteOptions) -> Writing:
     node, obstacles = pruned(as_patterns(node), _objection)
     listed = listing(node, _prefix)
     if listed.default:
-        spans = [operand.span for operand in operands_in(node)]
+        spans = [operand.span for operand in nodes.operands_in(node)]
         if not spans and not obstacles:
             spans = [NOWHERE]
         obstacles += [Obstacle(span, "only URLs with a listed prefix can pass") for span in spans]
@@ -65,14 +62,16 @@ def write(node: Node, options: WriteOptions) -> Writing:
     return Writing("".join(f"{line}\n" for line in lines))
 
 
-def _prefix(operand: Operand) -> str:
+def _prefix(operand: nodes.Operand) -> str:
     match operand:
-        case Operand(Glob([str(prefix), Wild.RUN], False), view) if view == URL:
+        case nodes.Operand(nodes.Glob([str(prefix), nodes.Wild.RUN], False), view) if (
+            view == nodes.URL
+        ):
             return prefix
     return ""
 
 
-def _objection(operand: Operand) -> str | None:
+def _objection(operand: nodes.Operand) -> str | None:
     if not (prefix := _prefix(operand)):
         return "it is not a literal, case-sensitive start of the URL"
     return None if fits_a_line(prefix, "#") else "Nutch would misread a line with this prefix"

@@ -12,7 +12,7 @@ from wildfilter.formats.common.java_text import (
     read_rule_text,
     trimmed,
 )
-from wildfilter.formats.common.lines import rule_lines
+from wildfilter.formats.common.line_files import rule_lines
 from wildfilter.formats.common.rule_files import check_line, rule_list
 from wildfilter.formats.nutch.views import SCOPE
 from wildfilter.model.document import Document

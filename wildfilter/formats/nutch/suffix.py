@@ -10,25 +10,15 @@ from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.engine.rewriting.portable import pruned
 from wildfilter.formats.base import WriteOptions, Writing
-from wildfilter.formats.comments import Comments, with_entries
 from wildfilter.formats.common.java_text import fits_a_line, read_rule_text, trimmed
 from wildfilter.formats.common.java_views import ASCII, NORMALISED
-from wildfilter.formats.common.lines import rule_lines
+from wildfilter.formats.common.line_files import rule_lines
+from wildfilter.formats.common.rule_comments import Comments, with_entries
 from wildfilter.formats.nutch.affixes import as_patterns, listing
 from wildfilter.formats.nutch.views import PATH_OR_URL, in_lower_case
+from wildfilter.model import nodes
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import (
-    PATH,
-    URL,
-    FirstMatch,
-    Glob,
-    Node,
-    Operand,
-    Rule,
-    Wild,
-    glob,
-    operands_in,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.reading import Reading
 from wildfilter.regexes.tree import has_letters
 
@@ -42,16 +32,22 @@ def read(reading: Reading) -> Document:
     modes = [line for line in lines if line.text[0] in "+-"]
     flags = "".join(line.text for line in modes)
     default = bool(modes) and modes[-1].text[0] == "+"
-    view, own = (PATH_OR_URL, PATH) if "P" in flags else (URL, URL)
+    view, own = (PATH_OR_URL, nodes.PATH) if "P" in flags else (nodes.URL, nodes.URL)
     view = in_lower_case(view, own) if "I" in flags else view
     rules = []
     for line in lines:
         if line.text[0] not in "+-":
             suffix = line.text.lower() if "I" in flags else line.text
-            rules.append(Rule(not default, Operand(glob([Wild.RUN, suffix]), view, line), line))
+            rules.append(
+                nodes.Rule(
+                    not default,
+                    nodes.Operand(nodes.glob([nodes.Wild.RUN, suffix]), view, line),
+                    line,
+                )
+            )
     reading.findings += (f for line in lines for f in _misread(line, modes))
     unlisted = implied(text.source, "no suffix matched")
-    return reading.finish(FirstMatch(tuple(rules), default, unlisted))
+    return reading.finish(nodes.FirstMatch(tuple(rules), default, unlisted))
 
 
 def _misread(line: Span, modes: list[Span]) -> Iterator[Finding]:
@@ -80,8 +76,8 @@ def _misread(line: Span, modes: list[Span]) -> Iterator[Finding]:
 def write(node: Node, options: WriteOptions) -> Writing:
     comments = Comments(node, options.documents)
     node = as_patterns(node)
-    usable = [operand for operand in operands_in(node) if _suffix(operand)]
-    on_path = _majority([operand.view == PATH for operand in usable])
+    usable = [operand for operand in nodes.operands_in(node) if _suffix(operand)]
+    on_path = _majority([operand.view == nodes.PATH for operand in usable])
     caseless = _majority([_ignores_case(each) for each in usable if has_letters(_suffix(each))])
     node, obstacles = pruned(node, partial(_objection, on_path, caseless))
     listed = listing(node, lambda operand: _suffix(operand)[::-1])
@@ -105,23 +101,26 @@ def _majority(votes: list[bool]) -> bool:
     return bool(votes) and Counter(votes).most_common(1)[0][0]
 
 
-def _suffix(operand: Operand) -> str:
+def _suffix(operand: nodes.Operand) -> str:
     match operand:
-        case Operand(Glob([Wild.RUN, str(suffix)]), view) if view in (URL, PATH):
+        case nodes.Operand(nodes.Glob([nodes.Wild.RUN, str(suffix)]), view) if view in (
+            nodes.URL,
+            nodes.PATH,
+        ):
             return suffix
     return ""
 
 
-def _ignores_case(operand: Operand) -> bool:
-    return isinstance(operand.test, Glob) and operand.test.ignore_case
+def _ignores_case(operand: nodes.Operand) -> bool:
+    return isinstance(operand.test, nodes.Glob) and operand.test.ignore_case
 
 
-def _objection(on_path: bool, caseless: bool, operand: Operand) -> str | None:
+def _objection(on_path: bool, caseless: bool, operand: nodes.Operand) -> str | None:
     if not (suffix := _suffix(operand)):
         return "it is not a literal ending of the URL or of its path"
     if not fits_a_line(suffix, "#+-"):
         return "Nutch would misread a line with this suffix"
-    if (operand.view == PATH) != on_path:
+    if (operand.view == nodes.PATH) != on_path:
         return "one file cannot test both paths and whole URLs"
     if has_letters(suffix) and _ignores_case(operand) != caseless:
         return "one file cannot both ignore and respect case"

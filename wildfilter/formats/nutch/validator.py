@@ -4,18 +4,8 @@ import re
 
 from wildfilter.base.source import Source, implied
 from wildfilter.formats.common.views import restate_as_false
-from wildfilter.model import urls
-from wildfilter.model.nodes import (
-    ANYTHING,
-    URL,
-    Assumption,
-    FirstMatch,
-    Node,
-    Operand,
-    Regex,
-    Rule,
-    View,
-)
+from wildfilter.model import nodes, urls
+from wildfilter.model.nodes import Node
 from wildfilter.regexes.dialects.java_reader import read_java
 
 _BYTE = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
@@ -28,7 +18,7 @@ _CHECKS = {
     ),
     "its path holds a character that is not allowed": r"^[^?#]*[\"<>\[\\\]^`{|}]",
 }
-_NO_DOTS = Assumption("URLs without .. in the path", read_java(r"^(?![^?#]*\.\.)"))
+_NO_DOTS = nodes.Assumption("URLs without .. in the path", read_java(r"^(?![^?#]*\.\.)"))
 
 
 def _climbing_path(url: str) -> tuple[str, ...]:
@@ -38,13 +28,16 @@ def _climbing_path(url: str) -> tuple[str, ...]:
     return (path,) if dots and slashes - doubles - 1 <= dots else ()
 
 
-_CLIMBING = View("path with too many ..", _climbing_path, True, restate_as_false, (_NO_DOTS,))
+_CLIMBING = nodes.View("path with too many ..", _climbing_path, True, restate_as_false, (_NO_DOTS,))
 
 
 def validator(source: Source) -> Node:
     tests = [
-        Operand(Regex(read_java(rule)), URL, implied(source, why)) for why, rule in _CHECKS.items()
+        nodes.Operand(nodes.Regex(read_java(rule)), nodes.URL, implied(source, why))
+        for why, rule in _CHECKS.items()
     ]
-    tests.append(Operand(ANYTHING, _CLIMBING, implied(source, "its path has too many ..")))
-    rules = tuple(Rule(False, test, test.span) for test in tests)
-    return FirstMatch(rules, True, implied(source, "it is well formed"))
+    tests.append(
+        nodes.Operand(nodes.ANYTHING, _CLIMBING, implied(source, "its path has too many .."))
+    )
+    rules = tuple(nodes.Rule(False, test, test.span) for test in tests)
+    return nodes.FirstMatch(rules, True, implied(source, "it is well formed"))

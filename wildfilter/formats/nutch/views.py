@@ -8,19 +8,8 @@ from wildfilter.engine.rewriting.logic import both, either
 from wildfilter.formats.common.java_url import java_url
 from wildfilter.formats.common.java_views import ASCII, JAVA_PATH, NORMALISED, name_in
 from wildfilter.formats.nutch.public_suffixes import domain_of, rules_under, suffix_of
-from wildfilter.model.nodes import (
-    HOST,
-    Const,
-    Glob,
-    Node,
-    Operand,
-    Site,
-    View,
-    Wild,
-    glob,
-    map_operands,
-    negation,
-)
+from wildfilter.model import nodes
+from wildfilter.model.nodes import Node
 from wildfilter.model.urls import is_site_name, parent_names
 
 #: How many labels in front of a name can matter to the public suffix list.
@@ -31,7 +20,7 @@ def _path_or_url(url: str) -> tuple[str, ...]:
     return JAVA_PATH.read(url) or (url,)
 
 
-def _lowered(view: View, url: str) -> tuple[str, ...]:
+def _lowered(view: nodes.View, url: str) -> tuple[str, ...]:
     return view.read(url.lower())
 
 
@@ -50,12 +39,12 @@ def listed_names(host: str) -> tuple[str, ...]:
     return (*filter(None, [suffix_of(host)]), *scope_names(host))
 
 
-def _as_caseless(view: View, operand: Operand) -> Node:
-    assert isinstance(operand.test, Glob)
-    return Operand(glob(operand.test.pieces, ignore_case=True), view, operand.span)
+def _as_caseless(view: nodes.View, operand: nodes.Operand) -> Node:
+    assert isinstance(operand.test, nodes.Glob)
+    return nodes.Operand(nodes.glob(operand.test.pieces, ignore_case=True), view, operand.span)
 
 
-def _as_hosts(names_of: Callable[[str], tuple[str, ...]], operand: Operand) -> Node:
+def _as_hosts(names_of: Callable[[str], tuple[str, ...]], operand: nodes.Operand) -> Node:
     """Build a test for the hosts that have the operand's entry among their names.
 
     That depends only on the nearest name with a rule, and on how many labels precede it.
@@ -63,7 +52,7 @@ def _as_hosts(names_of: Callable[[str], tuple[str, ...]], operand: Operand) -> N
     entry = name_in(operand)
     base = entry.removeprefix("*.").removeprefix("!").lower()
     if not is_site_name(base):
-        return Const(False, operand.span)
+        return nodes.Const(False, operand.span)
     regions = []
     for name in (base, *rules_under(base)):
         depths = range(1 if name.startswith("[") else MAX_SUBDOMAIN_DEPTH + 1)
@@ -72,33 +61,41 @@ def _as_hosts(names_of: Callable[[str], tuple[str, ...]], operand: Operand) -> N
             stop = None if listed[-1] == MAX_SUBDOMAIN_DEPTH else listed[-1] + 1
             ruled = set(rules_under(name))
             nearest = [n for n in rules_under(name) if ruled.isdisjoint(parent_names(n)[1:])]
-            others = Operand(Site(tuple(nearest)), HOST) if nearest and stop != 1 else Const(False)
-            regions.append(both([_subdomains(name, listed[0], stop), negation(others)]))
-    return map_operands(either(regions), lambda each: replace(each, span=operand.span))
+            others = (
+                nodes.Operand(nodes.Site(tuple(nearest)), nodes.HOST)
+                if nearest and stop != 1
+                else nodes.Const(False)
+            )
+            regions.append(both([_subdomains(name, listed[0], stop), nodes.negation(others)]))
+    return nodes.map_operands(either(regions), lambda each: replace(each, span=operand.span))
 
 
 def _subdomains(name: str, minimum: int, stop: int | None) -> Node:
     """Build a test for the hosts with `minimum` or more labels before the name, up to `stop`."""
-    pattern = Operand(glob([*(Wild.RUN, ".") * minimum, name]), HOST)
+    pattern = nodes.Operand(nodes.glob([*(nodes.Wild.RUN, ".") * minimum, name]), nodes.HOST)
     if (minimum, stop) == (0, 1):
         return pattern
     if stop is not None:
-        return both([_subdomains(name, minimum, None), negation(_subdomains(name, stop, None))])
+        return both(
+            [_subdomains(name, minimum, None), nodes.negation(_subdomains(name, stop, None))]
+        )
     if minimum:
         return pattern
     if name.isascii():
-        return Operand(Site((name,)), HOST)
+        return nodes.Operand(nodes.Site((name,)), nodes.HOST)
     return either([pattern, _subdomains(name, 1, None)])  # site: would add the punycode form
 
 
-def in_lower_case(view: View, own: View) -> View:
+def in_lower_case(view: nodes.View, own: nodes.View) -> nodes.View:
     read, restate = partial(_lowered, view), partial(_as_caseless, own)
-    return View(f"{view.name} in lower case", read, False, restate, (*view.assumptions, ASCII))
+    return nodes.View(
+        f"{view.name} in lower case", read, False, restate, (*view.assumptions, ASCII)
+    )
 
 
-def _names_view(name: str, names_of: Callable[[str], tuple[str, ...]]) -> View:
+def _names_view(name: str, names_of: Callable[[str], tuple[str, ...]]) -> nodes.View:
     read, restate = partial(_of_host, names_of), partial(_as_hosts, names_of)
-    return View(name, read, False, restate, (NORMALISED,))
+    return nodes.View(name, read, False, restate, (NORMALISED,))
 
 
 PATH_OR_URL = replace(JAVA_PATH, name="Java's path, or else the URL", read=_path_or_url)

@@ -4,21 +4,21 @@ import re
 from dataclasses import replace
 from functools import reduce
 
-from wildfilter.base.edits import Edit, edited, replace_span
+from wildfilter.base.edits import TextEdit, edited, replace_span
 from wildfilter.base.errors import TranslationError
 from wildfilter.base.quoting import Quoting
 from wildfilter.base.source import Source, Span, printable
 from wildfilter.formats.adding import Addition, edits_for, refusal
+from wildfilter.formats.documents import named_format, opener_of, read_path, read_text, with_edits
 from wildfilter.formats.expression.adding import extended
-from wildfilter.formats.project.toml import QUOTES, Key, Toml, read_toml
-from wildfilter.formats.reading import named_format, opener_of, read_path, read_text, with_edits
+from wildfilter.formats.project.toml import QUOTES, KeyPath, Toml, read_toml
 from wildfilter.formats.registry import EXPRESSION
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Named, children_of, operands_in
 from wildfilter.model.reading import Reading
 
 
-def add(document: Document, addition: Addition) -> list[Edit]:
+def add(document: Document, addition: Addition) -> list[TextEdit]:
     """Edit the chosen task's table, or else the one under `filters`, which all tasks build on."""
     task, kind = document.chosen.options["task"], document.chosen.options["kind"]
     table = ("filters", kind) if task is None else ("tasks", task, kind)
@@ -42,7 +42,9 @@ def _named_file(document: Document, settings: dict[str, str]) -> Document:
     return read_path(path, format, document.options, opener_of(document.sources))
 
 
-def _check_others(document: Document, addition: Addition, edits: list[Edit], table: Key) -> None:
+def _check_others(
+    document: Document, addition: Addition, edits: list[TextEdit], table: KeyPath
+) -> None:
     """Refuse to edit a file that another table reads too, under whatever name."""
     files = {each.name: each.path.resolve() for each in document.sources if each.path}
     everywhere = [
@@ -72,7 +74,7 @@ def _stages(document: Document) -> dict[str, list[str]]:
     return {stage.label: [each.span.text for each in operands_in(stage)] for stage in stages}
 
 
-def _in_match(document: Document, value: Span, addition: Addition) -> list[Edit]:
+def _in_match(document: Document, value: Span, addition: Addition) -> list[TextEdit]:
     """Insert text in the string's own quoting. If that cannot hold it, quote the string anew."""
     inner = Source("match", value.text)
     expression = read_text(inner, EXPRESSION.name, document.options, document.folder)
@@ -91,7 +93,9 @@ def _in_match(document: Document, value: Span, addition: Addition) -> list[Edit]
     return [replace_span(whole, _quoted(edited(inner, edits)))]
 
 
-def _new_match(document: Document, addition: Addition, toml: Toml, table: Key) -> list[Edit]:
+def _new_match(
+    document: Document, addition: Addition, toml: Toml, table: KeyPath
+) -> list[TextEdit]:
     expression = addition.clause(document.folder, alone=True)
     source, line = document.sources[0], f"match = {_quoted(expression)}"
     header = ".".join(

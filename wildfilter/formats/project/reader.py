@@ -7,9 +7,9 @@ from typing import Any
 from wildfilter.base.errors import ParseError, WildfilterError
 from wildfilter.base.files import check_utf8
 from wildfilter.base.source import implied, printable
-from wildfilter.formats.project.toml import Key, Toml, read_toml
-from wildfilter.formats.reading import named_format
-from wildfilter.formats.reading import read as read_nested
+from wildfilter.formats.documents import named_format
+from wildfilter.formats.documents import read as read_nested
+from wildfilter.formats.project.toml import KeyPath, Toml, read_toml
 from wildfilter.formats.registry import EXPRESSION, KINDS, PROJECT, readable
 from wildfilter.model.document import Document, NamedFilter, Reach
 from wildfilter.model.nodes import Const, Named, all_of
@@ -102,11 +102,11 @@ class _Reader:
     reading: Reading
     files: dict[tuple[str, str], Document] = field(default_factory=dict)  # by name and format
 
-    def error(self, key: Key, message: str) -> ParseError:
+    def error(self, key: KeyPath, message: str) -> ParseError:
         return ParseError(f"{'.'.join(key)}: {message}", self.toml.place(key))
 
     def table(
-        self, key: Key, value: Any, what: str, known: tuple[str, ...] | None
+        self, key: KeyPath, value: Any, what: str, known: tuple[str, ...] | None
     ) -> dict[str, Any]:
         """Return the entries of a table, after reporting and dropping the unknown ones."""
         if not isinstance(value, dict):
@@ -119,7 +119,7 @@ class _Reader:
                 self.reading.fail(self.error((*key, name), _unknown(what, name, known)))
         return {name: entry for name, entry in value.items() if name in known}
 
-    def sections(self, key: Key, kinds: Any, task: str | None) -> Iterator[_Section]:
+    def sections(self, key: KeyPath, kinds: Any, task: str | None) -> Iterator[_Section]:
         for kind, value in self.table(key, kinds, "kind", KINDS).items():
             inner = (*key, kind)
             settings = self.table(inner, value, "key", _TEXT_KEYS + _SIZE_KEYS)
@@ -130,7 +130,7 @@ class _Reader:
                     raise self.error((*inner, "min_size"), "it is larger than max_size")
                 yield _Section(task, kind, *self._stage(inner, settings), tuple(limits))
 
-    def _limit(self, key: Key, value: Any) -> SizeLimit:
+    def _limit(self, key: KeyPath, value: Any) -> SizeLimit:
         try:
             size = read_size(str(value))
         except WildfilterError as error:
@@ -142,7 +142,7 @@ class _Reader:
         return SizeLimit(".".join(key), key[-1] == "max_size", size, span)
 
     def _stage(
-        self, table: Key, settings: dict[str, Any]
+        self, table: KeyPath, settings: dict[str, Any]
     ) -> tuple[Named | None, tuple[Reach, ...]]:
         for name in _TEXT_KEYS:
             if not isinstance(settings.get(name, ""), str):
@@ -159,7 +159,7 @@ class _Reader:
             part = self.files[file] = self._part(key, settings)
         return Named(".".join(table), part.node, self.toml.place(table)), part.chosen.reaches
 
-    def _part(self, key: Key, settings: dict[str, Any]) -> Document:
+    def _part(self, key: KeyPath, settings: dict[str, Any]) -> Document:
         try:
             part = read_nested(self._nested(key, settings))
         except ValueError as error:
@@ -170,7 +170,7 @@ class _Reader:
         self.reading.include(part, context)
         return part
 
-    def _nested(self, key: Key, settings: dict[str, Any]) -> Reading:
+    def _nested(self, key: KeyPath, settings: dict[str, Any]) -> Reading:
         if "match" in settings:
             return self.reading.nested(EXPRESSION.name, self.toml.string(key, settings["match"]))
         if self.reading.folder is None:

@@ -10,7 +10,7 @@ from wildfilter.base.quoting import Quoting
 from wildfilter.base.source import BOM, Span, implied
 from wildfilter.model.reading import Reading
 
-Key = tuple[str, ...]
+KeyPath = tuple[str, ...]
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+\'"""
 _LONG_STRING = r"""\"\"\"(?:[^\\]|\\[\s\S])*?\"{3,5}|'''[\s\S]*?'{3,5}"""
@@ -37,16 +37,16 @@ QUOTES = {
 class Toml:
     text: Span
     values: dict[str, Any]
-    keys: dict[Key, Span]
-    strings: dict[Key, Span]
+    keys: dict[KeyPath, Span]
+    strings: dict[KeyPath, Span]
 
-    def place(self, key: Key) -> Span:
+    def place(self, key: KeyPath) -> Span:
         """Return the place of the key, or else of the nearest table that holds it."""
         while key and key not in self.keys:
             key = key[:-1]
         return self.keys.get(key, self.text.part(0, 0))
 
-    def string(self, key: Key, value: str) -> Span:
+    def string(self, key: KeyPath, value: str) -> Span:
         """Return the key's text, with the places of its characters."""
         return self.strings.get(key, self.place(key)).holding(value)
 
@@ -61,8 +61,8 @@ def read_toml(text: Span, reading: Reading) -> Toml:
         if (token["table"] or token["key"] or "").count(".") > _MAX_KEY_PARTS:
             raise ParseError("the key is nested too deeply", text.part(token.start()).part(0, 1))
     toml = Toml(text, _values(text), {}, {})
-    tables: list[Key] = [()]  # the table, and the inline tables that are open in it
-    key: Key = ()
+    tables: list[KeyPath] = [()]  # the table, and the inline tables that are open in it
+    key: KeyPath = ()
     for token in tokens:
         kind = token.lastgroup or ""
         span = text.part(*token.span(kind)).strip()
@@ -84,7 +84,7 @@ def read_toml(text: Span, reading: Reading) -> Toml:
     return toml
 
 
-def _key(written: Span) -> Key:
+def _key(written: Span) -> KeyPath:
     return tuple(part.strip(" \t\"'") for part in re.findall(_PART, written.text))
 
 

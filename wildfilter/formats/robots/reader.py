@@ -13,27 +13,12 @@ from urllib.parse import quote
 from wildfilter.base.errors import ParseError, WildfilterError
 from wildfilter.base.files import NOT_UTF8
 from wildfilter.base.source import BOM, Source, Span, excerpt, implied, printable
-from wildfilter.formats.common.lines import TRAILING_COMMENT, rule_lines
+from wildfilter.formats.common.line_files import TRAILING_COMMENT, rule_lines
 from wildfilter.formats.common.urls import UNRESERVED, normalise_escapes
 from wildfilter.formats.robots.checks import file_findings
-from wildfilter.model import urls
+from wildfilter.model import nodes, urls
 from wildfilter.model.document import Document, NamedFilter, Reach
-from wildfilter.model.nodes import (
-    ANYTHING,
-    PATH,
-    PATH_AND_QUERY,
-    Assumption,
-    Const,
-    FirstMatch,
-    Glob,
-    Node,
-    Operand,
-    Piece,
-    Rule,
-    View,
-    Wild,
-    glob,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.reading import Reading
 from wildfilter.regexes.dialects.java_reader import read_java
 
@@ -45,7 +30,7 @@ _FIELDS = ("user-agent", "allow", "disallow")
 _RESERVED = ":/?[]@!$&'()*+,;=%"
 #: The unreserved characters, and * and $, which a rule can only write as escapes.
 _DECODED = f"2[4A]|{UNRESERVED}"
-_CANONICAL = Assumption(
+_CANONICAL = nodes.Assumption(
     "absolute URLs with a path, percent-encoded in upper case and only where they must be",
     read_java(
         r"^[a-z]+://[^/?#\\]*/(?:[\w.~:/?#\[\]@!$&'()*+,;=-]"
@@ -65,16 +50,16 @@ def _target(url: str) -> tuple[str, ...]:
     return tuple(_canonical("/" + each.removeprefix("/")) for each in urls.path_and_query(url))
 
 
-def _restated(operand: Operand) -> Node:
+def _restated(operand: nodes.Operand) -> Node:
     match operand.test:
-        case Glob([Wild.RUN]):
-            return Const(True, operand.span)
-        case Glob([str(start), Wild.RUN]) if "?" not in start:
-            return replace(operand, view=PATH)
-    return replace(operand, view=PATH_AND_QUERY)
+        case nodes.Glob([nodes.Wild.RUN]):
+            return nodes.Const(True, operand.span)
+        case nodes.Glob([str(start), nodes.Wild.RUN]) if "?" not in start:
+            return replace(operand, view=nodes.PATH)
+    return replace(operand, view=nodes.PATH_AND_QUERY)
 
 
-_TARGET = View("canonical path and query", _target, False, _restated, (_CANONICAL,))
+_TARGET = nodes.View("canonical path and query", _target, False, _restated, (_CANONICAL,))
 
 
 def read(reading: Reading) -> Document:
@@ -124,12 +109,14 @@ def _lines(lines: list[Span]) -> str:
     return ", ".join(named) + more
 
 
-def _rule_list(rules: list[Rule], agent: str, source: Source) -> FirstMatch:
+def _rule_list(rules: list[nodes.Rule], agent: str, source: Source) -> nodes.FirstMatch:
     """Rank the rules: the longest first, and of two equally long ones the Allow."""
     ranked = sorted(rules, key=lambda rule: (-rule.length, not rule.accept))
     itself = implied(source, "it is /robots.txt itself")
-    always = Rule(True, Operand(glob(["/robots.txt"]), PATH, itself), itself)
-    return FirstMatch(
+    always = nodes.Rule(
+        True, nodes.Operand(nodes.glob(["/robots.txt"]), nodes.PATH, itself), itself
+    )
+    return nodes.FirstMatch(
         (always, *ranked),
         True,
         implied(source, f"no rule for the agent {agent} matched"),
@@ -150,10 +137,10 @@ def _token(agent: str) -> str:
     return name[0] if name else word
 
 
-def _groups(text: Span, reading: Reading) -> Iterator[tuple[_Agents, list[Rule]]]:
+def _groups(text: Span, reading: Reading) -> Iterator[tuple[_Agents, list[nodes.Rule]]]:
     """Yield the agents of each group, and its rules."""
     agents: _Agents = {}
-    rules: list[Rule] = []
+    rules: list[nodes.Rule] = []
     has_rules = False
     for whole in rule_lines(text, reading, TRAILING_COMMENT):
         line = whole.strip(" \t")
@@ -170,7 +157,7 @@ def _groups(text: Span, reading: Reading) -> Iterator[tuple[_Agents, list[Rule]]
             has_rules = True
             if value.startswith(("/", "*")):
                 length = len(_canonical(value))
-                rules.append(Rule(field == "allow", _test(value, line), line, length=length))
+                rules.append(nodes.Rule(field == "allow", _test(value, line), line, length=length))
             elif value:
                 _ignore(line, reading, "its path does not start with /", "start it with /")
         elif meant := get_close_matches(re.split("[:/*]", line.text.lower())[0], _FIELDS, 1, 0.8):
@@ -183,9 +170,11 @@ def _ignore(line: Span, reading: Reading, cause: str, fix: str) -> None:
     reading.warn("ignored-line", line, f"this line is ignored: {cause}", fix)
 
 
-def _test(value: str, line: Span) -> Operand:
-    pieces: list[Piece] = []
+def _test(value: str, line: Span) -> nodes.Operand:
+    pieces: list[nodes.Piece] = []
     for text in value.removesuffix("$").split("*"):
-        pieces += [_canonical(text), Wild.RUN]
-    pattern = glob(pieces[:-1] if value.endswith("$") else pieces)
-    return Operand(ANYTHING if pattern == glob(["/", Wild.RUN]) else pattern, _TARGET, line)
+        pieces += [_canonical(text), nodes.Wild.RUN]
+    pattern = nodes.glob(pieces[:-1] if value.endswith("$") else pieces)
+    return nodes.Operand(
+        nodes.ANYTHING if pattern == nodes.glob(["/", nodes.Wild.RUN]) else pattern, _TARGET, line
+    )

@@ -5,9 +5,9 @@ from urllib.parse import quote
 
 from wildfilter.engine.rewriting.combined import check_dialect
 from wildfilter.formats.base import Rewriting, WriteOptions, Writing
-from wildfilter.formats.comments import Comments, hashed
+from wildfilter.formats.common.include_exclude import Entry, as_lists, as_written
+from wildfilter.formats.common.rule_comments import Comments, hashed
 from wildfilter.formats.common.urls import split_link
-from wildfilter.formats.lists import Entry, as_lists, as_written
 from wildfilter.model import urls
 from wildfilter.model.as_regex import form_assumptions
 from wildfilter.model.nodes import Assumption, Node

@@ -20,21 +20,10 @@ from wildfilter.formats.stormcrawler.normalisers import (
     basic_step,
     regex_step,
 )
+from wildfilter.model import nodes
 from wildfilter.model.document import Document, Extent, Reach, depth_limit
 from wildfilter.model.measures import MEASURES
-from wildfilter.model.nodes import (
-    ANYTHING,
-    URL,
-    And,
-    Const,
-    FirstMatch,
-    Named,
-    Node,
-    Operand,
-    Regex,
-    Rule,
-    all_of,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Step
 from wildfilter.model.reading import Reading
 from wildfilter.regexes.dialects.java_reader import read_java
@@ -48,7 +37,7 @@ _UNDECIDED = {
     "sitemap.SitemapFilter": "drops links on pages of a site that has a sitemap",
 }
 _MAX_STAGES = 100  # each applies all the normalisers before it
-_FIVE_PIECES = Regex(read_java(r"^(?:[^/]*/){4}/*[^/]"))
+_FIVE_PIECES = nodes.Regex(read_java(r"^(?:[^/]*/){4}/*[^/]"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,10 +102,12 @@ def read(reading: Reading) -> Document:
                 continue
             if added := tuple(_normalising_steps(stage)):
                 steps += added
-                kept = Operand(ANYTHING, URL, implied(item.span.source, "it can be normalised"))
-                stages.append(Named(stage.name, after(steps, kept)))
+                kept = nodes.Operand(
+                    nodes.ANYTHING, nodes.URL, implied(item.span.source, "it can be normalised")
+                )
+                stages.append(nodes.Named(stage.name, after(steps, kept)))
             elif node := _filter(stage):
-                stages.append(Named(stage.name, after(steps, node)))
+                stages.append(nodes.Named(stage.name, after(steps, node)))
     is_any_left_out = any(each.code == "switched-off" for each in reading.findings)
     if reading.options.get("without") and reading.parent is None and not is_any_left_out:
         message = "--without leaves out nothing: no stage has that class or name"
@@ -125,8 +116,8 @@ def read(reading: Reading) -> Document:
     if not stages:
         place = implied(reading.text.source, "no stage judges a URL by its text")
         reading.warn("no-filter", place, f"{place.text}, so all URLs pass", "add a filter")
-        return reading.finish(Const(True, place))
-    return reading.finish(all_of(stages))
+        return reading.finish(nodes.Const(True, place))
+    return reading.finish(nodes.all_of(stages))
 
 
 def _items(root: Value) -> list[Value]:
@@ -167,7 +158,9 @@ def _filter(stage: _Stage) -> Node | None:
             return _basic_filter(stage)
         case "depth.MaxDepthFilter":
             if (depth := stage.number("maxDepth", -1)) == 0:
-                return Const(False, implied(stage.java_class.source, "maxDepth 0 follows no link"))
+                return nodes.Const(
+                    False, implied(stage.java_class.source, "maxDepth 0 follows no link")
+                )
             if depth > 0:
                 stage.undecided(f"drops what lies over {depth} links from a seed")
                 stage.reading.reaches.append(depth_limit(stage.java_class))
@@ -199,7 +192,7 @@ def _regex_filter(stage: _Stage) -> Node:
     return part.node
 
 
-def _inline_rules(items: list[Value], stage: _Stage) -> Iterator[Rule]:
+def _inline_rules(items: list[Value], stage: _Stage) -> Iterator[nodes.Rule]:
     for item in items:
         with stage.reading.recovering():
             line = item.as_text()
@@ -207,7 +200,7 @@ def _inline_rules(items: list[Value], stage: _Stage) -> Iterator[Rule]:
                 raise ParseError("StormCrawler stops at an empty rule", line, "remove it")
             check_line(line, stage.reading)
             if line.text[0] in "+-":
-                yield Rule(line.text[0] == "+", regex_rule(line), line)
+                yield nodes.Rule(line.text[0] == "+", regex_rule(line), line)
             elif line.text[0] == "#":
                 stage.reading.comments.append(line)
             elif line.text[0] != " ":
@@ -219,17 +212,21 @@ def _basic_filter(stage: _Stage) -> Node | None:
     source, rules = stage.java_class.source, []
     if (length := stage.limit("maxLength", -1)) > 0:
         span = implied(source, f"it is longer than maxLength ({length})")
-        too_long = Regex(MEASURES["length"].at_least(length + 1))
-        rules.append(Rule(False, Operand(too_long, URL_IN_UNITS, span), span))
+        too_long = nodes.Regex(MEASURES["length"].at_least(length + 1))
+        rules.append(nodes.Rule(False, nodes.Operand(too_long, URL_IN_UNITS, span), span))
     if (times := stage.limit("maxPathRepetition", 3)) > 1:
         span = implied(source, f"a piece between slashes occurs maxPathRepetition ({times}) times")
-        repeats: Node = Operand(Regex(MEASURES["repeats"].at_least(times)), URL, span)
+        repeats: Node = nodes.Operand(
+            nodes.Regex(MEASURES["repeats"].at_least(times)), nodes.URL, span
+        )
         if times < 4:  # a URL with at most one segment is spared
-            deep = Operand(_FIVE_PIECES, URL, implied(source, "its path has two segments or more"))
-            repeats = And((deep, repeats))
-        rules.append(Rule(False, repeats, span))
+            deep = nodes.Operand(
+                _FIVE_PIECES, nodes.URL, implied(source, "its path has two segments or more")
+            )
+            repeats = nodes.And((deep, repeats))
+        rules.append(nodes.Rule(False, repeats, span))
     default = implied(source, "it is within the limits")
-    return FirstMatch(tuple(rules), True, default) if rules else None
+    return nodes.FirstMatch(tuple(rules), True, default) if rules else None
 
 
 def _normalising_steps(stage: _Stage) -> Iterator[Step]:

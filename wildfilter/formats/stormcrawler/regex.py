@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.common.java_text import read_rule_text
-from wildfilter.formats.common.lines import rule_lines
+from wildfilter.formats.common.line_files import rule_lines
 from wildfilter.formats.common.rule_files import check_line, regex_rule, rule_list
 from wildfilter.formats.common.rule_writer import write_rules
 from wildfilter.model.document import Document

@@ -6,24 +6,13 @@ from wildfilter.base.source import Source, Span, implied
 from wildfilter.formats.wget import entries
 from wildfilter.formats.wget.settings import Wgetrc, read_wgetrc
 from wildfilter.formats.wget.views import FILE_NAME, LINK
+from wildfilter.model import nodes
 from wildfilter.model.document import Document, Reach, depth_limit
-from wildfilter.model.nodes import (
-    FirstMatch,
-    Named,
-    Node,
-    Not,
-    Operand,
-    Regex,
-    Rule,
-    Wild,
-    all_of,
-    any_of,
-    glob,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.reading import Reading
 from wildfilter.regexes.dialects.java_reader import read_java
 
-_PAGE = Regex(read_java(r"(?i)\.(?:htm|[^./]?html)\z"))
+_PAGE = nodes.Regex(read_java(r"(?i)\.(?:htm|[^./]?html)\z"))
 
 
 def read(reading: Reading) -> Document:
@@ -37,7 +26,7 @@ def read(reading: Reading) -> Document:
     if settings.lists["accept"] or settings.lists["reject"]:
         tests.append(_file_names(settings, reading))
     _record_limits(settings, reading)
-    return reading.finish(all_of(tests))
+    return reading.finish(nodes.all_of(tests))
 
 
 def _scheme(settings: Wgetrc, source: Source) -> Node:
@@ -46,24 +35,26 @@ def _scheme(settings: Wgetrc, source: Source) -> Node:
         schemes += ["ftp", "ftps"]
     if settings.is_on("https_only"):
         schemes = ["https"]
-    test = Regex(read_java(f"(?i)^(?:{'|'.join(schemes)})://"))
-    return Operand(test, LINK, implied(source, f"wget follows its scheme ({', '.join(schemes)})"))
+    test = nodes.Regex(read_java(f"(?i)^(?:{'|'.join(schemes)})://"))
+    return nodes.Operand(
+        test, LINK, implied(source, f"wget follows its scheme ({', '.join(schemes)})")
+    )
 
 
 def _stages(accepting: str, rejecting: str, settings: Wgetrc, reading: Reading) -> Iterator[Node]:
     if tests := _tests(accepting, settings, reading):
-        yield Named(accepting, any_of(tests))
+        yield nodes.Named(accepting, nodes.any_of(tests))
     if tests := _tests(rejecting, settings, reading):
-        yield Named(rejecting, Not(any_of(tests)))
+        yield nodes.Named(rejecting, nodes.Not(nodes.any_of(tests)))
 
 
 def _file_names(settings: Wgetrc, reading: Reading) -> Node:
     source, has_accept = reading.text.source, bool(settings.lists["accept"])
-    rules = [Rule(True, test, test.span) for test in _exempt_names(settings, source)]
-    rules += (Rule(False, test, test.span) for test in _tests("reject", settings, reading))
-    rules += (Rule(True, test, test.span) for test in _tests("accept", settings, reading))
+    rules = [nodes.Rule(True, test, test.span) for test in _exempt_names(settings, source)]
+    rules += (nodes.Rule(False, test, test.span) for test in _tests("reject", settings, reading))
+    rules += (nodes.Rule(True, test, test.span) for test in _tests("accept", settings, reading))
     default = implied(source, f"{'accept' if has_accept else 'reject'} does not list its file name")
-    return FirstMatch(tuple(rules), not has_accept, default, allows_redundancy=True)
+    return nodes.FirstMatch(tuple(rules), not has_accept, default, allows_redundancy=True)
 
 
 def _tests(key: str, settings: Wgetrc, reading: Reading) -> list[Node]:
@@ -88,9 +79,11 @@ def _test(key: str, value: Span, settings: Wgetrc, reading: Reading) -> Node:
 def _exempt_names(settings: Wgetrc, source: Source) -> Iterator[Node]:
     """Yield tests for what may lead to more links, which wget fetches despite its lists."""
     always = implied(source, "it is a directory, which is always fetched")
-    yield Operand(glob([Wild.RUN, "/"]), FILE_NAME, always)
+    yield nodes.Operand(nodes.glob([nodes.Wild.RUN, "/"]), FILE_NAME, always)
     if settings.depth != 1 or settings.is_on("page_requisites"):
-        yield Operand(_PAGE, FILE_NAME, implied(source, "it is a page, fetched for its links"))
+        yield nodes.Operand(
+            _PAGE, FILE_NAME, implied(source, "it is a page, fetched for its links")
+        )
 
 
 def _record_limits(settings: Wgetrc, reading: Reading) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
 from wildfilter.base.source import BOM, Span, excerpt
-from wildfilter.formats.common.lines import move_comment_up, rule_lines
+from wildfilter.formats.common.line_files import move_comment_up, rule_lines
 from wildfilter.formats.common.spelling import closest_key, key_letters
 from wildfilter.model.reading import Reading
 

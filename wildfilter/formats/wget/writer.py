@@ -5,8 +5,8 @@ from dataclasses import replace
 from wildfilter.base.errors import Inexpressible
 from wildfilter.engine.rewriting.combined import check_dialect
 from wildfilter.formats.base import Rewriting, WriteOptions, Writing
-from wildfilter.formats.comments import Comments, hashed
-from wildfilter.formats.lists import as_lists
+from wildfilter.formats.common.include_exclude import as_lists
+from wildfilter.formats.common.rule_comments import Comments, hashed
 from wildfilter.formats.wget.views import LINK, PLAIN_LINKS
 from wildfilter.model.as_regex import SEGMENT, form_assumptions
 from wildfilter.model.nodes import Node

@@ -8,31 +8,12 @@ from wildfilter.engine.proving.probing import matches
 from wildfilter.linting.context import Pattern, without_groups
 from wildfilter.linting.regex_text import MARK, url_with
 from wildfilter.model.nodes import Operand, Regex
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.samples import sample
-from wildfilter.regexes.tree import (
-    ANY,
-    ANY_RUN,
-    DOT,
-    EMPTY,
-    Alt,
-    Anchor,
-    Atomic,
-    Backref,
-    Group,
-    Repeat,
-    Tree,
-    children,
-    contains,
-    items_of,
-    members_of,
-    seq,
-    transform,
-    walk,
-)
 
 _MAX_RUNS = 4  # of .* in a row: each multiplies the work by the length of the URL
 _MAX_BRANCHES = 20  # of a choice, to compare in pairs
-_RUNS = (ANY_RUN, Repeat(ANY, 1, None))
+_RUNS = (rx.ANY_RUN, rx.Repeat(rx.ANY, 1, None))
 
 
 def slow_regex(pattern: Pattern) -> Finding | None:
@@ -45,75 +26,77 @@ def slow_regex(pattern: Pattern) -> Finding | None:
     return found or (None if pattern.tree else _slow_loop(pattern, test.tree))
 
 
-def _slow_loop(pattern: Pattern, tree: Tree) -> Finding | None:
+def _slow_loop(pattern: Pattern, tree: rx.Tree) -> Finding | None:
     """Report a leading `.*`. A search tries every start anyway, and this repeats that work."""
-    first = next(iter(items_of(tree)), EMPTY)
-    if not (isinstance(first, Repeat) and first.least == 0 and _is_any_run(first)):
+    first = next(iter(rx.items_of(tree)), rx.EMPTY)
+    if not (isinstance(first, rx.Repeat) and first.minimum == 0 and _is_any_run(first)):
         return None
-    bodies = (node.body for node in walk(tree) if isinstance(node, Group))
-    repeats_any_text = any(_is_any_run(each) for body in bodies for each in walk(body))
+    bodies = (node.body for node in rx.walk(tree) if isinstance(node, rx.Group))
+    repeats_any_text = any(_is_any_run(each) for body in bodies for each in rx.walk(body))
     message = "this loop regex is slow on long URLs: its leading .* is retried from every character"
     fix = "remove the leading .*, since the regex is searched for anywhere in the URL"
     severity: Severity = "warning" if repeats_any_text else "note"
     return finding("slow-regex", pattern.part(r"\.\*"), message, fix, None, severity)
 
 
-def _is_any_run(node: Tree) -> bool:
+def _is_any_run(node: rx.Tree) -> bool:
     return (
-        isinstance(node, Repeat) and node.most is None and without_groups(node.body) in (ANY, DOT)
+        isinstance(node, rx.Repeat)
+        and node.maximum is None
+        and without_groups(node.body) in (rx.ANY, rx.DOT)
     )
 
 
-def _may_be_slow(tree: Tree) -> bool:
+def _may_be_slow(tree: rx.Tree) -> bool:
     """Rule out most regexes quickly."""
-    repeats = [node for node in walk(tree) if isinstance(node, Repeat)]
-    return len(repeats) > _MAX_RUNS or any(members_of(each.body) is None for each in repeats)
+    repeats = [node for node in rx.walk(tree) if isinstance(node, rx.Repeat)]
+    return len(repeats) > _MAX_RUNS or any(rx.members_of(each.body) is None for each in repeats)
 
 
-def _part_that_can_fail(tree: Tree) -> Tree:
+def _part_that_can_fail(tree: rx.Tree) -> rx.Tree:
     """Remove the repeats at the end, since nothing after them can force a retry."""
-    plain: dict[Tree, Tree] = {DOT: ANY, Anchor.LINE_END: Anchor.END}
-    items = list(items_of(transform(tree, lambda node: plain.get(node, node))))
-    while items and isinstance(items[-1], Repeat) and items[-1].least < 2:
+    plain: dict[rx.Tree, rx.Tree] = {rx.DOT: rx.ANY, rx.Anchor.LINE_END: rx.Anchor.END}
+    items = list(rx.items_of(rx.transform(tree, lambda node: plain.get(node, node))))
+    while items and isinstance(items[-1], rx.Repeat) and items[-1].minimum < 2:
         items.pop()
-    return seq(*items)
+    return rx.seq(*items)
 
 
-def _slow_repeats(pattern: Pattern, tree: Tree) -> Finding | None:
+def _slow_repeats(pattern: Pattern, tree: rx.Tree) -> Finding | None:
     fix = "make the repeats unable to match the same text, as in (?:[^/]+/)*"
     for repeat in _open_repeats(tree):
-        takes_the_rest = repeat.body in _RUNS and items_of(tree)[-2:] == (repeat, Anchor.END)
+        takes_the_rest = repeat.body in _RUNS and rx.items_of(tree)[-2:] == (repeat, rx.Anchor.END)
         if not takes_the_rest and (ambiguous := _ambiguous_text(repeat.body)):
             message = "a repeat inside a repeat can backtrack exponentially on a URL that fails"
             example = url_with(tree, repeat, MARK).partition(MARK)[0] + ambiguous * 12 + "!"
             return finding("slow-regex", pattern.span, message, fix, example)
-    if (runs := items_of(tree).count(ANY_RUN)) > _MAX_RUNS:
+    if (runs := rx.items_of(tree).count(rx.ANY_RUN)) > _MAX_RUNS:
         message = f"{runs} runs of .* in a row can backtrack for minutes on a long URL that fails"
         return finding("slow-regex", pattern.span, message, "use [^/]* where no slash can occur")
     return None
 
 
-def _open_repeats(tree: Tree) -> Iterator[Repeat]:
+def _open_repeats(tree: rx.Tree) -> Iterator[rx.Repeat]:
     """Yield the repeats that an engine can backtrack into."""
-    if isinstance(tree, Repeat) and tree.most is None and members_of(tree.body) is None:
+    if isinstance(tree, rx.Repeat) and tree.maximum is None and rx.members_of(tree.body) is None:
         yield tree
-    if not isinstance(tree, Atomic):
-        for child in children(tree):
+    if not isinstance(tree, rx.Atomic):
+        for child in rx.children(tree):
             yield from _open_repeats(child)
 
 
-def _ambiguous_text(body: Tree) -> str:
+def _ambiguous_text(body: rx.Tree) -> str:
     """Find a text that the repeated body matches in two ways, so that n copies have 2**n."""
-    if contains(body, Backref, Atomic):
+    if rx.contains(body, rx.Backref, rx.Atomic):
         return ""
 
-    def covers(tree: Tree, text: str) -> bool:
-        whole = Regex(seq(Anchor.START, tree, Anchor.END))
+    def covers(tree: rx.Tree, text: str) -> bool:
+        whole = Regex(rx.seq(rx.Anchor.START, tree, rx.Anchor.END))
         return bool(text) and matches(Operand(whole), text)
 
     texts = (sample(body), sample(body, rounds=1))
     doubling = [text for text in texts if covers(body, text) and covers(body, 2 * text)]
-    branches = body.branches[:_MAX_BRANCHES] if isinstance(body, Alt) else ()
+    branches = body.branches[:_MAX_BRANCHES] if isinstance(body, rx.Alt) else ()
     shared = [
         text
         for pair in combinations(branches, 2)

@@ -23,22 +23,8 @@ from wildfilter.engine.proving.shapes import shape
 from wildfilter.engine.rewriting.portable import assumptions_of
 from wildfilter.linting.checks.wildcards import with_mark_escaped
 from wildfilter.linting.context import Pattern
+from wildfilter.model import nodes
 from wildfilter.model.measures import MEASURES
-from wildfilter.model.nodes import (
-    HOST,
-    PATH,
-    URL,
-    And,
-    FirstMatch,
-    Glob,
-    Named,
-    Not,
-    Or,
-    Wild,
-    children_of,
-    described,
-    operands_in,
-)
 from wildfilter.model.terms import Bound
 from wildfilter.model.urls import CRAWLED_SCHEMES, SCHEMES_WITH_HOST, SCHEMES_WITHOUT_HOST
 
@@ -74,11 +60,11 @@ def _constant(pattern: Pattern) -> Finding | None:
         if get_close_matches(scheme, ("http", "https"), 1, 0.75):
             message = f"no URL can match this: there is no such scheme as {scheme}"
             return finding("matches-no-url", operand.span, message, "write http or https")
-    if operand.view == PATH and not finder.find(operand, shape=shape(r"^\w+://[^\\]*\z")):
+    if operand.view == nodes.PATH and not finder.find(operand, shape=shape(r"^\w+://[^\\]*\z")):
         return _no_url(pattern)
-    if operand.view == HOST or finder.accepts_any(Not(operand)):
+    if operand.view == nodes.HOST or finder.accepts_any(nodes.Not(operand)):
         return None
-    if isinstance(operand.test, Glob) and Wild.ONE in operand.test.pieces:
+    if isinstance(operand.test, nodes.Glob) and nodes.Wild.ONE in operand.test.pieces:
         fix = r"? is any character: write \? for a question mark"
         return _always(operand.span, fix, with_mark_escaped(pattern))
     return _always(operand.span, "look for a stray |, or a * or ? that makes all of it optional")
@@ -86,10 +72,10 @@ def _constant(pattern: Pattern) -> Finding | None:
 
 def _constant_bound(bound: Bound, span: Span) -> Finding | None:
     """Report a comparison with the minimum. Every other count has a URL on both sides of it."""
-    least = MEASURES[bound.name].least
-    if bound.threshold > least:
+    minimum = MEASURES[bound.name].minimum
+    if bound.threshold > minimum:
         return None
-    fix = f"{bound.name} is always at least {least}: check the comparison and the number"
+    fix = f"{bound.name} is always at least {minimum}: check the comparison and the number"
     return _never(span, fix) if bound.is_upper else _always(span, fix)
 
 
@@ -122,10 +108,10 @@ def _upper_case_host(pattern: Pattern) -> Finding | None:
 def _removed_by_crawler(pattern: Pattern) -> Finding | None:
     """Report a pattern for something that the crawler takes out of a URL before it tests it."""
     operand, view = pattern.operand, pattern.operand.view
-    if view == URL or _PLAIN_URL not in view.read(_PLAIN_URL):  # the latter reads only a part
+    if view == nodes.URL or _PLAIN_URL not in view.read(_PLAIN_URL):  # the latter reads only a part
         return None
     seen = view.read(url := typical_url(sample_of(operand)))
-    if not seen or pattern.matches(url) or not matches(replace(operand, view=URL), url):
+    if not seen or pattern.matches(url) or not matches(replace(operand, view=nodes.URL), url):
         return None
     message = f"this misses {excerpt(url)}, which the crawler tests as {excerpt(seen[0])}"
     fix = "write the pattern for the URL as it is tested, or remove it"
@@ -133,24 +119,27 @@ def _removed_by_crawler(pattern: Pattern) -> Finding | None:
 
 
 def constant_group(
-    finder: UrlFinder, node: And | Or | FirstMatch, span: Span, is_open: bool = False
+    finder: UrlFinder,
+    node: nodes.And | nodes.Or | nodes.FirstMatch,
+    span: Span,
+    is_open: bool = False,
 ) -> Finding | None:
     """Report a group or list with one verdict for all URLs. If it `is_open`, some URL passes."""
-    written = [operand for operand in operands_in(node) if operand.span.is_written]
+    written = [operand for operand in nodes.operands_in(node) if operand.span.is_written]
     if written and all(map(is_catch_all, written)):
         return None
-    names = listed([short_name(child) for child in children_of(node)] or [""], "and")
-    limit = f" (checked on {urls})" if (urls := described(assumptions_of(node))) else ""
+    names = listed([short_name(child) for child in nodes.children_of(node)] or [""], "and")
+    limit = f" (checked on {urls})" if (urls := nodes.described(assumptions_of(node))) else ""
     if not (is_open or finder.accepts_any(node)):
         message, fix = f"no URL passes all of {names}", "did you mean 'or' between them?"
-        if isinstance(node, FirstMatch):
+        if isinstance(node, nodes.FirstMatch):
             message, fix = "no URL is accepted", "list something to accept"
-        elif any(isinstance(child, Named) for child in node.children):
+        elif any(isinstance(child, nodes.Named) for child in node.children):
             fix = "a URL must pass every one, so they have to overlap"
         return finding("matches-nothing", span, message + limit, fix)
-    if written and not finder.accepts_any(Not(node)):
+    if written and not finder.accepts_any(nodes.Not(node)):
         message, fix = f"every URL passes one of {names}", "did you mean 'and' between them?"
-        if not isinstance(node, Or):
+        if not isinstance(node, nodes.Or):
             message, fix = "every URL is accepted", "list something to reject"
         return finding("matches-everything", span, message + limit, fix, EXAMPLE_SITE)
     return None

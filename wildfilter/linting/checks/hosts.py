@@ -141,7 +141,7 @@ def _takes_slashes(item: Tree) -> bool:
     if not isinstance(item, Repeat):
         return False
     if isinstance(item.body, Chars):
-        return item.most is None and "/" in item.body.members
+        return item.maximum is None and "/" in item.body.members
     return any(map(_takes_slashes, flat_items(item.body)))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice, pairwise, takewhile
 
-from wildfilter.base.edits import Edit
+from wildfilter.base.edits import TextEdit
 from wildfilter.base.findings import Autofix, Finding, finding
 from wildfilter.base.source import Span, excerpt
 from wildfilter.engine.explaining.reason import listed
@@ -16,17 +16,8 @@ from wildfilter.linting.checks.constants import constant_group
 from wildfilter.linting.checks.rules import whole_lines
 from wildfilter.linting.context import Context
 from wildfilter.linting.shadowing import Redundancy, keeping_shadowed
-from wildfilter.model.nodes import (
-    And,
-    FirstMatch,
-    Named,
-    Node,
-    Not,
-    Operand,
-    Or,
-    negation,
-    operands_in,
-)
+from wildfilter.model import nodes
+from wildfilter.model.nodes import Node
 
 _GAP = r"(?:\s|#[^\r\n]*+)++"  # white space and comments
 _MAX_GAP = 1000
@@ -36,14 +27,16 @@ _MAX_OPERANDS_TRIED = 3
 
 def logic_findings(context: Context, node: Node, given: tuple[Node, ...] = ()) -> Iterator[Finding]:
     """Report constant groups, and operands without effect on the URLs that pass all of `given`."""
-    if isinstance(node, Not):
+    if isinstance(node, nodes.Not):
         yield from logic_findings(context, node.child, given)
-    if isinstance(node, Named):  # stages and tasks overlap by design
+    if isinstance(node, nodes.Named):  # stages and tasks overlap by design
         yield from logic_findings(context, node.child)
-    if not isinstance(node, And | Or) or not (first := next(operands_in(node), None)):
+    if not isinstance(node, nodes.And | nodes.Or) or not (
+        first := next(nodes.operands_in(node), None)
+    ):
         return
     with context.checking(first.span):
-        is_open = isinstance(node, And) and _passes_by_guess(context.finder, node.children)
+        is_open = isinstance(node, nodes.And) and _passes_by_guess(context.finder, node.children)
         if constant := constant_group(context.finder, node, first.span, is_open):
             if not _has_closed_stage(context.finder, node):
                 yield constant
@@ -51,20 +44,24 @@ def logic_findings(context: Context, node: Node, given: tuple[Node, ...] = ()) -
     yield from _member_findings(context, node, given)
 
 
-def _has_closed_stage(finder: UrlFinder, node: And | Or) -> bool:
+def _has_closed_stage(finder: UrlFinder, node: nodes.And | nodes.Or) -> bool:
     """Tell whether one stage of a chain accepts nothing by itself, which has its own finding."""
-    stages = (child.child for child in node.children if isinstance(child, Named))
-    lists = (each for each in stages if isinstance(each, FirstMatch) and not each.allows_redundancy)
-    return isinstance(node, And) and any(
+    stages = (child.child for child in node.children if isinstance(child, nodes.Named))
+    lists = (
+        each for each in stages if isinstance(each, nodes.FirstMatch) and not each.allows_redundancy
+    )
+    return isinstance(node, nodes.And) and any(
         constant_group(finder, each, each.span) and not finder.accepts_any(each) for each in lists
     )
 
 
 def _member_findings(
-    context: Context, node: And | Or, given: tuple[Node, ...]
+    context: Context, node: nodes.And | nodes.Or, given: tuple[Node, ...]
 ) -> Iterator[Finding]:
     # For each member, the test under which it gives the group's verdict.
-    deciding = [negation(child) if isinstance(node, And) else child for child in node.children]
+    deciding = [
+        nodes.negation(child) if isinstance(node, nodes.And) else child for child in node.children
+    ]
     matching = all_matching(deciding)
     guards = _count_guards(node)
     found: list[Redundancy] = []
@@ -75,9 +72,11 @@ def _member_findings(
         return next((n for n in matching(url) if n < stop and n != at and n not in removed), None)
 
     for at, child in reversed(list(enumerate(node.children))):
-        operand = child.child if isinstance(child, Not) else child
-        if not isinstance(operand, Operand):
-            others = (negation(t) for n, t in enumerate(deciding) if n != at and n not in removed)
+        operand = child.child if isinstance(child, nodes.Not) else child
+        if not isinstance(operand, nodes.Operand):
+            others = (
+                nodes.negation(t) for n, t in enumerate(deciding) if n != at and n not in removed
+            )
             yield from logic_findings(context, child, () if at < guards else (*given, *others))
         elif operand.span.is_written and not is_catch_all(operand):
             with context.checking(operand.span):
@@ -92,15 +91,15 @@ def _member_findings(
     yield from keeping_shadowed(found, deciding)
 
 
-def _count_guards(node: And | Or) -> int:
+def _count_guards(node: nodes.And | nodes.Or) -> int:
     """Count the exclusions that open an `and`.
 
     Like the `-` rules at the top of a rule list, they are there in case what follows lets too much
     through. So one is at fault only if those before it have excluded all of its URLs.
     """
-    if isinstance(node, Or):
+    if isinstance(node, nodes.Or):
         return 0
-    return len(list(takewhile(lambda child: isinstance(child, Not), node.children)))
+    return len(list(takewhile(lambda child: isinstance(child, nodes.Not), node.children)))
 
 
 def _passes_by_guess(
@@ -124,19 +123,23 @@ def _passes_by_guess(
 
 def _extensions(finder: UrlFinder, url: str, node: Node) -> Iterator[str]:
     """Yield the URL with a text for one of the node's operands added to its path or its query."""
-    for operand in islice(operands_in(node), _MAX_OPERANDS_TRIED):
+    for operand in islice(nodes.operands_in(node), _MAX_OPERANDS_TRIED):
         text = finder.find(operand) or ""
         yield from (url + text, f"{url}/{text}")
         yield f"{url.partition('#')[0]}&{text.rpartition('?')[2]}"
 
 
-def _no_effect(finder: UrlFinder, group: And | Or, operand: Operand, rivals: list[int]) -> Finding:
+def _no_effect(
+    finder: UrlFinder, group: nodes.And | nodes.Or, operand: nodes.Operand, rivals: list[int]
+) -> Finding:
     span = operand.span
-    texts = [excerpt(each.span.text, 60) for n in rivals for each in operands_in(group.children[n])]
+    texts = [
+        excerpt(each.span.text, 60) for n in rivals for each in nodes.operands_in(group.children[n])
+    ]
     cause = listed(texts, "and") if texts else "the rest of the filter"
     message = f"{excerpt(span.text, 60)} has no effect, given {cause}"
     fix = "remove it, or check the operators and parentheses around it"
-    autofix = _removal(span, "and" if isinstance(group, And) else "or")
+    autofix = _removal(span, "and" if isinstance(group, nodes.And) else "or")
     return finding("no-effect", span, message, fix, finder.example(operand), autofix=autofix)
 
 
@@ -157,20 +160,20 @@ def _removal(span: Span, operator: str) -> Autofix | None:
     kept, whole = gap if "#" in gap else "", Span(source, first, last)
     if not kept and whole.starts_line and source.text[last : last + 1] in ("\r", "\n"):
         whole = whole_lines(whole)
-    edit = Edit(source.name, whole.start, whole.stop, kept)
+    edit = TextEdit(source.name, whole.start, whole.stop, kept)
     return Autofix(f"removed {span.text}", whole, (edit,))
 
 
-def precedence(finder: UrlFinder, node: Or) -> Iterator[Finding]:
+def precedence(finder: UrlFinder, node: nodes.Or) -> Iterator[Finding]:
     """Report `a or b and not c`, where a and b are alike: the exclusion was likely for both."""
     for left, right in pairwise(node.children):
         for group, alone in ((right, left), (left, right)):
-            if not isinstance(group, And) or not isinstance(alone, Operand):
+            if not isinstance(group, nodes.And) or not isinstance(alone, nodes.Operand):
                 continue
             nearest, *rest = group.children if group is right else reversed(group.children)
             if not _are_alike(nearest, alone) or not _lacks_parentheses(group.span, alone.span):
                 continue
-            if example := finder.example(alone, Not(And(tuple(rest)))):
+            if example := finder.example(alone, nodes.Not(nodes.And(tuple(rest)))):
                 name = excerpt(alone.span.text, 60)
                 message = f"'and' binds before 'or', so {name} passes whatever the 'and' demands"
                 fix = "put parentheses around the 'or', or around the 'and' if this is meant"
@@ -178,8 +181,8 @@ def precedence(finder: UrlFinder, node: Or) -> Iterator[Finding]:
                 return
 
 
-def _are_alike(node: Node, other: Operand) -> bool:
-    if not isinstance(node, Operand):
+def _are_alike(node: Node, other: nodes.Operand) -> bool:
+    if not isinstance(node, nodes.Operand):
         return False
     return node.view == other.view and type(node.test) is type(other.test)
 

@@ -7,8 +7,8 @@ from wildfilter.engine.explaining.hints import has_foreign_choice, has_regex_syn
 from wildfilter.engine.proving.examples import as_url
 from wildfilter.language.printer import print_expression
 from wildfilter.linting.context import Pattern
-from wildfilter.linting.rewrites.hosts import as_site
-from wildfilter.linting.rewrites.idioms import as_ext
+from wildfilter.linting.tidying.idioms import as_ext
+from wildfilter.linting.tidying.sites import as_site
 from wildfilter.model.as_regex import subject_tree
 from wildfilter.model.host_names import looks_like_host
 from wildfilter.model.nodes import URL, Glob, Node, Operand, Piece, Wild

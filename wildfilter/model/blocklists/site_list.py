@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wildfilter.base.errors import Inexpressible
 from wildfilter.base.limits import MAX_OPERANDS
 from wildfilter.base.source import Span
-from wildfilter.model import urls
+from wildfilter.model import nodes, urls
 from wildfilter.model.as_regex import address_tree, within
 from wildfilter.model.blocklists.ip_ranges import (
     is_range,
@@ -19,27 +19,12 @@ from wildfilter.model.blocklists.ip_ranges import (
 )
 from wildfilter.model.blocklists.name_set import NameSet
 from wildfilter.model.blocklists.packed_names import PackedNames
-from wildfilter.model.nodes import (
-    HOST,
-    PATH,
-    URL,
-    Node,
-    Not,
-    Operand,
-    Origin,
-    Regex,
-    Site,
-    SiteEntry,
-    Term,
-    Test,
-    all_of,
-    any_of,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.terms import escaped
 from wildfilter.regexes.trie import trie
 
 #: The entry that decides a URL, and whether it is an exception.
-Hit = tuple[SiteEntry, bool]
+Hit = tuple[nodes.SiteEntry, bool]
 
 #: The names of a block list with more entries are packed, and the prover does not look inside it.
 MAX_UNPACKED_ENTRIES = 100_000
@@ -58,7 +43,7 @@ class _Index(NamedTuple):
 class Listing:
     """One list. It covers a URL if one of its entries does, and none of its exceptions."""
 
-    entries: tuple[SiteEntry, ...]
+    entries: tuple[nodes.SiteEntry, ...]
     exceptions: tuple[str, ...] = ()
     packed: PackedNames | None = None  # the whole sites of a long list
 
@@ -68,7 +53,7 @@ class Listing:
     def __hash__(self) -> int:
         return hash((len(self), self.entries[:8]))
 
-    def every_entry(self) -> Iterator[SiteEntry]:
+    def every_entry(self) -> Iterator[nodes.SiteEntry]:
         names = {each for name in self.packed or () for each in urls.name_spellings(name)}
         return chain(((name, "") for name in sorted(names)), self.entries)
 
@@ -94,7 +79,7 @@ class Listing:
             return True
         return None if index.folders and index.partial.covering(host) else False
 
-    def _folder_entry(self, host: str, url: str, to_beat: int) -> SiteEntry | None:
+    def _folder_entry(self, host: str, url: str, to_beat: int) -> nodes.SiteEntry | None:
         """Find an entry whose path covers the URL, and whose name is longer than `to_beat`."""
         while len(name := self._index.partial.covering(host)) > to_beat:
             if folder := _folder_of(urls.path(url)[0], *self._index.folders[name]):
@@ -124,11 +109,11 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class SiteList(Term):
+class SiteList(nodes.Term):
     """One of the listings covers the URL. It stands for what a plain `Site` cannot hold."""
 
     listings: tuple[Listing, ...]
-    origins: tuple[Origin, ...] = field(default=(), compare=False, repr=False)
+    origins: tuple[nodes.Origin, ...] = field(default=(), compare=False, repr=False)
 
     def holds(self, subject: str) -> bool:
         for host in urls.host(subject):
@@ -161,7 +146,7 @@ class SiteList(Term):
 
     def expansion(self, span: Span) -> Node:
         self._check_size()
-        return any_of(_expansion(listing, span) for listing in self.listings)
+        return nodes.any_of(_expansion(listing, span) for listing in self.listings)
 
     def spelling(self) -> tuple[str, list[str]]:
         """Spell the term. One with exceptions has no spelling: see `without_exceptions`."""
@@ -184,7 +169,7 @@ class SiteList(Term):
     def without_exceptions(self, span: Span) -> Node:
         """Restate the term with `and not site:...` in place of each listing's exceptions."""
         self._check_size()
-        return any_of(
+        return nodes.any_of(
             _less_exceptions(sites([Listing(tuple(each.every_entry()))], span), each, span)
             for each in self.listings
         )
@@ -196,65 +181,69 @@ class SiteList(Term):
             )
 
 
-def sites(listings: Iterable[Listing], span: Span, origins: tuple[Origin, ...] = ()) -> Operand:
+def sites(
+    listings: Iterable[Listing], span: Span, origins: tuple[nodes.Origin, ...] = ()
+) -> nodes.Operand:
     """Build the operand for what the listings cover. An exception acts on its own listing only."""
     apart: list[Listing] = []
-    entries: dict[SiteEntry, None] = {}
+    entries: dict[nodes.SiteEntry, None] = {}
     for listing in listings:
         if listing.packed or (listing.exceptions and listing.entries):
             apart.append(listing)
         else:
             entries.update(dict.fromkeys(listing.entries))
     if not apart and not any(path or is_range(name) for name, path in entries):
-        return Operand(Site(tuple(name for name, _ in entries), origins), HOST, span)
+        return nodes.Operand(
+            nodes.Site(tuple(name for name, _ in entries), origins), nodes.HOST, span
+        )
     if entries:
         apart.insert(0, Listing(tuple(entries)))
-    return Operand(SiteList(tuple(apart), origins), URL, span)
+    return nodes.Operand(SiteList(tuple(apart), origins), nodes.URL, span)
 
 
-def as_site_list(test: Test) -> SiteList | None:
+def as_site_list(test: nodes.Test) -> SiteList | None:
     """Return any `site:` test in its general form, and None for other tests."""
-    if isinstance(test, Site):
+    if isinstance(test, nodes.Site):
         return SiteList((Listing(tuple((name, "") for name in test.names)),), test.origins)
     return test if isinstance(test, SiteList) else None
 
 
-def origins_of(test: Test) -> tuple[Origin, ...]:
+def origins_of(test: nodes.Test) -> tuple[nodes.Origin, ...]:
     """Return where the entries of a `site:` term were written. Any other test has none."""
-    return test.origins if isinstance(test, Site | SiteList) else ()
+    return test.origins if isinstance(test, nodes.Site | SiteList) else ()
 
 
-def without_origins(test: Test) -> Test:
+def without_origins(test: nodes.Test) -> nodes.Test:
     """Return the test without any record of where its entries were written."""
-    return replace(test, origins=()) if isinstance(test, Site | SiteList) else test
+    return replace(test, origins=()) if isinstance(test, nodes.Site | SiteList) else test
 
 
-def entries_of(test: Test) -> Iterator[SiteEntry]:
+def entries_of(test: nodes.Test) -> Iterator[nodes.SiteEntry]:
     """Yield the entries of a `site:` term, except the packed names of a long list."""
-    if isinstance(test, Site):
+    if isinstance(test, nodes.Site):
         yield from ((name, "") for name in test.names)
     elif isinstance(test, SiteList):
         for listing in test.listings:
             yield from listing.entries
 
 
-def size_of(test: Test) -> int:
+def size_of(test: nodes.Test) -> int:
     """Count the entries of a `site:` term. Any other test counts as one."""
     if isinstance(test, SiteList):
         return sum(map(len, test.listings))
-    return len(test.names) if isinstance(test, Site) else 1
+    return len(test.names) if isinstance(test, nodes.Site) else 1
 
 
-def spellings(entry: SiteEntry) -> tuple[SiteEntry, ...]:
+def spellings(entry: nodes.SiteEntry) -> tuple[nodes.SiteEntry, ...]:
     """Return the entry under each spelling of its name."""
     name, path = entry
     return tuple((each, path) for each in urls.name_spellings(name))
 
 
-def written_sites(entries: Iterable[SiteEntry]) -> list[str]:
+def written_sites(entries: Iterable[nodes.SiteEntry]) -> list[str]:
     """Return the entries as a filter lists them, each in only the first of its spellings."""
     items = []
-    implied: set[SiteEntry] = set()
+    implied: set[nodes.SiteEntry] = set()
     for name, path in entries:
         if (name, path) not in implied:
             implied.update(spellings((name, path))[1:])
@@ -283,10 +272,10 @@ def _expansion(listing: Listing, span: Span) -> Node:
         else:
             names_by_path.setdefault(path, []).append(name)
     named = [_below(path, names, span) for path, names in names_by_path.items()]
-    return _less_exceptions(any_of([*named, *_in_ranges(ranges, span)]), listing, span)
+    return _less_exceptions(nodes.any_of([*named, *_in_ranges(ranges, span)]), listing, span)
 
 
-def _in_ranges(ranges: list[str], span: Span) -> Iterator[Operand]:
+def _in_ranges(ranges: list[str], span: Span) -> Iterator[nodes.Operand]:
     """Build a regex for each group of ranges, which exports keep whole and proofs recognise.
 
     They are grouped by address, so that two versions of a list have most regexes in common.
@@ -297,17 +286,19 @@ def _in_ranges(ranges: list[str], span: Span) -> Iterator[Operand]:
         groups.setdefault(int(name.partition(".")[0]) // 4, []).append(name)
     for batch in groups.values():
         tree = address_tree(trie(map(range_tree, batch)))
-        yield Operand(Regex(tree), URL, span, f"site:{','.join(batch)}")
+        yield nodes.Operand(nodes.Regex(tree), nodes.URL, span, f"site:{','.join(batch)}")
 
 
 def _less_exceptions(covered: Node, listing: Listing, span: Span) -> Node:
     if not listing.exceptions:
         return covered
-    return all_of([covered, Not(_below("", listing.exceptions, span))])
+    return nodes.all_of([covered, nodes.Not(_below("", listing.exceptions, span))])
 
 
 def _below(path: str, names: Sequence[str], span: Span) -> Node:
-    site = Operand(Site(tuple(names)), HOST, span, f"site:{','.join(names)}")
+    site = nodes.Operand(nodes.Site(tuple(names)), nodes.HOST, span, f"site:{','.join(names)}")
     if not path:
         return site
-    return all_of([site, Operand(within(path), PATH, span, f"a path within {path}")])
+    return nodes.all_of(
+        [site, nodes.Operand(within(path), nodes.PATH, span, f"a path within {path}")]
+    )

@@ -6,48 +6,31 @@ from typing import NoReturn
 
 from wildfilter.base.errors import RegexError, UnsupportedRegex
 from wildfilter.base.limits import MAX_NESTING, reserve_stack
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.automaton import Budget, OutOfSteps
 from wildfilter.regexes.charset import DIGITS, between, from_ranges
 from wildfilter.regexes.dialects.java_reader import QUANTIFIERS, check_copies
 from wildfilter.regexes.elimination import without_lookaround
-from wildfilter.regexes.tree import (
-    ANY,
-    ANY_RUN,
-    EMPTY,
-    NEVER,
-    Anchor,
-    Chars,
-    Look,
-    Repeat,
-    Text,
-    Tree,
-    alt,
-    contains,
-    one_of,
-    seq,
-    star,
-    text,
-)
 
 _REPEAT = re.compile(r"[?*+]|\{([0-9]{1,99})(,([0-9]{0,99}))?\}")
 _INTERVAL = re.compile(r"(\+?\d{1,99})-(\+?\d{1,99})>")
-_SYMBOLS: dict[str, Tree] = {".": ANY, "#": NEVER, "@": ANY_RUN}
+_SYMBOLS: dict[str, rx.Tree] = {".": rx.ANY, "#": rx.NEVER, "@": rx.ANY_RUN}
 _LARGEST_NUMBER = 2**31 - 1
 _STEPS = 300_000
 
 
-def read_brics(pattern: str) -> Tree:
+def read_brics(pattern: str) -> rx.Tree:
     """Return a tree that is found in exactly the texts that the pattern fully matches.
 
     Intersection (`&`) and complement (`~`) become lookaheads to the end of the text. That is wrong
     where something may follow them, so there they are converted by way of an automaton.
     """
     reader = _BricsReader(pattern)
-    tree = reader.union() if pattern else EMPTY
+    tree = reader.union() if pattern else rx.EMPTY
     if reader.at < len(pattern):
         raise RegexError("this ) closes nothing", reader.at)
     check_copies(tree)
-    return seq(Anchor.START, tree, Anchor.END)
+    return rx.seq(rx.Anchor.START, tree, rx.Anchor.END)
 
 
 class _BricsReader:
@@ -69,30 +52,30 @@ class _BricsReader:
         self.at += 1
         return True
 
-    def union(self) -> Tree:
-        return alt(*self._separated("|", self._intersection))
+    def union(self) -> rx.Tree:
+        return rx.alt(*self._separated("|", self._intersection))
 
-    def _separated(self, separator: str, read: Callable[[], Tree]) -> list[Tree]:
+    def _separated(self, separator: str, read: Callable[[], rx.Tree]) -> list[rx.Tree]:
         trees = [read()]
         while self.accept(separator):
             trees.append(read())
         return trees
 
-    def _intersection(self) -> Tree:
+    def _intersection(self) -> rx.Tree:
         *others, last = self._separated("&", self._sequence)
-        return seq(*[Look(seq(other, Anchor.END)) for other in others], last)
+        return rx.seq(*[rx.Look(rx.seq(other, rx.Anchor.END)) for other in others], last)
 
-    def _sequence(self) -> Tree:
+    def _sequence(self) -> rx.Tree:
         items = [self._repeated()]
         while self.peek() not in ("", ")", "|", "&"):
             items[-1] = self._followed(items[-1])
             items.append(self._repeated())
-        return seq(*items)
+        return rx.seq(*items)
 
-    def _followed(self, tree: Tree) -> Tree:
+    def _followed(self, tree: rx.Tree) -> rx.Tree:
         """Remove lookaheads from a tree that is followed by more, since they assume it is last."""
         try:
-            return without_lookaround(tree, self.budget) if contains(tree, Look) else tree
+            return without_lookaround(tree, self.budget) if rx.contains(tree, rx.Look) else tree
         except OutOfSteps:
             self.fail(
                 "a large & or ~ that is repeated, or has more after it", kind=UnsupportedRegex
@@ -104,15 +87,15 @@ class _BricsReader:
             self.fail(f"nesting deeper than the limit of {MAX_NESTING}", kind=UnsupportedRegex)
         reserve_stack(2 * self.depth)  # a group and the sequence in it
 
-    def _repeated(self) -> Tree:
+    def _repeated(self) -> rx.Tree:
         outer, tree, is_stacked = self.depth, self._atom(), False
         self.depth = outer
         while found := _REPEAT.match(self.pattern, self.at):
             if is_stacked:
                 self._descend()
-            least, most = QUANTIFIERS.get(found[0]) or self._count(found)
-            is_reversed = most is not None and most < least
-            tree = NEVER if is_reversed else Repeat(self._followed(tree), least, most)
+            minimum, maximum = QUANTIFIERS.get(found[0]) or self._count(found)
+            is_reversed = maximum is not None and maximum < minimum
+            tree = rx.NEVER if is_reversed else rx.Repeat(self._followed(tree), minimum, maximum)
             self.at, is_stacked = found.end(), True
         if self.peek() == "{":
             self.fail(r"this { starts no count such as {2} or {2,5}; \{ is a literal brace")
@@ -120,32 +103,32 @@ class _BricsReader:
         return tree
 
     def _count(self, found: re.Match[str]) -> tuple[int, int | None]:
-        least, most = found[1], found[3] if found[2] else found[1]
-        if max(int(least), int(most or 0)) > _LARGEST_NUMBER:
+        minimum, maximum = found[1], found[3] if found[2] else found[1]
+        if max(int(minimum), int(maximum or 0)) > _LARGEST_NUMBER:
             self.fail("this count is too large")
-        return int(least), int(most) if most else None
+        return int(minimum), int(maximum) if maximum else None
 
-    def _atom(self) -> Tree:
+    def _atom(self) -> rx.Tree:
         start = self.at
         if self.accept("~"):
             self._descend()
-            return seq(Look(seq(self._atom(), Anchor.END), negated=True), ANY_RUN)
+            return rx.seq(rx.Look(rx.seq(self._atom(), rx.Anchor.END), negated=True), rx.ANY_RUN)
         if self.accept("("):
             self._descend()
-            tree = EMPTY if self.peek() == ")" else self.union()
+            tree = rx.EMPTY if self.peek() == ")" else self.union()
             return tree if self.accept(")") else self.fail("this group is not closed", start)
         if self.accept('"'):
             if (end := self.pattern.find('"', self.at)) < 0:
                 self.fail("this quote is not closed", start)
             self.at = end + 1
-            return text(self.pattern[start + 1 : end])
+            return rx.text(self.pattern[start + 1 : end])
         if self.accept("["):
             return self._class(start)
         if self.accept("<"):
             return self._interval(start)
         if self.peek() in _SYMBOLS:
             return _SYMBOLS[self._char()]
-        return Text(self._char())  # an operator is a literal where an operand is expected
+        return rx.Text(self._char())  # an operator is a literal where an operand is expected
 
     def _char(self) -> str:
         self.accept("\\")
@@ -153,7 +136,7 @@ class _BricsReader:
         self.at += 1
         return char
 
-    def _class(self, start: int) -> Tree:
+    def _class(self, start: int) -> rx.Tree:
         negated = self.accept("^")
         ranges: list[tuple[str, str]] = []
         while not ranges or not self.accept("]"):
@@ -167,9 +150,9 @@ class _BricsReader:
                     last = self._char()
             ranges.append((first, last))
         members = from_ranges((ord(first), ord(last)) for first, last in ranges if first <= last)
-        return one_of(~members if negated else members)
+        return rx.one_of(~members if negated else members)
 
-    def _interval(self, start: int) -> Tree:
+    def _interval(self, start: int) -> rx.Tree:
         found = _INTERVAL.match(self.pattern, self.at)
         if not found or max(map(int, found.groups())) > _LARGEST_NUMBER:
             self.fail(r"this < starts no range such as <1-12>; \< is a literal", start)
@@ -179,20 +162,20 @@ class _BricsReader:
             return _numbers(str(low).zfill(len(found[1])), str(high).zfill(len(found[1])))
         widths = range(len(str(low)), len(str(high)) + 1)
         bounds = [(str(low).zfill(n), str(min(high, 10**n - 1))) for n in widths]
-        return seq(star(Text("0")), alt(*[_numbers(*pair) for pair in bounds]))
+        return rx.seq(rx.star(rx.Text("0")), rx.alt(*[_numbers(*pair) for pair in bounds]))
 
 
-def _numbers(low: str, high: str) -> Tree:
+def _numbers(low: str, high: str) -> rx.Tree:
     """Match the digit strings from `low` to `high`, which have the same length."""
     if low == high:
-        return text(low)
+        return rx.text(low)
     if low[0] == high[0]:
-        return seq(Text(low[0]), _numbers(low[1:], high[1:]))
+        return rx.seq(rx.Text(low[0]), _numbers(low[1:], high[1:]))
     rest = len(low) - 1
     if (low[1:], high[1:]) == ("0" * rest, "9" * rest):
-        return seq(one_of(between(low[0], high[0])), *[Chars(DIGITS)] * rest)
+        return rx.seq(rx.one_of(between(low[0], high[0])), *[rx.Chars(DIGITS)] * rest)
     above = str(int(low[0]) + 1) + "0" * rest
     if low[1:] != "0" * rest:
-        return alt(_numbers(low, low[0] + "9" * rest), _numbers(above, high))
+        return rx.alt(_numbers(low, low[0] + "9" * rest), _numbers(above, high))
     below = str(int(high[0]) - 1) + "9" * rest
-    return alt(_numbers(low, below), _numbers(high[0] + "0" * rest, high))
+    return rx.alt(_numbers(low, below), _numbers(high[0] + "0" * rest, high))

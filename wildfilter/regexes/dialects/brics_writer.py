@@ -3,30 +3,11 @@
 import re
 
 from wildfilter.base.errors import Inexpressible
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import ASTRAL, NO_CONTROLS, CharSet
 from wildfilter.regexes.cost import is_unambiguous
 from wildfilter.regexes.dialects.writer import class_members, quantifier
 from wildfilter.regexes.expand import from_start
-from wildfilter.regexes.tree import (
-    EMPTY,
-    Alt,
-    Anchor,
-    Atomic,
-    Backref,
-    Chars,
-    Look,
-    Repeat,
-    Seq,
-    Text,
-    Tree,
-    alt,
-    contains,
-    items_of,
-    letters_of,
-    members_of,
-    seq,
-    walk,
-)
 
 _SPECIAL = re.compile(r'[-|&?*+{}~\[\]^.#@"()<>\\]')
 _SPECIAL_IN_CLASS = re.compile(r"[-\[\]^\\]")
@@ -35,35 +16,41 @@ SURROGATE = "[^ -\ud7ff\ue000-\uffff]"
 _MAX_FORKS = 64
 
 
-def write_brics(tree: Tree) -> str:
+def write_brics(tree: rx.Tree) -> str:
     """Print a `canonical` tree. The result is exact on text without control characters."""
-    if contains(tree, Backref):
+    if rx.contains(tree, rx.Backref):
         raise Inexpressible("dk.brics has no backreference")
     tree = from_start(tree)
-    return _BricsWriter(not _only_runs_are_wide(tree)).to_end(items_of(tree)) or "()"
+    return _BricsWriter(not _only_runs_are_wide(tree)).to_end(rx.items_of(tree)) or "()"
 
 
-def counts_characters(tree: Tree) -> bool:
+def counts_characters(tree: rx.Tree) -> bool:
     """Return whether it matters that a character beyond U+FFFF is two UTF-16 units, not one."""
-    nodes = list(walk(tree))
-    starred = [n.body for n in nodes if isinstance(n, Repeat) and (n.least, n.most) == (0, None)]
-    return contains(tree, Look, Atomic) or sum(map(_is_wide, nodes)) > sum(map(_is_wide, starred))
+    nodes = list(rx.walk(tree))
+    starred = [
+        n.body for n in nodes if isinstance(n, rx.Repeat) and (n.minimum, n.maximum) == (0, None)
+    ]
+    return rx.contains(tree, rx.Look, rx.Atomic) or sum(map(_is_wide, nodes)) > sum(
+        map(_is_wide, starred)
+    )
 
 
-def _only_runs_are_wide(tree: Tree) -> bool:
+def _only_runs_are_wide(tree: rx.Tree) -> bool:
     """Return whether treating a surrogate pair as two characters changes no verdict."""
     if not counts_characters(tree):
         return True
-    nodes = list(walk(tree))
-    runs = [n.body for n in nodes if isinstance(n, Repeat) and (n.least, n.most) == (0, None)]
-    whole = sum(isinstance(run, Chars) and run.members >= ASTRAL for run in runs)
-    texts = [node.text for node in nodes if isinstance(node, Text)]
+    nodes = list(rx.walk(tree))
+    runs = [
+        n.body for n in nodes if isinstance(n, rx.Repeat) and (n.minimum, n.maximum) == (0, None)
+    ]
+    whole = sum(isinstance(run, rx.Chars) and run.members >= ASTRAL for run in runs)
+    texts = [node.text for node in nodes if isinstance(node, rx.Text)]
     return sum(map(_is_wide, nodes)) == whole and all(text.isascii() for text in texts)
 
 
-def _is_wide(tree: Tree) -> bool:
+def _is_wide(tree: rx.Tree) -> bool:
     """Return whether the node is a class that holds a character beyond U+FFFF."""
-    return isinstance(tree, Chars) and bool(tree.members & ASTRAL)
+    return isinstance(tree, rx.Chars) and bool(tree.members & ASTRAL)
 
 
 class _BricsWriter:
@@ -71,52 +58,56 @@ class _BricsWriter:
         self.by_character = by_character
         self.forks = 0
 
-    def to_end(self, items: tuple[Tree, ...]) -> str:
+    def to_end(self, items: tuple[rx.Tree, ...]) -> str:
         """Write a pattern for the texts that start with a match of the items."""
-        tests = (at for at, item in enumerate(items) if contains(item, Look, Anchor, Atomic))
+        tests = (
+            at for at, item in enumerate(items) if rx.contains(item, rx.Look, rx.Anchor, rx.Atomic)
+        )
         if (at := next(tests, None)) is None:
-            return self._regular(seq(*items)) + ".*"
+            return self._regular(rx.seq(*items)) + ".*"
         self.forks += 1
         if self.forks > _MAX_FORKS:
             raise Inexpressible("it has too many lookaheads to write out")
-        return self._regular(seq(*items[:at])) + self._test(items[at], items[at + 1 :])
+        return self._regular(rx.seq(*items[:at])) + self._test(items[at], items[at + 1 :])
 
-    def _test(self, tree: Tree, rest: tuple[Tree, ...]) -> str:
+    def _test(self, tree: rx.Tree, rest: tuple[rx.Tree, ...]) -> str:
         """Write a node that holds an assertion, and all that follows it, by using `&` and `~`."""
         match tree:
-            case Anchor.END:
+            case rx.Anchor.END:
                 return f"(()&{self.to_end(rest) or '()'})" if rest else ""
-            case Look(body, negated, behind=False):
-                seen = self.to_end(items_of(body))
+            case rx.Look(body, negated, behind=False):
+                seen = self.to_end(rx.items_of(body))
                 complement = "~" if negated else ""
                 return f"({complement}({seen})&{self.to_end(rest) or '()'})"
-            case Alt(branches):
-                ways = [self.to_end((*items_of(branch), *rest)) or "()" for branch in branches]
+            case rx.Alt(branches):
+                ways = [self.to_end((*rx.items_of(branch), *rest)) or "()" for branch in branches]
                 return f"({'|'.join(ways)})"
-            case Repeat(body, 0, 1):
-                return self._test(alt(body, EMPTY), rest)
-            case Atomic(Repeat(body, least, None, False)) if members_of(body):
-                return self.to_end((Repeat(body, least, None), Look(body, negated=True), *rest))
-            case Atomic(Repeat(body, 0, 1, False)) if is_unambiguous(body):
-                return self._test(alt(body, Look(body, negated=True)), rest)
+            case rx.Repeat(body, 0, 1):
+                return self._test(rx.alt(body, rx.EMPTY), rest)
+            case rx.Atomic(rx.Repeat(body, minimum, None, False)) if rx.members_of(body):
+                return self.to_end(
+                    (rx.Repeat(body, minimum, None), rx.Look(body, negated=True), *rest)
+                )
+            case rx.Atomic(rx.Repeat(body, 0, 1, False)) if is_unambiguous(body):
+                return self._test(rx.alt(body, rx.Look(body, negated=True)), rest)
         raise Inexpressible(r"dk.brics has no lookbehind, \b, atomic group or repeated lookahead")
 
-    def _regular(self, tree: Tree) -> str:
+    def _regular(self, tree: rx.Tree) -> str:
         match tree:
-            case Text() | Seq():
-                return "".join([self._item(item) for item in letters_of(tree)])
+            case rx.Text() | rx.Seq():
+                return "".join([self._item(item) for item in rx.letters_of(tree)])
         return self._item(tree)
 
-    def _item(self, tree: Tree) -> str:
-        if (members := members_of(tree)) is not None:
+    def _item(self, tree: rx.Tree) -> str:
+        if (members := rx.members_of(tree)) is not None:
             return self._class(members & NO_CONTROLS)
-        if isinstance(tree, Alt):
+        if isinstance(tree, rx.Alt):
             return f"({'|'.join([self._regular(branch) or '()' for branch in tree.branches])})"
-        if isinstance(tree, Repeat):
+        if isinstance(tree, rx.Repeat):
             body = self._regular(tree.body)
-            if not members_of(tree.body):
+            if not rx.members_of(tree.body):
                 body = f"({body})"
-            return body + quantifier(tree.least, tree.most)
+            return body + quantifier(tree.minimum, tree.maximum)
         return self._regular(tree)
 
     def _class(self, members: CharSet) -> str:

@@ -5,6 +5,7 @@ import string
 
 from wildfilter.base.errors import UnsupportedRegex
 from wildfilter.base.limits import MAX_REGEX_COPIES
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import LINE_BREAKS, CharSet, chars
 from wildfilter.regexes.dialects.java_classes import VERTICAL_SPACE
 from wildfilter.regexes.dialects.java_quirks import (
@@ -13,38 +14,16 @@ from wildfilter.regexes.dialects.java_quirks import (
     as_java_searches,
 )
 from wildfilter.regexes.dialects.java_scanner import Scanner
-from wildfilter.regexes.tree import (
-    ANY,
-    DOT,
-    EMPTY,
-    END_OR_FINAL_NEWLINE,
-    Anchor,
-    Atomic,
-    Backref,
-    Chars,
-    Group,
-    Look,
-    Repeat,
-    Text,
-    Tree,
-    alt,
-    children,
-    members_of,
-    one_of,
-    seq,
-    text,
-    walk,
-)
 
 # Ordinary characters, short of the last one if a quantifier or a comment could follow it.
 _LITERAL_RUN = re.compile(r"[^\\\[(){|?*+.^$]+(?![?*+{])")
 _LARGEST_COUNT = 2**31 - 1
 QUANTIFIERS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
-_NOT_INSIDE_CRLF = Look(seq(Look(Text("\r"), behind=True), Text("\n")), negated=True)
-_LINE_BREAK = alt(Text("\r\n"), Chars(VERTICAL_SPACE))
+_NOT_INSIDE_CRLF = rx.Look(rx.seq(rx.Look(rx.Text("\r"), behind=True), rx.Text("\n")), negated=True)
+_LINE_BREAK = rx.alt(rx.Text("\r\n"), rx.Chars(VERTICAL_SPACE))
 
 
-def read_java(pattern: str, ignore_case: bool = False) -> Tree:
+def read_java(pattern: str, ignore_case: bool = False) -> rx.Tree:
     """Parse a pattern. Raises RegexError if Java rejects it, or if we do not support it."""
     reader = JavaReader(pattern, "i" if ignore_case else "")
     tree = reader.alternatives()
@@ -57,16 +36,16 @@ def read_java(pattern: str, ignore_case: bool = False) -> Tree:
     return as_java_searches(tree, pattern) if "!" in pattern or r"\B" in pattern else tree
 
 
-def check_copies(tree: Tree) -> None:
+def check_copies(tree: rx.Tree) -> None:
     """Refuse a tree that would be too large once an engine unrolls its counted repeats."""
 
-    def size(node: Tree) -> int:
-        inner = 1 + sum([size(child) for child in children(node)])
-        if isinstance(node, Repeat) and node.most != 1:
-            return (inner - 1) * (node.least + 1)  # x+ becomes xx*, so nested ones double
+    def size(node: rx.Tree) -> int:
+        inner = 1 + sum([size(child) for child in rx.children(node)])
+        if isinstance(node, rx.Repeat) and node.maximum != 1:
+            return (inner - 1) * (node.minimum + 1)  # x+ becomes xx*, so nested ones double
         return inner
 
-    if size(tree) - sum(1 for _ in walk(tree)) > MAX_REGEX_COPIES:
+    if size(tree) - sum(1 for _ in rx.walk(tree)) > MAX_REGEX_COPIES:
         raise UnsupportedRegex(f"repeat counts past the limit of {MAX_REGEX_COPIES:,} copies")
 
 
@@ -79,72 +58,72 @@ class JavaReader(Scanner):
         self.has_backreference = False
         self._names: dict[str, int] = {}
 
-    def alternatives(self) -> Tree:
+    def alternatives(self) -> rx.Tree:
         branches = [self._sequence()]
         while self.accept("|"):
             branches.append(self._sequence())
-        return alt(*branches)
+        return rx.alt(*branches)
 
-    def _sequence(self) -> Tree:
+    def _sequence(self) -> rx.Tree:
         items = []
         while self.peek() not in ("", "|", ")"):
             if "x" not in self.flags and (run := _LITERAL_RUN.match(self.pattern, self.at)):
                 self.at = run.end()
-                items.append(text(run[0], self.ignores_case()))
+                items.append(rx.text(run[0], self.ignores_case()))
             elif (atom := self._atom()) is not None:
                 items.append(self._quantified(atom))
-        return seq(*items)
+        return rx.seq(*items)
 
-    def _atom(self) -> Tree | None:
+    def _atom(self) -> rx.Tree | None:
         """Parse one atom. Return None for inline flags, which take no quantifier."""
         if self.peek() == "{":  # Java repeats the empty string here
-            return EMPTY
+            return rx.EMPTY
         match char := self.take():
             case "(":
                 return self._group()
             case "[":
-                return one_of(self.char_class())
+                return rx.one_of(self.char_class())
             case "\\":
                 return self._escaped()
             case ".":
                 if "s" in self.flags:
-                    return ANY
-                return Chars(~chars("\n")) if self._unix else DOT
+                    return rx.ANY
+                return rx.Chars(~chars("\n")) if self._unix else rx.DOT
             case "^":
-                return self._line_start() if "m" in self.flags else Anchor.START
+                return self._line_start() if "m" in self.flags else rx.Anchor.START
             case "$":
                 return self._line_end() if "m" in self.flags else self._last_line_end()
             case "?" | "*" | "+":
                 self.fail(f"this {char} has nothing to repeat")
-        return text(char, self.ignores_case())
+        return rx.text(char, self.ignores_case())
 
-    def _quantified(self, atom: Tree) -> Tree:
+    def _quantified(self, atom: rx.Tree) -> rx.Tree:
         if self.peek() in QUANTIFIERS:
-            least, most = QUANTIFIERS[self.take()]
+            minimum, maximum = QUANTIFIERS[self.take()]
         elif self.accept("{"):
-            least, most = self._count()
+            minimum, maximum = self._count()
         else:
             return atom
-        if r"\R" in self.pattern and Text("\r\n") in walk(atom):
+        if r"\R" in self.pattern and rx.Text("\r\n") in rx.walk(atom):
             self.refuse(r"\R inside a repeat")
         if not self.accept("+"):
-            return Repeat(atom, least, most, lazy=self.accept("?"))
+            return rx.Repeat(atom, minimum, maximum, lazy=self.accept("?"))
         # Java's possessive repeat commits to each round, not only to the whole.
-        committed = least > 1 and members_of(atom) is None
-        return Atomic(Repeat(Atomic(atom) if committed else atom, least, most))
+        committed = minimum > 1 and rx.members_of(atom) is None
+        return rx.Atomic(rx.Repeat(rx.Atomic(atom) if committed else atom, minimum, maximum))
 
     def _count(self) -> tuple[int, int | None]:
         start = self.at - 1
-        least = most = self.take_while(string.digits, 99) if self.peek_raw().isdigit() else ""
+        minimum = maximum = self.take_while(string.digits, 99) if self.peek_raw().isdigit() else ""
         if self.accept(","):
-            most = self.take_while(string.digits, 99)
-        if not least or not self.accept("}"):
+            maximum = self.take_while(string.digits, 99)
+        if not minimum or not self.accept("}"):
             self.fail(r"this { starts no count such as {2} or {2,5}; \{ is a literal brace", start)
-        if not int(least) <= int(most or _LARGEST_COUNT) <= _LARGEST_COUNT:
+        if not int(minimum) <= int(maximum or _LARGEST_COUNT) <= _LARGEST_COUNT:
             self.fail("this count is reversed or too large", start)
-        return int(least), int(most) if most else None
+        return int(minimum), int(maximum) if maximum else None
 
-    def _group(self) -> Tree | None:
+    def _group(self) -> rx.Tree | None:
         start, outer_flags = self.at - 1, self.flags
         kind = self._group_kind()
         if kind is None:
@@ -158,14 +137,14 @@ class JavaReader(Scanner):
         self.flags = outer_flags
         match kind:
             case "=" | "!":
-                return Look(body, negated=kind == "!")
+                return rx.Look(body, negated=kind == "!")
             case "<=" | "<!":
-                return Look(self._behind(body), kind == "<!", behind=True)
+                return rx.Look(self._behind(body), kind == "<!", behind=True)
             case ">":
-                return Atomic(body)
-        return Group(body, number) if kind == "(" else body
+                return rx.Atomic(body)
+        return rx.Group(body, number) if kind == "(" else body
 
-    def _behind(self, body: Tree) -> Tree:
+    def _behind(self, body: rx.Tree) -> rx.Tree:
         return as_java_looks_behind(body, self.pattern)
 
     def _group_kind(self) -> str | None:
@@ -199,27 +178,33 @@ class JavaReader(Scanner):
             self.fail("a group's name is a letter, then letters or digits, then >", self.at)
         return name
 
-    def _escaped(self) -> Tree:
+    def _escaped(self) -> rx.Tree:
         match letter := self.take_raw():
             case "A" | "G":
-                return Anchor.START
+                return rx.Anchor.START
             case "z":
-                return Anchor.END
+                return rx.Anchor.END
             case "Z":
                 return self._last_line_end()
             case "b" | "B":
                 if "U" in self.flags or self.pattern.startswith("{g", self.at):
                     self.refuse(r"\b under (?U), and the grapheme boundary \b{g}")
-                return Anchor.BOUNDARY if letter == "b" else Look(Anchor.BOUNDARY, negated=True)
+                return (
+                    rx.Anchor.BOUNDARY
+                    if letter == "b"
+                    else rx.Look(rx.Anchor.BOUNDARY, negated=True)
+                )
             case "R":
                 return _LINE_BREAK
             case "X":
                 self.refuse(r"the grapheme cluster \X")
             case "k" | "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8" | "9":
                 self.has_backreference = True
-                return Backref(self._referred_group(letter), self.ignores_case())
+                return rx.Backref(self._referred_group(letter), self.ignores_case())
         found = self.escape(letter)
-        return one_of(found) if isinstance(found, CharSet) else text(found, self.ignores_case())
+        return (
+            rx.one_of(found) if isinstance(found, CharSet) else rx.text(found, self.ignores_case())
+        )
 
     def _referred_group(self, letter: str) -> int:
         if letter == "k":
@@ -236,14 +221,16 @@ class JavaReader(Scanner):
     def _unix(self) -> bool:
         return "d" in self.flags
 
-    def _line_start(self) -> Tree:
-        after_break = Look(Text("\n") if self._unix else Chars(LINE_BREAKS), behind=True)
-        inside = EMPTY if self._unix else _NOT_INSIDE_CRLF
-        return Look(seq(alt(Anchor.START, after_break), inside, ANY))
+    def _line_start(self) -> rx.Tree:
+        after_break = rx.Look(rx.Text("\n") if self._unix else rx.Chars(LINE_BREAKS), behind=True)
+        inside = rx.EMPTY if self._unix else _NOT_INSIDE_CRLF
+        return rx.Look(rx.seq(rx.alt(rx.Anchor.START, after_break), inside, rx.ANY))
 
-    def _line_end(self) -> Tree:
-        line_break = Text("\n") if self._unix else seq(_NOT_INSIDE_CRLF, Chars(LINE_BREAKS))
-        return Look(alt(Anchor.END, line_break))
+    def _line_end(self) -> rx.Tree:
+        line_break = (
+            rx.Text("\n") if self._unix else rx.seq(_NOT_INSIDE_CRLF, rx.Chars(LINE_BREAKS))
+        )
+        return rx.Look(rx.alt(rx.Anchor.END, line_break))
 
-    def _last_line_end(self) -> Tree:
-        return END_OR_FINAL_NEWLINE if self._unix else Anchor.LINE_END
+    def _last_line_end(self) -> rx.Tree:
+        return rx.END_OR_FINAL_NEWLINE if self._unix else rx.Anchor.LINE_END

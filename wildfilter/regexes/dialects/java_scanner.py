@@ -61,9 +61,9 @@ class Scanner:
     def accept(self, char: str) -> bool:
         return self.peek() == char and bool(self.take())
 
-    def take_while(self, allowed: str, most: int | None = None) -> str:
+    def take_while(self, allowed: str, maximum: int | None = None) -> str:
         taken: list[str] = []
-        while len(taken) != most and (char := self.peek()) and char in allowed:
+        while len(taken) != maximum and (char := self.peek()) and char in allowed:
             taken.append(self.take())
         return "".join(taken)
 

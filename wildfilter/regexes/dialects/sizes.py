@@ -3,45 +3,34 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import CharSet
-from wildfilter.regexes.tree import (
-    Alt,
-    Chars,
-    Group,
-    Look,
-    Repeat,
-    Seq,
-    Text,
-    Tree,
-    children,
-    members_of,
-)
 
 _MAX_RE2_INSTRUCTIONS = 680_000  # of 8 bytes each, in two thirds of RE2's default 8 MiB
 _MAX_PCRE_BYTES = 60_000  # of 64 KiB
 _MAX_PCRE_NESTING = 250
 
 
-def fits_re2(tree: Tree) -> bool:
+def fits_re2(tree: rx.Tree) -> bool:
     return _re2_instructions(tree) <= _MAX_RE2_INSTRUCTIONS
 
 
-def fits_pcre(tree: Tree, *, has_case_flag: bool) -> bool:
+def fits_pcre(tree: rx.Tree, *, has_case_flag: bool) -> bool:
     return (
         _pcre_bytes(tree, has_case_flag) <= _MAX_PCRE_BYTES and _nesting(tree) <= _MAX_PCRE_NESTING
     )
 
 
-def _re2_instructions(tree: Tree) -> int:
+def _re2_instructions(tree: rx.Tree) -> int:
     """Estimate the size of RE2's program. RE2 unrolls every counted repeat."""
     match tree:
-        case Text(value, ignore_case):
+        case rx.Text(value, ignore_case):
             return len(_utf8(value)) * (3 if ignore_case else 1)
-        case Chars(members):
+        case rx.Chars(members):
             return _re2_class(members)
-        case Repeat(body, least, most):
-            return 2 + max(1, least, most or 0) * (1 + _re2_instructions(body))
-    return 2 + sum(1 + _re2_instructions(child) for child in children(tree))
+        case rx.Repeat(body, minimum, maximum):
+            return 2 + max(1, minimum, maximum or 0) * (1 + _re2_instructions(body))
+    return 2 + sum(1 + _re2_instructions(child) for child in rx.children(tree))
 
 
 @lru_cache(maxsize=256)
@@ -69,30 +58,30 @@ def _byte_ranges(first: int, last: int) -> Iterator[tuple[tuple[int, int], ...]]
     yield tuple(zip(_utf8(chr(first)), _utf8(chr(last)), strict=True))
 
 
-def _pcre_bytes(tree: Tree, has_case_flag: bool) -> int:
+def _pcre_bytes(tree: rx.Tree, has_case_flag: bool) -> int:
     """Estimate the size of PCRE's program. PCRE unrolls repeats of all but single characters."""
-    inner = sum(3 + _pcre_bytes(child, has_case_flag) for child in children(tree))
+    inner = sum(3 + _pcre_bytes(child, has_case_flag) for child in rx.children(tree))
     match tree:
-        case Text(value, False):
+        case rx.Text(value, False):
             return 2 * len(_utf8(value))
-        case Text(value):  # in (?i:...), or else with a class for each letter
+        case rx.Text(value):  # in (?i:...), or else with a class for each letter
             return 6 + len(_utf8(value)) * (2 if has_case_flag else 33)
-        case Chars(members):
+        case rx.Chars(members):
             return 40 + 5 * len(members.bounds)
-        case Repeat(body, least, most) if members_of(body) is None:
-            return max(least + 1, most or 0) * (10 + inner)
-        case Group() | Look():
+        case rx.Repeat(body, minimum, maximum) if rx.members_of(body) is None:
+            return max(minimum + 1, maximum or 0) * (10 + inner)
+        case rx.Group() | rx.Look():
             return 6 + inner
     return 3 + inner
 
 
-def _nesting(tree: Tree) -> int:
+def _nesting(tree: rx.Tree) -> int:
     """Return the depth of parentheses. An alternation needs its own only within a sequence."""
-    if isinstance(tree, Seq):
-        depths = (_nesting(item) + (1 if isinstance(item, Alt) else 0) for item in tree.items)
+    if isinstance(tree, rx.Seq):
+        depths = (_nesting(item) + (1 if isinstance(item, rx.Alt) else 0) for item in tree.items)
         return max(depths, default=0)
-    deepest = max(map(_nesting, children(tree)), default=0)
-    return deepest if isinstance(tree, Alt) else deepest + 1
+    deepest = max(map(_nesting, rx.children(tree)), default=0)
+    return deepest if isinstance(tree, rx.Alt) else deepest + 1
 
 
 def _utf8(text: str) -> bytes:

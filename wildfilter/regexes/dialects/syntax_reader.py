@@ -8,6 +8,7 @@ import re
 from dataclasses import replace
 
 from wildfilter.base.errors import UnsupportedRegex
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import (
     ASTRAL,
     NOTHING,
@@ -31,26 +32,9 @@ from wildfilter.regexes.dialects.syntaxes import (
     Syntax,
     ascii_class,
 )
-from wildfilter.regexes.tree import (
-    ANY,
-    END_OR_FINAL_NEWLINE,
-    Anchor,
-    Atomic,
-    Backref,
-    Chars,
-    Look,
-    Repeat,
-    Tree,
-    alt,
-    branches_of,
-    contains,
-    one_of,
-    seq,
-    width,
-)
 
 _UTF = "(*UTF)"
-_ENDS: dict[str, Tree] = {"A": Anchor.START, "z": Anchor.END, "Z": END_OR_FINAL_NEWLINE}
+_ENDS: dict[str, rx.Tree] = {"A": rx.Anchor.START, "z": rx.Anchor.END, "Z": rx.END_OR_FINAL_NEWLINE}
 _BEYOND_ASCII = between("\x80", "\U0010ffff")
 _FLAGS = re.compile(r"\?([a-zA-Z]*)(?:-([a-zA-Z]+))?([:)])")
 _LEADING_FLAGS = re.compile(r"(?:\(\?[a-z]+\))*")
@@ -61,7 +45,7 @@ _CLASS_NAMES = "Alnum Alpha Blank Cntrl Digit Graph Lower Print Punct Space Uppe
 _JAVA_CLASS_NAMES = {name.lower(): name for name in _CLASS_NAMES.split()}
 
 
-def read_syntax(pattern: str, name: str, ignore_case: bool = False) -> Tree:
+def read_syntax(pattern: str, name: str, ignore_case: bool = False) -> rx.Tree:
     """Parse a pattern. Raises RegexError if its engine rejects it, or if we do not support it."""
     syntax = PCRE_UTF if name == "pcre" and pattern.startswith(_UTF) else SYNTAXES[name]
     reader = _SyntaxReader(pattern, "i" if ignore_case else "", syntax)
@@ -91,7 +75,7 @@ class _SyntaxReader(JavaReader):
             self.at = found.end()
         return found
 
-    def _sequence(self) -> Tree:
+    def _sequence(self) -> rx.Tree:
         items = []
         closes = self.depth > 0 or self.syntax is not POSIX  # there, a lone ) is a literal
         while (char := self.peek()) not in ("", "|") and not (char == ")" and closes):
@@ -99,26 +83,26 @@ class _SyntaxReader(JavaReader):
                 items.append(position)
             elif (atom := self._atom()) is not None:
                 items.append(self._quantified(atom))
-        return seq(*items)
+        return rx.seq(*items)
 
-    def _position(self) -> Tree | None:
+    def _position(self) -> rx.Tree | None:
         """Parse an anchor if one comes next. It takes no quantifier."""
         if self.accept("^"):
-            return Anchor.START
+            return rx.Anchor.START
         if self.accept("$"):
-            return END_OR_FINAL_NEWLINE if self.syntax.dollar_allows_newline else Anchor.END
+            return rx.END_OR_FINAL_NEWLINE if self.syntax.dollar_allows_newline else rx.Anchor.END
         if self.peek() != "\\" or not (kind := self.syntax.anchors.get(self.peek_raw(1))):
             return None
         self.at += 2
         if kind in _ENDS:
             return _ENDS[kind]
-        word = Chars(self._shorthand("w"))
-        start = seq(Look(word, negated=True, behind=True), Look(word))
-        end = seq(Look(word, behind=True), Look(word, negated=True))
-        either = alt(start, end)
-        return {"<": start, ">": end, "b": either, "B": Look(either, negated=True)}[kind]
+        word = rx.Chars(self._shorthand("w"))
+        start = rx.seq(rx.Look(word, negated=True, behind=True), rx.Look(word))
+        end = rx.seq(rx.Look(word, behind=True), rx.Look(word, negated=True))
+        either = rx.alt(start, end)
+        return {"<": start, ">": end, "b": either, "B": rx.Look(either, negated=True)}[kind]
 
-    def _atom(self) -> Tree | None:
+    def _atom(self) -> rx.Tree | None:
         start = self.at
         if self._bounds():
             self.fail(f"this {self.pattern[start]} has nothing to repeat", start)
@@ -131,17 +115,17 @@ class _SyntaxReader(JavaReader):
             case "(":
                 return self._group()
             case "[":
-                return one_of(self.char_class())
+                return rx.one_of(self.char_class())
             case ".":
-                return ANY if "s" in self.flags else Chars(self.syntax.dot)
+                return rx.ANY if "s" in self.flags else rx.Chars(self.syntax.dot)
             case "\\":
                 return self._escaped()
         return self._literal(char)
 
-    def _literal(self, char: str) -> Tree:
+    def _literal(self, char: str) -> rx.Tree:
         if self._is_split(char) and self.peek() in (*QUANTIFIERS, "{"):
             self.refuse(f"a repeat of {char}, of which {self.syntax.name} repeats only a part")
-        return one_of(self._cases(chars(char)))
+        return rx.one_of(self._cases(chars(char)))
 
     def _is_split(self, char: str) -> bool:
         """Return whether the engine sees several bytes or UTF-16 units in the character."""
@@ -171,25 +155,25 @@ class _SyntaxReader(JavaReader):
             if self._is_pcre and self._match(_LOOSE_COUNT):
                 self.refuse("a count such as {,5} or {2, 5}, on which versions of PCRE differ")
             return None
-        least, most = found[1] or "0", found[3] if found[2] else found[1]
+        minimum, maximum = found[1] or "0", found[3] if found[2] else found[1]
         largest = self.syntax.largest_count
-        if len(least + most) > 20 or not int(least) <= int(most or largest) <= largest:
+        if len(minimum + maximum) > 20 or not int(minimum) <= int(maximum or largest) <= largest:
             self.fail("this count is reversed or too large", found.start())
-        return int(least), int(most) if most else None
+        return int(minimum), int(maximum) if maximum else None
 
-    def _quantified(self, atom: Tree) -> Tree:
+    def _quantified(self, atom: rx.Tree) -> rx.Tree:
         if not (bounds := self._bounds()):
             return atom
-        repeat = Repeat(atom, *bounds)
+        repeat = rx.Repeat(atom, *bounds)
         if self.syntax is POSIX:  # a+? is (a+)?
             self.descend()
             stacked = self._quantified(repeat)
             self.depth -= 1
             return stacked
         modifier = self.take_while(self.syntax.modifiers, 1)
-        if modifier == "+" and self.syntax is PYTHON and len({*width(atom)}) > 1:
+        if modifier == "+" and self.syntax is PYTHON and len({*rx.width(atom)}) > 1:
             self.refuse("a possessive repeat of a group, on which versions of Python differ")
-        return Atomic(repeat) if modifier == "+" else replace(repeat, lazy=modifier == "?")
+        return rx.Atomic(repeat) if modifier == "+" else replace(repeat, lazy=modifier == "?")
 
     def _group_kind(self) -> str | None:
         if self._is_pcre and self.peek() == "*":
@@ -223,18 +207,18 @@ class _SyntaxReader(JavaReader):
         self.flags = (self.flags | set(on)) - set(off)
         return end if end == ":" else None
 
-    def _behind(self, body: Tree) -> Tree:
-        if contains(body, Backref):
+    def _behind(self, body: rx.Tree) -> rx.Tree:
+        if rx.contains(body, rx.Backref):
             raise UnsupportedRegex("a backreference in a lookbehind")
-        ways = branches_of(body) if self._is_pcre else (body,)
+        ways = rx.branches_of(body) if self._is_pcre else (body,)
         if self.syntax is JAVASCRIPT:
             if self._bounds():
                 self.fail("a lookbehind cannot be repeated")
-        elif any(len({*width(way)}) > 1 for way in ways):
+        elif any(len({*rx.width(way)}) > 1 for way in ways):
             self.fail(f"{self.syntax.name} needs a lookbehind to have a fixed length")
         return body
 
-    def _escaped(self) -> Tree:
+    def _escaped(self) -> rx.Tree:
         numbered = self.syntax.numbered
         is_character = numbered and numbered.match(self.pattern, self.at)
         if not is_character and (found := self._match(_NUMBER)):
@@ -242,14 +226,14 @@ class _SyntaxReader(JavaReader):
                 self.at = found.start() + 1
             return self._reference(int(self.pattern[found.start() : self.at]))
         meant = self.escape(self.take_raw())
-        return one_of(meant) if isinstance(meant, CharSet) else self._literal(meant)
+        return rx.one_of(meant) if isinstance(meant, CharSet) else self._literal(meant)
 
-    def _reference(self, number: int) -> Tree:
+    def _reference(self, number: int) -> rx.Tree:
         if number > self.groups or (number > 9 and self.peek().isdigit()):
             self.refuse(rf"\{number}, which is an octal escape or refers to no earlier group")
         if "i" in self.flags and self.syntax is not PCRE and "a" not in self.flags:
             self.refuse("a backreference that ignores case beyond ASCII")
-        return Backref(number, "i" in self.flags)
+        return rx.Backref(number, "i" in self.flags)
 
     def _shorthand(self, letter: str) -> CharSet:
         members = (ascii_class if "a" in self.flags else self.syntax.members)(letter.lower())

@@ -7,27 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from wildfilter.base.errors import Inexpressible
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import DIGITS, EVERYTHING, WORD, CharSet, both_cases
-from wildfilter.regexes.tree import (
-    ANY,
-    DOT,
-    Alt,
-    Anchor,
-    Atomic,
-    Backref,
-    Chars,
-    Group,
-    Look,
-    Repeat,
-    Seq,
-    Text,
-    Tree,
-    contains,
-    has_letters,
-    members_of,
-    walk,
-    width,
-)
 from wildfilter.regexes.trie import LONG_LIST
 
 _SPECIAL = frozenset("\\.^$|?*+()[]{}")
@@ -104,7 +85,7 @@ PYTHON = Dialect(
 STDLIB = replace(PYTHON, name="Python's re", boundary=None, has_varying_lookbehind=False)
 
 
-def write(tree: Tree, dialect: Dialect) -> str:
+def write(tree: rx.Tree, dialect: Dialect) -> str:
     """Print the tree as a pattern. Raises Inexpressible for a construct that the dialect lacks."""
     caseless = dialect.has_case_flag and ignores_case_throughout(tree)
     if (dialect.shows_names or dialect.has_unicode_case_flag) and is_long(tree):
@@ -116,22 +97,24 @@ def write(tree: Tree, dialect: Dialect) -> str:
     return writer.flags + pattern
 
 
-def _may_capture(tree: Tree) -> bool:
+def _may_capture(tree: rx.Tree) -> bool:
     """Return whether further groups would upset no numbering, and be too few to cost time."""
-    choices = sum(isinstance(node, Alt | Repeat) for node in walk(tree))
-    return choices <= 2 * LONG_LIST and not contains(tree, Backref, Atomic)
+    choices = sum(isinstance(node, rx.Alt | rx.Repeat) for node in rx.walk(tree))
+    return choices <= 2 * LONG_LIST and not rx.contains(tree, rx.Backref, rx.Atomic)
 
 
-def ignores_case_throughout(tree: Tree) -> bool:
+def ignores_case_throughout(tree: rx.Tree) -> bool:
     """Return whether the tree has letters, and their ASCII case matters nowhere."""
     has_cased = False
     classes = set()
-    for node in walk(tree):
-        if isinstance(node, Backref) or (isinstance(node, Text) and has_letters(node.text)):
+    for node in rx.walk(tree):
+        if isinstance(node, rx.Backref) or (
+            isinstance(node, rx.Text) and rx.has_letters(node.text)
+        ):
             if not node.ignore_case:
                 return False
             has_cased = True
-        elif isinstance(node, Chars):
+        elif isinstance(node, rx.Chars):
             classes.add(node.members)
     return has_cased and all(members == both_cases(members) for members in classes)
 
@@ -141,9 +124,9 @@ def folds_as_ascii(text: str) -> bool:
     return text.isascii() and "k" not in text and "s" not in text
 
 
-def is_long(tree: Tree) -> bool:
+def is_long(tree: rx.Tree) -> bool:
     """Return whether it has more texts than people would read, as the trie of a list has."""
-    return sum(isinstance(node, Text) and node.ignore_case for node in walk(tree)) > LONG_LIST
+    return sum(isinstance(node, rx.Text) and node.ignore_case for node in rx.walk(tree)) > LONG_LIST
 
 
 class _Writer:
@@ -157,49 +140,49 @@ class _Writer:
         # Trees from several patterns may share group numbers, so groups are numbered afresh.
         self.numbers: dict[int, int] = {}
 
-    def write(self, tree: Tree) -> str:
+    def write(self, tree: rx.Tree) -> str:
         match tree:
-            case Text():
+            case rx.Text():
                 return self._text(tree)
-            case Chars(members):
+            case rx.Chars(members):
                 return self._class(members)
-            case Seq(items):
+            case rx.Seq(items):
                 return self._sequence(items)
-            case Alt(branches):
+            case rx.Alt(branches):
                 return "|".join([self.write(branch) for branch in branches])
-            case Repeat():
+            case rx.Repeat():
                 return self._repeat(tree)
-            case Group(body, number):
+            case rx.Group(body, number):
                 self.numbers[number] = self.groups = self.groups + 1
                 return f"({self.write(body)})"
-            case Atomic(body):
+            case rx.Atomic(body):
                 return self._atomic(body)
-            case Look():
+            case rx.Look():
                 return self._look(tree)
-            case Backref():
+            case rx.Backref():
                 return self._backref(tree)
-            case Anchor.START:
+            case rx.Anchor.START:
                 return "^"
-            case Anchor.END:
+            case rx.Anchor.END:
                 return self.dialect.end
-            case Anchor.LINE_END:
+            case rx.Anchor.LINE_END:
                 return self.dialect.line_end
-            case Anchor.BOUNDARY:
+            case rx.Anchor.BOUNDARY:
                 return self.dialect.boundary or self._lacks(r"word boundary \b like Java's")
 
     def _lacks(self, construct: str) -> str:
         raise Inexpressible(f"{self.dialect.name} has no {construct}")
 
-    def _sequence(self, items: tuple[Tree, ...]) -> str:
+    def _sequence(self, items: tuple[rx.Tree, ...]) -> str:
         parts: list[str] = []
         for at, item in enumerate(items):
-            part = self._choice(item) if isinstance(item, Alt) else self.write(item)
-            if at and part[:1].isdigit() and isinstance(items[at - 1], Backref | Atomic):
+            part = self._choice(item) if isinstance(item, rx.Alt) else self.write(item)
+            if at and part[:1].isdigit() and isinstance(items[at - 1], rx.Backref | rx.Atomic):
                 parts.append("(?:)")  # or the digit would join a group's number
             parts.append(part)
         return "".join(parts)
 
-    def _choice(self, tree: Alt) -> str:
+    def _choice(self, tree: rx.Alt) -> str:
         """Write a group of alternatives, with one case flag if every branch would need it."""
         if self.caseless or not (self._has_flag_for(tree) and ignores_case_throughout(tree)):
             return f"{self.opening}{self.write(tree)})"
@@ -208,15 +191,15 @@ class _Writer:
         self.caseless = False
         return f"(?{self.dialect.case_flag}:{branches})"
 
-    def _has_flag_for(self, tree: Text | Alt) -> bool:
+    def _has_flag_for(self, tree: rx.Text | rx.Alt) -> bool:
         if self.dialect.has_case_flag:
             return True
         if not self.dialect.has_unicode_case_flag or self.copies > 1:
             return False
-        texts = tree.branches if isinstance(tree, Alt) else [tree]
-        return all(isinstance(each, Text) and folds_as_ascii(each.text) for each in texts)
+        texts = tree.branches if isinstance(tree, rx.Alt) else [tree]
+        return all(isinstance(each, rx.Text) and folds_as_ascii(each.text) for each in texts)
 
-    def _text(self, tree: Text) -> str:
+    def _text(self, tree: rx.Text) -> str:
         letters = [self._char(char, _SPECIAL) for char in tree.text]
         plain = "".join(letters)
         if self.caseless or not tree.ignore_case:
@@ -238,7 +221,7 @@ class _Writer:
         return f"\\{char}" if char in special else char
 
     def _class(self, members: CharSet) -> str:
-        if members in (ANY.members, DOT.members):
+        if members in (rx.ANY.members, rx.DOT.members):
             return self.dialect.any_char if members == EVERYTHING else self.dialect.dot
         if not members:
             return r"[^\s\S]"
@@ -256,31 +239,31 @@ class _Writer:
             inside = inside[:-2] + "-"  # it comes last, where it needs no escape
         return f"[^{inside}]" if negated else f"[{inside}]"
 
-    def _repeat(self, tree: Repeat) -> str:
+    def _repeat(self, tree: rx.Repeat) -> str:
         outer = self.copies
-        self.copies *= max(1, tree.least, tree.most or 0)
+        self.copies *= max(1, tree.minimum, tree.maximum or 0)
         if self.copies > self.dialect.largest_count:
             self._lacks(f"repeat count above {self.dialect.largest_count:,.0f}")
         body = self.write(tree.body)
         self.copies = outer
-        if members_of(tree.body) is None and not isinstance(tree.body, Group):
+        if rx.members_of(tree.body) is None and not isinstance(tree.body, rx.Group):
             body = f"{self.opening}{body})"
-        greedy = body + quantifier(tree.least, tree.most)
+        greedy = body + quantifier(tree.minimum, tree.maximum)
         return f"{greedy}?" if tree.lazy else greedy
 
-    def _atomic(self, body: Tree) -> str:
+    def _atomic(self, body: rx.Tree) -> str:
         if not self.dialect.has_backtracking:
             self._lacks("atomic group or possessive repeat")
         if not self.dialect.has_atomic:  # a lookahead is atomic: capture there, then consume
             number = self.groups = self.groups + 1
             return rf"(?=({self.write(body)}))\{number}"
-        if isinstance(body, Repeat) and not body.lazy and members_of(body.body) is not None:
+        if isinstance(body, rx.Repeat) and not body.lazy and rx.members_of(body.body) is not None:
             return f"{self.write(body)}+"
         if self.dialect.has_possessive_group and _is_simple_option(body):
             return f"{self.write(body)}+"
         return f"(?>{self.write(body)})"
 
-    def _look(self, tree: Look) -> str:
+    def _look(self, tree: rx.Look) -> str:
         if not self.dialect.has_backtracking:
             self._lacks("lookbehind" if tree.behind else "lookahead")
         if tree.behind and not self.dialect.has_varying_lookbehind and _varies(tree.body):
@@ -289,7 +272,7 @@ class _Writer:
         sign = "!" if tree.negated else "="
         return f"(?{direction}{sign}{self.write(tree.body)})"
 
-    def _backref(self, tree: Backref) -> str:
+    def _backref(self, tree: rx.Backref) -> str:
         if not self.dialect.has_backtracking:
             self._lacks("backreference")
         number = self.numbers[tree.number]
@@ -303,18 +286,20 @@ class _Writer:
         return f"(?{self.dialect.case_flag}:\\{number})"
 
 
-def _is_simple_option(tree: Tree) -> bool:
+def _is_simple_option(tree: rx.Tree) -> bool:
     """Return whether it is `x?`, where x cannot capture or be empty. Engines differ on those."""
     match tree:
-        case Repeat(body, 0, 1, False):
-            return width(body)[0] > 0 and not contains(body, Group)
+        case rx.Repeat(body, 0, 1, False):
+            return rx.width(body)[0] > 0 and not rx.contains(body, rx.Group)
     return False
 
 
-def _varies(tree: Tree) -> bool:
+def _varies(tree: rx.Tree) -> bool:
     """Return whether a lookbehind's length varies. For PCRE, even an optional anchor counts."""
-    is_open = any(isinstance(node, Repeat) and node.least != node.most for node in walk(tree))
-    return is_open or len({*width(tree)}) > 1
+    is_open = any(
+        isinstance(node, rx.Repeat) and node.minimum != node.maximum for node in rx.walk(tree)
+    )
+    return is_open or len({*rx.width(tree)}) > 1
 
 
 def class_members(spans: list[tuple[int, int]], escape: Callable[[str], str]) -> str:
@@ -349,9 +334,9 @@ def _customary_order(span: tuple[int, int]) -> tuple[int, int]:
     return 4 if span == (ord("-"), ord("-")) else 3, span[0]
 
 
-def quantifier(least: int, most: int | None) -> str:
-    if symbol := _QUANTIFIERS.get((least, most)):
+def quantifier(minimum: int, maximum: int | None) -> str:
+    if symbol := _QUANTIFIERS.get((minimum, maximum)):
         return symbol
-    if most is None:
-        return f"{{{least},}}"
-    return f"{{{least}}}" if least == most else f"{{{least},{most}}}"
+    if maximum is None:
+        return f"{{{minimum},}}"
+    return f"{{{minimum}}}" if minimum == maximum else f"{{{minimum},{maximum}}}"

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from wildfilter.base.limits import MAX_LINE_BYTES
 from wildfilter.urllists.blocks import is_skipped, too_long
-from wildfilter.urllists.entries import Batch, Record
 from wildfilter.urllists.readers.list_file import ListFile
+from wildfilter.urllists.records import Batch, Record
 
 _SEGMENT_START = re.compile(r"Recno:: \d+\s*$")
 _DATABASE_START = re.compile(r"(\S[^\t]*)\t(?:Version: \d|Inlinks:|(key):\t)")

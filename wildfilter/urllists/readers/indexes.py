@@ -6,7 +6,6 @@ from functools import partial
 from wildfilter.base.errors import ParseError
 from wildfilter.base.source import Source
 from wildfilter.urllists.blocks import Block, Problem, Report, first_lines
-from wildfilter.urllists.entries import Batch, Frame, Records
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.readers.json_records import (
     NO_OBJECT,
@@ -17,6 +16,7 @@ from wildfilter.urllists.readers.json_records import (
 )
 from wildfilter.urllists.readers.lines import CDX_LEGEND, fields_of
 from wildfilter.urllists.readers.list_file import ListFile
+from wildfilter.urllists.records import Batch, Frame, Records
 
 _USUAL_FIELD = 3  # after the sort key and the time, in every common layout
 

@@ -11,9 +11,9 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.limits import MAX_LINE_BYTES
 from wildfilter.base.source import Source
 from wildfilter.urllists.blocks import CHUNK, SAMPLE_LINES, checked_opening, peeked, too_long
-from wildfilter.urllists.entries import Batch, Frame
 from wildfilter.urllists.readers.json_records import url_in, url_key
 from wildfilter.urllists.readers.list_file import ListFile
+from wildfilter.urllists.records import Batch, Frame
 
 _FRAME = Frame("[", ",", "\n]\n", frozenset({"a JSON array"}))
 _BLANKS = re.compile(r"[ \t\r\n]*")

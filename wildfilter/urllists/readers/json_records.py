@@ -8,9 +8,9 @@ from itertools import islice, takewhile
 
 from wildfilter.base.source import Source
 from wildfilter.urllists.blocks import SAMPLE_LINES, Block, Problem, Report, lines_in, peeked
-from wildfilter.urllists.entries import Batch, Frame, Records
 from wildfilter.urllists.readers.list_file import ListFile
 from wildfilter.urllists.readers.url_column import check_empty_url_column, only_url_column
+from wildfilter.urllists.records import Batch, Frame, Records
 
 NO_OBJECT = "the line holds no valid JSON object"
 _CDXJ_METADATA = ("!", "@")

@@ -6,8 +6,8 @@ from functools import partial
 
 from wildfilter.base.source import excerpt
 from wildfilter.urllists.blocks import Block, Problem, Report, first_lines, is_skipped
-from wildfilter.urllists.entries import Batch, Frame, Records
 from wildfilter.urllists.readers.list_file import ListFile
+from wildfilter.urllists.records import Batch, Frame, Records
 from wildfilter.urllists.validity import holds_only_urls, is_url_alone, not_a_url
 
 CDX_LEGEND = re.compile(r"\s*CDX(?:[ \t]+[A-Za-z])+\s*$")

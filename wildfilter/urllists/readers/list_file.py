@@ -6,8 +6,8 @@ from functools import partial
 from typing import IO
 
 from wildfilter.urllists.blocks import Block, Problem, Report, list_blocks
-from wildfilter.urllists.entries import Batch, Frame, Header, Parse, Record, Records
 from wildfilter.urllists.layout import KINDS, Layout
+from wildfilter.urllists.records import Batch, Frame, Header, Parse, Record, Records
 from wildfilter.urllists.validity import is_url, not_a_url
 
 COLUMN_HINT = "check that the column holds whole URLs, or name another with --column"

@@ -7,9 +7,9 @@ from functools import partial
 from itertools import chain, pairwise
 
 from wildfilter.urllists.blocks import Block, Report, first_lines, is_skipped
-from wildfilter.urllists.entries import Batch, Frame, Records
 from wildfilter.urllists.readers.list_file import ListFile
 from wildfilter.urllists.readers.log_lines import FETCHES, HTTRACK_HEADER, NUTCH_DENIAL, SIGNATURES
+from wildfilter.urllists.records import Batch, Frame, Records
 
 
 def read(file: ListFile) -> Iterator[Batch]:

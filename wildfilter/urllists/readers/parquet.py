@@ -16,11 +16,11 @@ from wildfilter.base.extras import from_extra
 from wildfilter.base.source import Source, excerpt, printable
 from wildfilter.engine.matching.arrow.arrays import as_strings, holds_text, pa, pc
 from wildfilter.urllists.blocks import SAMPLE_LINES
-from wildfilter.urllists.entries import Batch, Records, Report, Rows
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.parquet_output import MAX_BYTES, int96_unit
 from wildfilter.urllists.readers.list_file import COLUMN_HINT, ListFile, only_urls
 from wildfilter.urllists.readers.url_column import check_empty_url_column
+from wildfilter.urllists.records import Batch, Records, Report, Rows
 
 with from_extra("columns", "pyarrow"):
     import pyarrow.parquet as pq

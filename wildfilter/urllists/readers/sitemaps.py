@@ -10,9 +10,9 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.limits import MAX_NESTING
 from wildfilter.base.source import Source, excerpt
 from wildfilter.urllists.blocks import CHUNK, blocks_in, checked_opening
-from wildfilter.urllists.entries import Batch, Frame, Record
 from wildfilter.urllists.readers.lines import plain_batches
 from wildfilter.urllists.readers.list_file import ListFile
+from wildfilter.urllists.records import Batch, Frame, Record
 
 _TAG = re.compile(rb"""<(?:"[^"]*"|'[^']*'|[^>"'])*+>""")
 _MAX_ENTRY_BYTES = 2**22  # parsing may take a hundred times as much memory

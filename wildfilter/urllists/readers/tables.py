@@ -10,9 +10,9 @@ from itertools import chain, dropwhile, islice
 from wildfilter.base.errors import ParseError
 from wildfilter.base.source import Source
 from wildfilter.urllists.blocks import CHUNK, SAMPLE_BYTES, SAMPLE_LINES
-from wildfilter.urllists.entries import Batch, Header, Record
 from wildfilter.urllists.readers.headers import shape_of, url_position
 from wildfilter.urllists.readers.list_file import ListFile
+from wildfilter.urllists.records import Batch, Header, Record
 from wildfilter.urllists.validity import has_host
 
 _FENCE = ("```",)  # ends a table that was copied from Markdown; its opening passes for a title

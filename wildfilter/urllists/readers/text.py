@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from wildfilter.base.source import plural
 from wildfilter.urllists.blocks import Note, is_skipped
-from wildfilter.urllists.entries import Batch
 from wildfilter.urllists.readers.list_file import ListFile
+from wildfilter.urllists.records import Batch
 
 # An ideographic full stop ends a sentence, except between the labels of a host.
 WEB_URL = re.compile(

@@ -13,23 +13,11 @@ from wildfilter.engine.matching.arrow.arrays import Flags, Texts, Urls, np, posi
 from wildfilter.engine.matching.arrow.searches import Searches, searches_for
 from wildfilter.engine.matching.compiler import Matcher, compile_matcher
 from wildfilter.engine.matching.plan import All, AnyOf, Choice, Negated, Plan, Tests, plan
+from wildfilter.model import nodes
 from wildfilter.model import urls as grammar
 from wildfilter.model.as_regex import subject_tree
 from wildfilter.model.blocklists.site_list import SiteList
-from wildfilter.model.nodes import (
-    HOST,
-    PATH,
-    PATH_AND_QUERY,
-    QUERY,
-    URL,
-    Const,
-    Node,
-    Operand,
-    Site,
-    Term,
-    View,
-    any_of,
-)
+from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Normalised
 from wildfilter.model.terms import Bound, QueryHas
 
@@ -39,11 +27,11 @@ _MAX_TESTS = 2500  # in one regex
 
 _REMEMBERED_ORIGINS = 2**16
 _LONGEST_REMEMBERED = 300  # bytes
-_PARTS: dict[View, Callable[[Urls], Texts]] = {
-    URL: attrgetter("texts"),
-    PATH: attrgetter("path"),
-    PATH_AND_QUERY: attrgetter("path_and_query"),
-    QUERY: attrgetter("query"),
+_PARTS: dict[nodes.View, Callable[[Urls], Texts]] = {
+    nodes.URL: attrgetter("texts"),
+    nodes.PATH: attrgetter("path"),
+    nodes.PATH_AND_QUERY: attrgetter("path_and_query"),
+    nodes.QUERY: attrgetter("query"),
 }
 
 
@@ -75,7 +63,7 @@ def compile_columns(node: Node, matches: Matcher) -> ColumnMatcher:
 
 def _judge(part: Plan) -> Judge:
     match part:
-        case Const(value):
+        case nodes.Const(value):
             return _first_of([], value)
         case Normalised(_, child):
             return _in_doubt_where(_judge(plan(part.normaliser.trigger)), _judge(plan(child)))
@@ -87,8 +75,8 @@ def _judge(part: Plan) -> Judge:
             return _choice([(True, each) for each in parts], False)
         case Choice(runs, default):
             return _choice(runs, default)
-        case Tests(view, operands) if view == HOST:
-            return _by_origin(compile_matcher(any_of(operands)))
+        case Tests(view, operands) if view == nodes.HOST:
+            return _by_origin(compile_matcher(nodes.any_of(operands)))
         case Tests(view) if view in _PARTS:
             return _any_test(part)
     return _undecided
@@ -182,10 +170,10 @@ def _any_test(tests: Tests) -> Judge:
         return _undecided
     groups = tests.groups
     operands = [*(each for group in groups.affixes.values() for each in group), *groups.others]
-    terms = [each for each in operands if isinstance(each.test, Term)]
-    basic = [each.test for each in operands if not isinstance(each.test, Term)]
+    terms = [each for each in operands if isinstance(each.test, nodes.Term)]
+    basic = [each.test for each in operands if not isinstance(each.test, nodes.Term)]
     if groups.names:
-        basic.append(Site(tuple(groups.names)))
+        basic.append(nodes.Site(tuple(groups.names)))
     if len(terms) > _MAX_PARTS or len(basic) + len(groups.names) > _MAX_TESTS:
         return _undecided
     judges = [_term(each) for each in terms]
@@ -194,7 +182,7 @@ def _any_test(tests: Tests) -> Judge:
     return _first_of([(True, judge) for judge in judges], False)
 
 
-def _term(operand: Operand) -> Judge:
+def _term(operand: nodes.Operand) -> Judge:
     match term := operand.test:
         case SiteList():
             return _by_origin(lambda origin: _listed(term, origin))
@@ -211,13 +199,13 @@ def _listed(sites: SiteList, origin: str) -> bool | None:
     return sites.verdict_on_host(hosts[0]) if hosts else None
 
 
-def _search(view: View, searches: Searches) -> Judge:
+def _search(view: nodes.View, searches: Searches) -> Judge:
     def search(urls: Urls) -> _Bounds:
         subjects = _PARTS[view](urls)
         sure = _found(searches, subjects)
         possible = sure | _suspects(searches, subjects, ~sure)
         sure[urls.texts.unprintable], possible[urls.texts.unprintable] = False, True
-        if view == URL:
+        if view == nodes.URL:
             return _Bounds(sure, possible)
         return _Bounds(sure & urls.is_web, possible | ~urls.is_web)
 

@@ -1,0 +1,102 @@
+"""`wildfilter survey`."""
+
+from collections.abc import Iterator
+from textwrap import wrap
+
+import click
+
+from wildfilter.api.filter import documents_of
+from wildfilter.api.surveying import Survey, accepted_urls, survey
+from wildfilter.api.url_lists import input_files
+from wildfilter.base.source import excerpt, plural, printable
+from wildfilter.base.styled import Line, bar, heading, line_of
+from wildfilter.cli.clashes import check_clashes
+from wildfilter.cli.filters import the_filter
+from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
+from wildfilter.cli.options import FilterOptions, takes_filter
+from wildfilter.cli.output import json_option, show_json, write_text
+from wildfilter.cli.terminal import Exit, say, show
+from wildfilter.urllists.layout import Layout
+
+_MAX_ROWS = 4
+_TITLES = {"shapes": "Path shapes"}
+
+
+@click.command("survey")
+@click.argument("names", nargs=-1, metavar="[FILE]...")
+@click.option("--filter", "path", metavar="FILTER", help="Survey only what this lets through.")
+@takes_filter
+@takes_layout
+@json_option
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, allow_dash=True),
+    help="Write a .wf file that rejects the traps.",
+)
+def command(
+    options: FilterOptions,
+    names: tuple[str, ...],
+    path: str | None,
+    layout: Layout,
+    as_json: bool,
+    output: str | None,
+) -> Exit:
+    """Show where a crawl's fetches went, and propose rules against its traps.
+
+    \b
+    Examples:
+      wildfilter survey crawl.log -o no-traps.wf
+      wildfilter survey hadoop.log --filter conf/regex-urlfilter.txt --json
+    """
+    if path is not None and options.expressions:
+        raise click.UsageError("give one filter: --filter FILTER, or -e EXPRESSION")
+    if path is None and not options.expressions and (options.formats or options.given):
+        raise click.UsageError("the options for reading a filter need --filter FILTER")
+    if output == "-" and as_json:
+        raise click.UsageError("--json and -o - would both write to standard output")
+    scope = None
+    if path is not None or options.expressions:
+        scope, _ = the_filter(options, [] if path is None else [path])
+    check_clashes(() if scope is None else documents_of(scope), input_files(names), [output])
+    with ProblemLog() as log:
+        found = survey(accepted_urls(read_batches(names, layout), log.add, scope))
+    if log.bad_lines and not found.total:
+        return log.status  # nothing was read, which must not pass for a clean crawl
+    if as_json:
+        show_json(found.to_dict())
+    elif output != "-":
+        show(_lines(found))
+    if output is not None:
+        write_text(found.text, output)
+    if output not in (None, "-"):
+        say(printable(f"wrote {output}"))
+    return log.status
+
+
+def _lines(found: Survey) -> Iterator[Line]:
+    yield line_of(plural(found.total, "URL"))
+    if found.is_estimate:
+        yield line_of("The other counts are estimates, from a random sample.", "dim")
+    for title, rows in found.tables.items():
+        if rows:
+            yield from heading(_TITLES.get(title, title.capitalize()))
+        for name, count in rows[:_MAX_ROWS]:
+            yield bar(count, found.total, excerpt(name, 60), "normal")
+    if found.suggestions:
+        share = found.blocked / found.total
+        rules = plural(len(found.suggestions), "rule")
+        yield from heading(f"{rules} would block {plural(found.blocked, 'URL')} ({share:.1%})")
+    else:
+        yield from heading("No rule to propose")
+    for each in found.suggestions:
+        yield bar(each.count, found.total, printable(each.expression), "bad")
+        yield from _wrapped(each.why, "      ")
+        yield from (line_of(f"      {excerpt(url, 94)}", "dim") for url in each.examples[:2])
+    for note in found.notes:
+        yield from _wrapped(f"note: {note}", "")
+
+
+def _wrapped(text: str, indent: str) -> list[Line]:
+    lines = wrap(printable(text), 94, break_long_words=False, break_on_hyphens=False)
+    return [line_of(indent + line) for line in lines]

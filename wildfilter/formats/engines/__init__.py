@@ -1,0 +1,1 @@
+"""Writers for regex and SQL engines, which serve no one crawler."""

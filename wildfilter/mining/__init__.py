@@ -1,1 +1,0 @@
-"""Drawing filters from URLs: the traps in a crawl, and an expression that fits examples."""

@@ -1,0 +1,1 @@
+"""Finds the traps in a crawl, and proposes rules against them."""
