@@ -26,7 +26,7 @@ from wildfilter.regexes.simplify import canonical
 
 
 def atomised(operand: nodes.Operand) -> Node:
-    """Rewrite the operand as a formula over atoms. The two agree within the operand's assumptions."""
+    """Rewrite the operand as a formula over atoms, which agrees within its assumptions."""
     if is_long_list(operand):
         return operand
     try:

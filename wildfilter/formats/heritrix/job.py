@@ -5,7 +5,7 @@ from functools import cached_property
 from wildfilter.base.errors import ParseError
 from wildfilter.base.source import Span, excerpt
 from wildfilter.formats.heritrix import surts
-from wildfilter.formats.heritrix.beans import Bean, Beans, Written
+from wildfilter.formats.heritrix.beans import Bean, Beans, RawValue
 from wildfilter.model.reading import Reading
 
 _WITHOUT_SEEDS = "judge by the other rules with --without seeds"
@@ -79,7 +79,7 @@ def _seeds_text(beans: Beans) -> Span:
     return _file_text(value, _WITHOUT_SEEDS, beans.reading) if is_path else value
 
 
-def _source_of(beans: Beans, written: Written, is_path: bool = False) -> tuple[Span, bool]:
+def _source_of(beans: Beans, written: RawValue, is_path: bool = False) -> tuple[Span, bool]:
     """Return the text of a ConfigString, ConfigFile or plain value, and whether it is a path."""
     value = beans.followed(written)
     if not isinstance(value, Span):
