@@ -249,19 +249,19 @@ _ALL = (
     Format(
         "javascript",
         "include and exclude lists for JavaScript",
-        write="javascript.write",
+        write="engines.javascript.write",
         reach="own",
     ),
     Format(
         "re2",
         "include and exclude lists for RE2, Go and Rust",
-        write="re2.write",
+        write="engines.re2.write",
         reach="no crawl",
     ),
     Format(
         "regex",
         "one pattern for Python's regex package",
-        write="regex.write",
+        write="engines.regex.write",
         reach="no crawl",
     ),
     Format(
@@ -316,7 +316,7 @@ _ALL = (
     Format(
         "sql-spark",
         "a WHERE condition for Spark SQL",
-        write="sql.write_spark",
+        write="engines.sql.write_spark",
         reach="no crawl",
         write_options=(_URL_COLUMN,),
         keeps_terms=True,
@@ -324,7 +324,7 @@ _ALL = (
     Format(
         "sql-duckdb",
         "a WHERE condition for DuckDB",
-        write="sql.write_duckdb",
+        write="engines.sql.write_duckdb",
         reach="no crawl",
         write_options=(_URL_COLUMN,),
         keeps_terms=True,
