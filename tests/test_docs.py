@@ -1,29 +1,51 @@
 """The examples in the README and the manual, run page by page in an empty folder.
 
 A block with `title="NAME"` is saved as that file. `console` blocks are shell sessions, and `pycon`
-blocks are doctests. In the output of either, `...` stands for any text.
+blocks are doctests. In the output of either, `...` stands for any text. A command must succeed,
+unless it ends in a comment such as `# exits 1`.
 """
 
 import doctest
 import os
 import re
+import shlex
 import subprocess
 import sysconfig
 
 import pytest
+from click.testing import CliRunner
 
 from tests.support.data import ROOT
+from wildfilter.cli import main
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
-COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+COMMAND = re.compile(
+    r"^\$ ((?:.*\\\n)*.*?)(?: +# exits (\d)\b.*)?\n((?:(?!\$ ).*\n)*)", re.MULTILINE
+)
+#: A call, perhaps with a pipe into it, in which a shell would only remove single quotes.
+PLAIN_CALL = re.compile(
+    r"(?:(?P<feeder>(?:echo|printf) [^|;]*) \| )?wildfilter(?P<words>(?:[\w ./:=,@-]|'[^']*')*)"
+)
 
 
-def output_of(command):
+def in_shell(command):
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     environment = {**os.environ, "PATH": path, "PYTHONUNBUFFERED": "1"}
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    return subprocess.run(command, shell=True, env=environment, encoding="utf-8", **streams).stdout
+    return subprocess.run(command, shell=True, env=environment, encoding="utf-8", **streams)
+
+
+def output_and_status(command):
+    """Run a command. A plain call runs in this process, which saves starting Python."""
+    if call := PLAIN_CALL.fullmatch(command):
+        fed = call["feeder"] and in_shell(call["feeder"]).stdout
+        result = CliRunner().invoke(
+            main, shlex.split(call["words"]), fed, catch_exceptions=False, prog_name="wildfilter"
+        )
+        return result.output, result.exit_code
+    result = in_shell(command)
+    return result.stdout, result.returncode
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -31,24 +53,42 @@ def test_examples(page, write):
     if page.name == "pipelines.md":
         pytest.importorskip("pyarrow", reason="needs the extra 'columns'")
         pytest.importorskip("pandas", reason="needs pandas")
-    names = {}
+    names, wrong_statuses = {}, []
     for language, title, text in BLOCK.findall(page.read_text("utf-8")):
         if title:
             write(title, text)
         elif language == "console":
-            for command, expected in COMMAND.findall(text):
-                printed = output_of(command)
+            for command, expected_status, expected in COMMAND.findall(text):
+                printed, status = output_and_status(command)
                 if not doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS):
                     assert printed == expected, command
+                if status != int(expected_status or 0):
+                    wrong_statuses.append(f"$ {command}  # exits {status}")
         elif language == "pycon":
             test = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
             runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
             assert not runner.run(test, clear_globs=False).failed
             names = test.globs
+    assert not wrong_statuses, "\n".join([f"{page.name} should say:", *wrong_statuses])
+
+
+def prose_of(page):
+    return BLOCK.sub("", page.read_text("utf-8"))
+
+
+def anchors_of(page):
+    """Return the anchors that GitHub gives to a page's headings."""
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(link, page):
+    name, _, anchor = link.partition("#")
+    target = page.parent / name if name else page
+    return target.exists() and (not anchor or anchor in anchors_of(target))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    prose = re.sub("`[^`]*`", "", BLOCK.sub("", page.read_text("utf-8")))
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)]+)", re.sub("`[^`]*`", "", prose_of(page)))
+    assert [link for link in links if not leads_somewhere(link, page)] == []

@@ -1,6 +1,7 @@
 """Random filters, and URLs that have a fair chance of matching them."""
 
 import itertools
+import random
 import re
 
 from hypothesis import strategies as st
@@ -68,49 +69,59 @@ def expressions(leaves=None, maximum=8):
     return st.recursive(operands() if leaves is None else leaves, combine, max_leaves=maximum)
 
 
-_tails = _joined([*_WORDS, *_WORDS, ".GIF", *AWKWARD], 6)
-_absolute = st.tuples(
-    st.sampled_from(["http://", "https://", "HTTP://", "ftp://u:p@", "http://a.com@", "//"]),
-    st.sampled_from(_HOSTS),
-    st.sampled_from(["", "/", "/", "/", ":80/", "?", "\\"]),
-    _tails,
-).map("".join)
+def _batches(size, make):
+    """Lists of texts that `make` builds from one drawn seed.
+
+    Drawing each piece through Hypothesis would cost more than most tests do. The price is that a
+    failure shrinks its filter only, and not these texts.
+    """
+
+    def batch(seed):
+        chance = random.Random(seed)
+        return [make(chance) for _ in range(size)]
+
+    return st.binary(min_size=8, max_size=8).map(batch)
+
+
+def _some(chance, words, maximum):
+    return "".join(chance.choices(words, k=chance.randint(0, maximum)))
+
+
+def _plain_url(chance):
+    tail = _some(chance, [*_WORDS, *_WORDS, ".GIF", *AWKWARD], 6)
+    if tail and chance.random() < 0.5:
+        return tail
+    schemes = ["http://", "https://", "HTTP://", "ftp://u:p@", "http://a.com@", "//"]
+    after_host = ["", "/", "/", "/", ":80/", "?", "\\"]
+    return "".join(map(chance.choice, [schemes, _HOSTS, after_host])) + tail
+
+
+def _any_text(chance):
+    start = _plain_url(chance) if chance.random() < 0.9 else ""
+    return start + _some(chance, ["\n", "\r", "\u2028", "\x00", "a", "/"], 2)
+
+
+def _structured_url(chance):
+    starts = ["http://a.com", "https://B.a.com.:8", "http://[::1]", "http://b.org", "a"]
+    path = _some(chance, ["/a", "/a", "/b", "/", "/A", "/a.b", "/ab", "/😀", "\\"], 6)
+    query = _some(chance, ["a", "b", "A", "_", "&", "&", "&a", "=", "/a", "😀", "#"], 7)
+    return chance.choice(starts) + path + chance.choice(["", "?", "?", "?", "#"]) + query
+
+
+def _normal_url(chance):
+    schemes = ["http://", "https://", "ftp://u@"]
+    hosts = ["a.com", "b.a.com", "c.b.a.com", "ba.com", "b.org", "a.co.uk", "com", "a"]
+    tail = _some(chance, [*_WORDS, ".GIF", "&", "'", "%41", "_"], 6)
+    return "".join(map(chance.choice, [schemes, hosts, ["/", "/", ":81/"]])) + tail
+
 
 #: With enough segments and parameters for the shorthand terms to tell them apart.
-structured_urls = st.lists(
-    st.tuples(
-        st.sampled_from(
-            ["http://a.com", "https://B.a.com.:8", "http://[::1]", "http://b.org", "a"]
-        ),
-        _joined(["/a", "/a", "/b", "/", "/A", "/a.b", "/ab", "/😀", "\\"], 6),
-        st.sampled_from(["", "?", "?", "?", "#"]),
-        _joined(["a", "b", "A", "_", "&", "&", "&a", "=", "/a", "😀", "#"], 7),
-    ).map("".join),
-    min_size=12,
-    max_size=12,
-)
+structured_urls = _batches(12, _structured_url)
 #: Text without control characters, much of it no well-formed URL.
-plain_urls = st.lists((_absolute | _tails).filter(bool), min_size=12, max_size=12)
-any_texts = st.lists(
-    st.tuples(_absolute | _tails, _joined(["\n", "\r", "\u2028", "\x00", "a", "/"], 2)).map(
-        "".join
-    ),
-    min_size=12,
-    max_size=12,
-)
+plain_urls = _batches(12, _plain_url)
+any_texts = _batches(12, _any_text)
 #: Well-formed URLs as a crawler's normaliser leaves them.
-normal_urls = st.lists(
-    st.tuples(
-        st.sampled_from(["http://", "https://", "ftp://u@"]),
-        st.sampled_from(
-            ["a.com", "b.a.com", "c.b.a.com", "ba.com", "b.org", "a.co.uk", "com", "a"]
-        ),
-        st.sampled_from(["/", "/", ":81/"]),
-        _joined([*_WORDS, ".GIF", "&", "'", "%41", "_"], 6),
-    ).map("".join),
-    min_size=12,
-    max_size=12,
-)
+normal_urls = _batches(12, _normal_url)
 
 _ATOMS = [
     *"aabb/A.é😀- ^$", r"\.", r"\d", r"\w", r"\W", r"\s", "[ab]", "[^a]", "[a-c&&[^b]]", r"[\w-]",
@@ -138,7 +149,7 @@ java_regexes = regexes_of(_ATOMS, _GROUPS, _REPEATS)
 regex_soup = _joined(
     [*_ATOMS, *_REPEATS, *_GROUPS, *"))]][[{},|\\^&#1", "&&", "(?<n>", r"\k<n>"], 7
 )
-regex_subjects = st.lists(_joined([*"aaabbb//A.1é-_ \n\r", "😀"], 6), min_size=20, max_size=20)
+regex_subjects = _batches(20, lambda chance: _some(chance, [*"aaabbb//A.1é-_ \n\r", "😀"], 6))
 
 _BRICS_ATOMS = [*"aab/.@#-^😀", r"\.", "[ab]", "[^a]", "[b-a]", "()", '"a."', "<1-12>", "<01-10>"]
 brics_regexes = st.one_of(
