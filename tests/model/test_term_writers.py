@@ -2,9 +2,9 @@
 
 import pytest
 from hypothesis import given
-from tests.formats.test_sql import selected  # noqa: F401
 
 import wildfilter
+from tests.formats.engines.test_sql import selected  # noqa: F401
 from tests.model.test_terms import filters, scope_of
 from tests.support import reference
 from tests.support.strategies import structured_urls

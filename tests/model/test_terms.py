@@ -5,7 +5,9 @@ import pickle
 import pytest
 import regex
 from hypothesis import assume, given
-from tests.formats.test_lists import (  # noqa: F401
+
+import wildfilter
+from tests.formats.common.test_include_exclude import (  # noqa: F401
     as_seen,
     browsertrix,
     heritrix,
@@ -15,8 +17,6 @@ from tests.formats.test_lists import (  # noqa: F401
     target,
     wget,
 )
-
-import wildfilter
 from tests.support import reference
 from tests.support.strategies import (
     any_texts,
