@@ -34,10 +34,19 @@ def write(node: Node, options: WriteOptions) -> Writing:
     return Writing(text, (AS_BROWSERTRIX_LEAVES_THEM,), (note,), rewriting=_REWRITING)
 
 
+def excludes(node: Node) -> list[str]:
+    """Return the patterns that, between them, are found in the URLs that the node rejects."""
+    return [_pattern(entry) for entry in as_lists(node, _FORM, includes=False).exclude]
+
+
+def _pattern(entry: Entry) -> str:
+    return as_written(entry, "javascript") or write_javascript_for_ascii(entry.tree) or "."
+
+
 def _listed(name: str, entries: list[Entry], comments: Comments) -> list[str]:
     lines = [f"{name}:" if entries else f"{name}: []"]
     for entry in entries:
-        pattern = as_written(entry, "javascript") or write_javascript_for_ascii(entry.tree) or "."
+        pattern = _pattern(entry)
         lines += hashed(comments.above(entry.tests, pattern), "  ")
         lines.append("  - '" + pattern.replace("'", "''") + "'")
     return lines

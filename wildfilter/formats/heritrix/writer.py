@@ -55,6 +55,11 @@ def write(node: Node, options: WriteOptions) -> Writing:
     return Writing(text, (AS_HERITRIX_LEAVES_THEM,), (_NOTE,), job, _REWRITING)
 
 
+def excludes(node: Node) -> list[str]:
+    """Return the patterns that, between them, match the URLs that the node rejects."""
+    return [_pattern(entry) for entry in as_lists(node, _FORM, includes=False).exclude]
+
+
 def _rejecting(kind: str, entries: list[Entry], comments: Comments) -> Element:
     bean = Element("bean", {"class": f"{PACKAGE}.{kind}RegexDecideRule"})
     SubElement(bean, "property", name="decision", value="REJECT")
