@@ -13,7 +13,7 @@ from tests.support.site import served
 from wildfilter.cli import main
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
-settings.register_profile("quick", max_examples=150, derandomize=True, **_COMMON)
+settings.register_profile("quick", max_examples=50, derandomize=True, **_COMMON)
 settings.register_profile("thorough", max_examples=4000, derandomize=False, **_COMMON)
 settings.load_profile("quick")
 

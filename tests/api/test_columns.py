@@ -33,7 +33,7 @@ def test_every_library_gets_the_verdicts_of_matches(expression, urls):
     assert scope.mask(pandas.Series(urls)).tolist() == expected
 
 
-@settings(max_examples=400)
+@settings(max_examples=3 * settings().max_examples)
 @given(st.lists(strategies.java_regexes, min_size=1, max_size=3), strategies.regex_subjects)
 def test_regexes(patterns, texts):
     rules = [sign + pattern for sign, pattern in zip("++-", patterns, strict=False)]

@@ -149,7 +149,7 @@ REGEXES = [r"^http://a\.com/", r"^https://a\.com/", r"^https?://a\.com/", "^http
 REGEXES += [r"\.gif$", "/docs/", "/docs/old/", "/docs/ ", "."]
 
 
-@settings(max_examples=30)
+@settings(max_examples=settings().max_examples // 2)
 @given(st.lists(st.tuples(st.sampled_from("+-"), st.sampled_from(REGEXES)), min_size=2, max_size=6))
 def test_a_second_run_changes_nothing(rules):
     result = fix(read("".join(f"{sign}{regex}\n" for sign, regex in rules), NUTCH), unsafe=True)

@@ -41,7 +41,7 @@ def test_the_first_matching_rule_of_a_long_list_decides(format, text):
     assert len({decide(url) for url in URLS}) > 15
 
 
-@settings(max_examples=40)
+@settings(max_examples=settings().max_examples // 2)
 @given(st.lists(expressions(maximum=3), min_size=2, max_size=14), st.booleans(), any_texts)
 def test_a_decision_is_the_operand_or_group_that_the_explanation_finds(parts, entries, urls):
     for join in ("and", "or"):

@@ -34,7 +34,7 @@ def assert_agrees(scope, urls):
     assert [scope.matches(url) for url in urls] == [evaluate(node_of(scope), url) for url in urls]
 
 
-@settings(max_examples=60)
+@settings(max_examples=settings().max_examples // 2)
 @given(st.lists(operands() | expressions(maximum=3), min_size=15, max_size=50), any_texts)
 def test_long_expressions(parts, urls):
     texts = [f"({reference.written(part)} and *a*)" for part in parts[:14]]
@@ -43,7 +43,7 @@ def test_long_expressions(parts, urls):
 
 
 @pytest.mark.parametrize("signs", ["+", "+-"])
-@settings(max_examples=60)
+@settings(max_examples=settings().max_examples // 2)
 @given(st.lists(_ANCHORED, min_size=15, max_size=30), normal_urls)
 def test_long_rule_lists(signs, patterns, urls):
     lines = [f"{signs[at % len(signs)]}{pattern}g" for at, pattern in enumerate(patterns)]

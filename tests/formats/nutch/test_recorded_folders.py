@@ -3,7 +3,6 @@
 import json
 import pickle
 
-import pyarrow
 import pytest
 
 import wildfilter
@@ -16,6 +15,7 @@ REFUSED = {
     "includes-old-domainblacklist": "urlfilter-domainblacklist",
     "includes-misspelt-filter": "urlfilter-domian",
 }
+LOADABLE = [case for case in CASES if not case["nutch_stops"] and case["name"] not in REFUSED]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
@@ -41,4 +41,13 @@ def test_a_recorded_folder(case, write, run):
     assert filtered.stdout.splitlines() == [each["url"] for each in results if each["accepted"]]
     scope, verdicts = wildfilter.load("conf"), [result["accepted"] for result in results]
     assert [*map(pickle.loads(pickle.dumps(scope)).matches, urls)] == verdicts
-    assert scope.mask(pyarrow.array(urls)).to_pylist() == verdicts
+
+
+@pytest.mark.parametrize("case", LOADABLE, ids=lambda case: case["name"])
+def test_a_recorded_folder_on_a_column(case, write):
+    pyarrow = pytest.importorskip("pyarrow", reason="needs the extra 'columns'")
+    for name, text in case["files"].items():
+        write(f"conf/{name}", text)
+    urls = pyarrow.array([result["url"] for result in case["results"]])
+    verdicts = [result["accepted"] for result in case["results"]]
+    assert wildfilter.load("conf").mask(urls).to_pylist() == verdicts
