@@ -46,7 +46,7 @@ NAMES = {
     "OperandResult": "text source line column matched favours decisive entry",
     "ParseError": "within",
     "Project": "tasks matches explain url_filter",
-    "Translation": "text holds_on notes proved doubt advice remarks",
+    "Translation": "text holds_on notes proved doubt advice remarks to_dict",
     "TranslationError": "",
     "WildfilterError": "",
     "add": "path block allow require steps options",

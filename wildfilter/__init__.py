@@ -65,7 +65,7 @@ _MODULES = {
     "api.linting": ("lint",),
     "api.loading": ("load", "loads", "parse", "sites"),
     "api.project": ("Project", "load_project"),
-    "api.reading": ("read_urls",),
+    "api.url_lists": ("read_urls",),
     "api.surveying": ("survey",),
     "api.tidying": ("tidy",),
     "api.translation": ("Translation",),

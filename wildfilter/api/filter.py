@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NoReturn, TypeVar, overload
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, overload
 
 from wildfilter.api.columns import Masker, is_text, refuse_table
-from wildfilter.api.translation import Translation, translate
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.findings import Finding
 from wildfilter.base.limits import MAX_HEIGHT
@@ -14,12 +13,13 @@ from wildfilter.base.source import plural
 from wildfilter.engine.explaining.decider import short_name
 from wildfilter.engine.explaining.explanation import Explanation, explain
 from wildfilter.engine.matching.compiler import compile_method
-from wildfilter.formats.base import WriteOptions
 from wildfilter.formats.registry import EXPRESSION
-from wildfilter.formats.writing import write
 from wildfilter.model import nodes
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node
+
+if TYPE_CHECKING:
+    from wildfilter.api.translation import Translation
 
 Row = TypeVar("Row")
 
@@ -84,11 +84,14 @@ class Filter:
 
     def translate(
         self, format: str, *, optimize: bool = False, url_column: str = "url"
-    ) -> Translation:
+    ) -> "Translation":
         """Write the filter in another format, and try to prove that the text is exact.
 
         Raises TranslationError if the format cannot express the filter.
         """
+        from wildfilter.api.translation import translate  # loads the prover, which is slow
+        from wildfilter.formats.base import WriteOptions
+
         values = {"optimize": optimize, "url_column": url_column}
         return translate(self._node, format, WriteOptions(values, self._documents))
 
@@ -152,6 +155,9 @@ def documents_of(scope: Filter) -> tuple[Document, ...]:
 def _written(
     node: Node, format: str, values: dict[str, Any], documents: tuple[Document, ...]
 ) -> str:
+    from wildfilter.formats.base import WriteOptions
+    from wildfilter.formats.writing import write  # loads the prover, which is slow
+
     return write(node, format, WriteOptions(values, documents)).text
 
 

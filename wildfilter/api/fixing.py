@@ -11,6 +11,7 @@ from wildfilter.api.loading import load
 from wildfilter.api.saving import Edit
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.findings import Finding
+from wildfilter.base.option_names import for_reader
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import excerpt, printable
 from wildfilter.engine.proving import budgets
@@ -55,7 +56,8 @@ def fix_document(
     """Fix everything that can be fixed, or else just one finding and those merged into it."""
     if line := _foreign_line(document):
         message = f"{document.path} is not fixed: {excerpt(line)!r} does not look like"
-        raise WildfilterError(printable(f"{message} {document.format}; check --from"))
+        hint = for_reader("check --from", "check format=")
+        raise WildfilterError(printable(f"{message} {document.format}; {hint}"))
     initial = tuple(findings_in(document, steps, progress, ignored))
     result = Fixed(document, document, (), initial, initial)
     seen = {_texts(document): result}

@@ -9,6 +9,7 @@ from wildfilter.api.columns import refuse_table
 from wildfilter.api.filter import Filter, documents_of, node_of
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import check_size
+from wildfilter.base.option_names import for_reader
 from wildfilter.base.source import Source
 from wildfilter.formats.documents import named_format, read_path, read_text
 from wildfilter.formats.registry import (
@@ -166,11 +167,12 @@ def _check_request(name: str, format: Format, options: Options) -> None:
         )
     for option in READ_OPTIONS:
         if options.get(option.name) and option not in format.read_options:
-            keyword = "normalize=False" if option is NO_NORMALIZE else f"{option.name}="
-            raise WildfilterError(inapplicable(option, keyword))
+            raise WildfilterError(inapplicable(option))
 
 
-def inapplicable(option: Option, spelling: str) -> str:
+def inapplicable(option: Option) -> str:
     """Word the error for an option that a filter's format lacks, spelt as its user wrote it."""
     formats = [each.name for each in FORMATS.values() if option in each.read_options]
+    keyword = "normalize=False" if option is NO_NORMALIZE else f"{option.name}="
+    spelling = for_reader(option.flags[-1], keyword)
     return f"{spelling} applies only to these formats: {', '.join(formats)}"

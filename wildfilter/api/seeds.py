@@ -14,6 +14,7 @@ from wildfilter.api.url_lists import open_input
 from wildfilter.base.errors import MatchTimeout, WildfilterError
 from wildfilter.base.files import opened, replacing
 from wildfilter.base.locking import locked
+from wildfilter.base.option_names import option
 from wildfilter.base.source import encoded, excerpt
 from wildfilter.engine.explaining.decider import compile_decider
 from wildfilter.engine.matching.compiler import compile_normaliser
@@ -141,7 +142,8 @@ def _listed_seeds(stream: IO[bytes], source: str, report: Report) -> Iterator[Se
     for seed in filter(None, (line.seed for line in _lines(stream, source, report))):
         if seed.url and not is_url_alone(seed.url):
             message = f"not a URL: {excerpt(seed.url, 100)}"
-            hint = "start each line with a whole URL, or give --input KIND for another layout"
+            kind = option("input", "KIND")
+            hint = f"start each line with a whole URL, or give {kind} for another layout"
             report(Problem(source, seed.line, message, is_error=False, hint=hint))
         yield seed
 

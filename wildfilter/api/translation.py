@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wildfilter.base.errors import Obstacle, TranslationError, WildfilterError
+from wildfilter.base.option_names import option
 from wildfilter.base.source import Source, printable
 from wildfilter.engine.proving.comparison import compare_nodes
 from wildfilter.engine.proving.site_lists import copy_notes
@@ -56,13 +57,18 @@ class Translation:
             )
         return lines + [f"note: {each}" for each in self.advice]
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `convert --json` prints."""
+        facts = {"holds_on": self.holds_on, "proved": self.proved, "notes": list(self.notes)}
+        return {"text": self.text, **facts}
+
 
 def translate(node: Node, target: str, options: WriteOptions, steps: int = STEPS) -> Translation:
     """Write the filter in the target format. Raises TranslationError unless the text is exact."""
     format, writing = writable(target), write(node, target, options)
     copy = doubt = None
     if format.read and steps <= STEPS and _pattern_count(node) > _MAX_PATTERNS:
-        doubt = f"over {_MAX_PATTERNS:,} patterns; raise --steps to prove it all the same"
+        doubt = f"over {_MAX_PATTERNS:,} patterns; raise {option('steps')} to prove it all the same"
     elif format.read:
         copy = _read_back(writing, format, options.folder)
         doubt = _prove(node, copy, writing, steps)
@@ -70,6 +76,8 @@ def translate(node: Node, target: str, options: WriteOptions, steps: int = STEPS
     if copied and format.has_expressions and "site:@" in writing.text:  # it may still name lists
         copied = copy_notes(node, copy or _read_back(writing, format, options.folder))
     advice = (*left_out_notes(options.documents), *writing.notes, *map(printable, copied))
+    if len(options.documents) == 1 and (name := options.documents[0].chosen.name):
+        advice += (f"this is the filter for {name} only",)
     proved = copy is not None and doubt is None
     return Translation(writing.text, described(writing.assumptions) or None, proved, doubt, advice)
 
@@ -95,10 +103,7 @@ def translate_document(
         obstacles = [Obstacle(limit.span, f"{limit.key} {reason}") for limit in limits]
         raise TranslationError("no format can express a size limit", obstacles, remedy)
     translation = translate(document.node, target, WriteOptions(values, (document,), folder), steps)
-    advice = [*translation.advice, *size_notes(document)]
-    if document.chosen.name:
-        advice.append(f"this is the filter for {document.chosen.name} only")
-    return replace(translation, advice=tuple(advice))
+    return replace(translation, advice=(*translation.advice, *size_notes(document)))
 
 
 def left_out_notes(documents: Iterable[Document]) -> list[str]:

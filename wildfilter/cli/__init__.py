@@ -12,6 +12,7 @@ import click
 from wildfilter import __version__
 from wildfilter.base.errors import TranslationError, WildfilterError
 from wildfilter.base.extras import MissingExtra
+from wildfilter.base.option_names import naming_flags
 from wildfilter.cli.process import Terminated, catching_signals, prepare_streams
 from wildfilter.cli.terminal import Exit, discard, say_error
 
@@ -40,7 +41,7 @@ class _Commands(click.Group):
         prepare_streams()
         atexit.register(gc.freeze)  # a last collection would take a tenth of a short run
         try:
-            with catching_signals():
+            with catching_signals(), naming_flags():
                 status = super().invoke(ctx) or Exit.YES
             sys.stdout.flush()
         except KeyboardInterrupt:

@@ -79,7 +79,7 @@ def check_options(options: FilterOptions, filters: Sequence[Given]) -> None:
     """Refuse an option that none of the filters' formats has, since it would do nothing."""
     for option in options.given:
         if not any(option in given.format.read_options for given in filters):
-            raise click.UsageError(inapplicable(option, option.flags[-1]))
+            raise click.UsageError(inapplicable(option))
 
 
 def document_of(given: Given, options: FilterOptions) -> Document:

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from wildfilter.api.url_lists import input_files, read_files
+from wildfilter.base.option_names import option
 from wildfilter.base.progress import no_progress
 from wildfilter.base.source import plural
 from wildfilter.cli.clashes import check_clashes
@@ -44,7 +45,7 @@ def takes_layout(command: Command) -> Command:
         *given: Any, input_kind: str | None, column: str | None, field: int | None, **values: Any
     ) -> Any:
         layout = Layout(column, field, kind=input_kind)
-        if conflict := layout.conflict("--"):
+        if conflict := layout.conflict(option):
             raise click.UsageError(conflict[1])
         return command(*given, layout=layout, **values)
 

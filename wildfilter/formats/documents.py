@@ -7,6 +7,7 @@ from pathlib import Path
 from wildfilter.base.edits import TextEdit, edited
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import read_source
+from wildfilter.base.option_names import for_reader
 from wildfilter.base.source import Source
 from wildfilter.formats.guessing import likely_format
 from wildfilter.formats.registry import (
@@ -93,7 +94,7 @@ def named_format(path: Path) -> Format:
         hint = f"it looks like part of {FORMATS[guess].summary}, so name the folder, or "
     raise WildfilterError(
         f"{path}: the name does not tell the format; {hint}"
-        f"give one with --from (in Python, format=): {', '.join(READABLE)}"
+        f"give one with {for_reader('--from', 'format=')}: {', '.join(READABLE)}"
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from wildfilter.base.errors import ParseError, RegexError, UnsupportedRegex
+from wildfilter.base.option_names import for_reader
 from wildfilter.base.source import Source, Span
 from wildfilter.language.block_lists import read_block_list
 from wildfilter.model import nodes, urls
@@ -241,7 +242,8 @@ def _site_hint(text: str) -> str:
 
 def _list_file(item: Span, reading: Reading) -> Source:
     if reading.folder is None:
-        hint = "save the filter as a .wf file; in Python, wildfilter.sites() takes a list's lines"
+        hint = "save the filter as a .wf file"
+        hint += for_reader("", ", or give the list's lines to wildfilter.sites()")
         raise ParseError("site:@FILE works only in a filter that is loaded from a file", item, hint)
     return reading.open_list(reading.folder / _ESCAPE.sub(r"\1", item.text[1:]))
 

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.findings import Autofix, Finding, finding, rewrite
+from wildfilter.base.option_names import option
 from wildfilter.base.source import Span
 from wildfilter.engine.proving.examples import UrlFinder, sample_of
 from wildfilter.engine.proving.probing import matches
@@ -34,7 +35,7 @@ class Context:
         except (Undecided, MatchTimeout) as reason:
             fix = "check it by hand"
             if isinstance(reason, Undecided) and reason.kind == "steps":
-                fix = f"allow more with --steps, or {fix}"
+                fix = f"allow more with {option('steps')}, or {fix}"
             self.unchecked.append(finding("not-checked", span, f"not checked: {reason}", fix))
         self.on_checked()
 

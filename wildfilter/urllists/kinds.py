@@ -11,6 +11,7 @@ from typing import IO, Any, cast
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import COMPRESSED
+from wildfilter.base.option_names import option
 from wildfilter.base.source import Source
 from wildfilter.urllists.blocks import (
     SAMPLE_BYTES,
@@ -57,7 +58,8 @@ def batches_of(stream: IO[bytes], source: str, layout: Layout = _NO_OPTIONS) -> 
     """Read a list of any kind. `source` is its name, and the stream is already decompressed."""
     kind, stream = detect_kind(stream, source, layout)
     if kind == DOUBTFUL:
-        hint = "give --input table, --input list, or --input text for each line's first URL"
+        table, plain, text = (option("input", each) for each in ("table", "list", "text"))
+        hint = f"give {table}, {plain}, or {text} for each line's first URL"
         raise ParseError("cannot tell what kind of list this is", Source(source).whole, hint)
     file = ListFile(stream, source, kind, layout)
     if kind != kind_of(source, layout) and layout.column is None:
@@ -77,7 +79,8 @@ def _by_content(start: "_Rewindable", source: str, named: str, column: str | Non
     shown = sniff(islice(lines, SAMPLE_LINES), named)
     where = Source(source).whole
     if start.taken.startswith(_PARQUET_START):
-        raise ParseError("this is Parquet, but its name is not", where, "give --input parquet")
+        hint = f"give {option('input', 'parquet')}"
+        raise ParseError("this is Parquet, but its name is not", where, hint)
     if column is not None and shown in ("json", "jsonl", "cdxj"):
         return shown
     if column is not None:
@@ -88,7 +91,8 @@ def _by_content(start: "_Rewindable", source: str, named: str, column: str | Non
         return named
     if shown == ACCESS_LOG:
         message = "this is a web server's access log, whose requests name no host"
-        hint = "put the scheme and host before each path; --input text would judge the referrers"
+        text = option("input", "text")
+        hint = f"put the scheme and host before each path; {text} would judge the referrers"
         raise ParseError(message, where, hint)
     return shown or named
 

@@ -1,5 +1,6 @@
 """How a list of URLs is laid out: its kind, and the column or field that holds the URL."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 
@@ -12,17 +13,17 @@ class Layout:
     is_signed: bool = False  # a + or - comes before the URL, and a comment may follow it
     kind: str | None = None  # with "list", text that is not a URL gets a verdict too
 
-    def conflict(self, prefix: str = "") -> tuple[str, str] | None:
+    def conflict(self, spelt: Callable[[str], str] = str) -> tuple[str, str] | None:
         """Find an option that does not go with the others, and give its name and a message.
 
-        The message puts `prefix` before the name of each option.
+        `spelt` gives an option's name as the message should have it.
         """
         if self.column is not None and self.field is not None:
-            return "field", f"give {prefix}column or {prefix}field, not both"
+            return "field", f"give {spelt('column')} or {spelt('field')}, not both"
         if self.kind and self.column is not None and not KINDS[self.kind].takes_column:
-            return "column", f"{prefix}input {self.kind} takes no {prefix}column"
+            return "column", f"{spelt('input')} {self.kind} takes no {spelt('column')}"
         if self.kind and self.field is not None and not KINDS[self.kind].takes_field:
-            return "field", f"{prefix}input {self.kind} takes no {prefix}field"
+            return "field", f"{spelt('input')} {self.kind} takes no {spelt('field')}"
         return None
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from wildfilter.base.option_names import option
 from wildfilter.base.source import excerpt
 from wildfilter.urllists.blocks import Block, Problem
 
@@ -80,5 +81,5 @@ def not_a_url(source: str, line: int, text: str, hint: str, *, is_listed: bool) 
     elif has_host(text) and not is_url(text):
         hint = "write the host plainly, with no escape, full-width character or text run into it"
     if is_listed:
-        hint += " (--input list judges any text)"
+        hint += f" ({option('input', 'list')} judges any text)"
     return Problem(source, line, f"not a URL: {excerpt(text, 100)}", hint=hint)

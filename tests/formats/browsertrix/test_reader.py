@@ -106,7 +106,7 @@ def test_traps(text, expected):
         (SEED + "exclude: '*.pdf'", "invalid regex"),
         (SEED + "exclude: [[a]]", "not read this pattern as text"),
         (SEED + "depth: deep", "whole number for depth"),
-        ("seedFile: /app/seeds.txt", "--without seedFile"),
+        ("seedFile: /app/seeds.txt", r'without=\["seedFile"'),
         ("seeds: [http://a.com, b]\nfailOnFailedSeed: true", "failOnFailedSeed"),
     ],
 )

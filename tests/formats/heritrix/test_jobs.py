@@ -71,7 +71,7 @@ def test_how_far_a_seed_reaches(job, kind, accepted):
 
 
 def test_missing_seeds_are_an_error(job):
-    with pytest.raises(ParseError, match=r"(?s)seeds.txt is missing.*--without seeds"):
+    with pytest.raises(ParseError, match=r"(?s)seeds.txt is missing.*without=..seeds"):
         wildfilter.load(job(rule("surt.SurtPrefixed"), seeds=None))
 
 
@@ -91,7 +91,7 @@ def test_without_seeds_the_other_rules_judge(job, run, scope):
 def test_a_missing_list_of_prefixes_is_an_error_until_it_is_left_out(job, run):
     banned = {"decision": "REJECT", "seedsAsSurtPrefixes": "false", "surtsSourceFile": "no.txt"}
     path = job(rule("Accept"), rule("surt.SurtPrefixed", **banned))
-    with pytest.raises(ParseError, match=r"--without no\.txt"):
+    with pytest.raises(ParseError, match=r"without=..no\.txt"):
         wildfilter.load(path)
     result = run("filter", path, "--without", "no.txt", input="http://b.org/\n")
     assert result.stdout == "http://b.org/\n"
@@ -157,7 +157,7 @@ def test_a_regex_that_covers_the_url(job, regex):
 @pytest.mark.parametrize(
     ("bean", "words"),
     [
-        (rule("Scripted"), "--without ScriptedDecideRule"),
+        (rule("Scripted"), 'without=["ScriptedDecideRule"]'),
         (rule("MatchesRegex", regex="a#{2}"), "Spring evaluates"),
         (rule("MatchesRegex", regexp="a"), "'regexp' of MatchesRegexDecideRule is unknown"),
         (rule("MatchesListRegex", regex="a"), "use regexList"),
@@ -189,7 +189,7 @@ def test_a_sheet_that_changes_a_rule_is_refused(job):
     <entry key="all.enabled" value="false"/></map></property></bean>
     <bean class="org.archive.crawler.spring.SurtPrefixesSheetAssociation">
     <property name="targetSheetNames"><list><value>lax</value></list></property></bean>"""
-    with pytest.raises(ParseError, match="--without lax"):
+    with pytest.raises(ParseError, match="without=..lax"):
         wildfilter.load(job(rule("Accept", "all"), beside=sheet))
 
 

@@ -43,7 +43,7 @@ def test_the_sample_needs_its_files(corpus):
 @pytest.mark.parametrize("name", ["RegexURLFilter", "RegexURLNormalizer", "FastURLFilter"])
 def test_a_missing_file_is_an_error(write, name):
     text = chain((f"regex.{name}", {}))
-    with pytest.raises(wildfilter.ParseError, match=f"--without {name}"):
+    with pytest.raises(wildfilter.ParseError, match=rf'without=\["{name}'):
         wildfilter.load(write("urlfilters.json", text))
 
 

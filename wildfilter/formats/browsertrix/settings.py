@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from wildfilter.base.errors import ParseError
+from wildfilter.base.option_names import without_option
 from wildfilter.base.privacy import without_password
 from wildfilter.base.source import BOM, Span, excerpt
 from wildfilter.formats.browsertrix.views import web_url
@@ -124,13 +125,14 @@ def _seed(written: Span, settings: Settings, reading: Reading) -> Iterator[Crawl
 def _seed_lines(name: Span, reading: Reading) -> Iterator[Span]:
     if "seedFile" in reading.options.get("without", ()):
         message = f"the seeds in {name.text} are left out"
-        reading.warn("switched-off", name, message, "drop --without")
+        reading.warn("switched-off", name, message, "stop leaving it out")
         return
     written = PurePosixPath(name.text)
     # An absolute path lies in the crawler's container, and a URL is never fetched.
     local = written.name if written.is_absolute() or "://" in name.text else name.text
     if reading.folder is None or not (reading.folder / local).is_file():
-        hint = f"save it as {local} beside this file, or leave it out with --without seedFile"
+        without = without_option("seedFile")
+        hint = f"save it as {local} beside this file, or leave it out with {without}"
         raise ParseError(f"the seed file {name.text} is not found", name, hint)
     for line in reading.open(reading.folder / local).whole.lines():
         content = line.strip(f"{BOM} \t")

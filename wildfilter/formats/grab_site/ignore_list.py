@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
 from wildfilter.base.findings import Finding, finding
+from wildfilter.base.option_names import for_reader
 from wildfilter.base.source import BOM, Span, implied
 from wildfilter.formats.common.line_files import UNINDENTED_COMMENT, rule_lines
 from wildfilter.language.operands import read_regex
@@ -49,7 +50,8 @@ def _filled_in(line: Span, values: dict[str, str]) -> Span:
         if value := values.get(found[1]):
             return re.escape(value)
         example = "https://example.com/" if found[1] == "primary_url" else "example.com"
-        hint = f"give its value: -D {found[1]}={example} (in Python, properties=)"
+        flag, keyword = f"-D {found[1]}={example}", f'properties={{"{found[1]}": "{example}"}}'
+        hint = f"give its value: {for_reader(flag, keyword)}"
         message = f"{found[0]} depends on the crawl's start URL"
         raise ParseError(message, line.part(*found.span()), hint)
 

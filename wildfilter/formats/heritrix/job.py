@@ -3,12 +3,15 @@
 from functools import cached_property
 
 from wildfilter.base.errors import ParseError
+from wildfilter.base.option_names import without_option
 from wildfilter.base.source import Span, excerpt
 from wildfilter.formats.heritrix import surts
 from wildfilter.formats.heritrix.beans import Bean, Beans, RawValue
 from wildfilter.model.reading import Reading
 
-_WITHOUT_SEEDS = "judge by the other rules with --without seeds"
+
+def _without_seeds() -> str:
+    return f"judge by the other rules with {without_option('seeds')}"
 
 
 class Job:
@@ -52,7 +55,7 @@ class Job:
         if is_path:
             if self._leaves_out(text, text.text):
                 return []
-            workaround = f"count it as empty with --without {excerpt(text.text)}"
+            workaround = f"count it as empty with {without_option(excerpt(text.text))}"
             text = _file_text(text, workaround, self.reading)
             self.beans.reuse.count(text)
         return surts.read_prefixes(text, self.reading)
@@ -71,12 +74,12 @@ def _seeds_text(beans: Beans) -> Span:
     modules = beans.of_kind("org.archive.modules.seeds.TextSeedModule")
     if len(modules) != 1 or "textSource" not in modules[0].properties:
         message = "a SURT rule needs the seeds: one TextSeedModule with a textSource"
-        raise ParseError(message, beans.root.place, _WITHOUT_SEEDS)
+        raise ParseError(message, beans.root.place, _without_seeds())
     if path := next((name for name in modules[0].properties if "." in name), None):
         message = f"the nested property {excerpt(path)} is unsupported"
         raise ParseError(message, modules[0].place, "set it in the inner bean")
     value, is_path = _source_of(beans, modules[0].properties["textSource"])
-    return _file_text(value, _WITHOUT_SEEDS, beans.reading) if is_path else value
+    return _file_text(value, _without_seeds(), beans.reading) if is_path else value
 
 
 def _source_of(beans: Beans, written: RawValue, is_path: bool = False) -> tuple[Span, bool]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wildfilter.base.errors import ParseError
+from wildfilter.base.option_names import without_option
 from wildfilter.base.source import Span, implied
 from wildfilter.formats.heritrix import surts
 from wildfilter.formats.heritrix.beans import MAX_DEPTH, Bean
@@ -87,7 +88,7 @@ def _preselector_rules(bean: Bean, job: Job) -> list[Rule]:
     if (allow := job.beans.text_of(bean, "allowByRegex")) and allow.text:
         rules.append(Rule(False, negation(whole_url(allow, job.reading)), allow))
     if rules and "shouldProcessRule" in bean.properties:
-        hint = f"leave it out with --without {bean.name or bean.kind}"
+        hint = f"leave it out with {without_option(bean.name or bean.kind)}"
         raise ParseError("a Preselector's shouldProcessRule is unsupported", bean.place, hint)
     return rules
 
@@ -116,7 +117,7 @@ def _check_sheet(sheet: Bean, rule_names: set[str], job: Job) -> None:
             job.undecided.append(f"hops, which the sheet {sheet.name} changes")
         elif not key.text.endswith(".recheckScope") and not job.is_left_out(sheet):
             message = f"the sheet {sheet.name} changes the scope for some URLs: unsupported"
-            hint = f"leave it out with --without {sheet.name}, or say it with rules"
+            hint = f"leave it out with {without_option(sheet.name)}, or say it with rules"
             raise ParseError(message, key, hint)
 
 
@@ -129,5 +130,5 @@ def _add_notes(place: Span, job: Job) -> None:
         job.reading.warn("undecided", place, message, "check those in the crawl's log")
     for name in job.without:
         if name not in job.left_out and job.reading.parent is None:
-            message = f"--without {name} leaves out nothing: no rule has that class or name"
+            message = f"{without_option(name)} leaves out nothing: no rule has that class or name"
             job.reading.warn("unread-property", place, message, "check its spelling")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from wildfilter.base.errors import ParseError
+from wildfilter.base.option_names import without_option
 from wildfilter.base.source import excerpt
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.formats.heritrix import surts
@@ -47,7 +48,7 @@ def read_rule(bean: Bean, job: Job) -> Iterator[Rule]:
     plain_kind = kind.replace("Not", "") if is_negated else kind
     reader = _READERS.get(plain_kind)
     if not reader or not bean.class_name.startswith(PACKAGE):
-        hint = f"leave it out with --without {bean.name or bean.kind}"
+        hint = f"leave it out with {without_option(bean.name or bean.kind)}"
         message = f"the rule {excerpt(bean.class_name)} is of a class that is unsupported"
         raise ParseError(message, bean.place, hint)
     check_properties(bean)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.limits import MAX_REGEX_COPIES
+from wildfilter.base.option_names import option, without_option
 from wildfilter.base.source import Span, implied
 from wildfilter.formats.common.java_views import URL_IN_UNITS
 from wildfilter.formats.common.reuse import Reuse
@@ -50,7 +51,7 @@ class _Stage:
 
     @property
     def workaround(self) -> str:
-        return f"leave the stage out with --without {self.name}"
+        return f"leave the stage out with {without_option(self.name)}"
 
     def number(self, key: str, default: int) -> int:
         return self.params[key].as_integer() if key in self.params else default
@@ -110,7 +111,7 @@ def read(reading: Reading) -> Document:
                 stages.append(nodes.Named(stage.name, after(steps, node)))
     is_any_left_out = any(each.code == "switched-off" for each in reading.findings)
     if reading.options.get("without") and reading.parent is None and not is_any_left_out:
-        message = "--without leaves out nothing: no stage has that class or name"
+        message = f"{option('without')} leaves out nothing: no stage has that class or name"
         place = implied(reading.text.source)
         reading.warn("unread-property", place, message, "check its spelling")
     if not stages:
@@ -137,7 +138,7 @@ def _stage(item: Value, reading: Reading, reuse: Reuse) -> _Stage | None:
     stage = _Stage(name, java_class, reading, params, reuse)
     if {name, short, java_class.text}.isdisjoint(reading.options.get("without", ())):
         return stage
-    reading.warn("switched-off", java_class, f"{name} is left out", "drop --without")
+    reading.warn("switched-off", java_class, f"{name} is left out", "stop leaving it out")
     return None
 
 

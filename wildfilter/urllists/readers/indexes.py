@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from wildfilter.base.errors import ParseError
+from wildfilter.base.option_names import for_reader
 from wildfilter.base.source import Source
 from wildfilter.urllists.blocks import Block, Problem, Report, first_lines
 from wildfilter.urllists.layout import Layout
@@ -29,7 +30,8 @@ def read(file: ListFile) -> Iterator[Batch]:
         header.append(first[-1])
         if not (field := file.layout.field or _url_field(first[-1])):
             where = Source(file.source, first_line=len(first)).whole
-            raise ParseError("the CDX header has no field 'a', the URL", where, "give --field N")
+            hint = for_reader("give --field N", "give field=N")
+            raise ParseError("the CDX header has no field 'a', the URL", where, hint)
     frame = Frame("".join(header)) if header else None
     return file.by_block(blocks, partial(_captures, file.kind, file.layout, field), frame)
 

@@ -9,6 +9,7 @@ from typing import IO
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.limits import MAX_LINE_BYTES
+from wildfilter.base.option_names import option
 from wildfilter.base.source import Source
 from wildfilter.urllists.blocks import CHUNK, SAMPLE_LINES, checked_opening, peeked, too_long
 from wildfilter.urllists.readers.json_records import url_in, url_key
@@ -53,7 +54,7 @@ class _Array:
     def items(self) -> Iterator[tuple[int, str, object]]:
         """Yield each item's line, its text with the white space before it, and its value."""
         if self._peek() != "[":
-            hint = "for one object on each line, give --input jsonl"
+            hint = f"for one object on each line, give {option('input', 'jsonl')}"
             raise self._error("this is not a JSON array", self._start(), hint)
         self._take(self._start() + 1)
         if self._peek() == "]":

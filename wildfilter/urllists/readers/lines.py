@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from wildfilter.base.option_names import option
 from wildfilter.base.source import excerpt
 from wildfilter.urllists.blocks import Block, Problem, Report, first_lines, is_skipped
 from wildfilter.urllists.readers.list_file import ListFile
@@ -40,7 +41,7 @@ def listed_urls(block: Block, report: Report) -> Records:
 
 
 def _checked(block: Block, report: Report) -> Records:
-    hint = "for URLs among other text, give --input text"
+    hint = f"for URLs among other text, give {option('input', 'text')}"
     for number, line, url in _listed(block, report):
         if is_url_alone(url):
             yield number, line, url

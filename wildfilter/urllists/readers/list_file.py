@@ -5,12 +5,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import IO
 
+from wildfilter.base.option_names import option
 from wildfilter.urllists.blocks import Block, Problem, Report, list_blocks
 from wildfilter.urllists.layout import KINDS, Layout
 from wildfilter.urllists.records import Batch, Frame, Header, Parse, Record, Records
 from wildfilter.urllists.validity import is_url, not_a_url
 
-COLUMN_HINT = "check that the column holds whole URLs, or name another with --column"
+
+def column_hint() -> str:
+    """Return the advice for a column in which a value is not a URL."""
+    return f"check that the column holds whole URLs, or name another with {option('column')}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +32,8 @@ class ListFile:
     def report(self, line: int, message: str, *, is_error: bool = True, hint: str = "") -> None:
         self.problems.append(Problem(self.source, line, message, is_error, hint))
 
-    def report_no_urls(
-        self, hint: str = "name its kind with --input", is_error: bool = True
-    ) -> None:
+    def report_no_urls(self, hint: str = "", is_error: bool = True) -> None:
+        hint = hint or f"name its kind with {option('input')}"
         message = f"no URL is found, with the file read as {self.kind}"
         self.report(1, message, is_error=is_error, hint=hint if is_error else "")
 
@@ -57,9 +60,9 @@ class ListFile:
             return parse
         hint = "write a whole URL"
         if self.layout.field:
-            hint = "check that --field numbers the URLs"
+            hint = f"check that {option('field')} numbers the URLs"
         elif self.kind != "list" and KINDS[self.kind].takes_column:
-            hint = COLUMN_HINT
+            hint = column_hint()
         return partial(only_urls, parse, self.source, hint, self.kind == "list")
 
 

@@ -13,12 +13,13 @@ from typing import IO, Any
 
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.extras import from_extra
+from wildfilter.base.option_names import option
 from wildfilter.base.source import Source, excerpt, printable
 from wildfilter.engine.matching.arrow.arrays import as_strings, holds_text, pa, pc
 from wildfilter.urllists.blocks import SAMPLE_LINES
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.parquet_output import MAX_BYTES, int96_unit
-from wildfilter.urllists.readers.list_file import COLUMN_HINT, ListFile, only_urls
+from wildfilter.urllists.readers.list_file import ListFile, column_hint, only_urls
 from wildfilter.urllists.readers.url_column import check_empty_url_column
 from wildfilter.urllists.records import Batch, Records, Report, Rows
 
@@ -72,7 +73,7 @@ def _strings(records: Any, path: list[str]) -> Any:
 def _parse(source: str, first_row: int, urls: Any, report: Report) -> Records:
     texts = ((url or "").strip() for url in urls.to_pylist())
     records = ((row, f"{url}\n", url) for row, url in enumerate(texts, first_row))
-    return only_urls(lambda _: records, source, COLUMN_HINT, False, report)
+    return only_urls(lambda _: records, source, column_hint(), False, report)
 
 
 def _parse_row(source: str, first_row: int, urls: Any, row: int, report: Report) -> Records:
@@ -136,7 +137,7 @@ def _url_path(fields: list[Any], name: str, source: str) -> list[str]:
         problem = f"the column '{name}' holds {excerpt(str(found[0][1]))}, not text"
     else:
         return found[0][0]
-    advice = f"give --column; the columns of text are: {excerpt(texts, 200)}"
+    advice = f"give {option('column')}; the columns of text are: {excerpt(texts, 200)}"
     raise WildfilterError(printable(f"{source}: {problem}: {advice}"))
 
 

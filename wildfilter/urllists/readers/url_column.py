@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from wildfilter.base.errors import ParseError
+from wildfilter.base.option_names import option
 from wildfilter.base.source import Span, excerpt
 from wildfilter.urllists.validity import are_mostly_urls
 
@@ -28,7 +29,8 @@ def only_url_column(samples: Samples, column: str | None, where: Span) -> int:
     else:
         return found[0]
     columns = excerpt(", ".join(name for name, _ in samples), 200)
-    raise ParseError(message, where, f"give --column NAME; the columns are: {columns}")
+    hint = f"give {option('column', 'NAME')}; the columns are: {columns}"
+    raise ParseError(message, where, hint)
 
 
 def check_empty_url_column(samples: Samples, where: Span) -> None:
@@ -36,4 +38,5 @@ def check_empty_url_column(samples: Samples, where: Span) -> None:
     if others := [name for name, values in samples if are_mostly_urls(values)]:
         names = excerpt(", ".join(others), 200)
         message = f"the column 'url' is empty in the first rows, and the URLs are in: {names}"
-        raise ParseError(message, where, "give --column NAME, or --column url if that is meant")
+        hint = f"give {option('column', 'NAME')}, or {option('column', 'url')} if that is meant"
+        raise ParseError(message, where, hint)

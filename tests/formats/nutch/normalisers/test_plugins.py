@@ -64,7 +64,7 @@ def test_a_whole_chain_pickles(normaliser):
 def test_an_unusable_normaliser_is_an_error(normaliser, kinds, properties, named):
     with pytest.raises(wildfilter.ParseError, match=named) as raised:
         normaliser(kinds, properties)
-    assert "--no-normalize" in str(raised.value)
+    assert "normalize=False" in str(raised.value)
 
 
 def test_the_way_round_an_unknown_normaliser(normaliser):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from wildfilter.base.errors import ParseError
+from wildfilter.base.option_names import for_reader
 from wildfilter.base.source import Span
 from wildfilter.formats.common.java_text import read_rule_text
 from wildfilter.formats.nutch.normalisers.basic import HostOptions, basic_step
@@ -48,7 +49,8 @@ def read_normaliser(properties: Properties, reading: Reading) -> Normaliser:
         plugins = running_plugins(properties, scope, reading)
         steps = [step for each in plugins for step in _steps(each, scope, properties, reading)]
     except ParseError as error:
-        workaround = "to judge URLs as they are, give --no-normalize (in Python, normalize=False)"
+        switch = for_reader("--no-normalize", "normalize=False")
+        workaround = f"to judge URLs as they are, give {switch}"
         hint = f"{error.hint}; {workaround}" if error.hint else workaround
         reading.fail(ParseError(error.message, error.span, hint))
         return Normaliser()
