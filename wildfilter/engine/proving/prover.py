@@ -4,28 +4,35 @@ The method is that of a lazy SMT solver. Each filter becomes a Boolean formula o
 simple tests of the text. We pick truth values that satisfy the formula, and ask the `Solver` for a
 text that has them. If there is none, the solver names the values that conflict. We exclude that
 combination from the formula and try again, until a text is found or the formula is false.
+
+Long lists are folded first, so that a proof looks only at the few rules that bear on it.
 """
 
 import typing
-from collections.abc import Container, Hashable, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import combinations, groupby
+from itertools import combinations, groupby, islice
 
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.source import excerpt
 from wildfilter.engine.proving.atoms import Atom, atomised, is_long_list
 from wildfilter.engine.proving.bdd import FALSE, Diagrams, Formula, Literal
+from wildfilter.engine.proving.folding import Fold, Folding
+from wildfilter.engine.proving.overlap import Overlap
 from wildfilter.engine.proving.shapes import shapes_for
 from wildfilter.engine.proving.site_lists import lists_in, without_lists
 from wildfilter.engine.proving.solver import Conflict, Solver
 from wildfilter.engine.rewriting.logic import starts_clash
 from wildfilter.engine.rewriting.portable import assumptions_of
 from wildfilter.model import nodes
+from wildfilter.model.blocklists.site_list import origins_of
 from wildfilter.model.nodes import Node
+from wildfilter.model.normaliser import Normalised
 from wildfilter.regexes.automaton import Budget, OutOfSteps
 
 _STEPS_PER_ATOM = 30
 _STEPS_PER_SHAPE = 100_000
+_MAX_UNFOLDINGS = 12  # then the folded rules matter too much, and the lists are proved whole
 
 
 #: Why a question is open: the steps ran out; a regex ran out of time; a pattern has no exact
@@ -39,6 +46,10 @@ class Undecided(Exception):
     def __init__(self, message: str, kind: Doubt = "unconfirmed") -> None:
         super().__init__(message)
         self.kind = kind
+
+
+class _Unfolded(Exception):
+    """Raised when rules were unfolded, so that the formula must be built again."""
 
 
 def differing(one: Node, other: Node) -> Node:
@@ -65,21 +76,29 @@ class Prover:
         self._solver = Solver(self._atoms, self._budget)
         self._variables: dict[nodes.Operand, int] = {}
         self._formulas: dict[nodes.Operand, Formula] = {}
+        self._unknowns: dict[Hashable, int] = {}
+        self._overlaps: dict[int, Overlap] = {}
+        self._folding: Folding | None = None  # of the current question
+        self._folds: dict[int, Fold] = {}  # by variable, in the current formula
 
     def find(self, *parts: Node, assumptions: Iterable[nodes.Assumption] = ()) -> str | None:
         """Find a text that all the nodes accept. None proves that there is no such text."""
+        assumptions = list(assumptions)
+        self._folding = Folding(parts, self._can_fold)
+        if self._folding.tests:
+            with suppress(Undecided), self._question(self._steps // 4):
+                return self._search(parts, assumptions)
+        self._folding = None
         with self._question(self._steps):
-            return self._find(self._all_of(parts), assumptions)
+            return self._search(parts, assumptions)
 
     def example(self, *parts: Node, assumptions: Iterable[nodes.Assumption] = ()) -> str | None:
         """Do what `find` does, but prefer a text that is short and looks like a URL."""
-        with self._question(self._steps):
-            formula = self._all_of(parts)
-            if (text := self._find(formula, assumptions)) is None:
-                return None
+        if (text := self.find(*parts, assumptions=assumptions)) is None:
+            return None
         for shape in shapes_for(text):
             with suppress(Undecided), self._question(_STEPS_PER_SHAPE):
-                if shaped := self._find(formula, [*assumptions, shape], may_guess=False):
+                if shaped := self._search(parts, [*assumptions, shape], may_guess=False):
                     return shaped
         return text
 
@@ -95,20 +114,36 @@ class Prover:
         finally:
             self.spent += steps - self._budget.steps
 
-    def _find(
-        self, formula: Formula, assumptions: Iterable[nodes.Assumption], may_guess: bool = True
+    def _search(
+        self, parts: Sequence[Node], assumptions: Iterable[nodes.Assumption], may_guess: bool = True
     ) -> str | None:
         given = [
             (self._variable(nodes.Operand(nodes.Regex(each.tree))), True) for each in assumptions
         ]
+        for attempt in range(_MAX_UNFOLDINGS):
+            self._folds = {}
+            with suppress(_Unfolded):
+                return self._find(self._all_of(parts), given, may_guess, 2 ** (attempt // 2))
+        raise Undecided("too many rules of a long list bear on the answer", "steps")
+
+    def _find(
+        self, formula: Formula, given: list[Literal], may_guess: bool, batch: int
+    ) -> str | None:
         diagrams, doubt = self._diagrams, None
+        unknown = set(self._unknowns.values())
+        unaided = diagrams.all_of(diagrams.literal(each, False) for each in self._folds)
         while formula != FALSE:
-            case = self._case(formula)
+            # A case that needs no folded rule to match is the likeliest to be real.
+            values = diagrams.simplest_case(diagrams.choose(unaided, formula, FALSE) or formula)
+            case = [literal for literal in values if literal[0] not in unknown]
             if (excluded := self._clashing_starts(case)) is None:
                 guess = self._solver.guess([*case, *given]) if may_guess else None
                 result = guess or self._solver.solve([*given, *case])
-                if not isinstance(result, Conflict):
-                    return result
+                if isinstance(result, str):
+                    conflict = self._check_folds(result, values, [*case, *given], batch)
+                    if conflict is None:
+                        return result
+                    result = conflict
                 doubt = doubt or result.in_doubt
                 # The assumptions always hold, so the other literals cannot hold together.
                 literals = [each for each in result.literals if each not in given]
@@ -122,9 +157,54 @@ class Prover:
             raise Undecided(f"{span}: {excerpt(span.text)}: {problem}", "inexact")
         return None
 
-    def _case(self, formula: Formula) -> list[Literal]:
-        """Choose the literals that a text must satisfy in one case of the formula."""
-        return self._diagrams.simplest_case(formula)
+    def _check_folds(
+        self, text: str, values: list[Literal], case: list[Literal], batch: int
+    ) -> Conflict | None:
+        """Return None if the folds have these values on the text, or a conflict that says why not.
+
+        Without one, unfold the rules that are in the way, or `batch` that could help, and raise.
+        """
+        if (folding := self._folding) is None:
+            return None
+        in_the_way, unmatched = [], []
+        for variable, value in values:
+            if fold := self._folds.get(variable):
+                first = folding.first_match(fold, text)
+                if first is None:
+                    unmatched += [variable] * value
+                elif (folding.tests[first].accept == fold.accept) != value:
+                    in_the_way.append(first)
+        if unmatched:
+            fold, reasons = self._folds[unmatched[0]], {(unmatched[0], True): None}
+
+            def could_help(number: int) -> bool:
+                accept, when = folding.tests[number]
+                if accept != fold.accept:
+                    return False
+                for literal in case:
+                    if literal[1] and not self._overlap(literal[0]).is_possible(when):
+                        reasons[literal] = None
+                        return False
+                return True
+
+            if not (helpers := list(islice(filter(could_help, fold.numbers), batch))):
+                return Conflict(list(reasons))
+            folding.unfold(helpers)
+        elif not in_the_way:
+            return None
+        folding.unfold(in_the_way)
+        raise _Unfolded
+
+    def _overlap(self, variable: int) -> Overlap:
+        if variable not in self._overlaps:
+            self._overlaps[variable] = Overlap(self._atoms[variable].bounds.wide, self._budget)
+        return self._overlaps[variable]
+
+    def _can_fold(self, node: Node) -> bool:
+        """Tell whether the matcher gives the node the meaning that it has in a proof."""
+        return isinstance(node, nodes.Operand) or (
+            not isinstance(node, Normalised) and all(map(self._can_fold, nodes.children_of(node)))
+        )
 
     def _clashing_starts(self, case: list[Literal]) -> Formula | None:
         """Detect, without automata, a case in which two atoms require incompatible prefixes.
@@ -148,6 +228,8 @@ class Prover:
     def _formula(self, node: Node, is_atomised: bool = False) -> Formula:
         diagrams = self._diagrams
         self._budget.spend()
+        if self._folding and (folded := self._folding.folded(node)):
+            return self._first_match(*folded)
         match node:
             case nodes.Const(value):
                 return int(value)
@@ -166,14 +248,33 @@ class Prover:
                 join = diagrams.all_of if isinstance(node, nodes.And) else diagrams.any_of
                 return join([self._formula(child, is_atomised) for child in children])
             case nodes.FirstMatch(rules, default):
-                runs = [
-                    (accept, diagrams.any_of([self._formula(rule.when) for rule in run]))
-                    for accept, run in groupby(rules, lambda rule: rule.accept)
-                ]
-                result = int(default)
-                for accept, test in reversed(runs):
-                    result = diagrams.choose(test, int(accept), result)
-                return result
+                return self._first_match([(rule.accept, rule.when) for rule in rules], default)
+
+    def _first_match(self, rules: Sequence[tuple[bool, Node | Fold]], default: bool) -> Formula:
+        runs = [
+            (accept, self._diagrams.any_of([self._condition(when) for _, when in run]))
+            for accept, run in groupby(rules, lambda rule: rule[0])
+        ]
+        result = int(default)
+        for accept, test in reversed(runs):
+            result = self._diagrams.choose(test, int(accept), result)
+        return result
+
+    def _condition(self, when: Node | Fold) -> Formula:
+        if not isinstance(when, Fold):
+            return self._formula(when)
+        # Rules are numbered anew for each question, and nothing is remembered about an unknown.
+        formula = self._unknown(when)
+        self._folds[self._unknowns[when]] = when
+        return formula
+
+    def _unknown(self, key: Hashable) -> Formula:
+        """Return a variable that may have either value for any text."""
+        if key not in self._unknowns:
+            self._unknowns[key] = len(self._atoms)
+            placeholder = nodes.Operand(nodes.ANYTHING)
+            self._atoms.append(Atom(placeholder, self._budget))
+        return self._diagrams.literal(self._unknowns[key])
 
     def _variable(self, atom: nodes.Operand) -> int:
         if atom not in self._variables:
@@ -194,7 +295,6 @@ class EditProver(Prover):
     def __init__(self, steps: int, own: Container[str] | None = None) -> None:
         super().__init__(steps)
         self._own = own
-        self._unknowns: dict[Hashable, int] = {}
 
     def difference(
         self, one: Node, other: Node, assumptions: Iterable[nodes.Assumption] | None = None
@@ -213,9 +313,13 @@ class EditProver(Prover):
         except Undecided:
             return False
 
-    def _case(self, formula: Formula) -> list[Literal]:
-        unknown = set(self._unknowns.values())
-        return [literal for literal in super()._case(formula) if literal[0] not in unknown]
+    def _can_fold(self, node: Node) -> bool:
+        has_lists = isinstance(node, nodes.Operand) and origins_of(node.test) and lists_in(node)
+        return not (has_lists or self._is_foreign(node)) and super()._can_fold(node)
+
+    def _is_foreign(self, node: Node) -> bool:
+        source = node.span.source
+        return self._own is not None and bool(source.path) and source.name not in self._own
 
     def _formula(self, node: Node, is_atomised: bool = False) -> Formula:
         if is_atomised or not isinstance(node, nodes.Operand | nodes.FirstMatch):
@@ -223,15 +327,6 @@ class EditProver(Prover):
         if isinstance(node, nodes.Operand) and (paths := lists_in(node)):
             lists = [self._unknown(path.resolve()) for path in paths]
             return self._diagrams.any_of([*lists, super()._formula(without_lists(node))])
-        source = node.span.source
-        if self._own is not None and source.path and source.name not in self._own:
-            return self._unknown((source.name, node))
+        if self._is_foreign(node):
+            return self._unknown((node.span.source.name, node))
         return super()._formula(node)
-
-    def _unknown(self, key: Hashable) -> Formula:
-        if key not in self._unknowns:
-            self._unknowns[key] = len(self._atoms)
-            self._atoms.append(
-                Atom(nodes.Operand(nodes.ANYTHING), self._budget)
-            )  # only holds its place
-        return self._diagrams.literal(self._unknowns[key])
