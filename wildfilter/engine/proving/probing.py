@@ -1,9 +1,10 @@
-"""Tries rules on a few URLs each, and compiles only the regexes that could match.
+"""Tries rules on a few URLs each, and compiles as few regexes as it can.
 
 In a list of thousands of rules, compiling them all costs more than the rest of `lint`.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 from wildfilter.engine.matching.index import candidate_nodes
@@ -12,13 +13,15 @@ from wildfilter.model import nodes
 from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Malformed, Normalised, Normaliser
 from wildfilter.regexes import tree as rx
+from wildfilter.regexes.interpreter import NeedsEngine, is_found
 
 
 def matches(node: Node, url: str) -> bool:
-    """Give the verdict of `evaluate`, without compiling a regex whose text the URL lacks."""
-    tree = url_regex(node)
-    texts = (item for item in flat_items(tree) if isinstance(item, rx.Text)) if tree else ()
-    return all(each.ignore_case or each.text in url for each in texts) and evaluate(node, url)
+    """Give the verdict of `evaluate`, without compiling a regex that is simple to interpret."""
+    if tree := url_regex(node):
+        with suppress(NeedsEngine):
+            return is_found(tree, url)
+    return evaluate(node, url)
 
 
 def plainly_implies(node: Node, other: Node) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import string
+from functools import lru_cache
 
 from wildfilter.base.errors import UnsupportedRegex
 from wildfilter.base.limits import MAX_REGEX_COPIES
@@ -23,6 +24,7 @@ _NOT_INSIDE_CRLF = rx.Look(rx.seq(rx.Look(rx.Text("\r"), behind=True), rx.Text("
 _LINE_BREAK = rx.alt(rx.Text("\r\n"), rx.Chars(VERTICAL_SPACE))
 
 
+@lru_cache(maxsize=2**15)  # an edit or a diff reads nearly the same rules twice
 def read_java(pattern: str, ignore_case: bool = False) -> rx.Tree:
     """Parse a pattern. Raises RegexError if Java rejects it, or if we do not support it."""
     reader = JavaReader(pattern, "i" if ignore_case else "")
