@@ -132,10 +132,33 @@ BY_DEPTH = [
 ]
 
 
+DEPTH_SETTINGS = {"browsertrix": "depth: {}", "wget": "reclevel = {}"}
+#: None where one seed has no limit, and would take the other's scope to the whole web.
+DEPTHS = [2, 1, 1, 2, None, 1, 1, 2, 5]
+
+
+@pytest.mark.parametrize("target", DEPTH_SETTINGS)
+@pytest.mark.parametrize(("source", "depth"), list(zip(BY_DEPTH, DEPTHS, strict=True)))
+def test_a_depth_travels_if_it_holds_for_every_seed(source, depth, target):
+    scope = wildfilter.loads(source[1], source[0])
+    if depth:
+        assert DEPTH_SETTINGS[target].format(depth) in scope.dumps(target).splitlines()
+    else:
+        with pytest.raises(wildfilter.TranslationError, match="depth limit"):
+            scope.dumps(target)
+
+
+def test_a_long_filter_is_not_trusted_for_quoting_a_host():
+    includes = [rf"^https://s{number}\.org/" for number in range(150)] + [r"a\.org|/news/"]
+    scope = wildfilter.loads(f"{SEEDS}depth: 1\ninclude: {json.dumps(includes)}", "browsertrix")
+    with pytest.raises(wildfilter.TranslationError, match="depth limit"):
+        scope.dumps("nutch-regex")
+
+
 @pytest.mark.parametrize(("format", "text"), BY_DEPTH)
 def test_a_crawl_that_only_its_depth_bounds_is_refused(format, text):
     scope = wildfilter.loads(text, format)
-    for target in sorted({*WRITABLE} - {*NO_CRAWLS, "re2"}):
+    for target in sorted({*WRITABLE} - {*NO_CRAWLS, "re2", *DEPTH_SETTINGS}):
         with pytest.raises(wildfilter.TranslationError, match=r"(?s)widen the crawl.*depth limit"):
             scope.dumps(target)
     assert scope.translate("wildfilter").proved

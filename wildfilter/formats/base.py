@@ -1,9 +1,10 @@
 """What a format's writer is given, and what it returns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from wildfilter.base.source import Span
 from wildfilter.model.document import Document, Options, Reach
 from wildfilter.model.nodes import Assumption
 
@@ -15,6 +16,9 @@ class WriteOptions:
     folder: Path | None = None  # where the text will be saved, if that is known
     #: What the source leaves to its start URL. The text must leave that to the crawler's own scope.
     reaches: tuple[Reach, ...] = ()
+    #: The source's start URLs, each with the number of links to follow from it, if that is limited.
+    start_urls: Mapping[Span, int | None] = field(default_factory=dict)
+    depth: int | None = None  # the limit that holds for every start URL, named or not
 
 
 @dataclass(frozen=True, slots=True)

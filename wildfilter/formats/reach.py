@@ -1,19 +1,23 @@
-"""Finds the limits on a crawl that its rules do not state, so that no translation widens it."""
+"""Finds where a crawl starts and what limits it besides its rules, so that no export widens it."""
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 
 from wildfilter.base.errors import Obstacle, TranslationError
+from wildfilter.base.source import Span
+from wildfilter.engine.matching.compiler import compile_matcher
+from wildfilter.engine.matching.index import required_by_test
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.prover import Prover, Undecided
 from wildfilter.engine.proving.shapes import shape
 from wildfilter.engine.rewriting.logic import as_boolean, push_not, start_of
-from wildfilter.engine.rewriting.portable import assumptions_of
+from wildfilter.engine.rewriting.portable import assumptions_of, restated
+from wildfilter.formats.base import WriteOptions
 from wildfilter.formats.registry import EXPRESSION, Format
 from wildfilter.model import nodes, urls
-from wildfilter.model.blocklists.site_list import size_of
+from wildfilter.model.comments import rule_spans
 from wildfilter.model.document import Document, Reach
 from wildfilter.model.host_names import hosts_in
 from wildfilter.model.nodes import Node
@@ -29,33 +33,72 @@ _UNNAMED_PAGE = shape(
     r"^https?://(?:www\.)?unnamed-7q\.[a-z]{2,3}/[^.?#]*"
     r"(?:\.(?:s?html?|php|aspx?|jsp))?(?:\?[^.#]*)?$"
 )
-_MAX_TO_PROVE = 100  # patterns
 _WAY_ON = (
     f"convert it to {EXPRESSION.name}, add the hosts to crawl, as in `and site:example.com`, "
     "and convert that"
 )
 
 
-def unstated_reaches(node: Node, documents: Sequence[Document]) -> list[Reach]:
-    """List the limits of the node's documents that the node itself does not make up for.
+def with_reach(node: Node, options: WriteOptions) -> WriteOptions:
+    """Add the source's start URLs and depth, and the limits that the node does not make up for."""
+    start_urls: dict[Span, int | None] = {}
+    depths: list[int | None] = []
+    for document in options.documents:
+        limits = [each for each in document.chosen.reaches if each.extent == "depth"]
+        own = {start: _depth_from(start, limits) for start in _start_urls(node, document)}
+        start_urls |= own
+        depths += own.values() if own else [each.depth for each in limits]
+    following = {each for each in depths if each != 0}  # a start URL at depth 0 opens nothing
+    depth = following.pop() if len(following) == 1 else None
+    reaches = _unstated_reaches(node, options.documents)
+    return replace(options, reaches=tuple(reaches), start_urls=start_urls, depth=depth)
+
+
+def _start_urls(node: Node, document: Document) -> Sequence[Span]:
+    """List the document's start URLs. If its rules are only part of the node, those that pass."""
+    if not document.start_urls or (node == document.node and not document.filters):
+        return document.start_urls
+    accepts, sources = compile_matcher(node), {span.source for span in rule_spans(node)}
+    own = (start for start in document.start_urls if start.source in sources)
+    return [start for start in own if accepts(with_scheme(start.text))]
+
+
+def with_scheme(start_url: str) -> str:
+    """Complete a start URL that has no scheme, as the crawlers that allow one do."""
+    return start_url if "://" in start_url else f"http://{start_url}"
+
+
+def _depth_from(start: Span, limits: Sequence[Reach]) -> int | None:
+    own = (each for each in limits if not each.start_urls or start in each.start_urls)
+    return min((each.depth for each in own if each.depth is not None), default=None)
+
+
+def _unstated_reaches(node: Node, documents: Sequence[Document]) -> list[Reach]:
+    """List the limits of the documents that the node itself does not make up for.
 
     A depth is listed only where nothing else bounds the crawl.
     """
-    reaches = (reach for document in documents for reach in document.chosen.reaches)
-    unstated = [reach for reach in reaches if not _is_stated(reach, node)]
-    bounded = {reach.sources for reach in unstated if reach.extent != "depth"}
-    return [each for each in unstated if each.extent != "depth" or each.sources not in bounded]
+    reaches = [each for document in documents for each in document.chosen.reaches]
+    unstated = [each for each in reaches if each.extent != "depth" and not _is_stated(each, node)]
+    bounded = {reach.sources for reach in unstated}
+    depths = [r for r in reaches if r.extent == "depth" and r.depth != 0]
+    depths = [each for each in depths if each.sources not in bounded]
+    if depths and _takes_unnamed_pages(node):
+        unstated += (each for each in depths if not _is_stated(each, node))
+    return unstated
 
 
-def check_reaches(reaches: Sequence[Reach], target: Format) -> None:
-    """Raise TranslationError if a crawl with the target's text could go past one of them."""
+def check_reaches(options: WriteOptions, target: Format) -> None:
+    """Raise TranslationError if a crawl with the target's text could go past a limit."""
     # A crawler's own scope can stand in for a folder or a host, but not for a page or a depth.
     lost = [
         Obstacle(reach.span, reach.reason)
-        for reach in reaches
-        if target.reach == "open" or (target.reach == "own" and reach.extent in ("page", "depth"))
+        for reach in options.reaches
+        if target.reach == "open"
+        or (target.reach == "own" and reach.extent == "page")
+        or (reach.extent == "depth" and not (target.has_depth and options.depth))
     ]
-    if lost:
+    if lost and target.reach != "no crawl":
         message = f"in {target.name} this would widen the crawl: it has a limit that no rule states"
         raise TranslationError(message, lost, _WAY_ON)
 
@@ -72,10 +115,7 @@ def _is_stated(reach: Reach, node: Node) -> bool:
     """Return whether the rules bound the crawl without the limit.
 
     They do if another filter that is joined to them names the hosts, or only one host can pass.
-    In place of a depth, it is enough that they take no page of a host that they do not name.
     """
-    if reach.extent == "depth" and not _takes_unnamed_pages(node):
-        return True
     prover = Prover(budgets.EXAMPLE)
 
     def names_hosts(part: Node) -> bool:
@@ -100,25 +140,27 @@ def _is_stated(reach: Reach, node: Node) -> bool:
 def _takes_unnamed_pages(node: Node) -> bool:
     """Return whether the filter may accept a page of a host that it does not name.
 
-    No proof gets through hundreds of seeds, so in a long filter a rule that is written with a
-    host's name is taken to match only there.
+    No proof gets through hundreds of seeds at once, so each operand is first ruled out on its own.
+    In doubt, the answer is yes.
     """
     if takes_any_host(node):
         return True
     limits = [_UNNAMED_PAGE, *assumptions_of(node)]
     rest = nodes.map_operands(
-        node, lambda each: nodes.Const(False) if _has_host_name(each) else each
+        restated(node), lambda each: nodes.Const(False) if _needs_a_host_name(each) else each
     )
-    is_long = sum(size_of(each.test) for each in nodes.operands_in(node)) > _MAX_TO_PROVE
-    for attempt in [rest] if is_long else [node, rest]:
-        with suppress(Undecided):
-            return Prover(budgets.EXAMPLE).find(attempt, assumptions=limits) is not None
-    return True
+    try:
+        return Prover(budgets.SEARCH).find(rest, assumptions=limits) is not None
+    except Undecided:
+        return True
 
 
-def _has_host_name(operand: nodes.Operand) -> bool:
-    written = operand.span.text.replace("\\", "").lower()
-    return isinstance(operand.test, nodes.Site) or any(hosts_in(written))
+def _needs_a_host_name(operand: nodes.Operand) -> bool:
+    """Return whether every URL that the operand matches spells out a domain."""
+    if isinstance(operand.test, nodes.Site):
+        return all("." in name for name in operand.test.names)
+    groups = required_by_test(operand.test)
+    return any(all(any(hosts_in(each.text.lower())) for each in group) for group in groups)
 
 
 def _has_one_host(node: Node, prover: Prover) -> bool:

@@ -44,6 +44,7 @@ class Format:
     #: How far a crawl with its text goes: to every URL that the text accepts, or only as far as
     #: the crawler's own scope around its start URLs. Some formats describe no crawl.
     reach: Literal["open", "own", "no crawl"] = "open"
+    has_depth: bool = False  # its writer states a limit on the links to follow
     only_rules: bool = False  # its files hold no other settings, so they may be quoted freely
     has_expressions: bool = False  # its rules are in wildfilter's own language
     keeps_terms: bool = False  # its writer gets terms such as `depth > 8`, not their expansion
@@ -279,6 +280,7 @@ _ALL = (
         file_names=("wgetrc", "*.wgetrc"),
         paste_block="at its end, joining a regex with | to one that the file already sets",
         other_settings=r"^[ \t]*(?!#|regex_type|(?:accept|reject)_regex)\S.*",
+        has_depth=True,
         reach="own",
         telltale=r"(?i)^(?:(?:accept|reject|(?:in|ex)clude)(?:[-_]?(?:regex|directories|domains))?"
         r"|domains|regex[-_]?type|recursive|reclevel|span[-_]?hosts|no[-_]?parent) *=",
@@ -290,6 +292,7 @@ _ALL = (
         write="browsertrix.writer.write",
         paste_block="into each seed's settings: only its exclude entries, beside any others",
         other_settings=r"^(?![#-]|(?:in|ex)clude:|scopeType: custom)\S.*",
+        has_depth=True,
         reach="own",
         read_options=(_WITHOUT,),
         telltale=r"^(?:seeds|seedFile|scopeType|scope(?:In|Ex)cludeRx|(?:in|ex)clude):(?: |$)",

@@ -5,7 +5,8 @@ from dataclasses import replace
 from wildfilter.base.errors import Inexpressible, TranslationError
 from wildfilter.engine.rewriting.portable import assumptions_of, portable, restated
 from wildfilter.formats.base import WriteOptions, Writing
-from wildfilter.formats.reach import check_reaches, unstated_reaches
+from wildfilter.formats.idle_rules import without_idle_rules
+from wildfilter.formats.reach import check_reaches, with_reach
 from wildfilter.formats.registry import FORMATS, Format, function_named, writable
 from wildfilter.formats.rewritten import check_rewritten
 from wildfilter.model.nodes import Node
@@ -15,8 +16,8 @@ def write(node: Node, target: str, options: WriteOptions) -> Writing:
     """Write the filter. Raises TranslationError if a crawl with the text would differ from it."""
     format = writable(target)
     if format.reach != "no crawl":
-        options = replace(options, reaches=tuple(unstated_reaches(node, options.documents)))
-        check_reaches(options.reaches, format)
+        options = with_reach(node, options)
+        check_reaches(options, format)
     try:
         writing = _written(node, format, options)
     except Inexpressible as error:
@@ -33,6 +34,8 @@ def write(node: Node, target: str, options: WriteOptions) -> Writing:
 
 def _written(node: Node, format: Format, options: WriteOptions) -> Writing:
     limits = assumptions_of(node)
+    if format.reach != "no crawl":
+        node = without_idle_rules(node, limits, lambda rule: rule.span.source.has_settings)
     prepared = restated(node) if format.keeps_terms else portable(node)
     writing: Writing = function_named(format.write)(prepared, options)
     assumptions = dict.fromkeys([*limits, *writing.assumptions])
@@ -41,7 +44,7 @@ def _written(node: Node, format: Format, options: WriteOptions) -> Writing:
 
 def _can_write(node: Node, format: Format, options: WriteOptions) -> bool:
     try:
-        check_reaches(options.reaches, format)
+        check_reaches(options, format)
         _written(node, format, WriteOptions())
     except (Inexpressible, TranslationError):
         return False

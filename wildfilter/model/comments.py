@@ -21,6 +21,7 @@ BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[ \t]*(?=[\r\n])")
 _LICENCE = re.compile(r"\b(?:Licen[cs]e|LICEN[CS]E|Copyright|(?i:licensed|all rights reserved))")
 _LINE_MARKER = re.compile(r"[#!]|//")
 _DISABLED_RULE = re.compile(r"#+\s*[+-]\S+\s*\Z")
+_DISABLED_ELEMENT = re.compile(r"<(?:bean|ref|value)\b")
 _MAX_QUOTED_LINES = 4
 
 #: A heading and a closing comment are about the whole file. One that is "earlier" is parted from
@@ -49,7 +50,7 @@ def attach(
     comments: Iterable[Span], filters: Iterable[Node], settings: Iterable[Span]
 ) -> Iterator[Comment]:
     """Yield the comments that may be quoted, each with the rule that it belongs to."""
-    if quotable := by_source(each for each in comments if not is_private(each)):
+    if quotable := by_source(comments):
         rules = by_source(span for node in filters for span in rule_spans(node))
         all_settings = by_source(settings)
         for source, spans in quotable.items():
@@ -127,8 +128,12 @@ class _Outline:
     def attach(self, comments: list[Span]) -> Iterator[Comment]:
         top = self.by_start[0].start if self.by_start else len(self.text)
         licence = [each for each in comments if each.start < top and _LICENCE.search(each.text)]
-        for span in comments:
+        private = [each for each in comments if is_private(each)]
+        disabled = [each for each in private if _DISABLED_ELEMENT.search(each.text)]
+        for span in sorted({*comments} - {*private}, key=_start):
             position, subject = self._subject(span)
+            if subject and _any_between(disabled, span.stop, subject.start):
+                continue  # it is about the element that was commented out
             is_licence = bool(licence) and span.start <= licence[-1].start
             if is_licence or (position == "earlier" and span.start < top):
                 position, subject = "heading", None

@@ -1,6 +1,6 @@
 """What every reader returns: the filter, together with everything that it was read from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -29,10 +29,13 @@ class Reach:
     reason: str
     extent: Extent
     sources: tuple[Source, ...] = ()  # the texts whose rules it limits; `Reading` fills them in
+    depth: int | None = None  # how many links the crawl follows from a start URL, if that is known
+    start_urls: tuple[Span, ...] = ()  # those that it limits, where others are not
 
 
-def depth_limit(setting: Span) -> Reach:
-    return Reach(setting, "only the depth limit keeps this crawl from the whole web", "depth")
+def depth_limit(setting: Span, depth: int | None = None, start_urls: Iterable[Span] = ()) -> Reach:
+    reason = "only the depth limit keeps this crawl from the whole web"
+    return Reach(setting, reason, "depth", depth=depth, start_urls=tuple(start_urls))
 
 
 @dataclass(frozen=True, eq=False)

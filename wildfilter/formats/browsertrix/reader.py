@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from wildfilter.base.errors import ParseError
@@ -80,7 +80,7 @@ def read(reading: Reading) -> Document:
     for seeds in groups.values():
         patterns.count_use(seeds[0].settings)
         with reading.recovering():
-            scope = _scope(seeds[0].settings, patterns, reading)
+            scope = _scope(seeds[0].settings, patterns, reading, [seed.span for seed in seeds])
             invalid.update({str(error): error for error in scope.invalid})
             if not scope.invalid:
                 parts.append(
@@ -123,7 +123,9 @@ def _without_seeds(top: Settings, reading: Reading) -> Node:
     return _rules(replace(scope, type="any", includes=[], follows_links=True), [], reading)
 
 
-def _scope(settings: Settings, patterns: "_Patterns", reading: Reading) -> _Scope:
+def _scope(
+    settings: Settings, patterns: "_Patterns", reading: Reading, seeds: Sequence[Span] = ()
+) -> _Scope:
     kind = "custom" if listed(settings.get("include")) else "prefix"
     if (given := settings.get("scopeType")) and given.data:
         kind = given.as_text().text
@@ -139,7 +141,7 @@ def _scope(settings: Settings, patterns: "_Patterns", reading: Reading) -> _Scop
     elif depth > 0 and kind != "page":
         message = f"depth is {depth}: a URL does not tell how many links lead to it from the seed"
         _note(settings["depth"].key, message, reading)
-        reading.reaches.append(depth_limit(settings["depth"].key))
+        reading.reaches.append(depth_limit(settings["depth"].key, depth, seeds))
     if depth == 0 and (sitemap := settings.get("sitemap")) and sitemap.data:
         message = "the sitemap adds no page: its URLs are at depth 1, and depth is 0"
         reading.warn("no-effect", sitemap.key, message, "set depth to 1")
@@ -149,6 +151,8 @@ def _scope(settings: Settings, patterns: "_Patterns", reading: Reading) -> _Scop
     includes = patterns.operands(settings.get("include"), view, invalid)
     excludes = patterns.operands(settings.get("exclude"), view, invalid)
     follows_links = hops > 0 or (depth != 0 and kind != "page")
+    if not follows_links and seeds:
+        reading.reaches.append(depth_limit(seeds[0], 0, seeds))
     return _Scope(kind, view, includes, excludes, follows_links, hops > 0, invalid)
 
 

@@ -4,7 +4,7 @@ A note is one line of a comment, without its marker. It has only printable chara
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from wildfilter.base.source import Source, Span, excerpt
 from wildfilter.engine.rewriting.recover import matches_everything
@@ -20,7 +20,11 @@ _WIDTH = 200
 class Comments:
     """Hands each of the author's comments to a writer once, with the rule that it belongs to."""
 
-    def __init__(self, node: Node, documents: Iterable[Document]) -> None:
+    def __init__(
+        self, node: Node, documents: Iterable[Document], shown: Container[Span] = ()
+    ) -> None:
+        """`shown` are the spans that the export shows elsewhere, so that no note quotes them."""
+        self._shown = shown
         comments = comments_in(node, documents)
         self.heading = _notes(each for each in comments if each.position == "heading")
         self._closing = _notes(each for each in comments if each.position == "closing")
@@ -40,6 +44,10 @@ class Comments:
         notes = self._claim(span for test in tests for span in rule_spans(test))
         match tests:
             case [Operand(span=span)] if span.text in (written, f"+{written}", f"-{written}"):
+                return notes
+            case [Operand(span=span)] if span in self._shown:
+                return notes
+            case [Operand(span=span)] if notes and span.source.has_settings:  # a name adds nothing
                 return notes
             case [Operand(span=span, label=label)] if label and label != span.text:
                 if span.is_written and _key(span) not in self._introduced:

@@ -1,5 +1,6 @@
 """A job while it is read: its seeds and SURT files, and what the user leaves out of it."""
 
+from contextlib import suppress
 from functools import cached_property
 
 from wildfilter.base.errors import ParseError
@@ -7,6 +8,7 @@ from wildfilter.base.option_names import without_option
 from wildfilter.base.source import Span, excerpt
 from wildfilter.formats.heritrix import surts
 from wildfilter.formats.heritrix.beans import Bean, Beans, RawValue
+from wildfilter.model.document import Reach
 from wildfilter.model.reading import Reading
 
 
@@ -24,7 +26,7 @@ class Job:
         self.left_out: set[str] = set()  # the names in `without` that were found
         self.visited: set[Bean] = set()
         self.undecided: list[str] = []  # what the rules judge that a URL does not tell
-        self.hop_limit: Span | None = None
+        self.hop_limits: list[Reach] = []
 
     def visit(self, bean: Bean) -> bool:
         """Record the bean. Return whether it is new, enabled and not left out."""
@@ -45,6 +47,11 @@ class Job:
         if self.leaves_out_seeds():
             return surts.Seeds()
         return surts.read_seeds(_seeds_text(self.beans), self.reading)
+
+    def record_seeds(self) -> None:
+        """Record the start URLs, for a translation, even if no rule has asked for the seeds."""
+        with suppress(ParseError):  # a rule that needs them has reported this already
+            _ = self.seeds
 
     def listed_prefixes(self, bean: Bean) -> list[surts.Prefix]:
         """Read the prefixes that a SURT rule lists, in the job or in a file beside it."""

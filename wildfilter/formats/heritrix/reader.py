@@ -12,7 +12,7 @@ from wildfilter.formats.heritrix.job import Job
 from wildfilter.formats.heritrix.regexes import whole_url
 from wildfilter.formats.heritrix.rules import HOP_LIMITS, PACKAGE, check_properties, read_rule
 from wildfilter.formats.heritrix.views import MAX_URL_LENGTH, OVERLONG, SURT
-from wildfilter.model.document import Document, depth_limit
+from wildfilter.model.document import Document
 from wildfilter.model.nodes import ANYTHING, Const, FirstMatch, Operand, Rule, negation, operands_in
 from wildfilter.model.reading import Reading
 
@@ -28,13 +28,18 @@ def read(reading: Reading) -> Document:
     rules: list[Rule] = []
     for bean in reversed(list(_rule_beans(scope, (), job))):
         with reading.recovering():
-            rules += read_rule(bean, job)
+            own = list(read_rule(bean, job))
+            if any(rule.accept for rule in own):
+                # It overrules the earlier hop limits, so those cannot travel as a depth.
+                job.hop_limits = [replace(each, depth=None) for each in job.hop_limits]
+            rules += own
     for bean in _preselectors(job):
         rules += _preselector_rules(bean, job)
     _check_sheets(job)
+    if not reading.errors:
+        job.record_seeds()
     _add_notes(scope.place, job)
-    if job.hop_limit:
-        reading.reaches.append(depth_limit(job.hop_limit))
+    reading.reaches += job.hop_limits
     return reading.finish(surts.with_sites(_rule_list(rules, reading)))
 
 
@@ -115,6 +120,8 @@ def _check_sheet(sheet: Bean, rule_names: set[str], job: Job) -> None:
             continue
         if key.text.endswith(HOP_LIMITS):
             job.undecided.append(f"hops, which the sheet {sheet.name} changes")
+            if key.text.endswith("maxHops"):
+                job.hop_limits = [replace(each, depth=None) for each in job.hop_limits]
         elif not key.text.endswith(".recheckScope") and not job.is_left_out(sheet):
             message = f"the sheet {sheet.name} changes the scope for some URLs: unsupported"
             hint = f"leave it out with {without_option(sheet.name)}, or say it with rules"

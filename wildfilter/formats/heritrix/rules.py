@@ -12,7 +12,7 @@ from wildfilter.formats.heritrix.beans import Bean
 from wildfilter.formats.heritrix.job import Job
 from wildfilter.formats.heritrix.regexes import PRESETS, built_in, whole, whole_url
 from wildfilter.formats.heritrix.views import MAX_URL_LENGTH
-from wildfilter.model.document import Extent, Reach
+from wildfilter.model.document import Extent, Reach, depth_limit
 from wildfilter.model.nodes import Const, Node, Operand, Rule, all_of, any_of, negation
 
 PACKAGE = "org.archive.modules.deciderules"
@@ -94,7 +94,8 @@ def _never(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
 def _hops(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
     maximum = job.beans.number(bean, "maxHops", 20)
     job.undecided.append(f"hops past {maximum}")
-    job.hop_limit = bean.place
+    if _decision(bean, job) == "REJECT":
+        job.hop_limits.append(depth_limit(bean.place, max(maximum, 0)))
     if maximum < 1:
         yield Const(True, bean.place)
 

@@ -53,7 +53,8 @@ def read(reading: Reading) -> Document:
             reason = "HTTrack follows links to other sites only so far"
             reading.reaches.append(Reach(span, reason, "wider"))
     if settings.depth:
-        reading.reaches.append(depth_limit(settings.depth))
+        levels = int(re.sub(r"\D", "", settings.depth.text))  # the start URL is the first
+        reading.reaches.append(depth_limit(settings.depth, max(levels - 1, 0)))
     if settings.pages_only:
         rules.insert(0, Rule(False, Operand(FILES, PATH, settings.pages_only), settings.pages_only))
     if settings.no_links:

@@ -164,7 +164,7 @@ def _filter(stage: _Stage) -> Node | None:
                 )
             if depth > 0:
                 stage.undecided(f"drops what lies over {depth} links from a seed")
-                stage.reading.reaches.append(depth_limit(stage.java_class))
+                stage.reading.reaches.append(depth_limit(stage.java_class, depth))
         case "host.HostURLFilter":
             if stage.switch("ignoreOutsideHost", False):
                 stage.stays_within("host", "host")

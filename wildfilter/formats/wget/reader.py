@@ -108,6 +108,6 @@ def _record_limits(settings: Wgetrc, reading: Reading) -> None:
         note(file, message)
     elif relative:
         reaches.append(Reach(relative, "relative_only keeps wget on its start URL's host", "host"))
-    elif settings.depth:
-        reaches.append(depth_limit(settings.values.get("reclevel", file)))
+    if settings.depth and ("reclevel" in settings.values or settings.is_on("span_hosts")):
+        reaches.append(depth_limit(settings.values.get("reclevel", file), settings.depth))
     note(file, "depth, robots.txt and wget's command line may also keep a link out")

@@ -42,6 +42,8 @@ def write(node: Node, options: WriteOptions) -> Writing:
     lines = [*hashed(comments.heading), "regex_type = pcre"]
     if any(reach.extent == "folder" for reach in options.reaches):
         lines.append("no_parent = on")
+    if options.depth:
+        lines.append(f"reclevel = {options.depth}")
     for name, entries in (("accept_regex", lists.include), ("reject_regex", lists.exclude)):
         if entries:  # a second line of one name would replace the first
             lines += hashed(note for entry in entries for note in comments.above(entry.tests))
