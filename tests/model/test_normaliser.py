@@ -3,7 +3,6 @@
 import json
 import pickle
 
-import pyarrow
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -86,12 +85,13 @@ def test_the_compiled_normaliser_gives_the_recorded_results():
 def test_every_evaluator_agrees(conf, combine, verdicts):
     scope, expected = combine(conf), [sign == "+" for sign in verdicts]
     assert [*map(scope.matches, URLS)] == expected
-    assert scope.mask(pyarrow.array(URLS)).to_pylist() == expected
     assert [compile_decider(scope._node)(url).accepted for url in URLS] == expected
     reports = [str(scope.explain(url)) for url in URLS]
     assert [report.startswith("ACCEPTED") for report in reports] == expected
     copy = pickle.loads(pickle.dumps(scope))
     assert (copy, [*map(copy.matches, URLS)]) == (scope, expected)
+    pyarrow = pytest.importorskip("pyarrow", reason="the last check needs the extra 'columns'")
+    assert scope.mask(pyarrow.array(URLS)).to_pylist() == expected
 
 
 def test_an_index_does_not_look_for_a_normalised_text_in_the_url():
