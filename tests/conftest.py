@@ -1,3 +1,4 @@
+import gc
 import gzip
 import os
 import shutil
@@ -8,7 +9,8 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
-from tests.support.java import BRICS_JAR, Java
+from tests.support.data import records
+from tests.support.java import BRICS_JAR, SHORT_RUN, Java
 from tests.support.site import served
 from wildfilter.cli import main
 
@@ -17,12 +19,21 @@ settings.register_profile("quick", max_examples=50, derandomize=True, **_COMMON)
 settings.register_profile("thorough", max_examples=4000, derandomize=False, **_COMMON)
 settings.load_profile("quick")
 
+#: Two of one project's three lists of some 2,000 sites. They are alike, and each takes seconds.
+_THOROUGH_ONLY = {"galaxyeye__warps-nutch.txt", "galaxyeye__warps-nutch__5.txt"}
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from walking the imported libraries again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
 
 @pytest.fixture(scope="session")
 def java():
     if not shutil.which("javac"):
         pytest.skip("needs a JDK, version 17 or later")
-    runner = Java()
+    runner = Java(is_timed=False)
     yield runner
     runner.close()
 
@@ -45,6 +56,25 @@ def corpus():
 @pytest.fixture(scope="session")
 def corpus_urls(corpus):
     return gzip.decompress((corpus / "corpus/urls.txt.gz").read_bytes()).decode().split("\n")[:-1]
+
+
+@pytest.fixture(scope="session")
+def real_files(corpus, pytestconfig):
+    """The real rule files that Nutch loads, each with its path, format and recorded verdicts."""
+    folder = corpus / "nutch/real"
+    is_thorough = pytestconfig.getoption("hypothesis_profile") == "thorough"
+    left_out = () if is_thorough else _THOROUGH_ONLY
+    cases = [case | {"path": folder / case["file"]} for case in records(folder / "verdicts.jsonl")]
+    return [
+        case
+        for case in cases
+        if case["loads"] and not (case["format"] == "nutch-regex" and case["path"].name in left_out)
+    ]
+
+
+@pytest.fixture(scope="session")
+def real_regex_files(real_files):
+    return [case for case in real_files if case["format"] == "nutch-regex"]
 
 
 @pytest.fixture
@@ -86,6 +116,8 @@ def spark():
         "spark.driver.host": "127.0.0.1",
         "spark.executor.memory": "512m",
         "spark.ui.enabled": "false",
+        "spark.driver.extraJavaOptions": " ".join(SHORT_RUN),
+        "spark.executor.extraJavaOptions": " ".join(SHORT_RUN),
         "spark.sql.execution.arrow.pyspark.enabled": "true",
     }
     builder = pyspark.sql.SparkSession.builder.master("local-cluster[2,1,512]")

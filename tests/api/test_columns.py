@@ -131,13 +131,9 @@ def test_corpus(corpus_urls, corpus_domains):
         assert scope.mask(column).to_pylist() == verdicts(scope, corpus_urls)
 
 
-def test_real_nutch_files(corpus, corpus_urls):
-    urls, loaded = corpus_urls[::100], 0
-    for path in sorted((corpus / "nutch/real/nutch-regex").iterdir()):
-        try:
-            scope = wildfilter.load(path, "nutch-regex")
-        except wildfilter.ParseError:
-            continue
-        loaded += 1
+def test_real_nutch_files(real_regex_files, corpus_urls):
+    urls = corpus_urls[::100]
+    for path in (case["path"] for case in real_regex_files):
+        scope = wildfilter.load(path, "nutch-regex")
         assert scope.mask(pa.array(urls)).to_pylist() == verdicts(scope, urls), path
-    assert loaded > 20
+    assert len(real_regex_files) > 20

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import wildfilter
 from tests.support import reference
-from tests.support.data import EXAMPLES, records
+from tests.support.data import EXAMPLES
 from tests.support.strategies import expressions, java_regexes, operands, plain_urls, texts_over
 from wildfilter import compare, loads, parse
 from wildfilter.api.filter import node_of
@@ -138,10 +138,10 @@ def test_examples_equal_their_export(example):
     assert compare_nodes(node_of(scope), export, budgets.PROOF, limit).relation == "equivalent"
 
 
-def test_real_files_equal_their_conversions(corpus):
-    for case in records(corpus / "nutch/real/verdicts.jsonl"):
-        if case["loads"] and case["format"] in ("nutch-regex", "stormcrawler"):
-            scope = wildfilter.load(corpus / "nutch/real" / case["file"], case["format"])
+def test_real_files_equal_their_conversions(real_files):
+    for case in real_files:
+        if case["format"] in ("nutch-regex", "stormcrawler"):
+            scope = wildfilter.load(case["path"], case["format"])
             optimised = loads(scope.dumps("nutch-regex", optimize=True), "nutch-regex")
             for copy in (parse(str(scope)), optimised):
                 assert compare(scope, copy).relation == "equivalent", case["file"]

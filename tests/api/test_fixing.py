@@ -157,7 +157,7 @@ def test_a_second_run_changes_nothing(rules):
     assert (again.changed, again.fixes) == ([], ())
 
 
-def test_real_files(corpus, monkeypatch):
+def test_real_files(corpus, real_files, monkeypatch):
     linted = {}
 
     def lint_once(document, *settings):
@@ -169,10 +169,10 @@ def test_real_files(corpus, monkeypatch):
 
     monkeypatch.setattr("wildfilter.api.fixing.findings_in", lint_once)
     changed = 0
-    for path in sorted((corpus / "nutch/real").glob("*/*")):
-        format = path.parent.name.replace("stormcrawler-regex", "stormcrawler")
-        if format == "nutch-seeds" or (document := read_path(path, format, {})).errors:
-            continue
+    files = {case["path"]: case["format"] for case in real_files}
+    files |= dict.fromkeys((corpus / "nutch/real/stormcrawler-regex").iterdir(), "stormcrawler")
+    for path, format in files.items():
+        document = read_path(path, format, {})
         result = fix(document)
         if result.document is document:
             continue

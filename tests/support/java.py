@@ -6,6 +6,8 @@ import subprocess
 from pathlib import Path
 
 BRICS_JAR = Path(os.environ.get("BRICS_JAR", "/usr/share/java/automaton.jar"))
+#: In a run of seconds, the optimising compiler costs more than it saves.
+SHORT_RUN = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 
 
 class JavaError(Exception):
@@ -13,10 +15,10 @@ class JavaError(Exception):
 
 
 class Java:
-    def __init__(self):
+    def __init__(self, is_timed=True):
         # A growing heap touches fresh pages, which slows some timings several times over.
-        steady = ["-Xmn32m", "-XX:+UseSerialGC"]
-        command = ["java", *steady, "-cp", BRICS_JAR, Path(__file__).with_name("Runner.java")]
+        options = ["-Xmn32m", "-XX:+UseSerialGC"] if is_timed else SHORT_RUN
+        command = ["java", *options, "-cp", BRICS_JAR, Path(__file__).with_name("Runner.java")]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         self._process = subprocess.Popen(command, text=True, **pipes)
         self.version = int(self.ask("version", "", [])[0])

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import wildfilter
-from tests.support.data import records
 
 NUTCH = "regex-urlfilter.txt"
 SITE = "site:example.net"
@@ -342,14 +341,12 @@ def test_other_formats_show_what_to_paste(run, write, name, text, shown):
     assert shown in result.stderr
 
 
-def test_real_files_only_gain_lines_and_java_agrees(run, write, corpus, java):
+def test_real_files_only_gain_lines_and_java_agrees(run, write, real_regex_files, java):
     blocked = ["http://example.net/", "https://www.EXAMPLE.net:8080/a.html"]
     near = ["http://notexample.net/", "http://example.net.org/", "http://a.org/example.net/"]
-    cases = records(corpus / "nutch/real/verdicts.jsonl")
-    cases = [case for case in cases if case["format"] == "nutch-regex" and case["loads"]]
-    assert cases
-    for case in cases:
-        old = (corpus / "nutch/real" / case["file"]).read_bytes()
+    assert real_regex_files
+    for case in real_regex_files:
+        old = case["path"].read_bytes()
         assert run("add", write(NUTCH, old), "--block", SITE).exit_code == 0, case["file"]
         new = Path(NUTCH).read_bytes()
         steps = SequenceMatcher(None, old.splitlines(True), new.splitlines(True), autojunk=False)

@@ -1,4 +1,3 @@
-import json
 import re
 from pathlib import Path
 
@@ -133,16 +132,12 @@ def test_the_stock_file(tidied, corpus):
     assert "re:" not in "".join(code_of(text))
 
 
-def test_real_files_keep_most_verdicts_and_account_for_the_rest(tidied, write, corpus):
-    folder = corpus / "nutch/real"
+def test_real_files_keep_most_verdicts_and_account_for_the_rest(tidied, write, real_regex_files):
     kept = total = 0
-    for line in (folder / "verdicts.jsonl").read_text("utf-8").splitlines():
-        record = json.loads(line)
-        if not record["loads"] or record["format"] != "nutch-regex":
-            continue
+    for record in real_regex_files:
         urls = write("urls.txt", "".join(f"{url}\n" for url, _ in record["verdicts"]))
         options = ("--urls", urls, "--input", "list")  # some of the texts are not URLs
-        text, report = tidied(folder / record["file"], record["format"], *options)
+        text, report = tidied(record["path"], record["format"], *options)
         matches = wildfilter.parse(text).matches
         changed = sum(matches(url) != verdict for url, verdict in record["verdicts"])
         counts = re.findall(r"  lines? \d.*\n  now .*\n  changes (\d+) of", report)

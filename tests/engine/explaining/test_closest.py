@@ -6,7 +6,6 @@ from itertools import pairwise
 import pytest
 
 import wildfilter
-from tests.support.data import records
 
 
 def marked(report):
@@ -69,13 +68,11 @@ def with_typo(url, chance):
     return url[:at] + chance.choice(middles) + url[at + 2 :]
 
 
-def test_typos_in_urls_that_real_files_accept(corpus):
+def test_typos_in_urls_that_real_files_accept(real_regex_files):
     chance, files, hits = random.Random(1), [], []
-    for case in records(corpus / "nutch/real/verdicts.jsonl"):
-        if case["loads"] and case["format"] == "nutch-regex":
-            urls = [url for url, accepted in case["verdicts"] if accepted and len(url) > 1]
-            if urls:
-                files.append((corpus / "nutch/real" / case["file"], urls))
+    for case in real_regex_files:
+        if urls := [url for url, accepted in case["verdicts"] if accepted and len(url) > 1]:
+            files.append((case["path"], urls))
     load = cache(lambda path: wildfilter.load(path, "nutch-regex"))
     while len(hits) < 100:
         path, urls = chance.choice(files)

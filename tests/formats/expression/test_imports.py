@@ -8,7 +8,6 @@ from dataclasses import replace
 import pytest
 
 import wildfilter
-from tests.support.data import records
 from wildfilter.base.source import Source
 from wildfilter.formats.documents import read_text
 from wildfilter.formats.expression.writer import as_expression
@@ -162,12 +161,10 @@ def test_writing_an_expression_is_a_fixed_point():
         assert rewritten(once) == once
 
 
-def test_real_nutch_files(corpus):
+def test_real_nutch_files(real_regex_files):
     lines_per_rule = []
-    for case in records(corpus / "nutch/real/verdicts.jsonl"):
-        if case["format"] != "nutch-regex" or not case["loads"]:
-            continue
-        path = corpus / "nutch/real" / case["file"]
+    for case in real_regex_files:
+        path = case["path"]
         scope = wildfilter.load(path, "nutch-regex")
         original = path.read_text("utf-8", "replace").splitlines()
         rules = sum(line.startswith(("+", "-")) for line in original)
