@@ -36,9 +36,9 @@ def exercise(target, data):
     from wildfilter.api.loading import filter_with_sizes
     from wildfilter.base.source import Source
     from wildfilter.formats.documents import read_text
-    from wildfilter.formats.nutch.injector import Injector, admit
     from wildfilter.formats.nutch.normalisers.chain import default_normaliser
     from wildfilter.formats.nutch.seed_list import read_seed, remarks_on
+    from wildfilter.formats.seeds import Injector, admit
     from wildfilter.urllists.kinds import batches_of
     from wildfilter.urllists.layout import Layout
 

@@ -17,12 +17,12 @@ _FILTER += " --no-normalize"
 FLAGS = {
     "add": f"{_FILTER} --input --column --field --block --allow --diff --urls --steps "
     "--require --json",
-    "convert": f"{_FILTER} --to -o --output --optimize --url-column --ignore-sizes --steps",
+    "convert": f"{_FILTER} --to -o --output --optimize --url-column --ignore-sizes --steps --json",
     "diff": f"{_FILTER} --input --column --field --urls --json --steps",
     "explain": f"{_FILTER} --input --column --field --all --normalize --json --html",
     "filter": f"{_FILTER} --input --column --field -v --invert -c --count --sign --rejected --jobs "
     "-o --output",
-    "formats": "",
+    "formats": "--json",
     "learn": "--input --json",
     "lint": f"{_FILTER} --ignore --all --json --steps --fix --unsafe --diff --fail-on --format",
     "seeds": f"{_FILTER} --all --json --into --no-filter -nofilter --no-normalize -nonormalize "
@@ -36,10 +36,10 @@ FLAGS = {
 }
 #: A function's parameters, or a class's members.
 NAMES = {
-    "Comparison": "relation only_left only_right reason holds_on",
+    "Comparison": "relation only_left only_right reason holds_on urls reasons_for to_dict",
     "Explanation": "url accepted reason operands near_misses notes report lines html "
     "to_dict closest",
-    "Filter": "matches filter explain to_regex dumps warnings translate mask",
+    "Filter": "matches filter explain to_regex dumps warnings translate mask rejected_by",
     "Finding": "code severity message source line column fix example to_dict "
     "span autofix cause merged parts position kind has_safe_fix",
     "MatchTimeout": "",
@@ -50,23 +50,45 @@ NAMES = {
     "TranslationError": "",
     "WildfilterError": "",
     "add": "path block allow require steps options",
-    "compare": "left right steps",
-    "fix": "path unsafe steps options",
-    "learn": "wanted unwanted",
-    "lint": "scope steps",
+    "check_expectations": "scope path",
+    "check_seeds": "scope path normalize input column field",
+    "compare": "left right urls steps progress",
+    "fix": "path unsafe steps progress options",
+    "learn": "wanted unwanted progress",
+    "lint": "scope steps progress",
     "load": "path format ignore_case agent properties without normalize",
     "load_project": "path normalize",
     "loads": "text format ignore_case agent properties without normalize",
     "parse": "expression ignore_case",
-    "read_urls": "path input column field",
-    "sites": "names",
-    "survey": "urls",
+    "read_urls": "path input column field progress",
+    "sites": "names name",
+    "stats": "scope urls progress",
+    "survey": "urls progress",
     "tidy": "scope folder steps",
+}
+#: The members of each result that the manual gives. A result has others, for the commands.
+RESULTS = {
+    "Added": "diff changed save to_dict",
+    "Edit": "diff changed save",
+    "ExpectationCheck": "passed failures to_dict",
+    "Fixed": "diff changed save fixes remaining to_dict",
+    "Learned": "filter expression mistakes to_dict",
+    "SeedCheck": "kept dropped duplicates warnings merge_into to_dict",
+    "Stats": "total accepted rejected hits never_fired to_dict",
+    "Survey": "total suggestions filter text to_dict",
+    "Tidying": "text filter changes to_dict",
 }
 
 
 def test_public_names():
-    assert sorted(wildfilter.__all__) == sorted(NAMES)
+    assert sorted(wildfilter.__all__) == sorted(NAMES | RESULTS)
+    assert [name for name in NAMES | RESULTS if not getattr(wildfilter, name).__doc__] == []
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_members_of_results(name):
+    result = getattr(wildfilter, name)
+    assert set(RESULTS[name].split()) <= {*dir(result), *(each.name for each in fields(result))}
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -10,16 +10,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from wildfilter.api.adding import add
+    from wildfilter.api.adding import Added, add
     from wildfilter.api.comparison import Comparison, compare
+    from wildfilter.api.expectations import ExpectationCheck, check_expectations
     from wildfilter.api.filter import Filter
-    from wildfilter.api.fixing import fix
-    from wildfilter.api.learning import learn
+    from wildfilter.api.fixing import Fixed, fix
+    from wildfilter.api.learning import Learned, learn
     from wildfilter.api.linting import lint
     from wildfilter.api.loading import load, loads, parse, sites
     from wildfilter.api.project import Project, load_project
-    from wildfilter.api.surveying import survey
-    from wildfilter.api.tidying import tidy
+    from wildfilter.api.saving import Edit
+    from wildfilter.api.seeds import SeedCheck, check_seeds
+    from wildfilter.api.stats import Stats, stats
+    from wildfilter.api.surveying import Survey, survey
+    from wildfilter.api.tidying import Tidying, tidy
     from wildfilter.api.translation import Translation
     from wildfilter.api.url_lists import read_urls
     from wildfilter.base.errors import MatchTimeout, ParseError, TranslationError, WildfilterError
@@ -29,18 +33,29 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 
 __all__ = [
+    "Added",
     "Comparison",
+    "Edit",
+    "ExpectationCheck",
     "Explanation",
     "Filter",
     "Finding",
+    "Fixed",
+    "Learned",
     "MatchTimeout",
     "OperandResult",
     "ParseError",
     "Project",
+    "SeedCheck",
+    "Stats",
+    "Survey",
+    "Tidying",
     "Translation",
     "TranslationError",
     "WildfilterError",
     "add",
+    "check_expectations",
+    "check_seeds",
     "compare",
     "fix",
     "learn",
@@ -51,24 +66,29 @@ __all__ = [
     "parse",
     "read_urls",
     "sites",
+    "stats",
     "survey",
     "tidy",
 ]
 
 #: A public name's module is imported when the name is first used, so that start-up is quick.
 _MODULES = {
-    "api.adding": ("add",),
+    "api.adding": ("Added", "add"),
     "api.comparison": ("Comparison", "compare"),
+    "api.expectations": ("ExpectationCheck", "check_expectations"),
     "api.filter": ("Filter",),
-    "api.fixing": ("fix",),
-    "api.learning": ("learn",),
+    "api.fixing": ("Fixed", "fix"),
+    "api.learning": ("Learned", "learn"),
     "api.linting": ("lint",),
     "api.loading": ("load", "loads", "parse", "sites"),
     "api.project": ("Project", "load_project"),
-    "api.url_lists": ("read_urls",),
-    "api.surveying": ("survey",),
-    "api.tidying": ("tidy",),
+    "api.saving": ("Edit",),
+    "api.seeds": ("SeedCheck", "check_seeds"),
+    "api.stats": ("Stats", "stats"),
+    "api.surveying": ("Survey", "survey"),
+    "api.tidying": ("Tidying", "tidy"),
     "api.translation": ("Translation",),
+    "api.url_lists": ("read_urls",),
     "base.errors": ("MatchTimeout", "ParseError", "TranslationError", "WildfilterError"),
     "base.findings": ("Finding",),
     "engine.explaining.explanation": ("Explanation", "OperandResult"),

@@ -5,8 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import wildfilter
+from wildfilter.cli import main
 
 WILDFILTER = [sys.executable, "-m", "wildfilter"]
 
@@ -97,6 +99,46 @@ def test_the_folder_above_conf_is_recognised(run, write):
     ("option", "using"),
     [(["--optimize"], "nutch-regex"), (["--url-column", "url"], "sql-duckdb")],
 )
-def test_an_option_that_the_target_does_not_use_is_warned_of(run, option, using):
-    assert "does nothing" in run("convert", "-e", "*a*", "--to", "scrapy", *option).stderr
-    assert "does nothing" not in run("convert", "-e", "*a*", "--to", using, *option).stderr
+def test_an_option_that_the_target_does_not_use_is_refused(run, option, using):
+    refused = run("convert", "-e", "*a*", "--to", "scrapy", *option)
+    assert (refused.exit_code, refused.stdout) == (2, "")
+    assert f"{option[0]} applies only to these formats" in refused.stderr
+    assert run("convert", "-e", "*a*", "--to", using, *option).exit_code == 0
+
+
+def test_help_gives_a_commands_own_options_first(run):
+    text = run("add", "--help").stdout
+    order = [
+        "Options:",
+        "  --block",
+        "  --steps",
+        "  -e,",
+        "  --column",
+        "For particular",
+        "--agent",
+    ]
+    places = [text.rindex(each) for each in order]
+    assert places == sorted(places)
+
+
+def test_the_shell_can_complete_commands_and_options():
+    for words, count, expected in (
+        ("wildfilter su", 1, "survey"),
+        ("wildfilter add --bl", 2, "--block"),
+    ):
+        env = {
+            "_WILDFILTER_COMPLETE": "bash_complete",
+            "COMP_WORDS": words,
+            "COMP_CWORD": str(count),
+        }
+        result = CliRunner().invoke(main, prog_name="wildfilter", env=env)
+        assert result.stdout == f"plain,{expected}\n"
+
+
+def test_convert_takes_the_format_from_the_outputs_name(run):
+    assert run("convert", "-e", "*.html", "-o", "regex-urlfilter.txt").exit_code == 0
+    assert "+\\.html$" in Path("regex-urlfilter.txt").read_text()
+    for output in ([], ["-o", "out.txt"]):
+        refused = run("convert", "-e", "*.html", *output)
+        assert (refused.exit_code, "give --to FORMAT" in refused.stderr) == (2, True)
+    assert not Path("out.txt").exists()

@@ -1,12 +1,13 @@
-"""`Filter.mask` for each kind of column. It never imports pandas or Polars itself."""
+"""`Filter.mask` and `rejected_by` for each kind of column. It never imports pandas or Polars."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeGuard
 
+from wildfilter.api.rejections import compile_rejecter
 from wildfilter.base.extras import MissingExtra
 from wildfilter.model.nodes import Node
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from wildfilter.engine.matching.arrow.masks import Masks
 
 _MIN_URLS_FOR_ARROW = 200_000  # a shorter list is judged before Arrow would have loaded
+_KINDS = "a pandas or Polars Series, a Polars expression, an Arrow or NumPy array, or a list"
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,46 @@ class Masker:
         if _is_a(column, "polars", "Series"):
             flags = self._masks.of_arrow(column.to_arrow())
             return sys.modules["polars"].Series(column.name, flags)
-        if _is_a(column, "pyarrow", "Array") or _is_a(column, "pyarrow", "ChunkedArray"):
+        if _is_a(column, "polars", "Expr"):
+            self._masks  # noqa: B018 - a missing extra must fail now, not inside the query
+            return _mapped(column, self.mask, "Boolean")
+        if _is_arrow(column):
             return self._masks.as_arrow(column)
         if _is_a(column, "numpy", "ndarray") and column.ndim == 1:
             return sys.modules["numpy"].array(self._of_list(column.tolist()), bool)
-        kinds = "a pandas or Polars Series, an Arrow array or a list"
-        raise TypeError(f"mask() takes {kinds}, not {type(column).__name__}")
+        raise TypeError(f"mask() takes {_KINDS}, not {type(column).__name__}")
+
+    def rejected_by(self, column: Any) -> Any:
+        if isinstance(column, list | tuple):
+            return self._causes(column)
+        if _is_a(column, "pandas", "Series"):
+            return sys.modules["pandas"].Series(
+                self._causes(column), index=column.index, name=column.name, dtype=object
+            )
+        if _is_a(column, "polars", "Series"):
+            polars = sys.modules["polars"]
+            return polars.Series(column.name, self._causes(column), dtype=polars.String)
+        if _is_a(column, "polars", "Expr"):
+            return _mapped(column, self.rejected_by, "String")
+        if _is_arrow(column):
+            arrow = sys.modules["pyarrow"]
+            causes = arrow.array(self._causes(column), arrow.string())
+            is_chunked = isinstance(column, arrow.ChunkedArray)
+            return arrow.chunked_array([causes]) if is_chunked else causes
+        if _is_a(column, "numpy", "ndarray") and column.ndim == 1:
+            return sys.modules["numpy"].array(self._causes(column), object)
+        raise TypeError(f"rejected_by() takes {_KINDS}, not {type(column).__name__}")
+
+    @cached_property
+    def _rejecter(self) -> Callable[[str], str | None]:
+        return compile_rejecter(self.node)
+
+    def _causes(self, column: Any) -> list[str | None]:
+        rejecter = self._rejecter
+        return [
+            rejecter(each) if type(each) is str or is_text(each) else None
+            for each in values_of(column)
+        ]
 
     @cached_property
     def _masks(self) -> "Masks":
@@ -57,6 +93,22 @@ class Masker:
         else:
             flags = self._masks.of_strings(_strings(series.to_numpy(object).tolist()))
         return sys.modules["pandas"].Series(flags, index=series.index, name=series.name)
+
+
+def _mapped(expression: Any, function: Callable[[Any], Any], result_type: str) -> Any:
+    """Apply a function of Series to a Polars expression, in whatever batches its query has."""
+    dtype = getattr(sys.modules["polars"], result_type)
+    return expression.map_batches(function, return_dtype=dtype, is_elementwise=True)
+
+
+def values_of(column: Any) -> Iterable[Any]:
+    """Return a column's values as Python objects. Any other iterable is returned as it is."""
+    if _is_arrow(column):
+        column = column.to_pylist()
+    elif _is_a(column, "polars", "Series") or _is_a(column, "pandas", "Series"):
+        column = column.to_list()
+    values: Iterable[Any] = column
+    return values
 
 
 def _strings(values: Sequence[Any]) -> Sequence[str | None]:
@@ -81,6 +133,10 @@ def refuse_table(items: object, function: str) -> None:
     """Refuse a DataFrame: iterating over it gives its columns, which would pass for a list."""
     if _is_a(items, "pandas", "DataFrame") or _is_a(items, "polars", "DataFrame"):
         raise TypeError(f"{function}() does not take a DataFrame: give one of its columns")
+
+
+def _is_arrow(column: object) -> bool:
+    return _is_a(column, "pyarrow", "Array") or _is_a(column, "pyarrow", "ChunkedArray")
 
 
 def _is_a(column: object, library: str, name: str) -> bool:

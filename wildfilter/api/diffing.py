@@ -1,76 +1,44 @@
-"""Tells how two filters differ: by proof, with reasons, and on a list of URLs."""
+"""What `diff` adds to a comparison: its report, and the size limits of two projects."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
 
-from wildfilter.api.comparison import Comparison, compare
-from wildfilter.api.filter import Filter, documents_of, node_of
+from wildfilter.api.comparison import Comparison, limit_of
 from wildfilter.api.translation import left_out_notes
 from wildfilter.base.source import excerpt, plural, printable
 from wildfilter.base.styled import Line, heading, line_of
 from wildfilter.base.wording import and_more
-from wildfilter.engine.proving.budgets import PROOF
 from wildfilter.model.document import Document
-from wildfilter.urllists.changes import Changes, changes_in
-from wildfilter.urllists.records import Batch, Report
+from wildfilter.urllists.changes import Changes
 
 _MAX_GROUPS = 20
 _MAX_HOSTS = 10
 _HEADINGS = {"wider": "THE RIGHT ACCEPTS LESS", "narrower": "THE RIGHT ACCEPTS MORE"}
 
 
-@dataclass(frozen=True, slots=True)
-class Diff:
-    """A comparison, why each side treats its examples as it does, and the changes on a list.
+def differs(comparison: Comparison) -> bool | None:
+    """Return whether the proof or the list shows a difference, or None if that is undecided."""
+    if comparison.urls and comparison.urls.groups:
+        return True
+    return {"equivalent": False, "undecided": None}.get(comparison.relation, True)
 
-    Each of the reasons is None if there is no such example, or else has a "left" and a "right".
-    """
 
-    comparison: Comparison
-    only_left_reasons: dict[str, str] | None
-    only_right_reasons: dict[str, str] | None
-    urls: Changes | None
-
-    @property
-    def differs(self) -> bool | None:
-        """Whether the proof or the list shows a difference. None if that is undecided."""
-        if self.urls and self.urls.groups:
-            return True
-        return {"equivalent": False, "undecided": None}.get(self.comparison.relation, True)
-
-    @property
-    def exceeds_proof(self) -> bool:
-        """Whether the list differs in a direction for which the proof has no example."""
-        examples = {"left": self.comparison.only_left, "right": self.comparison.only_right}
-        return any(not examples[group.only] for group in (self.urls.groups if self.urls else ()))
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            **asdict(self.comparison),
-            "only_left_reasons": self.only_left_reasons,
-            "only_right_reasons": self.only_right_reasons,
-            **({"urls": self.urls.to_dict()} if self.urls else {}),
-        }
-
-    def lines(self) -> Iterator[Line]:
-        """Write the report: the relation, its examples, and the changes on the list."""
-        proof = self.comparison
-        title = _HEADINGS.get(proof.relation, proof.relation.upper())
-        yield [
-            (title, "good" if proof.relation == "equivalent" else "bad", True),
-            (f"  {printable(proof.reason)}", "normal", False),
-        ]
-        for side, url, reasons in (
-            ("left", proof.only_left, self.only_left_reasons),
-            ("right", proof.only_right, self.only_right_reasons),
-        ):
-            if url is not None and reasons:
-                yield from heading(f"Only the {side} accepts  {printable(url)}")
-                yield from (line_of(f"  {name + ':':6} {text}") for name, text in reasons.items())
-        if self.urls:
-            yield from _change_lines(self.urls)
-        if self.exceeds_proof:
+def report_lines(comparison: Comparison) -> Iterator[Line]:
+    """Write the report: the relation, its examples, and the changes on the list."""
+    title = _HEADINGS.get(comparison.relation, comparison.relation.upper())
+    yield [
+        (title, "good" if comparison.relation == "equivalent" else "bad", True),
+        (f"  {printable(comparison.reason)}", "normal", False),
+    ]
+    examples = {"left": comparison.only_left, "right": comparison.only_right}
+    for side, url in examples.items():
+        if url is not None:
+            yield from heading(f"Only the {side} accepts  {printable(url)}")
+            for name, text in comparison.reasons_for(url).items():
+                yield line_of(f"  {name + ':':6} {text}")
+    if changes := comparison.urls:
+        yield from _change_lines(changes)
+        if any(not examples[group.only] for group in changes.groups):
             yield line_of("Some of these differ where the proof does not reach.")
 
 
@@ -93,25 +61,6 @@ def _change_lines(changes: Changes) -> Iterator[Line]:
         yield line_of(f"  {and_more(len(hidden_hosts), '--json')}")
 
 
-def diff(
-    left: Filter, right: Filter, batches: Iterable[Batch] | None, report: Report, steps: int = PROOF
-) -> Diff:
-    """Compare two filters by proof and, if there are `batches`, on their URLs too."""
-
-    def reasons(url: str | None) -> dict[str, str] | None:
-        if url is None:
-            return None
-        return {"left": left.explain(url).reason, "right": right.explain(url).reason}
-
-    comparison = compare(left, right, steps=steps)
-    match documents_of(left), documents_of(right):
-        case [left_document], [right_document]:
-            comparison = _with_size_limits(comparison, left_document, right_document)
-            comparison = _with_names(comparison, left_document, right_document)
-    urls = None if batches is None else changes_in(node_of(left), node_of(right), batches, report)
-    return Diff(comparison, reasons(comparison.only_left), reasons(comparison.only_right), urls)
-
-
 def uncompared_notes(document: Document, name: str) -> Iterator[str]:
     """Yield a note on each thing that the document says, and that a comparison leaves out."""
     if document.chosen.size_limits and "size" not in document.options:
@@ -119,7 +68,7 @@ def uncompared_notes(document: Document, name: str) -> Iterator[str]:
     yield from left_out_notes([document])
 
 
-def _with_size_limits(comparison: Comparison, left: Document, right: Document) -> Comparison:
+def with_size_limits(comparison: Comparison, left: Document, right: Document) -> Comparison:
     """Count unapplied size limits as a difference, between two documents of one format."""
     if comparison.relation != "equivalent" or left.format != right.format or "size" in left.options:
         return comparison
@@ -128,18 +77,7 @@ def _with_size_limits(comparison: Comparison, left: Document, right: Document) -
         for each in (left, right)
     )
     reason = "both accept the same URLs, but their size limits differ; --size applies them"
+    reason += limit_of(left, right)
     if on_left == on_right:
         return comparison
     return replace(comparison, relation="different", reason=reason)
-
-
-def _with_names(comparison: Comparison, left: Document, right: Document) -> Comparison:
-    """Name the agent or task that was compared, so that the claim is not read as the file's."""
-    on_left, on_right = left.chosen.name, right.chosen.name
-    if on_left and on_right and on_left != on_right:
-        limit = f"this compares {on_left} on the left with {on_right} on the right"
-    elif on_left or on_right:
-        limit = f"this holds for {on_left or on_right} only"
-    else:
-        return comparison
-    return replace(comparison, reason=f"{comparison.reason}; {limit}")

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, overload
 
 from wildfilter.api.columns import Masker, is_text, refuse_table
+from wildfilter.api.format_options import check_write_options
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.findings import Finding
 from wildfilter.base.limits import MAX_HEIGHT
@@ -13,7 +14,7 @@ from wildfilter.base.source import plural
 from wildfilter.engine.explaining.decider import short_name
 from wildfilter.engine.explaining.explanation import Explanation, explain
 from wildfilter.engine.matching.compiler import compile_method
-from wildfilter.formats.registry import EXPRESSION
+from wildfilter.formats.registry import EXPRESSION, WRITE_OPTIONS, writable
 from wildfilter.model import nodes
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node
@@ -73,10 +74,18 @@ class Filter:
     def mask(self, column: Any) -> Any:
         """Judge each URL of a column, and give booleans of the same kind. A null gives False.
 
-        The column is a list or, with the extra `columns`, a pandas or Polars Series or an Arrow
-        array.
+        The column is a list or, with the extra `columns`, a pandas or Polars Series, a Polars
+        expression, or an Arrow or NumPy array.
         """
         return self._masker.mask(column)
+
+    def rejected_by(self, column: Any) -> Any:
+        """Say what rejects each URL of a column, which may be of any kind that `mask` takes.
+
+        The result is of the same kind. It has "SOURCE:LINE: TEXT" for the rule, operand or list
+        entry, "SOURCE: CAUSE" where a default decides, and null for an accepted URL or a null.
+        """
+        return self._masker.rejected_by(column)
 
     def explain(self, url: str) -> Explanation:
         """Say why the URL passes or fails, operand by operand."""
@@ -92,7 +101,7 @@ class Filter:
         from wildfilter.api.translation import translate  # loads the prover, which is slow
         from wildfilter.formats.base import WriteOptions
 
-        values = {"optimize": optimize, "url_column": url_column}
+        values = _write_values(format, optimize, url_column)
         return translate(self._node, format, WriteOptions(values, self._documents))
 
     def dumps(
@@ -103,7 +112,7 @@ class Filter:
         url_column: str = "url",
     ) -> str:
         """Give the text of `translate`, without the time that its proof takes."""
-        values = {"optimize": optimize, "url_column": url_column}
+        values = _write_values(format, optimize, url_column)
         return _written(self._node, format, values, self._documents)
 
     def to_regex(self) -> str:
@@ -150,6 +159,13 @@ def node_of(scope: Filter) -> Node:
 def documents_of(scope: Filter) -> tuple[Document, ...]:
     """Give the documents that the filter was read from: several, if it is a combination."""
     return scope._documents  # noqa: SLF001
+
+
+def _write_values(format: str, optimize: bool, url_column: str) -> dict[str, Any]:
+    """Collect the options for writing, and refuse one that would do nothing in this format."""
+    given = {"optimize": optimize, "url_column": url_column != "url"}
+    check_write_options(writable(format), [each for each in WRITE_OPTIONS if given.get(each.name)])
+    return {"optimize": optimize, "url_column": url_column}
 
 
 def _written(

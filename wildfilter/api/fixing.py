@@ -20,28 +20,45 @@ from wildfilter.formats.guessing import foreign_line
 from wildfilter.formats.registry import format_of
 from wildfilter.linting.autofixes import Proposal, batches, edits_of, is_sound, proposals
 from wildfilter.linting.fix_reports import Fix, reports
+from wildfilter.linting.merging import merged
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import FirstMatch
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Fixed(Edit):
-    """An edit that fixes findings. The findings are not merged."""
+    """The result of `fix`: an edit, its `fixes`, and the findings, not merged, around it."""
 
     fixes: tuple[Fix, ...]
     initial: tuple[Finding, ...] = field(repr=False)  # before the first fix
     remaining: tuple[Finding, ...] = field(repr=False)  # after the last
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return the edit as plain data. `lint --fix --json` prints each of its "remaining"."""
+        fixes = [
+            {"finding": each.finding.to_dict(), "summary": each.summary, "effect": each.effect}
+            for each in self.fixes
+        ]
+        remaining = [each.to_dict() for each in merged(self.remaining)]
+        return {"changed": self.changed, "diff": self.diff, "fixes": fixes, "remaining": remaining}
+
 
 def fix(
-    path: str | os.PathLike[str], unsafe: bool = False, *, steps: int = budgets.LINT, **options: Any
+    path: str | os.PathLike[str],
+    unsafe: bool = False,
+    *,
+    steps: int = budgets.LINT,
+    progress: Progress = no_progress,
+    **options: Any,
 ) -> Fixed:
     """Fix the mistakes in a filter's files. Nothing is written before the result's `save`.
 
     Without `unsafe`, each fix is proved to change no verdict, for any agent or task, and whatever
-    the lists hold. The `options` are those of `load`.
+    the lists hold. The `options` are those of `load`, and `progress` is that of `lint`.
     """
-    return fix_document(documents_of(load(path, **options))[0], unsafe=unsafe, steps=steps)
+    return fix_document(
+        documents_of(load(path, **options))[0], unsafe=unsafe, steps=steps, progress=progress
+    )
 
 
 def fix_document(

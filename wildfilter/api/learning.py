@@ -1,11 +1,12 @@
 """Learns an expression from wanted and unwanted URLs."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from wildfilter.api.filter import Filter
 from wildfilter.api.loading import parse
+from wildfilter.api.url_lists import given_urls
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import excerpt, printable
@@ -29,13 +30,15 @@ class Learned:
     total: int  # of distinct examples
     mistakes: tuple[LabelledUrl, ...]
     #: Each operand, or item of a list, that only one example calls for, with that example.
-    weak: tuple[tuple[str, LabelledUrl], ...]
+    weak: tuple[tuple[str, LabelledUrl], ...] = field(repr=False)
 
     @property
     def filter(self) -> Filter:
+        """The expression as a filter."""
         return parse(self.expression)
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what `learn --json` prints."""
         weak = [{"operand": operand, **asdict(example)} for operand, example in self.weak]
         return {**asdict(self), "mistakes": list(map(asdict, self.mistakes)), "weak": weak}
 
@@ -49,13 +52,23 @@ def read_examples(batches: Iterable[Batch], report: Report) -> list[LabelledUrl]
     ]
 
 
-def learn(wanted: Iterable[str], unwanted: Iterable[str]) -> Learned:
-    """Find a short expression that accepts the wanted URLs and rejects the unwanted ones."""
-    return learn_from(
+def learn(
+    wanted: Iterable[str], unwanted: Iterable[str], *, progress: Progress = no_progress
+) -> Learned:
+    """Find a short expression that accepts the wanted URLs and rejects the unwanted ones.
+
+    The result has the `filter`, and as `mistakes` the examples that it gets wrong.
+    `progress(done, total)` follows the search.
+    """
+    examples = [
         LabelledUrl(url, name == "wanted", f"{name}[{at}]")
         for name, urls in (("wanted", wanted), ("unwanted", unwanted))
-        for at, url in enumerate(urls)
-    )
+        for at, url in enumerate(given_urls(urls, "learn"))
+        if url
+    ]
+    if len({each.is_wanted for each in examples}) < 2:
+        raise WildfilterError("give both wanted and unwanted examples")
+    return learn_from(examples, progress)
 
 
 def learn_from(

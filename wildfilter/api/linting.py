@@ -15,13 +15,18 @@ from wildfilter.linting.runner import lint_node
 from wildfilter.model.document import Document, raise_errors
 
 
-def lint(scope: Filter, *, steps: int = budgets.LINT) -> list[Finding]:
+def lint(
+    scope: Filter, *, steps: int = budgets.LINT, progress: Progress = no_progress
+) -> list[Finding]:
     """List the likely mistakes, in source order. Proofs stop, with a note, after `steps` steps.
 
     Where the filter's file holds several, as for agents or tasks, all of them are checked.
+    `progress(done, total)` follows the checks.
     """
     documents = documents_of(scope)
-    return merged(_not_ignored(lint_node(node_of(scope), documents, steps), documents, ()))
+    return merged(
+        _not_ignored(lint_node(node_of(scope), documents, steps, progress), documents, ())
+    )
 
 
 def findings_in(

@@ -7,18 +7,17 @@ from pathlib import Path
 
 from wildfilter.api.columns import refuse_table
 from wildfilter.api.filter import Filter, documents_of, node_of
+from wildfilter.api.format_options import inapplicable
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import check_size
-from wildfilter.base.option_names import for_reader
 from wildfilter.base.source import Source
 from wildfilter.formats.documents import named_format, read_path, read_text
 from wildfilter.formats.registry import (
     EXPRESSION,
-    FORMATS,
-    NO_NORMALIZE,
     READ_OPTIONS,
+    SEEDING,
     Format,
-    Option,
+    function_named,
     readable,
 )
 from wildfilter.language.operands import read_listing
@@ -75,22 +74,24 @@ def load(
     return filter_of(read_path(Path(path), found.name, options))
 
 
-def sites(names: Iterable[str]) -> Filter:
+def sites(names: Iterable[str], name: str | None = None) -> Filter:
     """Make a `site:` filter. Each entry may have any form that a line of a block list may have.
 
-    An entry's `line`, in a warning or an explanation, is its position from 1.
+    Warnings, explanations and `rejected_by` call the list `name`, and give an entry's position,
+    from 1, as its line.
     """
     if isinstance(names, str | bytes):
         raise TypeError("sites() takes an iterable of names; for a file, pass its lines")
     refuse_table(names, "sites")
-    source = Source(_SITES, _as_lines(iter(names)))
+    source = Source(name or _SITES, _as_lines(iter(names), name or _SITES))
     reading = Reading(EXPRESSION.name, {}, sources=[source])
     listing = read_listing(source, reading)
-    operand = site_list.sites([listing], Source(_SITES, "site:...").whole, (source,))
+    term = Source(source.name, f"site:@{name}" if name else "site:...")
+    operand = site_list.sites([listing], term.whole, (source,))
     return filter_of(reading.finish(operand, operand_warnings(operand)))
 
 
-def _as_lines(names: Iterator[str]) -> str:
+def _as_lines(names: Iterator[str], source: str) -> str:
     """Join the names into lines, checking the size as it grows, since they may be endless."""
     blocks: list[str] = []
     size = count = 0
@@ -103,7 +104,7 @@ def _as_lines(names: Iterator[str]) -> str:
             block = "\n".join(name.rstrip("\r\n") for name in batch)
         blocks.append(block)
         size, count = size + len(block) + 1, count + len(batch)
-        check_list_size(_SITES, size, count)
+        check_list_size(source, size, count)
     return "\n".join(blocks)
 
 
@@ -127,11 +128,9 @@ def sized_filter(document: Document) -> Filter:
 
 def normalising(scope: Filter) -> Filter:
     """Put the default normalisers before a filter that has none of its own."""
-    from wildfilter.formats.nutch.normalisers.chain import with_default_normaliser
-
     if normalisers_in(node_of(scope)):
         return scope
-    return Filter(with_default_normaliser(node_of(scope)), documents_of(scope))
+    return Filter(function_named(SEEDING.normalising)(node_of(scope)), documents_of(scope))
 
 
 def _options(
@@ -168,11 +167,3 @@ def _check_request(name: str, format: Format, options: Options) -> None:
     for option in READ_OPTIONS:
         if options.get(option.name) and option not in format.read_options:
             raise WildfilterError(inapplicable(option))
-
-
-def inapplicable(option: Option) -> str:
-    """Word the error for an option that a filter's format lacks, spelt as its user wrote it."""
-    formats = [each.name for each in FORMATS.values() if option in each.read_options]
-    keyword = "normalize=False" if option is NO_NORMALIZE else f"{option.name}="
-    spelling = for_reader(option.flags[-1], keyword)
-    return f"{spelling} applies only to these formats: {', '.join(formats)}"

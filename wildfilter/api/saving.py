@@ -16,7 +16,7 @@ from wildfilter.model.document import Document
 Change = tuple[Source, str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Edit:
     """An edit of a filter's files. Nothing is written until `save` is called."""
 
@@ -32,6 +32,9 @@ class Edit:
     def diff(self) -> str:
         """The edit as a unified diff."""
         return as_diff(changes_between(self.original, self.document))
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: changes {', '.join(self.changed) or 'nothing'}>"
 
     def save(self) -> None:
         """Write the edited files: all of them, or none."""

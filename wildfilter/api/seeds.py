@@ -1,33 +1,36 @@
 """Which seeds a crawler's injector would keep, and merging those into a stored list."""
 
+import os
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 from pathlib import Path
-from typing import IO, Any, NoReturn
+from typing import IO, Any, NoReturn, get_args
 
 from wildfilter.api.filter import Filter, node_of
 from wildfilter.api.loading import normalising
-from wildfilter.api.url_lists import open_input
+from wildfilter.api.url_lists import layout_of, open_input, raise_if_error
 from wildfilter.base.errors import MatchTimeout, WildfilterError
 from wildfilter.base.files import opened, replacing
 from wildfilter.base.locking import locked
 from wildfilter.base.option_names import option
-from wildfilter.base.source import encoded, excerpt
+from wildfilter.base.source import encoded, excerpt, plural
 from wildfilter.engine.explaining.decider import compile_decider
 from wildfilter.engine.matching.compiler import compile_normaliser
-from wildfilter.formats.nutch.injector import (
+from wildfilter.formats.registry import SEEDING, function_named
+from wildfilter.formats.seeds import (
     Dropped,
     Injector,
     Policy,
+    Seed,
+    SeedRules,
     StoredLine,
     admit,
     merged,
     rechecked,
 )
-from wildfilter.formats.nutch.seed_list import Seed, injected_files, read_seed, remarks_on
 from wildfilter.model.normaliser import normalisers_in
 from wildfilter.urllists.blocks import Problem, blocks_of
 from wildfilter.urllists.kinds import batches_of, detect_kind, kind_of
@@ -35,6 +38,8 @@ from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.records import Batch, Report
 from wildfilter.urllists.sniffing import DOUBTFUL
 from wildfilter.urllists.validity import is_url_alone
+
+_RULES: SeedRules = function_named(SEEDING.seed_rules)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,17 +56,51 @@ class SeedMerge:
         return {"path": str(self.path), **counts}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class SeedCheck:
-    """What becomes of each seed. Those that are kept have their normalised URLs."""
+    """What becomes of each seed.
+
+    Each of `kept` and `duplicates` has its normalised `url`, its `metadata`, `source` and `line`.
+    Each of `dropped` has the `seed`, the `url` that the filter saw, and the `cause`. `warnings`
+    are about lines that the crawler misreads.
+    """
 
     kept: tuple[Seed, ...]
     dropped: tuple[Dropped, ...]
     duplicates: tuple[Seed, ...]
-    injector: Injector = field(repr=False, compare=False)
+    _injector: Injector = field(compare=False)
+    warnings: tuple[str, ...] = ()
     merge: SeedMerge | None = None
 
+    def __repr__(self) -> str:
+        counts = f"{len(self.dropped):,} dropped, {plural(len(self.duplicates), 'duplicate')}"
+        return f"<SeedCheck: {len(self.kept):,} kept, {counts}>"
+
+    def merge_into(
+        self, path: str | os.PathLike[str], policy: Policy = "keep", *, recheck: bool = False
+    ) -> "SeedCheck":
+        """Merge the kept seeds into a stored list, and return this result with its `merge` set.
+
+        A seed that is there already is kept as it is, or with the policy "update" gains the new
+        metadata, or with "overwrite" is replaced. With `recheck`, the stored seeds are checked too.
+        """
+        if policy not in get_args(Policy):
+            raise WildfilterError(f"policy= must be one of {', '.join(get_args(Policy))}")
+        path, seeds = Path(path), {seed.url: seed for seed in self.kept}
+        with locked(path):
+            mark, before = _read_stored(path) if path.exists() else (b"", [])
+            checked = list(rechecked(self._injector, before) if recheck else before)
+            stored = [each for each in checked if isinstance(each, StoredLine)]
+            after = merged(self._injector, stored, seeds, policy, _RULES)
+            if after != before or not path.exists():
+                with replacing(path) as stream:
+                    stream.writelines([mark, *(encoded(line.text) for line in after)])
+        changed = tuple((line.was, line.seed) for line in after if line.was and line.seed)
+        removed = tuple(each for each in checked if isinstance(each, Dropped))
+        return replace(self, merge=SeedMerge(path, len(after) - len(stored), changed, removed))
+
     def to_dict(self) -> dict[str, Any]:
+        """Return what `seeds --json` prints."""
         return {
             "kept": [seed.to_dict() for seed in self.kept],
             "dropped": [each.seed.to_dict() | {"reason": each.cause} for each in self.dropped],
@@ -70,6 +109,34 @@ class SeedCheck:
 
 
 def check_seeds(
+    scope: Filter,
+    path: str | os.PathLike[str],
+    *,
+    normalize: bool = True,
+    input: str | None = None,
+    column: str | None = None,
+    field: int | None = None,
+) -> SeedCheck:
+    """Find which seeds of a list, or of a folder of lists, the crawler would keep.
+
+    Seeds are normalised first, by the filter's normalisers or else by Nutch's defaults, unless
+    `normalize` is false. The other keywords are those of `read_urls`. Nothing is written.
+    """
+    if not normalize and any(each.steps for each in normalisers_in(node_of(scope))):
+        raise WildfilterError("this filter has normalisers: load it with normalize=False too")
+    warnings = []
+
+    def report(problem: Problem) -> None:
+        raise_if_error(problem)
+        warnings.append(str(problem))
+
+    files = seed_files([os.fspath(path)], None)
+    seeds = read_seeds(files, layout_of(input, column, field), report)
+    check = admit_seeds(scope, seeds, report, normalize=normalize)
+    return replace(check, warnings=tuple(warnings))
+
+
+def admit_seeds(
     scope: Filter,
     seeds: Iterable[Seed],
     report: Report,
@@ -86,7 +153,7 @@ def check_seeds(
     kept: dict[str, Seed] = {}
     dropped, duplicates = [], []
     for seed in seeds:
-        for remark in remarks_on(seed) if seed.url else ():
+        for remark in _RULES.remarks(seed) if seed.url else ():
             report(Problem(seed.source, seed.line, remark, is_error=False))
         try:
             result = admit(injector, seed)
@@ -100,29 +167,11 @@ def check_seeds(
     return SeedCheck(tuple(kept.values()), tuple(dropped), tuple(duplicates), injector)
 
 
-def merge_seeds(check: SeedCheck, path: Path, policy: Policy, recheck: bool) -> SeedCheck:
-    """Merge the kept seeds into a stored list, and add what that did to the result.
-
-    With `recheck`, the stored entries are normalised and filtered too.
-    """
-    with locked(path):
-        mark, before = _read_stored(path) if path.exists() else (b"", [])
-        checked = list(rechecked(check.injector, before) if recheck else before)
-        stored = [each for each in checked if isinstance(each, StoredLine)]
-        after = merged(check.injector, stored, {seed.url: seed for seed in check.kept}, policy)
-        if after != before or not path.exists():
-            with replacing(path) as stream:
-                stream.writelines([mark, *(encoded(line.text) for line in after)])
-    changed = tuple((line.was, line.seed) for line in after if line.was and line.seed)
-    removed = tuple(each for each in checked if isinstance(each, Dropped))
-    return replace(check, merge=SeedMerge(path, len(after) - len(stored), changed, removed))
-
-
 def seed_files(names: Iterable[str], into: Path | None) -> list[str]:
     """Replace each folder by the files that the injector would read in it."""
     # Another update of a list in one of the folders has its draft there, which is no seed file.
     with locked(into) if into else nullcontext():
-        return [str(file) for name in names for file in injected_files(Path(name))]
+        return [str(file) for name in names for file in _RULES.files(Path(name))]
 
 
 def read_seeds(files: Iterable[str], layout: Layout, report: Report) -> Iterator[Seed]:
@@ -160,7 +209,7 @@ def _urls_as_seeds(batches: Iterable[Batch], report: Report) -> Iterator[Seed]:
 def _lines(stream: IO[bytes], source: str, report: Report) -> Iterator[StoredLine]:
     for block in blocks_of(stream, source, report):
         for number, text in block.lines():
-            yield StoredLine(text, read_seed(text, source, number))
+            yield StoredLine(text, _RULES.read(text, source, number))
 
 
 def _read_stored(path: Path) -> tuple[bytes, list[StoredLine]]:

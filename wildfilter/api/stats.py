@@ -1,17 +1,22 @@
 """Counts how many URLs of a list each rule or operand of a filter hits."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from heapq import nlargest
 from typing import Any
 
-from wildfilter.base.source import Span, excerpt, plural
+from wildfilter.api.filter import Filter, node_of
+from wildfilter.api.url_lists import batches_of_urls, raise_if_error
+from wildfilter.base.progress import Progress, no_progress
+from wildfilter.base.source import Source, Span, excerpt, plural
 from wildfilter.base.styled import BAR_WIDTH, Line, bar, heading, line_of
 from wildfilter.base.wording import and_more
 from wildfilter.engine.matching.compiler import compile_matcher
 from wildfilter.engine.matching.hits import compile_hits, seconds_per_url, targets_of
-from wildfilter.model.nodes import Node
+from wildfilter.language.block_lists import read_block_list
+from wildfilter.model.blocklists import site_list
+from wildfilter.model.nodes import Node, Operand, any_of, map_operands
 from wildfilter.urllists.records import Batch, Report
 from wildfilter.urllists.tally import tally
 
@@ -44,7 +49,10 @@ class Hits:
 
 @dataclass(frozen=True, slots=True)
 class Stats:
-    """A list's verdicts, and the hits in source order. An implied rule is listed only if hit."""
+    """How many URLs a filter accepted and rejected, and the `hits` of its parts in source order.
+
+    Each of the hits has a `label`, a `count` and `examples`. An implied rule is listed only if hit.
+    """
 
     total: int
     accepted: int
@@ -61,6 +69,7 @@ class Stats:
         return nlargest(_SLOWEST, timed, key=lambda each: each.seconds or 0)
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what `stats --json` prints."""
         return {
             "total": self.total,
             "accepted": self.accepted,
@@ -99,8 +108,18 @@ def _more(items: Sequence[Hits], limit: int | None) -> Iterator[Line]:
         yield line_of(f"  {and_more(len(items) - limit)}", "dim")
 
 
-def stats(node: Node, batches: Iterable[Batch], report: Report, jobs: int = 1) -> Stats:
-    """Count the verdicts and the hits. A row with no URL is rejected, and hits nothing."""
+def stats(scope: Filter, urls: Iterable[str | None], *, progress: Progress = no_progress) -> Stats:
+    """Count the URLs that the filter accepts, and those that each rule, operand or list hits.
+
+    A rule is hit when it is the first of its file to match, and an operand or a list of sites
+    whenever it matches. A null is rejected. `progress(done, total)` is called with counts of URLs.
+    """
+    return stats_on(scope, batches_of_urls(urls, "stats", progress), raise_if_error)
+
+
+def stats_on(scope: Filter, batches: Iterable[Batch], report: Report, jobs: int = 1) -> Stats:
+    """Do what `stats` does, on lists whose bad lines go to `report`."""
+    node = map_operands(node_of(scope), _by_list)
     counted = tally(batches, _Keys(node), report, without_url=(), jobs=jobs)
     counts, examples = counted.groups.counts, counted.groups.examples
     targets = targets_of(node)
@@ -112,6 +131,23 @@ def stats(node: Node, batches: Iterable[Batch], report: Report, jobs: int = 1) -
         if span.is_written or counts[at]
     )
     return Stats(counted.total, counts[_ACCEPTED], counted.total - counts[_ACCEPTED], hits)
+
+
+def _by_list(operand: Operand) -> Node:
+    """Split a `site:` term into an operand for each of its files, and one for its other names."""
+    origins = site_list.origins_of(operand.test)
+    files = [each for each in origins if isinstance(each, Source)]
+    if not files or len(origins) == 1:
+        return operand
+    # Listings are merged as a term is read, so each file is read again.
+    listings = {f"site:@{file.name}": read_block_list(file)[0] for file in files}
+    if items := [each for each in origins if not isinstance(each, Source)]:
+        entries = tuple(each for _, entry in items for each in site_list.spellings(entry))
+        listings["site:" + ",".join(item.text for item, _ in items)] = site_list.Listing(entries)
+    return any_of(
+        site_list.sites([listing], replace(operand.span, value=text, offsets=None))
+        for text, listing in listings.items()
+    )
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
 """Shows where a crawl's fetches went, and proposes rules against its traps."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from textwrap import wrap
 from typing import Any
 
 from wildfilter.api.filter import Filter
 from wildfilter.api.loading import parse
+from wildfilter.api.url_lists import given_urls
+from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import plural
 from wildfilter.model.urls import host
 from wildfilter.surveying.breakdown import Tables, tables_of
@@ -17,13 +19,16 @@ from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.records import Batch, Report
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Survey:
-    """A list's largest groups of URLs, and the rules that would block its traps."""
+    """A list's largest groups of URLs, and the rules that would block its traps.
+
+    Each of the `suggestions` has an `expression` to block, a `count`, a `why` and `examples`.
+    """
 
     total: int
     is_estimate: bool  # whether every count but the total comes from a sample
-    tables: Tables = field(repr=False)
+    tables: Tables
     suggestions: tuple[Suggestion, ...]
     blocked: int  # by all the suggestions together
     notes: tuple[str, ...]
@@ -33,7 +38,12 @@ class Survey:
         """Return the filter that accepts whatever no suggestion matches."""
         return parse(self.text)
 
+    def __repr__(self) -> str:
+        rules = plural(len(self.suggestions), "suggestion")
+        return f"<Survey of {plural(self.total, 'URL')}: {rules} would block {self.blocked:,}>"
+
     def to_dict(self) -> dict[str, Any]:
+        """Return what `survey --json` prints."""
         return {
             "total": self.total,
             "estimated": self.is_estimate,
@@ -62,9 +72,13 @@ class Survey:
         return "\n".join([*lines, ")\n"])
 
 
-def survey(urls: Iterable[str]) -> Survey:
-    """Survey the URLs of a crawl. They are read once, in bounded memory."""
-    sample = sample_of(urls)
+def survey(urls: Iterable[str | None], *, progress: Progress = no_progress) -> Survey:
+    """Find where a crawl's fetches went, and propose rules against its traps.
+
+    The URLs are read once, in bounded memory, and nulls are left out. `progress(done, total)` is
+    called with counts of URLs.
+    """
+    sample = sample_of(filter(None, given_urls(urls, "survey", progress)))
     by_host = grouped(map(link_of, sample.fetches), lambda link: "".join(host(link.url)))
     suggestions, blocked, notes = propose(by_host, sample)
     tables = tables_of(by_host, sample)

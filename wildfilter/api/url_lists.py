@@ -3,19 +3,24 @@
 import os
 import stat
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
+from wildfilter.api.columns import is_text, refuse_table, values_of
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import files_in, opened
+from wildfilter.base.option_names import option
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import printable
 from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.kinds import batches_of
 from wildfilter.urllists.layout import KINDS, Layout
-from wildfilter.urllists.records import Batch
+from wildfilter.urllists.records import Batch, Record
+
+_BATCH = 4096  # URLs
 
 
 def read_urls(
@@ -23,25 +28,60 @@ def read_urls(
     input: str | None = None,
     column: str | None = None,
     field: int | None = None,
+    *,
+    progress: Progress = no_progress,
 ) -> Iterator[str]:
     """Lazily read the URLs of a list, or of a folder of lists, as `wildfilter filter` does.
 
+    `input` is the kind of list, where its name and content do not tell. The URL is in `column` of
+    a table, or is word number `field` of a line. `progress(done, total)` is called with bytes.
     A bad line raises WildfilterError. A row whose URL is empty or null is left out.
     """
+    batches = read_files(input_files([os.fspath(path)]), layout_of(input, column, field), progress)
+    return (url for batch in batches for _, _, url in batch.records(raise_if_error))
+
+
+def layout_of(input: str | None, column: str | None, field: int | None) -> Layout:
+    """Check the keywords that say where a list has its URLs, and return them as a layout."""
     layout = Layout(column, field, kind=input)
     if input is not None and input not in KINDS:
-        raise WildfilterError(f"input must be one of {', '.join(KINDS)}")
+        raise WildfilterError(f"input= must be one of {', '.join(KINDS)}")
     if field is not None and field < 1:
-        raise WildfilterError("field counts from 1")
-    if conflict := layout.conflict():
+        raise WildfilterError("field= counts from 1")
+    if conflict := layout.conflict(option):
         raise WildfilterError(conflict[1])
-    batches = read_files(input_files([os.fspath(path)]), layout)
-    return (url for batch in batches for _, _, url in batch.records(_raise_errors))
+    return layout
 
 
-def _raise_errors(problem: Problem) -> None:
+def raise_if_error(problem: Problem) -> None:
+    """Raise a bad line as an error. This is the library's `Report`, since it prints nothing."""
     if problem.is_error:
         raise WildfilterError(f"{problem}\nhint: {problem.hint}" if problem.hint else str(problem))
+
+
+def given_urls(
+    urls: Iterable[object], function: str, progress: Progress = no_progress
+) -> Iterator[str]:
+    """Yield the URLs that a caller gave the function, without line ends. A null gives ""."""
+    if isinstance(urls, str | bytes | os.PathLike):
+        raise TypeError(f"{function}() takes an iterable of URLs; for a file, give read_urls(path)")
+    refuse_table(urls, function)
+    total, done = len(urls) if isinstance(urls, Sized) else None, 0
+    for done, url in enumerate(values_of(urls), 1):
+        yield url.rstrip("\r\n") if is_text(url) else ""
+        if done % _BATCH == 0:
+            progress(done, total)
+    progress(done, total)
+
+
+def batches_of_urls(urls: Iterable[object], function: str, progress: Progress) -> Iterator[Batch]:
+    """Group a caller's URLs into batches, numbered from 1 as if they were the lines of a list."""
+
+    def batch(records: list[Record]) -> Batch:
+        return Batch("<urls>", "list", lambda _report: records)
+
+    records = ((at, url, url) for at, url in enumerate(given_urls(urls, function, progress), 1))
+    return map(batch, iter(lambda: list(islice(records, _BATCH)), []))
 
 
 def input_files(names: Sequence[str]) -> list[str]:

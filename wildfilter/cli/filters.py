@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from wildfilter.api.filter import Filter
-from wildfilter.api.loading import inapplicable, sized_filter
+from wildfilter.api.format_options import inapplicable
+from wildfilter.api.loading import sized_filter
 from wildfilter.base.files import read_source, read_stream
 from wildfilter.base.source import Source, printable
 from wildfilter.base.wording import and_more

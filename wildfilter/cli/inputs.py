@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import click
@@ -11,6 +11,7 @@ from wildfilter.api.url_lists import input_files, read_files
 from wildfilter.base.option_names import option
 from wildfilter.base.progress import no_progress
 from wildfilter.base.source import plural
+from wildfilter.cli import sections
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.options import Command
 from wildfilter.cli.output import progress_bar
@@ -23,21 +24,23 @@ jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Use N processes."
 )
 
+_layout_option = partial(click.option, cls=sections.SharedOption, section=sections.LISTS)
+
 _MAX_SHOWN = 10  # errors about lines, and as many warnings
 
 
 def takes_layout(command: Command) -> Command:
     """Add --input, --column and --field. The command gets them as `layout`."""
 
-    @click.option(
+    @_layout_option(
         "--input",
         "input_kind",
         type=click.Choice(list(KINDS), case_sensitive=False),
         metavar="KIND",
         help=f"How the URLs are laid out, if the name and content do not tell: {', '.join(KINDS)}.",
     )
-    @click.option("--column", metavar="NAME", help="The URL is this column or JSON key, or a.b.")
-    @click.option(
+    @_layout_option("--column", metavar="NAME", help="The URL is this column or JSON key, or a.b.")
+    @_layout_option(
         "--field", type=click.IntRange(1), metavar="N", help="The URL is the Nth word of the line."
     )
     @wraps(command)

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from wildfilter.cli import sections
 from wildfilter.formats.registry import READ_OPTIONS, WRITE_OPTIONS, Option
 
 Command = Callable[..., Any]
@@ -89,6 +90,8 @@ def takes_filter(command: Command) -> Command:
         "formats",
         metavar="FORMAT",
         multiple=True,
+        cls=sections.SharedOption,
+        section=sections.FILTER,
         help="The format of FILTER, where its name does not tell.",
     )(with_options)
     return click.option(
@@ -97,6 +100,8 @@ def takes_filter(command: Command) -> Command:
         "expressions",
         metavar="EXPRESSION",
         multiple=True,
+        cls=sections.SharedOption,
+        section=sections.FILTER,
         help="The filter itself, in place of FILTER.",
     )(with_options)
 
@@ -126,6 +131,7 @@ def _declare(options: tuple[Option, ...], command: Command) -> None:
             settings = {"is_flag": True}
         elif option.choices:
             settings = {"multiple": True, "type": click.Choice(option.choices)}
+        settings |= {"cls": sections.SharedOption, "section": sections.FORMATS}
         click.option(*option.flags, option.name, help=option.help, **settings)(command)
 
 

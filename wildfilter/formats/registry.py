@@ -56,6 +56,13 @@ class Format:
     #: Without `add`: where a user pastes what the writer makes of the URLs to block or allow.
     paste_block: str = ""
     paste_allow: str = ""
+    shares_names: bool = False  # other programs' files have such names, so a search needs the sign
+    #: For a folder: the files that show it to be one, and patterns for those that hold its rules.
+    folder_marks: tuple[str, ...] = ()
+    folder_parts: tuple[str, ...] = ()
+    #: Dotted names too: its crawler's `SeedRules`, and what puts its default normalisers first.
+    seed_rules: str = ""
+    normalising: str = ""
 
 
 _IGNORE_CASE = Option("ignore_case", ("-i", "--ignore-case"), "Patterns ignore ASCII case.")
@@ -103,6 +110,7 @@ PROJECT = Format(
     file_names=("*.toml",),
     read_options=(_IGNORE_CASE, _PROPERTIES, _AGENT, _TASK, _KIND, _SIZE, _WITHOUT, NO_NORMALIZE),
     loader="load_project",
+    shares_names=True,
     has_expressions=True,
     telltale=r"^\[(?:filters|tasks)[.\]]",
 )
@@ -192,6 +200,10 @@ _ALL = (
         read="nutch.conf.read",
         add="common.rule_adding.add_to_nutch_conf",
         file_names=(FOLDER,),
+        folder_marks=("nutch-site.xml", "nutch-default.xml"),
+        folder_parts=("*-urlfilter.txt",),
+        seed_rules="nutch.seed_list.RULES",
+        normalising="nutch.normalisers.chain.with_default_normaliser",
         read_options=(_PROPERTIES, NO_NORMALIZE),
         telltale=r"^<configuration\b",
     ),
@@ -334,6 +346,8 @@ _ALL = (
     ),
 )
 FORMATS = {each.name: each for each in _ALL}
+#: The format whose crawler's seed lists and default normalisers serve for any filter.
+SEEDING = next(each for each in _ALL if each.seed_rules)
 READABLE = tuple(each.name for each in _ALL if each.read)
 WRITABLE = tuple(each.name for each in _ALL if each.write)
 READ_OPTIONS = tuple(dict.fromkeys(option for each in _ALL for option in each.read_options))

@@ -14,6 +14,7 @@ from wildfilter.cli.filters import document_of, only_given, say_warnings
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
 from wildfilter.cli.options import FilterOptions, steps_option, takes_filter
 from wildfilter.cli.output import json_option, show_json, write_text
+from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say
 from wildfilter.engine.proving import budgets
 from wildfilter.urllists.changes import Changes, changes_in
@@ -22,7 +23,7 @@ from wildfilter.urllists.layout import Layout
 _MAX_GROUPS = 20
 
 
-@click.command("add")
+@click.command("add", cls=Sectioned)
 @click.argument("arguments", nargs=-1, metavar="FILTER")
 @click.option("--block", metavar="EXPR", multiple=True, help="Reject the URLs that this matches.")
 @click.option("--allow", metavar="EXPR", multiple=True, help="Accept the URLs that this matches.")

@@ -5,8 +5,10 @@ from typing import Any
 
 import click
 
+from wildfilter.api.format_options import check_write_options
 from wildfilter.api.loading import filter_of
 from wildfilter.api.translation import STEPS, check_replaceable, translate_document
+from wildfilter.base.source import printable
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given, say_warnings
 from wildfilter.cli.options import (
@@ -16,26 +18,29 @@ from wildfilter.cli.options import (
     takes_filter,
     takes_write_options,
 )
-from wildfilter.cli.output import write_text
+from wildfilter.cli.output import json_option, show_json, write_text
+from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import say
-from wildfilter.formats.registry import WRITABLE, Option, writable
+from wildfilter.formats.registry import WRITABLE, Option, format_of, writable
 
 
-@click.command("convert", epilog="\b\nFormats to write:\n  " + "\n  ".join(WRITABLE))
+@click.command("convert", cls=Sectioned, epilog="\b\nFormats to write:\n  " + "\n  ".join(WRITABLE))
 @click.argument("arguments", nargs=-1, metavar="FILTER")
 @takes_filter
-@click.option("--to", "target", metavar="FORMAT", required=True, help="The format to write.")
+@click.option("--to", "target", metavar="FORMAT", help="The format to write, unless -o tells it.")
 @output_option
 @takes_write_options
 @click.option("--ignore-sizes", is_flag=True, help="For a project: leave size limits out.")
+@json_option
 @steps_option(STEPS)
 def command(
     options: FilterOptions,
     arguments: tuple[str, ...],
-    target: str,
+    target: str | None,
     output: str,
     writing: dict[Option, Any],
     ignore_sizes: bool,
+    as_json: bool,
     steps: int,
 ) -> None:
     """Translate a filter, exactly or not at all.
@@ -47,11 +52,12 @@ def command(
     Examples:
       wildfilter convert -e '*example.com* and not *.gif' --to nutch-regex
       wildfilter convert -e 'site:example.com' --to scrapy
-      wildfilter convert conf/regex-urlfilter.txt --to wildfilter -o scope.wf
+      wildfilter convert conf/regex-urlfilter.txt -o scope.wf
     """
-    format = writable(target)
-    given = only_given(options, arguments)
     path = None if output == "-" else Path(output)
+    format = writable(target or _format_named_by(path))
+    check_write_options(format, writing)
+    given = only_given(options, arguments)
     rewrites = bool(path and given.is_file(path)) and given.format is format
     rewrites = rewrites and not format.other_settings  # a fragment would lose the other settings
     document = document_of(given, options)
@@ -59,7 +65,7 @@ def command(
     say_warnings(filter_of(document))
     translation = translate_document(
         document,
-        target,
+        format.name,
         {option.name: value for option, value in writing.items()},
         ignore_sizes=ignore_sizes,
         remedy="--ignore-sizes leaves size limits out",
@@ -72,7 +78,14 @@ def command(
         say(line)
     if ignore_sizes and not document.chosen.size_limits:
         say("warning: --ignore-sizes does nothing here: the filter has no size limit")
-    for option in writing:
-        if option not in format.write_options:
-            say(f"warning: {option.flags[-1]} does nothing for {target}")
-    write_text(translation.text, path)
+    if path or not as_json:
+        write_text(translation.text, path)
+    if as_json:
+        show_json(translation.to_dict())
+
+
+def _format_named_by(path: Path | None) -> str:
+    if path and (format := format_of(path)):
+        return format.name
+    problem = f"the name {path} does not tell the format, so give" if path else "give"
+    raise click.UsageError(printable(f"{problem} --to FORMAT: {', '.join(WRITABLE)}"))

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
-from wildfilter.api.diffing import diff, uncompared_notes
-from wildfilter.api.filter import Filter
+from wildfilter.api.comparison import compare_on
+from wildfilter.api.diffing import differs, report_lines, uncompared_notes, with_size_limits
+from wildfilter.api.filter import Filter, documents_of
 from wildfilter.base.source import printable
 from wildfilter.cli.filters import (
     Given,
@@ -20,6 +21,7 @@ from wildfilter.cli.filters import (
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
 from wildfilter.cli.options import FilterOptions, steps_option, takes_filter
 from wildfilter.cli.output import json_option, show_json
+from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.engine.proving.budgets import PROOF
 from wildfilter.formats.registry import format_of
@@ -28,7 +30,7 @@ from wildfilter.urllists.layout import Layout
 _STATUSES = {False: Exit.YES, True: Exit.NO, None: Exit.UNDECIDED}  # by whether the filters differ
 
 
-class _InOrder(click.Command):
+class _InOrder(Sectioned):
     """Records whether -e came before the path, which Click forgets. The first is the left side."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -77,12 +79,14 @@ def command(
             raise click.UsageError(f"give {option} once for both sides, or once for each")
     left, right = _filter(sides[0], options.for_the_left()), _filter(sides[1], options)
     with ProblemLog() as log:
-        result = diff(left, right, read_batches(urls, layout) if urls else None, log.add, steps)
+        batches = read_batches(urls, layout) if urls else None
+        result = compare_on(left, right, batches, log.add, steps)
+    result = with_size_limits(result, *documents_of(left), *documents_of(right))
     if as_json:
         show_json(result.to_dict())
     else:
-        show(result.lines())
-    return log.status or _STATUSES[result.differs]
+        show(report_lines(result))
+    return log.status or _STATUSES[differs(result)]
 
 
 def _sides(options: FilterOptions, names: Sequence[str], is_expression_first: bool) -> list[Given]:

@@ -18,13 +18,14 @@ from wildfilter.cli.filters import the_filter
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import show_json, write_text
+from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.formats.registry import NO_NORMALIZE
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.records import Report
 
 
-@click.command("explain")
+@click.command("explain", cls=Sectioned)
 @click.argument("arguments", nargs=-1, metavar="FILTER URL...")
 @takes_filter
 @takes_layout

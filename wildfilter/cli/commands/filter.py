@@ -14,11 +14,12 @@ from wildfilter.cli.filters import the_filter
 from wildfilter.cli.inputs import ProblemLog, jobs_option, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import progress_bar
+from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, Output
 from wildfilter.urllists.layout import Layout
 
 
-@click.command("filter")
+@click.command("filter", cls=Sectioned)
 @click.argument("arguments", nargs=-1, metavar="FILTER [FILE]...")
 @takes_filter
 @takes_layout

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import click
@@ -19,8 +20,10 @@ from wildfilter.cli.filters import Given, check_options, document_of, only_given
 from wildfilter.cli.lint_report import STYLES, as_annotation, as_report, as_text
 from wildfilter.cli.options import FilterOptions, steps_option, takes_filter
 from wildfilter.cli.output import progress_bar, show_json, write_text
+from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say, say_error, show
 from wildfilter.engine.proving import budgets
+from wildfilter.formats.discovery import filters_below
 from wildfilter.linting.merging import merged
 from wildfilter.model.document import Document
 
@@ -50,7 +53,7 @@ class _Run:
     unusable: int = 0
 
 
-@click.command("lint")
+@click.command("lint", cls=Sectioned)
 @click.argument("arguments", nargs=-1, metavar="FILTER...")
 @takes_filter
 @click.option("--fix", "fixes", is_flag=True, help="Make the fixes that change no verdict.")
@@ -90,6 +93,7 @@ def command(
 ) -> Exit:
     """Find mistakes, each with a URL that shows it, and fix them.
 
+    A folder that is no conf folder stands for the filters below it.
     Exits 1 if an error or a warning remains, and 2 if a file cannot be used.
 
     \b
@@ -106,6 +110,7 @@ def command(
     if (run.fixes or run.unsafe) and not run.diff and (options.expressions or "-" in arguments):
         raise click.UsageError("only a file can be fixed; --diff shows the fixes")
     action = _fix if run.fixes or run.unsafe or run.diff else _lint
+    arguments = _with_folders_searched(options, arguments)
     for given in _given(options, arguments, run):
         try:
             action(document_of(given, options), run)
@@ -116,6 +121,16 @@ def command(
     if run.unusable:
         return Exit.UNUSABLE
     return Exit.NO if any(run.severities[each] for each in _FAILING[fail_on]) else Exit.YES
+
+
+def _with_folders_searched(options: FilterOptions, arguments: Sequence[str]) -> tuple[str, ...]:
+    """Replace each folder by the filters below it, unless --from says how to read it."""
+    names: list[str] = []
+    for name in arguments:
+        found = filters_below(Path(name)) if not options.formats and Path(name).is_dir() else []
+        # A folder with no filter goes to the reader of conf folders, which says what it lacks.
+        names += [str(each) for each in found] or [name]
+    return tuple(names)
 
 
 def _given(options: FilterOptions, arguments: Sequence[str], run: _Run) -> list[Given]:

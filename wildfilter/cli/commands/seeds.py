@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from wildfilter.api.seeds import SeedCheck, check_seeds, merge_seeds, read_seeds, seed_files
+from wildfilter.api.seeds import SeedCheck, admit_seeds, read_seeds, seed_files
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.source import excerpt, plural, printable
 from wildfilter.base.wording import and_more
@@ -17,10 +17,10 @@ from wildfilter.cli.filters import chosen_filter, document_of, first_given
 from wildfilter.cli.inputs import ProblemLog, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import json_option, show_json, write_text
+from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say
-from wildfilter.formats.nutch.injector import Dropped, Policy
-from wildfilter.formats.nutch.seed_list import Seed
 from wildfilter.formats.registry import NO_NORMALIZE
+from wildfilter.formats.seeds import Dropped, Policy, Seed
 from wildfilter.urllists.layout import Layout
 
 _MAX_EXAMPLES = 10
@@ -31,7 +31,7 @@ def _nutch_flag(flag: str) -> str:
     return flag.lower() if len(flag) > 1 else flag
 
 
-@click.command("seeds", context_settings={"token_normalize_func": _nutch_flag})
+@click.command("seeds", cls=Sectioned, context_settings={"token_normalize_func": _nutch_flag})
 @click.argument("arguments", nargs=-1, metavar="FILTER SEEDS")
 @takes_filter
 @takes_layout
@@ -91,12 +91,12 @@ def command(
     with ProblemLog() as log:
         seeds = read_seeds(files, layout, log.add)
         normalize = NO_NORMALIZE not in options.given
-        check = check_seeds(scope, seeds, log.add, normalize=normalize, apply_filter=not no_filter)
+        check = admit_seeds(scope, seeds, log.add, normalize=normalize, apply_filter=not no_filter)
     if into and log.status and not (check.kept or check.dropped):
         raise WildfilterError(printable(f"the input gave only errors, so nothing went to {into}"))
     if into:
         policy: Policy = "overwrite" if overwrite else "update" if update else "keep"
-        check = merge_seeds(check, into, policy, recheck)
+        check = check.merge_into(into, policy, recheck=recheck)
     elif update or overwrite or recheck:
         say("note: without --into, there are no existing entries to change")
     _say_report(check, None if everything else _MAX_EXAMPLES)

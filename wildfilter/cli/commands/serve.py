@@ -12,6 +12,7 @@ from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given
 from wildfilter.cli.inputs import takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
+from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import say
 from wildfilter.urllists.layout import Layout
 
@@ -20,7 +21,7 @@ _EXAMPLE_URLS = b"https://www.example.com/archive/2026/news\nhttps://example.com
 _FIELDS = ("task", "kind", "size", "agent", "ignore_case")
 
 
-@click.command("serve")
+@click.command("serve", cls=Sectioned)
 @click.argument("arguments", nargs=-1, metavar="[FILTER]")
 @click.option("--urls", metavar="FILE", help="Open the page with these URLs.")
 @click.option("--write", is_flag=True, help="Let the page save FILTER's files.")

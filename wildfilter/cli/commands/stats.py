@@ -2,19 +2,19 @@
 
 import click
 
-from wildfilter.api.filter import node_of
-from wildfilter.api.stats import stats
+from wildfilter.api.stats import stats_on
 from wildfilter.api.url_lists import input_files
 from wildfilter.cli.filters import the_filter
 from wildfilter.cli.inputs import ProblemLog, jobs_option, read_batches, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import json_option, show_json
+from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, show
 from wildfilter.urllists.kinds import kind_of
 from wildfilter.urllists.layout import Layout
 
 
-@click.command("stats")
+@click.command("stats", cls=Sectioned)
 @click.argument("arguments", nargs=-1, metavar="FILTER [FILE]...")
 @takes_filter
 @takes_layout
@@ -43,7 +43,7 @@ def command(
     if any(kind_of(name, layout) == "parquet" for name in files):
         jobs = 1  # Arrow is loaded to read it, and a process that has its threads must not fork
     with ProblemLog() as log:
-        result = stats(node_of(scope), read_batches(files, layout), log.add, jobs)
+        result = stats_on(scope, read_batches(files, layout), log.add, jobs)
     if as_json:
         show_json(result.to_dict())
     else:

@@ -15,6 +15,7 @@ from wildfilter.cli.filters import the_filter
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import json_option, show_json, write_text
+from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.urllists.layout import Layout
 
@@ -22,7 +23,7 @@ _MAX_ROWS = 4
 _TITLES = {"shapes": "Path shapes"}
 
 
-@click.command("survey")
+@click.command("survey", cls=Sectioned)
 @click.argument("names", nargs=-1, metavar="[FILE]...")
 @click.option("--filter", "path", metavar="FILTER", help="Survey only what this lets through.")
 @takes_filter

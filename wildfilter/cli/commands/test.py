@@ -2,7 +2,7 @@
 
 import click
 
-from wildfilter.api.expectations import check_expectations
+from wildfilter.api.expectations import expectations_on
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.source import excerpt, printable
 from wildfilter.base.styled import line_of
@@ -10,11 +10,12 @@ from wildfilter.cli.filters import the_filter
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_signed_layout
 from wildfilter.cli.options import FilterOptions, takes_filter
 from wildfilter.cli.output import json_option, show_json
+from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.urllists.layout import Layout
 
 
-@click.command("test")
+@click.command("test", cls=Sectioned)
 @click.argument("arguments", nargs=-1, metavar="FILTER FILE...")
 @takes_filter
 @takes_signed_layout
@@ -35,7 +36,7 @@ def command(
     if not names:
         raise click.UsageError("give a FILE of +URL and -URL lines, or - for standard input")
     with ProblemLog() as log:
-        check = check_expectations(scope, read_batches(names, layout), log.add)
+        check = expectations_on(scope, read_batches(names, layout), log.add)
     if not (check.passed or check.failures or log.status):
         raise WildfilterError(f"nothing to check: no +URL or -URL line in {', '.join(names)}")
     if as_json:

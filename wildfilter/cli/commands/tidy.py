@@ -14,6 +14,7 @@ from wildfilter.cli.filters import document_of, only_given, say_warnings
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
 from wildfilter.cli.options import FilterOptions, output_option, steps_option, takes_filter
 from wildfilter.cli.output import json_option, show_json, write_text
+from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say
 from wildfilter.engine.proving import budgets
 from wildfilter.formats.registry import EXPRESSION
@@ -21,7 +22,7 @@ from wildfilter.model.comments import by_source
 from wildfilter.urllists.layout import Layout
 
 
-@click.command("tidy")
+@click.command("tidy", cls=Sectioned)
 @click.argument("arguments", nargs=-1, metavar="FILTER")
 @takes_filter
 @takes_layout

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.source import Source, encoded, excerpt, implied
 from wildfilter.formats.common.java_text import BLANKS
+from wildfilter.formats.seeds import Seed, SeedRules
 
 _FLOAT = re.compile(
     r"[\x00- ]*[+-]?(NaN|Infinity|((\d+\.?\d*|\.\d+)(?i:e[+-]?\d+)?"
@@ -15,26 +15,6 @@ _FLOAT = re.compile(
     re.ASCII,
 )
 _INTERVALS = ("nutch.fetchInterval", "nutch.fetchInterval.fixed")
-
-
-@dataclass(frozen=True, slots=True)
-class Seed:
-    """A line's URL, and the metadata after it. If the line starts with a tab, the URL is empty."""
-
-    url: str
-    metadata: str
-    source: str
-    line: int
-
-    def __str__(self) -> str:
-        return f"{self.url}\t{self.metadata}" if self.metadata else self.url
-
-    @property
-    def fields(self) -> list[str]:
-        return self.metadata.split("\t") if self.metadata else []
-
-    def to_dict(self) -> dict[str, object]:
-        return asdict(self)
 
 
 def injected_files(path: Path) -> list[Path]:
@@ -96,3 +76,6 @@ def merged_metadata(old: Seed, new: Seed) -> str:
         else:
             fields.append(f"{key}={value}")
     return "\t".join(fields)
+
+
+RULES = SeedRules(injected_files, read_seed, remarks_on, merged_metadata)

@@ -1,16 +1,46 @@
-"""Which seeds the injector keeps, and what that does to a stored list."""
+"""Which seeds a crawler's injector keeps, and what that does to a stored list."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import Literal
 
 from wildfilter.engine.explaining.decider import Decider
 from wildfilter.formats.common.java_text import BLANKS
-from wildfilter.formats.nutch.seed_list import Seed, merged_metadata
 from wildfilter.model.normaliser import Malformed
 
 Policy = Literal["keep", "update", "overwrite"]
+
+
+@dataclass(frozen=True, slots=True)
+class Seed:
+    """A line's URL, and the metadata after it. If the line starts with a tab, the URL is empty."""
+
+    url: str
+    metadata: str
+    source: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.url}\t{self.metadata}" if self.metadata else self.url
+
+    @property
+    def fields(self) -> list[str]:
+        return self.metadata.split("\t") if self.metadata else []
+
+    def to_dict(self) -> dict[str, object]:
+        return asdict(self)
+
+
+@dataclass(frozen=True, slots=True)
+class SeedRules:
+    """How a crawler reads its seed lists."""
+
+    files: Callable[[Path], list[Path]]  # those that it reads for a path
+    read: Callable[[str, str, int], Seed | None]  # a line, given with its source and its number
+    remarks: Callable[[Seed], Iterable[str]]  # on the parts that it misreads
+    merged_metadata: Callable[[Seed, Seed], str]  # of an old seed and a new one
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +70,7 @@ class StoredLine:
 
 
 def admit(injector: Injector, seed: Seed) -> Seed | Dropped:
-    """Normalise the seed and then filter it, as Nutch does."""
+    """Normalise the seed and then filter it."""
     if not seed.url:
         return Dropped(seed, seed.metadata, "the line starts with a tab")
     try:
@@ -71,14 +101,18 @@ def rechecked(injector: Injector, stored: Iterable[StoredLine]) -> Iterator[Stor
 
 
 def merged(
-    injector: Injector, stored: list[StoredLine], seeds: Mapping[str, Seed], policy: Policy
+    injector: Injector,
+    stored: list[StoredLine],
+    seeds: Mapping[str, Seed],
+    policy: Policy,
+    rules: SeedRules,
 ) -> list[StoredLine]:
     """Apply the policy to the stored lines, and append the seeds that none of them has."""
     lines, unseen = [], dict(seeds)
     for line in stored:
         if (old := line.seed) and (new := _same_seed(injector, old, seeds)):
             unseen.pop(new.url, None)
-            updated = replace(old, metadata=merged_metadata(old, new))
+            updated = replace(old, metadata=rules.merged_metadata(old, new))
             line = _rewritten(line, {"keep": old, "update": updated, "overwrite": new}[policy])
         lines.append(line)
     ending = (_ending(stored[0]) if stored else "") or "\n"
