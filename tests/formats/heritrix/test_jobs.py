@@ -189,7 +189,7 @@ def test_a_sheet_that_changes_a_rule_is_refused(job):
     <entry key="all.enabled" value="false"/></map></property></bean>
     <bean class="org.archive.crawler.spring.SurtPrefixesSheetAssociation">
     <property name="targetSheetNames"><list><value>lax</value></list></property></bean>"""
-    with pytest.raises(ParseError, match="without=..lax"):
+    with pytest.raises(ParseError, match=r"without=..lax"):
         wildfilter.load(job(rule("Accept", "all"), beside=sheet))
 
 
