@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -41,25 +41,30 @@ _JUST_OR = re.compile(r"\s+or\s+", re.IGNORECASE)
 _LIST_FILE = re.compile(r'(?<=[:,\s"])@(?:[^,\s\\"]|\\.)+')
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Tidying:
     """A tidied filter: its text, that text as it reads back, and how its meaning has changed."""
 
-    text: str = field(repr=False)
-    document: Document = field(repr=False)
+    text: str
+    document: Document
     changes: tuple[Effect, ...]
     dead_rules: tuple[DeadRule, ...]
     #: None, or the only URLs on which `changes` is complete.
     holds_on: str | None
     notes: tuple[str, ...]
-    history: History = field(repr=False)
+    history: History
     total: int | None = None  # how many URLs were counted, if any were given
 
     @property
     def filter(self) -> Filter:
         return filter_of(self.document)
 
+    def __repr__(self) -> str:
+        kinds = ", ".join(each.kind for each in self.changes) or "none"
+        return f"<Tidying, with these changes of meaning: {kinds}>"
+
     def to_dict(self) -> dict[str, Any]:
+        """Return what `tidy --json` prints."""
         dead_rules = [
             {"source": each.rule.span.source.name, "line": each.rule.span.line}
             | {"overruled": each.is_overruled}
