@@ -54,3 +54,15 @@ def test_a_placeholder_without_a_value_is_refused(write, text):
 @pytest.mark.parametrize("text", [r"/(?P<a>\w+)/(?P=a)/", r"/a\\1", "(?i:/a)"])
 def test_what_joining_the_lines_leaves_alone(write, text):
     assert not load(write, text).warnings
+
+
+def test_the_name_tells_the_format(write):
+    assert not wildfilter.load(write("ignores", "/a$")).matches("http://a.com/a")
+
+
+def test_an_ignore_set_in_json_has_separate_patterns(write):
+    text = r'{"name": "x", "type": "ignore_patterns", "patterns": ["#a", "/(\\w)/\\1$"]}'
+    ignores = load(write, text)
+    verdicts = [ignores.matches(f"http://a.com/{rest}") for rest in ("#a", "b/b", "b/c")]
+    assert verdicts == [False, False, True]
+    assert not ignores.warnings

@@ -9,6 +9,7 @@ from wildfilter.base.findings import Finding, finding
 from wildfilter.base.option_names import for_reader
 from wildfilter.base.source import BOM, Span, implied
 from wildfilter.formats.common.line_files import UNINDENTED_COMMENT, rule_lines
+from wildfilter.formats.common.values import parse_json
 from wildfilter.language.operands import read_regex
 from wildfilter.model.document import Document, Reach
 from wildfilter.model.nodes import URL, FirstMatch, Node, Operand, Rule, any_of
@@ -18,29 +19,38 @@ from wildfilter.regexes.tree import Backref, Tree, contains
 _PLACEHOLDER = re.compile(r"\{(any_start_netloc|primary_netloc|primary_url)\}")
 _NUMBERED_REFERENCE = re.compile(r"(?<!\\)(?:\\\\)*\\[1-9]")
 _GLOBAL_FLAGS = re.compile(r"\(\?[a-z]+\)")
+#: ArchiveBot keeps its ignore sets as JSON objects, with the regexes under "patterns".
+is_ignore_set = re.compile(rf'{BOM}?\s*\{{\s*"').match
 
 
 def read(reading: Reading) -> Document:
     text = reading.text
     check_utf8(text)
     rules = []
-    for line in rule_lines(text, reading, UNINDENTED_COMMENT):
-        with reading.recovering():
-            reading.findings += _misreadings(line)
-            rules.append(Rule(False, _pattern(line, reading), line))
+    if is_ignore_set(text.text):
+        for item in parse_json(text).required("patterns").as_list():
+            with reading.recovering():
+                pattern = item.as_text()
+                rules.append(Rule(False, _pattern(pattern, reading, is_joined=False), pattern))
+    else:
+        for line in rule_lines(text, reading, UNINDENTED_COMMENT):
+            with reading.recovering():
+                reading.findings += _misreadings(line)
+                rules.append(Rule(False, _pattern(line, reading, is_joined=True), line))
     reason = "an ignore list only narrows a crawl that stays below its start URL"
     reading.reaches.append(Reach(implied(text.source), reason, "folder"))
     return reading.finish(FirstMatch(tuple(rules), True, implied(text.source, "no rule matched")))
 
 
-def _pattern(line: Span, reading: Reading) -> Node:
+def _pattern(line: Span, reading: Reading, *, is_joined: bool) -> Node:
     """Read a line once for each start URL's host, as grab-site does."""
     given = dict(reading.options.get("properties") or {})
     patterns = []
     for netloc in given.get("any_start_netloc", "").split(","):
         pattern = _filled_in(line, {**given, "any_start_netloc": netloc.strip()})
         regex = read_regex(pattern, syntax="python")
-        reading.findings += _changed_by_joining(line, regex.tree)
+        if is_joined:
+            reading.findings += _changed_by_joining(line, regex.tree)
         patterns.append(Operand(regex, URL, line))
     return any_of(dict.fromkeys(patterns))
 

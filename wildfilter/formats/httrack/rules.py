@@ -39,10 +39,10 @@ _KEYWORDS = {
 }
 _SCHEMES = ("http://", "https://", "ftp://")
 _DECODED = f"2[089B]|{UNRESERVED}"  # in a path; so is valid UTF-8
-_AS_HTTRACK_LEAVES_THEM = nodes.Assumption(
+AS_HTTRACK_LEAVES_THEM = nodes.Assumption(
     "ASCII URLs as HTTrack leaves them: no user, port 80, fragment or needless escape",
     read_java(
-        f"^(?:https?|ftp)://[a-z0-9.-]+(?::(?!0*80/)[0-9]+)?{NO_DOT_SEGMENT}"
+        f"^(?:https?|ftp)://(?:[a-z0-9-]+[.])*[a-z0-9-]+[.]?(?::(?!0*80/)[0-9]+)?{NO_DOT_SEGMENT}"
         rf"/(?:[!$&-/0-9:->@-\[\]-~]|%(?!(?i:{_DECODED})|[89A-Fa-f]))*(?:\?[!$-~]*)?\z"
     ),
 )
@@ -77,7 +77,7 @@ def _restated(operand: nodes.Operand) -> Node:
     return nodes.Operand(nodes.Regex(canonical(tree)), nodes.URL, operand.span)
 
 
-_SEEN = nodes.View("URL as HTTrack sees it", subjects, False, _restated, (_AS_HTTRACK_LEAVES_THEM,))
+_SEEN = nodes.View("URL as HTTrack sees it", subjects, False, _restated, (AS_HTTRACK_LEAVES_THEM,))
 
 
 def read(reading: Reading) -> Document:
