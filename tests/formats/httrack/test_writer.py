@@ -39,7 +39,7 @@ def test_an_export_is_proved_and_agrees_on_odd_urls(expression):
 
 @pytest.mark.parametrize(
     "expression",
-    [*SCOPES[:3], "site:127.0.0.1/docs and not ext:pdf", "site:127.0.0.1 and not query has b,v"],
+    [SCOPES[0], "not *.html", "site:127.0.0.1/img or site:127.0.0.1 and query has b"],
 )
 def test_real_httrack_fetches_what_the_filter_accepts(program, site, write, expression):
     options = ["-O", "mirror", "-q", "-s0", "-c4", "-%!", "-%c0", "-A0", "-u0"]
@@ -67,7 +67,7 @@ def test_an_exception_may_not_leave_the_scope_that_the_source_relies_on():
         ("host:h*", "on the scheme too"),
         ("*a* and *b* and *c* and *d* and *e* and *f*", "over 64 rules"),
         ('"*a b*"', "white space"),
-        ("not */%7Ej/*", "can never match"),
+        ("not */%7Ej/*", "decodes %7E"),
     ],
 )
 def test_what_is_not_exact_is_refused(expression, reason):

@@ -25,7 +25,6 @@ _DIALECT = replace(
     line_end="$",
     has_shorthands=True,
     has_case_flag=True,
-    has_atomic=False,
     has_plain_groups=True,
 )
 _NOTE = "an ignore list only narrows a crawl: it adds no host, and a start URL is always fetched"
@@ -53,20 +52,29 @@ def ignore_lines(node: nodes.Node) -> list[str]:
 
 
 def _entries(node: nodes.Node) -> list[Entry]:
-    check_operands(node, _check_backreferences)
+    check_operands(node, _check_regex)
     check_dialect(node, _DIALECT)
     return as_lists(node, WELL_FORMED, includes=False).exclude
 
 
-def _check_backreferences(operand: nodes.Operand) -> None:
-    if isinstance(operand.test, nodes.Regex) and rx.contains(operand.test.tree, rx.Backref):
+def _check_regex(operand: nodes.Operand) -> None:
+    if not isinstance(test := operand.test, nodes.Regex):
+        return
+    if rx.contains(test.tree, rx.Backref):
         raise Inexpressible("grab-site joins all lines into one regex, which breaks backreferences")
+    if test.written and rx.contains(test.tree, rx.Atomic):
+        raise Inexpressible("RE2 and Python before 3.11 lack atomic groups and possessive repeats")
+
+
+def _without_atomic(tree: rx.Tree) -> rx.Tree:
+    """Drop the atomic groups that wildcards and terms have only to limit backtracking."""
+    return rx.transform(tree, lambda each: each.body if isinstance(each, rx.Atomic) else each)
 
 
 def _line(entry: Entry) -> str:
     text = as_written(entry, "python")
     if not text or _needs_rewriting(text.removeprefix("(?i)")):
-        text = writer.write(entry.tree, _DIALECT) or "."
+        text = writer.write(_without_atomic(entry.tree), _DIALECT) or "."
     if text.startswith("(?i)"):
         return f"(?i:{text.removeprefix('(?i)')})"
     # A first # would start a comment, and editors drop a space at either end.

@@ -6,6 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from wildfilter.base.errors import Inexpressible
+from wildfilter.formats.httrack.rules import DECODED_ESCAPE
 from wildfilter.model import nodes, urls
 from wildfilter.model.as_regex import subject_tree
 from wildfilter.regexes import tree as rx
@@ -127,6 +128,8 @@ def _ways(operand: nodes.Operand, filler: Step) -> list[Steps]:
     tree = subject_tree(operand.test)
     if isinstance(operand.test, nodes.Regex):
         tree = canonical(tree)
+    if operand.view != nodes.QUERY:
+        _check_escapes(tree)
     # In a group, a small set is not expanded into its members.
     choices = expand(rx.transform(_open_ended(tree), _grouped_set))
     if choices is None:
@@ -141,6 +144,12 @@ def _ways(operand: nodes.Operand, filler: Step) -> list[Steps]:
             if step not in _RUNS and "\U0010ffff" in step.members and step.members != EVERYTHING:
                 raise Inexpressible("HTTrack has no set for all characters but some")
     return [way for way in ways if all(step.members for step in way)]
+
+
+def _check_escapes(tree: rx.Tree) -> None:
+    for text in (each.text for each in rx.walk(tree) if isinstance(each, rx.Text)):
+        if found := DECODED_ESCAPE.search(text.partition("?")[0]):
+            raise Inexpressible(f"HTTrack decodes {found[0]} in a path before it tests it")
 
 
 def _grouped_set(tree: rx.Tree) -> rx.Tree:

@@ -39,6 +39,7 @@ _KEYWORDS = {
 }
 _SCHEMES = ("http://", "https://", "ftp://")
 _DECODED = f"2[089B]|{UNRESERVED}"  # in a path; so is valid UTF-8
+DECODED_ESCAPE = re.compile(f"(?i)%(?:{_DECODED}|[89a-f][0-9a-f])")
 AS_HTTRACK_LEAVES_THEM = nodes.Assumption(
     "ASCII URLs as HTTrack leaves them: no user, port 80, fragment or needless escape",
     read_java(
