@@ -14,9 +14,9 @@ URLS = [f"http://{host}{path}" for host in HOSTS for path in PATHS]
     "expression",
     [
         *SCOPES,
-        "site:a.com and not ext:gif and not *.HTML",
+        "site:a.com and not ext:gif and not *.HTML and depth < 4",
         'not re:i"/b\\." and not re:"#a" and not "*a " and not *{primary_url}*',
-        "not */*o*/*e*/* and not query has v and depth < 4",
+        "not */*o*/*e*/* and not query has v",
     ],
 )
 def test_the_joined_lines_reject_what_the_filter_does(expression):

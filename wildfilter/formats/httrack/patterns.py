@@ -309,7 +309,7 @@ def _spelled(steps: Steps, from_host: bool) -> str:
 
 
 def _set(members: CharSet) -> str:
-    items = []
+    items: list[str] = []
     for first, last in (members & _VISIBLE).ranges():
         span = [chr(first), "-", chr(last)]
         items += ["".join(span)] if last - first > 1 else map(chr, range(first, last + 1))
