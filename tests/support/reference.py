@@ -26,12 +26,8 @@ def accepts(expression, url):
         case ("measure", name, comparison, number):
             return _COMPARISONS[comparison](measured(name, url), number)
         case ("has", patterns):
-            names = [each.split("=")[0] for each in split(url)["query"].split("&") if each]
-            return any(
-                covers(pieces, name, lambda text: text.translate(_ASCII_LOWER))
-                for pieces in patterns
-                for name in names
-            )
+            parameters = filter(None, split(url)["query"].split("&"))
+            return any(_is_parameter(pieces, each) for each in parameters for pieces in patterns)
         case ("ext", extensions):
             path = split(url)["path"].translate(_ASCII_LOWER)
             return any(path.endswith(f".{extension.lower()}") for extension in extensions)
@@ -75,6 +71,15 @@ def covers(pieces, text, fold):
             inside = {at for at in reached if at < len(text)}
             reached = {at + 1 for at in inside if piece == "?" or fold(text[at]) == fold(piece[0])}
     return len(text) in reached
+
+
+def _is_parameter(pieces, parameter):
+    name, _, value = parameter.partition("=")
+    parts = [(pieces, name)]
+    if ["="] in pieces:
+        at = pieces.index(["="])
+        parts = [(pieces[:at], name), (pieces[at + 1 :], value)]
+    return all(covers(*part, lambda text: text.translate(_ASCII_LOWER)) for part in parts)
 
 
 def split(url):

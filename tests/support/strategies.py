@@ -46,6 +46,10 @@ def operands(words=(*_WORDS, *_WORDS, *AWKWARD), terms=True, shorthand=True):
 _COMPARISONS = st.sampled_from(["<", "<=", ">", ">="])
 _SITE_PATHS = ["a.com/a", "a.com/a/", "b.a.com/a/b", "a.com/A", "com/a.b", "b.org", "[::1]/a"]
 _name_patterns = st.lists(st.sampled_from(["*", "?", ["a"], ["B"], ["_"]]), min_size=1, max_size=4)
+_value_patterns = st.lists(st.sampled_from(["*", "?", ["1"], ["B"], ["="]]), max_size=3)
+_pair_patterns = st.builds(
+    lambda name, value: [*name, ["="], *value], _name_patterns, _value_patterns
+)
 #: The terms that are shorthand for a formula.
 shorthand_terms = st.one_of(
     st.tuples(
@@ -55,7 +59,7 @@ shorthand_terms = st.one_of(
         st.integers(0, 3),
     ),
     st.tuples(st.just("measure"), st.just("length"), _COMPARISONS, st.integers(0, 30)),
-    st.tuples(st.just("has"), st.lists(_name_patterns, min_size=1, max_size=2)),
+    st.tuples(st.just("has"), st.lists(_name_patterns | _pair_patterns, min_size=1, max_size=2)),
     st.tuples(st.just("site"), st.lists(st.sampled_from(_SITE_PATHS), min_size=1, max_size=3)),
 )
 

@@ -196,9 +196,12 @@ def _extension(item: Span) -> str:
 
 
 def _parameter(item: Span) -> list[nodes.Piece]:
-    if found := re.search("[=&#]", item.text):
-        hint = "give the name alone; to test a value, write a pattern such as query:*sort=price*"
-        raise ParseError(f"a parameter's name cannot hold '{found[0]}'", item, hint)
+    if found := re.search("[&#]", item.text):
+        hint = "for either of two, write query has a=1,b; for both, query has a=1 and query has b"
+        raise ParseError(f"a parameter cannot hold '{found[0]}'", item, hint)
+    if item.text.startswith("="):
+        hint = f"for any name, write *{item.text}"
+        raise ParseError("expected a parameter's name before '='", item, hint)
     return _pieces(item.text)
 
 

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,6 +22,8 @@ COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": oper
 _LARGEST_COUNT = 65_535  # the maximum that PCRE allows in a counted repeat
 _IN_NAME = rx.Chars(~chars("&="))
 _AFTER_NAME = rx.alt(rx.Chars(chars("&=")), rx.Anchor.END)
+_IN_VALUE = rx.Chars(~chars("&"))
+_AFTER_VALUE = rx.alt(rx.Text("&"), rx.Anchor.END)
 _SPECIAL_IN_LIST = re.compile(r'[\\*?",()#\s]')
 
 
@@ -78,7 +80,10 @@ class Bound(nodes.Term):
 
 @dataclass(frozen=True)
 class QueryHas(nodes.Term):
-    """The query has a parameter, not empty, whose name is covered by one of the patterns."""
+    """The query has a parameter, not empty, that one of the patterns covers.
+
+    A pattern is for the name alone, or is `name=value`.
+    """
 
     patterns: tuple[nodes.Glob, ...]
 
@@ -86,39 +91,46 @@ class QueryHas(nodes.Term):
         return self._compiled.match(subject) is not None
 
     def expansion(self, span: Span) -> Node:
-        return nodes.Operand(nodes.Regex(self._tree()), nodes.QUERY, span)
+        groups = self._groups()
+        operands = []
+        for group in groups:
+            label = "query has " + ",".join(map(_written, group)) if len(groups) > 1 else ""
+            operands.append(nodes.Operand(nodes.Regex(_tree(group)), nodes.QUERY, span, label))
+        return nodes.any_of(operands)
 
     def spelling(self) -> tuple[str, list[str]]:
-        return "query has ", [_written_name(pattern) for pattern in self.patterns]
+        return "query has ", [_written(pattern) for pattern in self.patterns]
 
     def remark(self, subject: str) -> str:
         found = next(filter(self.holds, subject.split("&")), None)
         return f"it has the parameter {excerpt(found, 40)}" if found else ""
 
     def required_texts(self) -> Sequence[str]:
-        longest = [
-            max((piece for piece in pattern.pieces if isinstance(piece, str)), key=len, default="")
-            for pattern in self.patterns
-        ]
+        longest = []
+        for pattern in self.patterns:
+            texts = (piece for piece in pattern.pieces if isinstance(piece, str))
+            longest.append(max((text.removesuffix("=") for text in texts), key=len, default=""))
         return longest if all(longest) else ()
 
     @cached_property
     def _compiled(self) -> re.Pattern[str]:
-        return re.compile(write(harden(self._tree()), STDLIB))
+        return re.compile("|".join(write(harden(_tree(each)), STDLIB) for each in self._groups()))
 
-    def _tree(self) -> rx.Tree:
-        start = rx.seq(rx.Anchor.START, rx.optional(rx.seq(rx.ANY_RUN, rx.Text("&"))))
-        if nodes.Glob((nodes.Wild.RUN,)) in self.patterns:
-            return rx.Chars(~chars("&"))
-        # A trie would part the wildcards of one pattern, and `harden` needs them side by side.
-        simple = [
-            _name_tree(each) for each in self.patterns if each.pieces.count(nodes.Wild.RUN) < 2
-        ]
-        others = [
-            _name_tree(each) for each in self.patterns if each.pieces.count(nodes.Wild.RUN) >= 2
-        ]
-        names = rx.alt(choice(simple), *others) if simple else rx.alt(*others)
-        return rx.seq(start, names, _AFTER_NAME)
+    def _groups(self) -> list[tuple[nodes.Glob, ...]]:
+        """Separate the bare names from those with a value, since they end differently."""
+        names = tuple(each for each in self.patterns if name_and_value(each)[1] is None)
+        pairs = tuple(each for each in self.patterns if name_and_value(each)[1] is not None)
+        return [group for group in (names, pairs) if group]
+
+
+def name_and_value(pattern: nodes.Glob) -> tuple[nodes.Glob, nodes.Glob | None]:
+    """Split a parameter's pattern at its first `=`. A bare name has no value."""
+    for at, piece in enumerate(pattern.pieces):
+        if isinstance(piece, str) and "=" in piece:
+            before, _, after = piece.partition("=")
+            name = nodes.glob([*pattern.pieces[:at], before], True)
+            return name, nodes.glob([after, *pattern.pieces[at + 1 :]], True)
+    return pattern, None
 
 
 def escaped(literal: str) -> str:
@@ -126,17 +138,44 @@ def escaped(literal: str) -> str:
     return _SPECIAL_IN_LIST.sub(r"\\\g<0>", literal)
 
 
-def _written_name(pattern: nodes.Glob) -> str:
+def _written(pattern: nodes.Glob) -> str:
     wildcards = {nodes.Wild.ONE: "?", nodes.Wild.RUN: "*"}
     return "".join(escaped(p) if isinstance(p, str) else wildcards[p] for p in pattern.pieces)
 
 
-def _name_tree(pattern: nodes.Glob) -> rx.Tree:
+def _tree(patterns: tuple[nodes.Glob, ...]) -> rx.Tree:
+    """Build the tree for patterns of which either all or none have a value."""
+    if nodes.ANYTHING in patterns:
+        return _IN_VALUE
+    ways = [way for pattern in patterns for way in _ways(pattern)]
+    # A trie would part the wildcards of one pattern, and `harden` needs them side by side.
+    simple = [way for way in ways if _count_runs(way) < 2]
+    others = [way for way in ways if _count_runs(way) >= 2]
+    start = rx.seq(rx.Anchor.START, rx.optional(rx.seq(rx.ANY_RUN, rx.Text("&"))))
+    end = _AFTER_NAME if name_and_value(patterns[0])[1] is None else _AFTER_VALUE
+    return rx.seq(start, rx.alt(choice(simple), *others) if simple else rx.alt(*others), end)
+
+
+def _count_runs(tree: rx.Tree) -> int:
+    return sum(isinstance(item, rx.Repeat) for item in rx.items_of(tree))
+
+
+def _ways(pattern: nodes.Glob) -> Iterator[rx.Tree]:
+    name, value = name_and_value(pattern)
+    if value is None:
+        yield _covered(name, _IN_NAME)
+        return
+    yield rx.seq(_covered(name, _IN_NAME), rx.Text("="), _covered(value, _IN_VALUE))
+    if value.pieces in ((), nodes.ANYTHING.pieces):  # a missing value counts as an empty one
+        yield rx.seq(_IN_NAME if name == nodes.ANYTHING else rx.EMPTY, _covered(name, _IN_NAME))
+
+
+def _covered(pattern: nodes.Glob, char: rx.Tree) -> rx.Tree:
     trees = []
     for piece in pattern.pieces:
         if isinstance(piece, nodes.Wild):
-            trees.append(_IN_NAME if piece is nodes.Wild.ONE else rx.star(_IN_NAME))
-        elif "&" in piece or "=" in piece:
+            trees.append(char if piece is nodes.Wild.ONE else rx.star(char))
+        elif "&" in piece:
             return rx.NEVER
         else:
             trees.append(rx.text(piece, ignore_case=True))
