@@ -22,6 +22,8 @@ _MAX_PREFIX = 3  # in segments
 
 _is_extension = re.compile(r"(?=\d*[a-z])[a-z0-9]{1,8}").fullmatch
 _is_parameter = re.compile(r"[\w.%\[\]-]{1,40}", re.ASCII).fullmatch
+#: A value that is a word, as in `action=edit`. Numbers and tokens say nothing of other URLs.
+_is_named_choice = re.compile(r"[\w.%\[\]-]{1,40}=[a-z][a-z_-]{1,30}", re.ASCII).fullmatch
 _is_segment = re.compile(r"[\w.%~+@:=!-]{1,60}").fullmatch
 
 
@@ -38,6 +40,7 @@ class OperandKind(Enum):
     SITE_PATH = (12, -0.6, "site")
     EXTENSION = (8, 0.5, "ext")
     PARAMETER = (10, 0.3, "query has")
+    PARAMETER_VALUE = (14, -0.3, "query has")
     PREFIX = (11, 0.0, "")
     FOLDER = (11, 0.1, "")
     ANY_QUERY = (9, 1.0, "")
@@ -57,7 +60,7 @@ class Candidate:
 
 
 def candidates_of(examples: Iterable[str]) -> list[Candidate]:
-    """List the candidates, widest first. Omit those that merely repeat one example's path."""
+    """List the candidates, widest first. Omit those that repeat one example's path or value."""
     matches: dict[tuple[OperandKind, str], list[int]] = defaultdict(list)
     general = set()
     for index, url in enumerate(examples):
@@ -65,7 +68,11 @@ def candidates_of(examples: Iterable[str]) -> list[Candidate]:
             matches[kind, text].append(index)
             if not is_whole:
                 general.add((kind, text))
-    keys = [key for key in matches if key in general]
+    keys = [
+        key
+        for key in matches
+        if key in general and (key[0] is not OperandKind.PARAMETER_VALUE or len(matches[key]) > 1)
+    ]
     keys.sort(key=lambda key: (-len(matches[key]), key[0].cost, key[1]))
     return [Candidate(*key, _as_bits(matches[key])) for key in _limited(keys, matches)]
 
@@ -123,6 +130,8 @@ def _matching_operands(url: str) -> Iterator[tuple[OperandKind, str, bool]]:
         names_in_query = (ascii_lower(each.partition("=")[0]) for each in query.split("&"))
         for name in dict.fromkeys(filter(_is_parameter, names_in_query)):
             yield OperandKind.PARAMETER, name, False
+        for pair in dict.fromkeys(filter(_is_named_choice, ascii_lower(query).split("&"))):
+            yield OperandKind.PARAMETER_VALUE, pair, False
         for count in range(1, min(MEASURES["params"].count(query), _MAX_COUNT)):
             yield OperandKind.PARAMS, str(count), False
 
@@ -151,7 +160,7 @@ def operand_of(listed: Sequence[Candidate]) -> Operand:
     match kind:
         case OperandKind.EXTENSION:
             return Operand(Ext(tuple(texts)), PATH)
-        case OperandKind.PARAMETER:
+        case OperandKind.PARAMETER | OperandKind.PARAMETER_VALUE:
             return query_has(tuple(glob([text]) for text in texts), NOWHERE)
         case OperandKind.PREFIX:
             return Operand(glob([texts[0], Wild.RUN]), PATH)

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from wildfilter.model.nodes import PATH, QUERY, Node, Wild
+from wildfilter.model.nodes import PATH, Node, Wild
 from wildfilter.surveying.evidence import (
     IDENTIFIER,
     MIN_URLS,
@@ -19,14 +19,11 @@ from wildfilter.surveying.evidence import (
     LogUrl,
     Trap,
     any_distinct,
-    either,
-    escaped,
     grouped,
     has_parameter,
     is_costly,
     is_plain,
     pattern,
-    regex,
     share_of,
 )
 
@@ -299,17 +296,8 @@ def _actions(
 
 def _test(suspects: list[_Suspect]) -> Node:
     names = [each.name for each in suspects if not each.values]
-    tests = [has_parameter(names)] if names else []
-    return any_distinct([*tests, *(_value_test(each) for each in suspects if each.values)])
-
-
-def _value_test(suspect: _Suspect) -> Node:
-    queries = {link.query for link in suspect.links}
-    if len(queries) == 1:
-        return pattern(QUERY, *queries)
-    items = {item.partition("=")[0] for query in queries for item in query.split("&")}
-    spellings = either(escaped(item) for item in items if item.lower() == suspect.name)
-    return regex(f"[?&]{spellings}={either(map(escaped, suspect.values))}(&|$)")
+    pairs = [f"{each.name}={value}" for each in suspects for value in each.values]
+    return has_parameter([*names, *pairs])
 
 
 def _path_sessions(host: Host) -> Iterator[Trap]:

@@ -16,7 +16,6 @@ from wildfilter.surveying.evidence import (
     LogUrl,
     Trap,
     any_distinct,
-    escaped,
     grouped,
     has_parameter,
     is_plain,
@@ -116,7 +115,7 @@ def forms(host: Host) -> Iterator[Trap]:
         elif form["doubtful"] == "forward" and "path" in values:
             names.append("path")
         if names:
-            routed = [regex(f"[?&]{escaped(route)}(&|$)")] if route else []
+            routed = [has_parameter([route])] if route else []
             tests.append(all_of([pattern(PATH, path), *routed, has_parameter(names)]))
     if tests:
         why = "Forms and widgets, such as login or share: another URL for each page that has one"
