@@ -1,6 +1,7 @@
 """No command writes over a file that it reads, or writes two outputs to one file."""
 
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -14,12 +15,19 @@ FILES = {
     "hosts.txt": "b.org\n",
     "lists/urls.txt": "http://a.org/\nhttp://b.org/\n",
     "signed.txt": "+http://a.org/\n-http://b.org/\n",
+    "conf/regex-urlfilter.txt": "+.\n",
+    "conf/regex-normalize.xml": "<regex-normalize/>\n",
+    "project.toml": '[filters.image]\nfile = "images.wf"\n',
+    "images.wf": "*.gif\n",
 }
 URLS = "lists/urls.txt"
 #: Command lines that end in an option for an output file, each with the files that it reads.
 WRITERS = {
     "convert scope.wf --to nutch-regex -o": ["scope.wf", "hosts.txt"],
     "convert scope.wf --to wildfilter -o": ["hosts.txt"],
+    "convert conf --to wildfilter -o": ["conf/regex-urlfilter.txt"],
+    "explain conf --normalize http://a.org/ --html": ["conf/regex-normalize.xml"],
+    "explain project.toml http://a.org/ --html": ["images.wf"],
     "explain scope.wf http://a.org/ --html": ["scope.wf", "hosts.txt"],
     "filter scope.wf lists -o": ["scope.wf", "hosts.txt", URLS],
     "filter scope.wf lists --rejected": ["scope.wf", "hosts.txt", URLS],
@@ -34,6 +42,7 @@ PRINTERS = {
     "add -e *.html --block site:@hosts.txt --diff": ["hosts.txt"],
     "add -e *.html --require scope.wf --diff": ["scope.wf", "hosts.txt"],
     "convert scope.wf --to wildfilter": ["scope.wf", "hosts.txt"],
+    "diff scope.wf images.wf --urls lists": ["images.wf", URLS],
     "diff scope.wf -e * --urls lists": ["scope.wf", "hosts.txt", URLS],
     "explain scope.wf http://a.org/": ["scope.wf", "hosts.txt"],
     "filter scope.wf lists": ["scope.wf", "hosts.txt", URLS],
@@ -68,15 +77,23 @@ def run_redirected(capsys, monkeypatch):
             patch.setattr(sys, stream, file)
             with pytest.raises(SystemExit, match="2"):
                 main(line.split())
-        return capsys.readouterr().err
+        printed, messages = capsys.readouterr()
+        assert (printed, "write to another file" in messages) == ("", True)
+        return messages
 
     return run_line
+
+
+def in_shell(line):
+    command = f"{shlex.quote(sys.executable)} -m wildfilter {line}"
+    return subprocess.run(command, shell=True, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize(("line", "name"), pairs(WRITERS))
 def test_an_output_is_no_input(run, line, name):
     result = run(*line.split(), name)
     assert (result.exit_code, "an input would be lost" in result.stderr) == (2, True)
+    assert (result.stdout, "write to another file" in result.stderr) == ("", True)
 
 
 @pytest.mark.parametrize("link", [os.link, os.symlink])
@@ -95,6 +112,7 @@ def test_standard_output_is_no_input(run_redirected, line, name):
     ("line", "name"),
     [
         ("filter scope.wf -o", URLS),
+        ("filter scope.wf --rejected", URLS),
         ("survey -o", URLS),
         ("explain scope.wf - --html", URLS),
     ],
@@ -103,17 +121,40 @@ def test_standard_input_is_no_output(run_redirected, line, name):
     assert "the same file as standard input" in run_redirected(f"{line} {name}", "stdin", name)
 
 
-@pytest.mark.parametrize(("output", "status"), [("hosts.txt", 2), ("out.txt", 0)])
-def test_a_filter_on_standard_input_is_no_output(output, status):
-    line = f"-m wildfilter convert - --from nutch-domain --to nutch-regex -o {output}"
-    with open("hosts.txt") as file:
-        result = subprocess.run([sys.executable, *line.split()], stdin=file, capture_output=True)
-    assert (result.returncode, b"same file as standard input" in result.stderr) == (
-        status,
-        bool(status),
-    )
-
-
 @pytest.mark.parametrize("line", WRITERS)
 def test_standard_output_is_no_other_output(run_redirected, line):
     assert "one output would replace" in run_redirected(f"{line} out.txt", "stdout", "out.txt")
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("convert - --from nutch-domain --to regex -o hosts.txt < hosts.txt", "standard input"),
+        (f"filter scope.wf < {URLS} >> link.txt", "standard input"),
+        (f"filter scope.wf {URLS} --rejected /dev/stdout >> {URLS}", URLS),
+    ],
+)
+def test_a_clash_that_the_shell_sets_up(line, name):
+    os.symlink(URLS, "link.txt")
+    result = in_shell(line)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert f"the same file as {name}" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("filter scope.wf lists --rejected /dev/stdout > out.txt", FILES[URLS]),
+        ("filter scope.wf lists --rejected /dev/null > out.txt 2>&1", "http://a.org/\n"),
+        ("convert - --from wildfilter --to wildfilter -o out.txt < images.wf", "*.gif\n"),
+    ],
+)
+def test_streams_that_lose_nothing_are_allowed(line, text):
+    assert (in_shell(line).returncode, Path("out.txt").read_text()) == (0, text)
+
+
+@pytest.mark.parametrize(
+    "line", [f"seeds -e * {URLS} --into {URLS}", "convert images.wf --to wildfilter -o ./images.wf"]
+)
+def test_a_file_may_be_updated_from_itself(run, line):
+    assert run(*line.split()).exit_code == 0
