@@ -1,28 +1,31 @@
 """Translates a filter, and proves the text equal to it by reading the text back."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from wildfilter.base.errors import Obstacle, TranslationError, WildfilterError
+from wildfilter.base.findings import Finding
 from wildfilter.base.option_names import option
 from wildfilter.base.source import Source, printable
 from wildfilter.engine.proving.comparison import compare_nodes
 from wildfilter.engine.proving.site_lists import copy_notes
 from wildfilter.engine.rewriting.short_forms import with_terms
+from wildfilter.engine.rewriting.spelling import with_own_spelling
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.documents import read_text
 from wildfilter.formats.registry import Format, writable
 from wildfilter.formats.writing import write
 from wildfilter.model.blocklists.site_list import size_of
 from wildfilter.model.document import Document, raise_errors
-from wildfilter.model.nodes import Node, described, operands_in
-from wildfilter.model.url_forms import WELL_FORMED_URLS
+from wildfilter.model.nodes import Assumption, Node, described, operands_in
+from wildfilter.model.url_forms import ASCII, WELL_FORMED_URLS
 
 STEPS = 1_500_000
 _MAX_PATTERNS = 3000  # past this, reading back would take longer than translating
+_MAX_BRIEF = 60  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +34,7 @@ class Translation:
 
     `holds_on` is None, or describes the only URLs on which the text is exact. `proved` says that
     the text was read back and proved equal to the filter. `doubt` is None, or says why that proof
-    did not finish. `advice` is what else its user should know.
+    did not finish. `advice` is at most two lines on what its user must do.
     """
 
     text: str = field(repr=False)
@@ -39,6 +42,7 @@ class Translation:
     proved: bool
     doubt: str | None
     advice: tuple[str, ...]
+    urls: str | None = field(default=None, repr=False)  # `holds_on`, in a few words
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -47,15 +51,15 @@ class Translation:
 
     @property
     def remarks(self) -> list[str]:
-        """All of these facts, as lines for a user."""
-        lines = ["proved equivalent"] if self.proved else []
+        """The proof's verdict and the advice, as lines for a user."""
+        where = f" on {self.urls}" if self.urls else ""
         if self.doubt:
-            lines.append(f"not proved: {self.doubt}")
-        if self.holds_on:
-            lines.append(
-                f"note: {'meant to be exact' if self.doubt else 'exact'} on {self.holds_on}"
-            )
-        return lines + [f"note: {each}" for each in self.advice]
+            verdict = [f"not proved: {self.doubt}"]
+        elif self.proved:
+            verdict = [f"proved equivalent{where}"]
+        else:
+            verdict = [f"exact{where}"] if where else []
+        return verdict + [f"note: {each}" for each in self.advice]
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `convert --json` prints."""
@@ -63,8 +67,13 @@ class Translation:
         return {"text": self.text, **facts}
 
 
-def translate(node: Node, target: str, options: WriteOptions, steps: int = STEPS) -> Translation:
-    """Write the filter in the target format. Raises TranslationError unless the text is exact."""
+def translate(
+    node: Node, target: str, options: WriteOptions, steps: int = STEPS, notes: Sequence[str] = ()
+) -> Translation:
+    """Write the filter in the target format. Raises TranslationError unless the text is exact.
+
+    `notes` are the caller's own, and come first in the advice.
+    """
     format, writing = writable(target), write(node, target, options)
     copy = doubt = None
     if format.read and steps <= STEPS and _pattern_count(node) > _MAX_PATTERNS:
@@ -73,13 +82,15 @@ def translate(node: Node, target: str, options: WriteOptions, steps: int = STEPS
         copy = _read_back(writing, format, options.folder)
         doubt = _prove(node, copy, writing, steps)
     copied = copy_notes(node)
-    if copied and format.has_expressions and "site:@" in writing.text:  # it may still name lists
+    if copied and format.has_expressions:  # it may still name lists
         copied = copy_notes(node, copy or _read_back(writing, format, options.folder))
-    advice = (*left_out_notes(options.documents), *writing.notes, *map(printable, copied))
+    about_source = [*notes, *map(printable, copied), *_left_out_in_brief(options.documents)]
     if len(options.documents) == 1 and (name := options.documents[0].chosen.name):
-        advice += (f"this is the filter for {name} only",)
+        about_source.append(f"this is the filter for {name} only")
+    advice = tuple("; ".join(each) for each in (about_source, writing.notes) if each)
     proved = copy is not None and doubt is None
-    return Translation(writing.text, described(writing.assumptions) or None, proved, doubt, advice)
+    holds_on, urls = described(writing.assumptions), _in_brief(writing.assumptions)
+    return Translation(writing.text, holds_on or None, proved, doubt, advice, urls or None)
 
 
 def translate_document(
@@ -102,15 +113,35 @@ def translate_document(
         reason = "cannot be translated, because a URL does not tell the size"
         obstacles = [Obstacle(limit.span, f"{limit.key} {reason}") for limit in limits]
         raise TranslationError("no format can express a size limit", obstacles, remedy)
-    translation = translate(document.node, target, WriteOptions(values, (document,), folder), steps)
-    return replace(translation, advice=(*translation.advice, *size_notes(document)))
+    notes = size_notes(document)
+    return translate(document.node, target, WriteOptions(values, (document,), folder), steps, notes)
+
+
+def _in_brief(assumptions: Sequence[Assumption]) -> str:
+    """Name the URLs in a few words. A description gives its details after a colon."""
+    names = " and ".join(each.description.partition(":")[0] for each in assumptions)
+    if set(assumptions) == {WELL_FORMED_URLS, ASCII}:
+        return "well-formed URLs in ASCII"
+    return names if len(names) <= _MAX_BRIEF else "normalised URLs"
+
+
+def _left_out_in_brief(documents: Iterable[Document]) -> list[str]:
+    """Say in one note that the documents have settings which no translation carries."""
+    if not (findings := _left_out(documents)):
+        return []
+    if len(findings) == 1 and len(findings[0].message) <= _MAX_BRIEF:
+        return [printable(f"left out: {findings[0].message}")]
+    return ["settings that no URL decides are left out; `wildfilter lint` lists them"]
+
+
+def _left_out(documents: Iterable[Document]) -> list[Finding]:
+    findings = dict.fromkeys(each for document in documents for each in document.findings)
+    return [each for each in findings if each.code == "undecided"]
 
 
 def left_out_notes(documents: Iterable[Document]) -> list[str]:
     """List what the documents say that no URL decides, and so no translation carries."""
-    findings = dict.fromkeys(each for document in documents for each in document.findings)
-    left_out = (each for each in findings if each.code == "undecided")
-    return [printable(f"left out of {each.source}: {each.message}") for each in left_out]
+    return [printable(f"left out of {e.source}: {e.message}") for e in _left_out(documents)]
 
 
 def size_notes(document: Document) -> list[str]:
@@ -148,6 +179,8 @@ def _read_back(writing: Writing, format: Format, folder: Path | None) -> Node:
 
 def _prove(original: Node, copy: Node, writing: Writing, steps: int) -> str | None:
     """Prove the copy equal to the original. Return None, or else why the proof did not finish."""
+    if ASCII in writing.assumptions:
+        original, copy = with_own_spelling(original), with_own_spelling(copy)
     if WELL_FORMED_URLS in writing.assumptions:
         original, copy = with_terms(original), with_terms(copy)
     comparison = compare_nodes(original, copy, steps, writing.assumptions)

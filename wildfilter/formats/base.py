@@ -19,6 +19,8 @@ class WriteOptions:
     #: The source's start URLs, each with the number of links to follow from it, if that is limited.
     start_urls: Mapping[Span, int | None] = field(default_factory=dict)
     depth: int | None = None  # the limit that holds for every start URL, named or not
+    #: The source is restated exactly only on these URLs, so no text can hold on every string.
+    limits: tuple[Assumption, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,6 +48,7 @@ class Format:
     only_rules: bool = False  # its files hold no other settings, so they may be quoted freely
     has_expressions: bool = False  # its rules are in wildfilter's own language
     keeps_terms: bool = False  # its writer gets terms such as `depth > 8`, not their expansion
+    takes_any_string: bool = False  # its text tests stored data, so it may not assume ASCII
     is_general: bool = False  # it can express nearly any filter, so a refusal may point to it
     #: For guessing a text's format: a regex that is found in one of its lines, and, if that
     #: alone is too weak a sign, one that matches the start of every line.
@@ -280,6 +281,7 @@ _ALL = (
         "regex",
         "one pattern for Python's regex package",
         write="engines.regex.write",
+        takes_any_string=True,
         reach="no crawl",
     ),
     Format(
@@ -337,6 +339,7 @@ _ALL = (
         "sql-spark",
         "a WHERE condition for Spark SQL",
         write="engines.sql.write_spark",
+        takes_any_string=True,
         reach="no crawl",
         write_options=(_URL_COLUMN,),
         keeps_terms=True,
@@ -345,6 +348,7 @@ _ALL = (
         "sql-duckdb",
         "a WHERE condition for DuckDB",
         write="engines.sql.write_duckdb",
+        takes_any_string=True,
         reach="no crawl",
         write_options=(_URL_COLUMN,),
         keeps_terms=True,

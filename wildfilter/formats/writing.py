@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from wildfilter.base.errors import Inexpressible, TranslationError
 from wildfilter.engine.rewriting.portable import assumptions_of, portable, restated
+from wildfilter.engine.rewriting.spelling import spelling_assumptions, with_own_spelling
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.idle_rules import without_idle_rules
 from wildfilter.formats.reach import check_reaches, with_reach
@@ -37,6 +38,10 @@ def _written(node: Node, format: Format, options: WriteOptions) -> Writing:
     if format.reach != "no crawl":
         node = without_idle_rules(node, limits, lambda rule: rule.span.source.has_settings)
     prepared = restated(node) if format.keeps_terms else portable(node)
+    if not format.takes_any_string:
+        prepared = with_own_spelling(prepared)
+        limits += spelling_assumptions(prepared)
+    options = replace(options, limits=tuple(limits))
     writing: Writing = function_named(format.write)(prepared, options)
     assumptions = dict.fromkeys([*limits, *writing.assumptions])
     return replace(writing, assumptions=tuple(assumptions))

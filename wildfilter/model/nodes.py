@@ -42,9 +42,11 @@ class Regex:
     tree: Tree
     java: str | None = field(default=None, compare=False)
     written: str | None = field(default=None, compare=False)  # its text, in whatever syntax
+    #: The tree was simplified, and means what the author wrote only on URLs in ASCII.
+    assumes_ascii: bool = field(default=False, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Site:
     """The subject is one of these names, or ends in a dot and one of them."""
 

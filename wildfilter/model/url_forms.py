@@ -77,18 +77,15 @@ WELL_FORMED = replace(
 )
 
 _ASCII = between("\0", "\x7f")
-#: For an engine that cannot ignore case, behind a parser that leaves the host in lower case.
-LOWER_CASE_HOST = replace(
-    WELL_FORMED,
-    assumption=Assumption(
-        "well-formed URLs in ASCII with a lower-case host",
-        rx.seq(
-            rx.Look(rx.seq(rx.Anchor.START, rx.star(rx.Chars(_ASCII)), rx.Anchor.END)),
-            _urls_with(_IN_HOST - between("A", "Z")),
-        ),
-    ),
-    has_lower_case_host=True,
+ASCII = Assumption(
+    "URLs in ASCII", rx.seq(rx.Anchor.START, rx.star(rx.Chars(_ASCII)), rx.Anchor.END)
 )
+PARSED_URLS = Assumption(
+    "well-formed URLs in ASCII with a lower-case host",
+    rx.seq(rx.Look(ASCII.tree), _urls_with(_IN_HOST - between("A", "Z"))),
+)
+#: For an engine that cannot ignore case, behind a parser that leaves the host in lower case.
+LOWER_CASE_HOST = replace(WELL_FORMED, assumption=PARSED_URLS, has_lower_case_host=True)
 
 
 def normalised(scheme: rx.Tree, assumption: Assumption) -> UrlForm:

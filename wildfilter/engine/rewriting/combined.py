@@ -1,13 +1,12 @@
 """A whole filter as one regex tree, of a size linear in the filter."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 
 from wildfilter.engine.rewriting.logic import as_boolean, disjuncts, push_not
 from wildfilter.engine.rewriting.portable import check_operands
-from wildfilter.engine.rewriting.rule_lists import merge_lists
+from wildfilter.engine.rewriting.rule_lists import MAX_BY_HAND, hosts_and_paths, merge_lists
 from wildfilter.model import nodes
-from wildfilter.model.as_regex import url_tree
+from wildfilter.model.as_regex import host_and_path_tree, url_tree
 from wildfilter.model.nodes import Node
 from wildfilter.model.url_forms import ANY_STRING, UrlForm
 from wildfilter.regexes import tree as rx
@@ -16,6 +15,7 @@ from wildfilter.regexes.simplify import anchored, canonical, for_search, harden
 from wildfilter.regexes.trie import LONG_LIST, trie
 
 _MAX_IN_A_ROW = 500  # Java takes a stack frame for each lookahead in a row
+_TreeOf = Callable[[Node], rx.Tree | None]
 
 
 def check_regexes(node: Node) -> None:
@@ -40,11 +40,19 @@ def combined(node: Node, form: UrlForm = ANY_STRING, *, has_controls: bool = Fal
 
     Text with control characters counts only with `has_controls`, which rules out simpler trees.
     """
-    tree_of = partial(search_tree, form=form, has_controls=has_controls)
+
+    def tree_of(part: Node) -> rx.Tree | None:
+        """Build the tree of a part that needs no lookahead."""
+        if isinstance(part, nodes.Operand):
+            return search_tree(part, form, has_controls=has_controls)
+        sides = None if form is ANY_STRING else hosts_and_paths(part)
+        if sides is None or sum(map(len, sides)) > MAX_BY_HAND:  # tries serve long lists better
+            return None
+        return _guarded(host_and_path_tree(*sides, form))
+
     node = push_not(as_boolean(node))
-    if isinstance(node, nodes.Operand):
-        return tree_of(node)
-    return rx.seq(rx.Anchor.START, _at_start(node, tree_of))
+    tree = tree_of(node)
+    return rx.seq(rx.Anchor.START, _at_start(node, tree_of)) if tree is None else tree
 
 
 def search_tree(
@@ -54,25 +62,33 @@ def search_tree(
     tree = url_tree(operand, form)
     if isinstance(operand.test, nodes.Regex):
         tree = for_search(tree) if has_controls else canonical(tree)
-    return harden(tree)
+    return harden(tree) if form is ANY_STRING else _guarded(tree)
 
 
-def _at_start(node: Node, tree_of: Callable[[nodes.Operand], rx.Tree]) -> rx.Tree:
+def _guarded(tree: rx.Tree) -> rx.Tree:
+    """Harden a crawler's rule if it has three runs or more. Two cost too little to be worth it."""
+    hardened = harden(tree)
+    return hardened if sum(isinstance(each, rx.Atomic) for each in rx.walk(hardened)) > 1 else tree
+
+
+def _at_start(node: Node, tree_of: _TreeOf) -> rx.Tree:
     """Build a tree that matches at the start of the accepted URLs."""
+    if (tree := tree_of(node)) is not None:
+        return anchored(tree)
     match node:
         case nodes.Const(value):
             return rx.EMPTY if value else rx.Look(rx.EMPTY, negated=True)
         case nodes.Not(child):
-            return rx.Look(_at_start(child, tree_of), negated=True)
+            return _ahead(_at_start(child, tree_of), negated=True)
         case nodes.And(children):
             # A lookahead is atomic, so a late failure does not retry the earlier choices.
             row: list[rx.Tree] = [
-                rx.Look(_at_start(c, tree_of)) for c in children if not isinstance(c, nodes.Not)
+                _ahead(_at_start(c, tree_of)) for c in children if not isinstance(c, nodes.Not)
             ]
             if excluded := [
                 nodes.negation(child) for child in children if isinstance(child, nodes.Not)
             ]:
-                row.append(rx.Look(_any_at_start(excluded, tree_of), negated=True))
+                row.append(_ahead(_any_at_start(excluded, tree_of), negated=True))
             while len(row) > _MAX_IN_A_ROW:
                 starts = range(0, len(row), _MAX_IN_A_ROW)
                 row = [rx.Look(rx.seq(*row[start : start + _MAX_IN_A_ROW])) for start in starts]
@@ -80,9 +96,23 @@ def _at_start(node: Node, tree_of: Callable[[nodes.Operand], rx.Tree]) -> rx.Tre
     return _any_at_start(list(disjuncts(node)), tree_of)
 
 
-def _any_at_start(parts: list[Node], tree_of: Callable[[nodes.Operand], rx.Tree]) -> rx.Tree:
+def _ahead(tree: rx.Tree, negated: bool = False) -> rx.Tree:
+    """Build a lookahead for the tree, without putting one directly inside another."""
+    match tree:
+        case rx.Look(body, inner, behind=False):
+            return rx.Look(body, negated=inner != negated)
+        case rx.Alt(branches) if negated:
+            looks = [each for each in branches if isinstance(each, rx.Look) and not each.behind]
+            if looks and (others := [each for each in branches if each not in looks]):
+                branches = (*looks, rx.alt(*others))
+            if looks:
+                return rx.seq(*[_ahead(each, negated=True) for each in branches])
+    return rx.Look(tree, negated=negated)
+
+
+def _any_at_start(parts: list[Node], tree_of: _TreeOf) -> rx.Tree:
     parts = merge_lists(parts)
-    trees = [anchored(tree_of(node)) for node in parts if isinstance(node, nodes.Operand)]
+    trees = [_at_start(node, tree_of) for node in parts if isinstance(node, nodes.Operand)]
     others = [_at_start(node, tree_of) for node in parts if not isinstance(node, nodes.Operand)]
     return rx.alt(*(merge_trees(trees) if len(trees) > LONG_LIST else trees), *others)
 

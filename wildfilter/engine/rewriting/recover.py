@@ -162,7 +162,7 @@ def _terms(tree: rx.Tree, form: UrlForm) -> Node | None:
         return _term(tree, form) if rx.contains(tree, rx.Look, rx.Alt, rx.Atomic) else None
     if _between(tree, form.scheme, rx.EMPTY) is None:
         return None
-    if term := _term(tree, form):
+    if term := _term(tree, form) or _host_and_path(tree, form):
         return term
     terms = []
     for branch in _first_fork(tree, form):
@@ -170,6 +170,34 @@ def _terms(tree: rx.Tree, form: UrlForm) -> Node | None:
             return None
         terms.append(found)
     return either(terms) if terms else None
+
+
+def _host_and_path(tree: rx.Tree, form: UrlForm) -> Node | None:
+    """Find the terms of a tree that tests the host up to the port, and the path after it."""
+    items = rx.items_of(tree)
+    if form.port not in items[:-1]:
+        return None
+    at = items.index(form.port) + 1
+    rest = rx.seq(*items[at:])
+    if not all(isinstance(way, rx.Text) and way.text[0] == "/" for way in _starts(rest)):
+        return None
+    hosts = _terms(rx.seq(*items[:at], form.host_end), form)
+    if not hosts or any(each.view != nodes.HOST for each in nodes.operands_in(hosts)):
+        return None
+    paths = _terms(canonical(rx.seq(form.scheme, authority_tree(form), rest)), form)
+    return both([hosts, paths]) if paths else None
+
+
+def _starts(tree: rx.Tree) -> list[rx.Tree]:
+    """List the items with which a match of the tree can start."""
+    match rx.items_of(tree):
+        case [rx.Alt(branches), *_]:
+            return [start for branch in branches for start in _starts(branch)]
+        case [rx.Repeat(body, minimum), *_] if minimum:
+            return _starts(body)
+        case [first, *_]:
+            return [first]
+    return [tree]
 
 
 def _first_fork(tree: rx.Tree, form: UrlForm) -> list[rx.Tree]:

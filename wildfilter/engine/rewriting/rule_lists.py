@@ -2,12 +2,18 @@
 
 from dataclasses import replace
 
-from wildfilter.engine.rewriting.logic import as_boolean, cut_at_catch_all, disjuncts, push_not
+from wildfilter.engine.rewriting.logic import (
+    as_boolean,
+    conjuncts,
+    cut_at_catch_all,
+    disjuncts,
+    push_not,
+)
 from wildfilter.engine.rewriting.recover import matches_everything
 from wildfilter.model import nodes
-from wildfilter.model.as_regex import site_folder_tree, within
+from wildfilter.model.as_regex import PATHS, site_folder_tree, within
 from wildfilter.model.nodes import Node
-from wildfilter.regexes.tree import Anchor, Text, items_of
+from wildfilter.regexes.tree import Anchor, Backref, Text, contains, items_of
 from wildfilter.regexes.trie import LONG_LIST
 
 #: Up to this many rules in a row are taken for hand-written, and stay one to a line.
@@ -57,6 +63,25 @@ def _joined(site: Node, path: Node) -> nodes.Operand | None:
     return None
 
 
+def hosts_and_paths(node: Node) -> tuple[list[nodes.Operand], list[nodes.Operand]] | None:
+    """Take apart "any of these hosts and any of these paths", which needs no lookahead."""
+    sides = [merge_lists(list(disjuncts(part))) for part in conjuncts(node)]
+    if len(sides) != 2:
+        return None
+    hosts = [each for side in sides for each in _all_on(side, (nodes.HOST,))]
+    paths = [each for side in sides for each in _all_on(side, PATHS)]
+    regexes = (each.test.tree for each in paths if isinstance(each.test, nodes.Regex))
+    if not hosts or not paths or any(contains(tree, Backref) for tree in regexes):
+        return None
+    return hosts, paths
+
+
+def _all_on(tests: list[Node], views: tuple[nodes.View, ...]) -> list[nodes.Operand]:
+    """Return the tests if all are operands on these views, and otherwise none."""
+    operands = [test for test in tests if isinstance(test, nodes.Operand) and test.view in views]
+    return operands if len(operands) == len(tests) else []
+
+
 def reachable_rules(node: Node) -> tuple[list[nodes.Rule], bool]:
     """Turn the filter into rules without a catch-all, and the verdict on everything else."""
     listed = _peel(push_not(with_sites_joined(node)))
@@ -70,9 +95,13 @@ def _peel(node: Node) -> nodes.FirstMatch:
     All children of an OR but one become `+` rules, and those of an AND become `-` rules. The child
     left over is the one that gains most from being taken apart in turn.
     """
+    if isinstance(node, nodes.Or) and hosts_and_paths(opposite := push_not(node, negate=True)):
+        return nodes.FirstMatch((nodes.Rule(False, opposite),), True)
     match node:
         case nodes.Const(value):
             return nodes.FirstMatch((), value)
+        case nodes.And() if hosts_and_paths(node):
+            return nodes.FirstMatch((nodes.Rule(True, node),), False)
         case nodes.FirstMatch(rules, default):
             kept = [nodes.Rule(r.accept, push_not(as_boolean(r.when)), r.span) for r in rules]
             return nodes.FirstMatch(
@@ -103,7 +132,7 @@ def _cost(rules: tuple[nodes.Rule, ...]) -> int:
     compound = (
         rule.when for rule in rules if not isinstance(rule.when, nodes.Operand | nodes.Const)
     )
-    return sum(1 for test in compound for _ in nodes.operands_in(test))
+    return sum(1 for test in compound if not hosts_and_paths(test) for _ in nodes.operands_in(test))
 
 
 def merge_lists(tests: list[Node]) -> list[Node]:

@@ -1,6 +1,7 @@
 """For crawlers that keep a URL if an include is found in it and no exclude is."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -12,14 +13,18 @@ from wildfilter.engine.rewriting.combined import combined, merged_by_kind
 from wildfilter.engine.rewriting.logic import as_boolean, both, conjuncts, disjuncts, push_not
 from wildfilter.engine.rewriting.recover import recover
 from wildfilter.engine.rewriting.rule_lists import MAX_BY_HAND, with_sites_joined
+from wildfilter.engine.rewriting.spelling import agree_on_ascii
 from wildfilter.formats.base import WriteOptions
 from wildfilter.formats.reach import takes_any_host
 from wildfilter.model import nodes
 from wildfilter.model.nodes import Node
 from wildfilter.model.url_forms import UrlForm
+from wildfilter.regexes import tree as rx
 from wildfilter.regexes.dialects.syntax_reader import read_syntax
+from wildfilter.regexes.expand import expand
 from wildfilter.regexes.simplify import canonical
-from wildfilter.regexes.tree import ANY, Tree
+
+_SCHEME, _HOST = re.compile("[a-z]+://"), re.compile("[a-z0-9.:-]+/")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +32,8 @@ class Entry:
     """A tree that is found where any of the tests passes."""
 
     tests: list[Node]
-    tree: Tree
+    tree: rx.Tree
+    is_ascii: bool = False  # it is only run on URLs in ASCII
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +57,7 @@ def as_lists(
     """
     required, excluded = required_and_excluded(with_sites_joined(node))
     if excluded == [nodes.Const(True)]:
-        return Lists([], [Entry(excluded, ANY)])
+        return Lists([], [Entry(excluded, rx.ANY)])
     if not includes:
         unmet = (part for part in conjuncts(required) if not _passes_the_web(part))
         required, excluded = (
@@ -61,9 +67,11 @@ def as_lists(
     included = [] if required == nodes.Const(True) else list(disjuncts(required))
 
     def entries(tests: list[Node]) -> list[Entry]:
-        if len(tests) > max_apart:
-            return [Entry(group, tree) for group, tree in merged_by_kind(tests, form)]
-        return [Entry([test], combined(test, form)) for test in tests]
+        apart = (([test], combined(test, form)) for test in tests)
+        found = merged_by_kind(tests, form) if len(tests) > max_apart else apart
+        if form.has_lower_case_host:  # every such form is in ASCII
+            return [Entry(group, _with_lower_case_host(tree), True) for group, tree in found]
+        return [Entry(group, tree) for group, tree in found]
 
     return Lists(entries(included), entries(excluded))
 
@@ -88,24 +96,43 @@ def _passes_the_web(node: Node) -> bool:
         return False
 
 
-def own_text(entry: Entry) -> str | None:
-    """Return the Java text of an entry that is one regex and needs no guard on backtracking."""
+def _with_lower_case_host(tree: rx.Tree) -> rx.Tree:
+    """Stop ignoring the case of a host that a regex names, as in `^https?://(?i:a\\.com/)`."""
+    match rx.items_of(tree):
+        case [rx.Anchor.START, scheme, rx.Text(text, True), *rest] if all(
+            isinstance(way, rx.Text) and _SCHEME.fullmatch(way.text)
+            for way in expand(scheme) or [rx.ANY]
+        ) and (host := _HOST.match(text)):
+            path = rx.text(text[host.end() :], ignore_case=True)
+            return rx.seq(rx.Anchor.START, scheme, rx.Text(host[0]), path, *rest)
+    return tree
+
+
+def _own_regex(entry: Entry) -> nodes.Regex | None:
     match entry.tests:
-        case [nodes.Operand(nodes.Regex(tree, str(text)), view)] if (
-            view == nodes.URL and text.isprintable()
-        ):
-            return text if canonical(tree) == entry.tree else None
+        case [nodes.Operand(nodes.Regex() as regex, view)] if view == nodes.URL:
+            return regex
     return None
 
 
-def as_written(entry: Entry, syntax: str) -> str | None:
-    """Return the entry's own text, if it means the same in this syntax."""
-    if not (text := own_text(entry)):
+def own_text(entry: Entry) -> str | None:
+    """Return the Java text of an entry that is one regex."""
+    regex = _own_regex(entry)
+    return regex.java if regex and regex.java and regex.java.isprintable() else None
+
+
+def as_written(entry: Entry, syntax: str, flags: str = "") -> str | None:
+    """Return the entry's own text after the flags, if that means the same in this syntax."""
+    regex = _own_regex(entry)
+    if not (regex and (text := regex.java or regex.written) and text.isprintable()):
         return None
     try:
-        return text if canonical(read_syntax(text, syntax)) == entry.tree else None
-    except RegexError:  # only Java can read it
+        tree = read_syntax(flags + text, syntax)
+    except RegexError:  # only its author's engine can read it
         return None
+    if entry.is_ascii or regex.assumes_ascii:
+        return flags + text if agree_on_ascii(tree, regex.tree) else None
+    return flags + text if canonical(tree) == canonical(regex.tree) else None
 
 
 def as_json(lists: Lists, write: Callable[[Entry], str]) -> str:

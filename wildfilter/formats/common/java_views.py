@@ -26,8 +26,6 @@ ONE_UNIT = nodes.Assumption(
     "URLs without characters beyond U+FFFF", read_java(r"^[\x00-\uffff]*\z")
 )
 
-ASCII = nodes.Assumption("URLs in ASCII", read_java(r"^[\x00-\x7f]*\z"))
-
 
 def _host(url: str) -> tuple[str, ...]:
     return (parsed.host,) if (parsed := java_url(url)) else ()

@@ -12,7 +12,7 @@ from wildfilter.formats.common.include_exclude import (
 )
 from wildfilter.model.as_regex import form_assumptions
 from wildfilter.model.nodes import Node, Operand, Regex
-from wildfilter.model.url_forms import LOWER_CASE_HOST
+from wildfilter.model.url_forms import LOWER_CASE_HOST, PARSED_URLS, WELL_FORMED
 from wildfilter.regexes.dialects.brics_writer import counts_characters
 from wildfilter.regexes.dialects.javascript import (
     check_javascript,
@@ -20,23 +20,26 @@ from wildfilter.regexes.dialects.javascript import (
     write_javascript_for_ascii,
 )
 
-_NOTE = (
-    "search the whole URL with new RegExp(pattern), without flags; "
-    "an exclude wins, and an empty include list keeps the rest"
-)
+_NOTE = "test the whole URL with new RegExp(pattern); an exclude wins, and no includes means all"
 
 
 def write(node: Node, options: WriteOptions) -> Writing:
     check_operands(node, check_operand)
-    lists = as_lists(node, LOWER_CASE_HOST, includes=replaces_scope(node, options))
-    return Writing(as_json(lists, _pattern), form_assumptions(node, LOWER_CASE_HOST), (_NOTE,))
+    # Only a filter that stands alone, and has no term on the host or path, holds on every string.
+    is_for_crawl = options.limits or options.reaches or form_assumptions(node, LOWER_CASE_HOST)
+    form = LOWER_CASE_HOST if is_for_crawl else WELL_FORMED
+    lists = as_lists(node, form, includes=replaces_scope(node, options))
+    assumptions = (PARSED_URLS,) if is_for_crawl else ()
+    return Writing(as_json(lists, _pattern), assumptions, (_NOTE,))
 
 
 def _pattern(entry: Entry) -> str:
-    if any(form_assumptions(test, LOWER_CASE_HOST) for test in entry.tests):
-        return write_javascript_for_ascii(entry.tree)
     text = as_written(entry, "javascript")
-    return text if text and not counts_characters(entry.tree) else write_javascript(entry.tree)
+    if entry.is_ascii:
+        return text or write_javascript_for_ascii(entry.tree)
+    if counts_characters(entry.tree):
+        return write_javascript(entry.tree)
+    return text or write_javascript_for_ascii(entry.tree)
 
 
 def check_operand(operand: Operand) -> None:

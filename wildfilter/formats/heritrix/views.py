@@ -127,7 +127,8 @@ def _open_hosts(start: str) -> Tree:
 
 def _restated_regex(operand: Operand) -> Node:
     assert isinstance(operand.test, Regex)
-    return replace(operand, test=Regex(canonical(operand.test.tree)), view=URL)
+    test = Regex(canonical(operand.test.tree), written=operand.test.written)
+    return replace(operand, test=test, view=URL)
 
 
 def _restated_prefix(operand: Operand) -> Node:

@@ -11,7 +11,7 @@ from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.engine.rewriting.portable import pruned
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.common.java_text import fits_a_line, read_rule_text, trimmed
-from wildfilter.formats.common.java_views import ASCII, NORMALISED
+from wildfilter.formats.common.java_views import NORMALISED
 from wildfilter.formats.common.line_files import rule_lines
 from wildfilter.formats.common.rule_comments import Comments, with_entries
 from wildfilter.formats.nutch.affixes import as_patterns, listing
@@ -20,6 +20,7 @@ from wildfilter.model import nodes
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node
 from wildfilter.model.reading import Reading
+from wildfilter.model.url_forms import ASCII
 from wildfilter.regexes.tree import has_letters
 
 _COMMENT = re.compile(r"^[\x00- ]*(#.*)", re.DOTALL)

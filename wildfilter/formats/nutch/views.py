@@ -6,10 +6,11 @@ from functools import lru_cache, partial
 
 from wildfilter.engine.rewriting.logic import both, either
 from wildfilter.formats.common.java_url import java_url
-from wildfilter.formats.common.java_views import ASCII, JAVA_PATH, NORMALISED, name_in
+from wildfilter.formats.common.java_views import JAVA_PATH, NORMALISED, name_in
 from wildfilter.formats.nutch.public_suffixes import domain_of, rules_under, suffix_of
 from wildfilter.model import nodes
 from wildfilter.model.nodes import Node
+from wildfilter.model.url_forms import ASCII
 from wildfilter.model.urls import is_site_name, parent_names
 
 #: How many labels in front of a name can matter to the public suffix list.

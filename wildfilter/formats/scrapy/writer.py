@@ -22,14 +22,12 @@ _DIALECT = replace(
     end="$",
     line_end="$",
     escaped='"',
+    has_shorthands=True,
+    shorthand_flag="(?a)",
     has_case_flag=True,
     case_flag="ai",
     ascii_flag="",
     has_plain_groups=True,
-)
-_NOTE = (
-    "Scrapy percent-encodes links and keeps fragments, so test file types with ext:; "
-    "a LinkExtractor sees no start URL or redirect"
 )
 _REACH = "set the spider's allowed_domains: the source relies on its start URL to limit the crawl"
 _SEEN = Assumption(
@@ -56,7 +54,7 @@ def write(node: Node, options: WriteOptions) -> Writing:
     lines += ["    deny_extensions=[],  # or Scrapy drops its own list of file types", ")", ""]
     rewriting = Rewriting("Scrapy", _as_extracted, _SEEN)
     assumptions = form_assumptions(node, WELL_FORMED)
-    return Writing("\n".join(lines), assumptions, (_NOTE, *reach), rewriting=rewriting)
+    return Writing("\n".join(lines), assumptions, tuple(reach), rewriting=rewriting)
 
 
 def _as_extracted(url: str) -> str:
@@ -69,5 +67,5 @@ def _as_extracted(url: str) -> str:
 
 
 def _pattern(entry: Entry) -> str:
-    text = as_written(entry, "python")
+    text = as_written(entry, "python") or as_written(entry, "python", flags="(?a)")
     return text if text and '"' not in text else writer.write(entry.tree, _DIALECT) or "."

@@ -11,10 +11,7 @@ from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node, Rule
 from wildfilter.model.reading import Reading
 
-_NOTE = (
-    "add this as a further stage in urlfilters.json; "
-    "keep default-regex-filters.txt, which bans private addresses"
-)
+_NOTE = "add this as a further stage in urlfilters.json: the stock one bans private addresses"
 
 
 def read(reading: Reading) -> Document:

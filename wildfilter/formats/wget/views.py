@@ -17,7 +17,8 @@ from wildfilter.regexes.dialects.java_reader import read_java
 _LEFT_UNENCODED = "!$&'()*+,/:;=?@[]%"
 
 PLAIN_LINKS = Assumption(
-    "ASCII http(s) URLs with a path, a lower-case host, and no fragment or dot segment",
+    "links as wget leaves them: ASCII http(s) URLs with a path, a lower-case host, and no "
+    "fragment or dot segment",
     read_java(
         r"^https?://(?:[a-z0-9._~:-]*@)?[a-z0-9._:\[\]-]+"
         rf'{NO_DOT_SEGMENT}/[ -"$-~]*\z'

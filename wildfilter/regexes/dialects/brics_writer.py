@@ -1,6 +1,7 @@
 """Prints a tree in the syntax of dk.brics.automaton, where a pattern must match the whole text."""
 
 import re
+from itertools import pairwise
 
 from wildfilter.base.errors import Inexpressible
 from wildfilter.regexes import tree as rx
@@ -26,6 +27,8 @@ def write_brics(tree: rx.Tree) -> str:
 
 def counts_characters(tree: rx.Tree) -> bool:
     """Return whether it matters that a character beyond U+FFFF is two UTF-16 units, not one."""
+    if not rx.contains(tree, rx.Backref):
+        tree = rx.transform(tree, _without_safe_runs)
     nodes = list(rx.walk(tree))
     starred = [
         n.body for n in nodes if isinstance(n, rx.Repeat) and (n.minimum, n.maximum) == (0, None)
@@ -33,6 +36,23 @@ def counts_characters(tree: rx.Tree) -> bool:
     return rx.contains(tree, rx.Look, rx.Atomic) or sum(map(_is_wide, nodes)) > sum(
         map(_is_wide, starred)
     )
+
+
+def _without_safe_runs(tree: rx.Tree) -> rx.Tree:
+    """Count a `[^/]+` after ASCII text as a star, since it starts at a whole character."""
+
+    def is_safe(before: rx.Tree, item: rx.Tree) -> bool:
+        while isinstance(before, rx.Repeat) and before.minimum:
+            before = before.body
+        match before, item:
+            case rx.Text(text), rx.Repeat(rx.Chars(members), 1, None):
+                return text.isascii() and members >= ASTRAL
+        return False
+
+    if not isinstance(tree, rx.Seq):
+        return tree
+    pairs = pairwise([rx.EMPTY, *tree.items])
+    return rx.seq(*[rx.ANY_RUN if is_safe(before, item) else item for before, item in pairs])
 
 
 def _only_runs_are_wide(tree: rx.Tree) -> bool:

@@ -24,7 +24,6 @@ _DIALECT = Dialect(
     ascii_flag=None,
     has_plain_groups=True,
     has_atomic=False,
-    shows_names=True,
 )
 _HIGH, _LOW = between("\ud800", "\udbff"), between("\udc00", "\udfff")
 

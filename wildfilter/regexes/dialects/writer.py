@@ -1,7 +1,6 @@
 """Prints a tree in the dialect of one regex engine."""
 
 import math
-import re
 import string
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -14,7 +13,6 @@ from wildfilter.regexes.trie import LONG_LIST
 _SPECIAL = frozenset("\\.^$|?*+()[]{}")
 _SPECIAL_IN_CLASS = frozenset("\\^-[]")
 _URL_PUNCTUATION = "/?#:@&="  # in the order in which people list it
-_looks_like_name = re.compile(r"\w\.\w").search
 _QUANTIFIERS = {(0, 1): "?", (0, None): "*", (1, None): "+"}
 _LETTER, _MARK = r"[\p{L}\p{Nd}]", r"\p{Mn}"
 _AFTER_WORD = rf"_|{_LETTER}{_MARK}*"
@@ -38,10 +36,10 @@ class Dialect:
     code_point: str = r"\x{{{:x}}}"
     escaped: str = ""  # characters to write as code points, for the sake of the file around them
     has_shorthands: bool = True  # \d and \w hold ASCII only
+    shorthand_flag: str = ""  # what a pattern must start with for that to be so
     has_case_flag: bool = True  # (?i) affects ASCII only
     case_flag: str = "i"  # the letters of that flag
     has_unicode_case_flag: bool = False  # (?i) exists, but also folds k, s and what is not ASCII
-    shows_names: bool = False  # a name that is spelled [aA] is also written plainly, to be found
     has_possessive_group: bool = False  # (?:ab)?+ works
     ascii_flag: str | None = ""  # makes (?i:\1) fold ASCII only; None if nothing does
     has_plain_groups: bool = False  # a short pattern has (a|b), as people write it, for (?:a|b)
@@ -62,7 +60,6 @@ RE2 = Dialect(
     has_shorthands=False,
     has_case_flag=False,
     has_unicode_case_flag=True,
-    shows_names=True,
     has_backtracking=False,
     largest_count=1000,
 )
@@ -88,8 +85,8 @@ STDLIB = replace(PYTHON, name="Python's re", boundary=None, has_varying_lookbehi
 def write(tree: rx.Tree, dialect: Dialect) -> str:
     """Print the tree as a pattern. Raises Inexpressible for a construct that the dialect lacks."""
     caseless = dialect.has_case_flag and ignores_case_throughout(tree)
-    if (dialect.shows_names or dialect.has_unicode_case_flag) and is_long(tree):
-        dialect = replace(dialect, shows_names=False, has_unicode_case_flag=False)
+    if dialect.has_unicode_case_flag and is_long(tree):
+        dialect = replace(dialect, has_unicode_case_flag=False)
     if dialect.has_plain_groups and not _may_capture(tree):
         dialect = replace(dialect, has_plain_groups=False)
     writer = _Writer(dialect, caseless)
@@ -206,13 +203,10 @@ class _Writer:
             return plain
         if self._has_flag_for(tree):
             return f"(?{self.dialect.case_flag}:{plain})"
-        spelled = "".join(
+        return "".join(
             f"[{char}{char.upper()}]" if char in string.ascii_lowercase else letter
             for char, letter in zip(tree.text, letters, strict=True)
         )
-        if self.dialect.shows_names and self.copies == 1 and _looks_like_name(tree.text):
-            return f"(?:{plain}|{spelled})"
-        return spelled
 
     def _char(self, char: str, special: frozenset[str]) -> str:
         if char in self.dialect.escaped or char == " " or not char.isprintable():
@@ -226,6 +220,7 @@ class _Writer:
         if not members:
             return r"[^\s\S]"
         if self.dialect.has_shorthands and members in (DIGITS, WORD):
+            self.flags = self.flags or self.dialect.shorthand_flag
             return r"\d" if members == DIGITS else r"\w"
         negated = "\U0010ffff" in members
         listed = ~members if negated else members
@@ -282,7 +277,7 @@ class _Writer:
             return f"\\{number}"
         if self.dialect.ascii_flag is None:
             return self._lacks("backreference that ignores case")
-        self.flags = self.dialect.ascii_flag
+        self.flags = self.flags or self.dialect.ascii_flag
         return f"(?{self.dialect.case_flag}:\\{number})"
 
 
