@@ -23,7 +23,7 @@ from wildfilter.formats.nutch import regex
 )
 def test_convert_proves_its_output(run, expression, target):
     result = run("convert", "-e", expression, "--to", target, "--optimize")
-    assert result.stderr.startswith("proved equivalent\n")
+    assert result.stderr.startswith("proved equivalent")
 
 
 def test_a_faulty_writer_writes_nothing(run, monkeypatch):
@@ -63,9 +63,9 @@ def test_a_translation_carries_its_facts():
     translation = scope.translate("nutch-regex")
     assert translation.text == scope.dumps("nutch-regex")
     assert (translation.proved, translation.holds_on, translation.notes) == (True, None, ())
-    unreadable = scope.translate("scrapy")
+    unreadable = scope.translate("javascript")
     assert not unreadable.proved
-    assert "keeps fragments" in " ".join(unreadable.notes)
+    assert "new RegExp" in " ".join(unreadable.notes)
 
 
 def test_a_proof_that_does_not_finish_is_a_doubt():

@@ -103,7 +103,7 @@ def test_a_conf_folder_that_ignores_external_links_keeps_its_reach(run, write):
     write("conf/regex-urlfilter.txt", "-/private/\n+.\n")
     assert "widen the crawl" in run("convert", "conf", "--to", "stormcrawler").stderr
     result = run("convert", "conf", "--to", "browsertrix")
-    assert "exact on normalised URLs" in result.stderr
+    assert "equivalent on normalised URLs" in result.stderr
     assert "include" not in result.stdout
 
 

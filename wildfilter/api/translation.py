@@ -21,7 +21,7 @@ from wildfilter.formats.writing import write
 from wildfilter.model.blocklists.site_list import size_of
 from wildfilter.model.document import Document, raise_errors
 from wildfilter.model.nodes import Assumption, Node, described, operands_in
-from wildfilter.model.url_forms import ASCII, WELL_FORMED_URLS
+from wildfilter.model.url_forms import ASCII, PARSED_URLS, WELL_FORMED_URLS
 
 STEPS = 1_500_000
 _MAX_PATTERNS = 3000  # past this, reading back would take longer than translating
@@ -42,7 +42,7 @@ class Translation:
     proved: bool
     doubt: str | None
     advice: tuple[str, ...]
-    urls: str | None = field(default=None, repr=False)  # `holds_on`, in a few words
+    _urls: str | None = field(default=None, repr=False)  # `holds_on`, in a few words
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -52,7 +52,7 @@ class Translation:
     @property
     def remarks(self) -> list[str]:
         """The proof's verdict and the advice, as lines for a user."""
-        where = f" on {self.urls}" if self.urls else ""
+        where = f" on {self._urls}" if self._urls else ""
         if self.doubt:
             verdict = [f"not proved: {self.doubt}"]
         elif self.proved:
@@ -119,19 +119,21 @@ def translate_document(
 
 def _in_brief(assumptions: Sequence[Assumption]) -> str:
     """Name the URLs in a few words. A description gives its details after a colon."""
-    names = " and ".join(each.description.partition(":")[0] for each in assumptions)
-    if set(assumptions) == {WELL_FORMED_URLS, ASCII}:
-        return "well-formed URLs in ASCII"
-    return names if len(names) <= _MAX_BRIEF else "normalised URLs"
+    others = [each for each in assumptions if each != WELL_FORMED_URLS]
+    name = " and ".join(each.description.partition(":")[0] for each in others)
+    if len(name) > _MAX_BRIEF:
+        return "normalised URLs"
+    if WELL_FORMED_URLS in assumptions and PARSED_URLS not in assumptions:
+        return f"well-formed {name or 'URLs'}"
+    return name
 
 
 def _left_out_in_brief(documents: Iterable[Document]) -> list[str]:
-    """Say in one note that the documents have settings which no translation carries."""
+    """Name the first setting that no translation carries, and count the others."""
     if not (findings := _left_out(documents)):
         return []
-    if len(findings) == 1 and len(findings[0].message) <= _MAX_BRIEF:
-        return [printable(f"left out: {findings[0].message}")]
-    return ["settings that no URL decides are left out; `wildfilter lint` lists them"]
+    more = f" (`wildfilter lint` lists {len(findings) - 1} more)" if findings[1:] else ""
+    return [printable(findings[0].message) + more]
 
 
 def _left_out(documents: Iterable[Document]) -> list[Finding]:

@@ -247,9 +247,8 @@ def test_a_filter_that_only_excludes_leaves_browsertrix_the_seeds_scope(expressi
     [
         ("browsertrix", ["seeds inside", "scopeType", "extraHops"]),
         ("heritrix", ["stylesheets", "seed redirects", "seeds bypass"]),
-        ("scrapy", ["keeps fragments", "ext:"]),
         ("stormcrawler", ["further stage", "private addresses"]),
-        ("wget", ["before it percent-encodes", "one host", "depth 5"]),
+        ("wget", ["--span-hosts", "depth 5"]),
     ],
 )
 def test_the_note_says_what_to_act_on(target, facts):

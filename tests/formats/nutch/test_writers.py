@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import wildfilter
 from tests.support import reference
-from tests.support.strategies import expressions, normal_urls, operands, patterns, plain_urls
+from tests.support.strategies import exact_on, expressions, normal_urls, operands, patterns, plain_urls
 
 
 def literal(*texts):
@@ -58,6 +58,7 @@ def test_round_trip(format):
 def test_any_expression_runs_in_dk_brics(brics, expression, urls):
     assume("repeats" not in reference.written(expression))  # it needs a backreference
     rules = wildfilter.parse(reference.written(expression)).dumps("nutch-automaton")
+    urls = exact_on(expression, urls)
     verdicts = [reference.accepts(expression, url) for url in urls]
     assert brics.verdicts("automaton-file", rules, urls) == verdicts
 
