@@ -25,7 +25,7 @@ from wildfilter.model.url_forms import ASCII, PARSED_URLS, WELL_FORMED_URLS
 
 STEPS = 1_500_000
 _MAX_PATTERNS = 3000  # past this, reading back would take longer than translating
-_MAX_BRIEF = 60  # characters
+_MAX_BRIEF, _MAX_NOTE = 60, 140  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +132,8 @@ def _left_out_in_brief(documents: Iterable[Document]) -> list[str]:
     """Name the first setting that no translation carries, and count the others."""
     if not (findings := _left_out(documents)):
         return []
+    if len(findings[0].message) > _MAX_NOTE:
+        return ["what no URL decides is left out: `wildfilter lint` lists it"]
     more = f" (`wildfilter lint` lists {len(findings) - 1} more)" if findings[1:] else ""
     return [printable(findings[0].message) + more]
 

@@ -6,7 +6,14 @@ from hypothesis import strategies as st
 
 import wildfilter
 from tests.support import reference
-from tests.support.strategies import exact_on, expressions, normal_urls, operands, patterns, plain_urls
+from tests.support.strategies import (
+    exact_on,
+    expressions,
+    normal_urls,
+    operands,
+    patterns,
+    plain_urls,
+)
 
 
 def literal(*texts):

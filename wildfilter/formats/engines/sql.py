@@ -108,7 +108,8 @@ def condition(node: Node, engine: Engine, column: str, comments: Comments | None
     node = nodes.map_operands(
         node, lambda each: each if _is_counted(each, engine) else expanded(each)
     )
-    node = as_boolean(with_sites_joined(node))
+    # Without a flag for case, a site's name in one regex with its path would be spelt [aA].
+    node = as_boolean(with_sites_joined(node) if engine.dialect.has_case_flag else node)
     check_operands(node, lambda each: isinstance(each.test, nodes.Regex) and writer.operand(each))
     return writer.write(node)
 
