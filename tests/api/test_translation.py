@@ -22,7 +22,8 @@ from wildfilter.formats.nutch import regex
     ids=lambda value: value[:30],
 )
 def test_convert_proves_its_output(run, expression, target):
-    result = run("convert", "-e", expression, "--to", target, "--optimize")
+    optimize = ["--optimize"] if target == "nutch-regex" else []
+    result = run("convert", "-e", expression, "--to", target, *optimize)
     assert result.stderr.startswith("proved equivalent")
 
 
