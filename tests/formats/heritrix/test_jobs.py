@@ -196,3 +196,73 @@ def test_a_sheet_that_changes_a_rule_is_refused(job):
 @pytest.mark.parametrize("expression", ["site:a.org and not ext:pdf", "*a* or not *b*", "not *"])
 def test_a_written_bean_is_read_back_and_proved(expression):
     assert wildfilter.parse(expression).translate("heritrix").proved
+
+
+IMPORTING = rule("Accept"), '<ref bean="deny"/>'
+HOPS = "#{systemEnvironment['HOPS'] ?: 20}"
+
+
+def denying(ending):
+    return rule("MatchesRegex", "deny", decision="REJECT", regex=f".*{ending}")
+
+
+def test_an_import_is_sought_from_the_file_that_has_it(job, write):
+    write("more/all.xml", '<beans><import resource="/deny.xml"/></beans>')
+    write("more/deny.xml", f"<beans>\n{denying('zip')}</beans>")
+    scope = wildfilter.load(job(*IMPORTING, beside='<import resource="more/all.xml"/>'))
+    assert scope.matches("http://a.org/a")
+    assert "line 2 of more/deny.xml" in str(scope.explain("http://a.org/a.zip"))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_later_of_two_beans_with_one_name_wins(job, write, order):
+    write("deny.xml", f"<beans>{denying('zip')}{SEEDS}</beans>")
+    beside = "".join([denying("pdf"), '<import resource="deny.xml"/>'][::order])
+    scope = wildfilter.load(job(rule("surt.SurtPrefixed"), IMPORTING[1], beside=beside))
+    verdicts = [scope.matches(f"http://a.org/a.{ending}") for ending in ("pdf", "zip")]
+    assert verdicts == [True, False][::order]
+
+
+@pytest.mark.parametrize(
+    ("resource", "words"),
+    [("job.cxml", "twice"), ("no.xml", "missing"), ("${A:a.xml}", "scope"), ("file:/a", "scope")],
+)
+def test_an_import_that_cannot_be_followed_is_refused(job, resource, words):
+    with pytest.raises(ParseError, match=words):
+        wildfilter.load(job(rule("Accept"), beside=f'<import resource="{resource}"/>'))
+
+
+@pytest.mark.parametrize(
+    "bean",
+    [
+        rule("TooManyHops", maxHops=HOPS),
+        rule("TooManyHops", maxHops="${hops}"),
+        rule("TooManyHops", enabled="#{a}"),
+        rule("Transclusion", enabled="#{a}", maxTransHops=HOPS),
+    ],
+)
+def test_a_computed_value_that_decides_no_url_is_no_error_and_no_depth(job, bean):
+    placeholders = '<bean class="a.PropertyPlaceholderConfigurer"/>'
+    scope = wildfilter.load(job(rule("surt.SurtPrefixed"), bean, beside=placeholders))
+    assert list(scope.filter(["http://a.org/a", "http://b.org/"])) == ["http://a.org/a"]
+    assert "depth" not in scope.dumps("browsertrix")
+
+
+def test_a_crawl_that_only_a_computed_depth_bounds_is_not_translated(job):
+    scope = wildfilter.load(job(rule("Accept"), rule("TooManyHops", maxHops=HOPS)))
+    with pytest.raises(wildfilter.TranslationError, match="widen"):
+        scope.dumps("browsertrix")
+
+
+@pytest.mark.parametrize(
+    "values", [{"maxHops": HOPS.replace("20", "0")}, {"maxHops": 0, "enabled": "#{a}"}]
+)
+def test_a_computed_value_that_may_forbid_every_link_is_refused(job, values):
+    with pytest.raises(ParseError, match="Spring evaluates"):
+        wildfilter.load(job(rule("Accept"), rule("TooManyHops", **values)))
+
+
+def test_an_export_has_no_template_comment_and_no_disabled_seed(job):
+    seeds = "# URLS HERE\n# http://old.org/\nhttp://a.org/\n# Our partner\nhttp://b.org/\n"
+    text = wildfilter.load(job(rule("surt.SurtPrefixed"), seeds=seeds)).dumps("browsertrix")
+    assert [line.strip() for line in text.splitlines() if "#" in line] == ["# Our partner"]

@@ -68,14 +68,12 @@ def test_the_url_is_rewritten_first(rule, url):
     assert rules(f"-* {rule}").matches(url)
 
 
-def test_a_size_rule_is_refused_by_name():
-    with pytest.raises(wildfilter.ParseError, match="size") as error:
-        rules("+*\n -*.zip*[<10]")
-    assert (error.value.line, error.value.column, "-*.zip*[<10]" in str(error.value)) == (
-        2,
-        2,
-        True,
-    )
+@pytest.mark.parametrize("size", ["*[<5]", "*[>100]", "*[<5>1]", "*[<5]*[>1]", "*[>1,<5]"])
+def test_a_size_rule_is_left_out_with_a_note(size):
+    scope = rules(f"-* +*.png\n-*.png{size} +*.zip{size}")
+    assert scope.matches("http://a.org/a.png")
+    assert not scope.matches("http://a.org/a.zip")
+    assert sum("its size" in note for note in scope.explain("http://a.org/").notes) == 2
 
 
 def test_a_mime_rule_is_skipped_with_a_note():

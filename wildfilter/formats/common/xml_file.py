@@ -3,6 +3,7 @@
 import html
 import re
 from array import array
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NoReturn
 from xml.parsers import expat
@@ -14,7 +15,8 @@ from wildfilter.model.reading import Reading
 
 _START_TAG = re.compile(r"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 _ATTRIBUTE = re.compile(r"""([^\s=<]++)\s*=\s*("[^"]*"|'[^']*')""")
-_ESCAPE = re.compile(r"&#?\w+;|\r\n|[\r\n\t]")
+_ESCAPE = re.compile(r"&#?[\w.:-]+;|\r\n|[\r\n\t]")
+_MAX_EXPANSION = 10_000  # characters, for all the uses of entities in a file
 _LISTS = ("list", "set", "props")
 
 
@@ -39,7 +41,7 @@ class Element:
 
 
 def parse_xml(text: Span, reading: Reading) -> Element:
-    """Return the root element, and record comments and settings. Entities cannot be declared."""
+    """Return the root element, and record comments and settings."""
     builder = _Builder(text, reading)
     try:
         builder.parser.Parse(builder.data, True)
@@ -60,13 +62,14 @@ class _Builder:
         self.top = Element("", text, {}, text)
         #: The open elements, each with the pieces of its text and where each piece starts.
         self.open: list[tuple[Element, list[tuple[int, str]]]] = [(self.top, [])]
-        self.bytes_done = self.characters_done = 0
+        self.bytes_done = self.characters_done = self.expanded = 0
+        self.references = Counter(re.findall(r"[&%]([^\s&%;]++);", self.text))
         self.parser = expat.ParserCreate()
         self.parser.StartElementHandler = self._start
         self.parser.EndElementHandler = self._end
         self.parser.CharacterDataHandler = self._characters
         self.parser.CommentHandler = self._comment
-        self.parser.EntityDeclHandler = self._refuse_entity
+        self.parser.EntityDeclHandler = self._entity
         self.parser.SkippedEntityHandler = self._refuse_entity
         self.parser.AttlistDeclHandler = self._refuse_default
 
@@ -95,7 +98,10 @@ class _Builder:
         self.open.append((element, []))
 
     def _characters(self, content: str) -> None:
-        self.open[-1][1].append((self._offset(), content))
+        start = self._offset()
+        # Each character of an entity's text stands where the entity is named.
+        pieces = [content] if self.text.startswith(content, start) else list(content)
+        self.open[-1][1].extend((start, piece) for piece in pieces)
 
     def _end(self, tag: str) -> None:
         element, pieces = self.open.pop()
@@ -123,8 +129,16 @@ class _Builder:
         stop = self.text.find("-->", start + len("<!--")) + len("-->")
         self.reading.comments.append(self.span.part(start, stop))
 
+    def _entity(self, name: str, is_parameter: int, value: str | None, *details: object) -> None:
+        """Allow an entity that is never used, or that stands for a little plain text."""
+        if uses := self.references[name]:
+            self.expanded += uses * len(value or "")
+            is_plain = not is_parameter and value is not None and not re.search("[<&]", value)
+            if not is_plain or self.expanded > _MAX_EXPANSION:
+                self._refuse_entity()
+
     def _refuse_entity(self, *details: object) -> NoReturn:
-        message = "XML entity declarations and external references are not supported"
+        message = "an XML entity is supported only if it is declared here, as a short plain text"
         raise ParseError(message, self.here(), "write the text out in place")
 
     def _refuse_default(

@@ -1,4 +1,4 @@
-"""As much of Spring as a job's scope needs: beans, references, parents and property overrides.
+"""As much of Spring as a job's scope needs: beans, references, parents, imports and overrides.
 
 A value is resolved only when it is asked for, so what the scope does not use is never refused.
 """
@@ -7,9 +7,10 @@ import re
 from collections import ChainMap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from wildfilter.base.errors import ParseError
-from wildfilter.base.source import Span, excerpt
+from wildfilter.base.source import Source, Span, excerpt
 from wildfilter.formats.common.reuse import Reuse
 from wildfilter.formats.common.xml_file import Element, parse_xml
 from wildfilter.model.reading import Reading
@@ -22,6 +23,7 @@ _COLLECTIONS = ("ArrayList", "LinkedList", "HashSet", "LinkedHashSet", "TreeSet"
 _TRUE, _FALSE = ("true", "on", "yes", "1"), ("false", "off", "no", "0")
 _WRITE_IT_OUT = "write the value out in place"
 _AFFECTS_SCOPE = re.compile("DecideRule|Seed|Config(File|String)|List|Set|Preselector")
+_EXPRESSION, _COMPUTED = re.compile(r"#\{.*\}"), re.compile(r"[#$]\{.*\}")
 _STEP = re.compile(r"\[[0-9]{1,9}\]|[^.\[]+")
 _PROPERTY_LINE = re.compile(
     r"(?P<comment>[#!][^\r\n]*)"
@@ -47,20 +49,20 @@ class Bean:
 
 
 class Beans:
-    """The beans of one file, with its overrides applied."""
+    """The beans of a file and of those that it imports, with the overrides applied."""
 
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.root = parse_xml(reading.text, reading)
         self.reuse = Reuse()
         self.named: dict[str, Element] = {}
+        self.declared: list[Element] = []  # at the top level of any file
+        self._roots: dict[Source, Element] = {}
         # An override changes a bean or a list for all that refer to it, so each is built once.
         self._beans: dict[Span, Bean] = {}
         self._lists: dict[Span, list[RawValue]] = {}
         self._has_placeholders = False
-        for element in self.root.children:
-            with reading.recovering():
-                self._declare(element)
+        self._declare_all(self.root, reading.folder)
         for configurer in self.of_kind("PropertyOverrideConfigurer"):
             with reading.recovering():
                 for key, value in self._overrides(configurer):
@@ -69,7 +71,7 @@ class Beans:
 
     def of_kind(self, ending: str) -> list[Bean]:
         """List the top-level beans whose class's name has this ending."""
-        elements = (each for each in self.root.children if each.tag == "bean")
+        elements = (each for each in self.declared if each.tag == "bean")
         return [self.bean(each) for each in elements if _attribute(each, "class").endswith(ending)]
 
     def class_of(self, written: RawValue) -> str:
@@ -108,18 +110,26 @@ class Beans:
         self.reuse.count(element.place, len(element.children))
         return self._lists.setdefault(element.place, [*_contents(element)])
 
+    def is_computed(self, bean: Bean, name: str) -> bool:
+        """Return whether Spring works the property's value out when it builds the job."""
+        value = self.followed(bean.properties[name]) if name in bean.properties else None
+        return isinstance(value, Span) and bool(self._computed_part(value))
+
+    def _computed_part(self, value: Span) -> Span | None:
+        return next(value.matches(_COMPUTED if self._has_placeholders else _EXPRESSION), None)
+
     def text(self, written: RawValue) -> Span:
         value = self.followed(written)
         if isinstance(value, Element):
             raise ParseError(f"only a text is supported here, not <{value.tag}>", value.place)
         self.reuse.count(value, 0)
-        if found := re.search(r"#\{.*\}", value.text):
-            message = "Spring evaluates #{...}, which is unsupported"
-            raise ParseError(message, value.part(*found.span()), "in a regex, write [#] for #")
-        if self._has_placeholders and (found := re.search(r"\$\{.*\}", value.text)):
-            message = f"the placeholder {excerpt(found[0])} is unsupported"
-            raise ParseError(message, value.part(*found.span()), _WRITE_IT_OUT)
-        return value
+        if not (part := self._computed_part(value)):
+            return value
+        if part.text.startswith("#"):
+            message = "Spring evaluates #{...}, which is unsupported in a value that decides URLs"
+            raise ParseError(message, part, f"{_WRITE_IT_OUT}; in a regex, write [#] for #")
+        message = f"the placeholder {excerpt(part.text)} is unsupported"
+        raise ParseError(message, part, _WRITE_IT_OUT)
 
     def followed(self, written: RawValue) -> RawValue:
         """Return what a <ref> names, or a <value> holds."""
@@ -159,19 +169,45 @@ class Beans:
             raise ParseError(f"{name} must be a whole number, at least {minimum}", value)
         return int(value.text)
 
+    def _declare_all(self, root: Element, folder: Path | None) -> None:
+        self._roots[root.place.source] = root
+        for element in root.children:
+            with self.reading.recovering():
+                if element.tag == "import":
+                    self._import(element.attributes.get("resource", element.place), folder)
+                else:
+                    self._declare(element)
+
+    def _import(self, resource: Span, folder: Path | None) -> None:
+        """Declare the beans of a file, which Spring seeks from the folder of the importing one."""
+        if re.search(r"[:*]|\$\{", resource.text):
+            message = f"the import of {excerpt(resource.text)} may change the scope: unsupported"
+            raise ParseError(message, resource, "name one file, by its path from this one")
+        name = resource.holding(resource.text.lstrip("/"))  # Spring ignores a leading slash
+        text = file_text(name, folder, "put its beans in place of the <import>", self.reading)
+        if text.source in self._roots or len(self._roots) > MAX_DEPTH:
+            message = f"{excerpt(name.text)} is imported twice, or is one import too many"
+            raise ParseError(message, resource, "remove this <import>")
+        self._declare_all(parse_xml(text, self.reading), folder and (folder / name.text).parent)
+
     def _declare(self, element: Element) -> None:
         kind = _attribute(element, "class") or element.tag
         if re.search("Placeholder|property-placeholder", kind):
             self._has_placeholders = True
-        elif element.tag in ("import", "beans", "context:property-override"):
+        elif element.tag in ("beans", "context:property-override"):
             message = f"<{element.tag}> is unsupported here, and may change the scope"
             raise ParseError(message, element.place, "put its content in its place, or remove it")
         elif element.tag == "alias":
             if target := self.named.get(_attribute(element, "name")):
                 self.named[_attribute(element, "alias")] = target
         else:
-            names = f"{_attribute(element, 'id')} {_attribute(element, 'name')}"
-            self.named.update(dict.fromkeys(re.findall(r"[^\s,;]+", names), element))
+            written = f"{_attribute(element, 'id')} {_attribute(element, 'name')}"
+            names = re.findall(r"[^\s,;]+", written)
+            if names and (earlier := self.named.get(names[0])):  # the later declaration wins
+                self.declared = [each for each in self.declared if each is not earlier]
+                names += [name for name, each in self.named.items() if each is earlier]
+            self.named.update(dict.fromkeys(names, element))
+            self.declared.append(element)
 
     def _built(self, element: Element, depth: int) -> Bean:
         if "factory-method" in element.attributes:
@@ -182,7 +218,9 @@ class Beans:
         for key, value in element.attributes.items():
             prefix, _, name = key.rpartition(":")
             namespace = _attribute(element, f"xmlns:{prefix}")
-            namespace = namespace or _attribute(self.root, f"xmlns:{prefix}")
+            namespace = namespace or _attribute(
+                self._roots[element.place.source], f"xmlns:{prefix}"
+            )
             written = _reference(value) if name.endswith("-ref") else value
             if namespace.endswith("/schema/p"):
                 own[name.removesuffix("-ref")] = written
@@ -260,6 +298,20 @@ class Beans:
             if "surtsDumpFile" not in steps:
                 message = f"the override {excerpt(key.text)} leads to nothing that the file sets"
                 raise ParseError(message, key, "set the value in the bean itself") from None
+
+
+def file_text(name: Span, folder: Path | None, workaround: str, reading: Reading) -> Span:
+    """Read a file that the job names. `workaround` ends the hint for one that is missing."""
+    if folder is None or "${" in name.text:
+        hint = f"load the job from its folder, with a plain path, or {workaround}"
+        raise ParseError(f"the file {excerpt(name.text)} cannot be located", name, hint)
+    try:
+        return reading.open(folder / name.text).whole
+    except FileNotFoundError as error:
+        hint = f"put the file there, or {workaround}"
+        raise ParseError(f"the file {excerpt(name.text)} is missing", name, hint) from error
+    except OSError as error:
+        raise ParseError(f"{excerpt(name.text)} cannot be read: {error.strerror}", name) from error
 
 
 def _class_span(bean: Element) -> Span:

@@ -7,9 +7,14 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.option_names import without_option
 from wildfilter.base.source import Span, excerpt
 from wildfilter.formats.heritrix import surts
-from wildfilter.formats.heritrix.beans import Bean, Beans, RawValue
+from wildfilter.formats.heritrix.beans import Bean, Beans, RawValue, file_text
 from wildfilter.model.document import Reach
 from wildfilter.model.reading import Reading
+
+_SILENT_ON_LINKS = {
+    f"{kind}DecideRule"
+    for kind in ("Transclusion", "PrerequisiteAccept", "SeedAccept", "TooManyHops")
+}
 
 
 def _without_seeds() -> str:
@@ -33,7 +38,11 @@ class Job:
         if bean in self.visited:
             return False
         self.visited.add(bean)
-        return not self.is_left_out(bean) and self.beans.flag(bean, "enabled", True)
+        if self.is_left_out(bean):
+            return False
+        if bean.kind in _SILENT_ON_LINKS and self.beans.is_computed(bean, "enabled"):
+            return True  # on or off, it gives no verdict
+        return self.beans.flag(bean, "enabled", True)
 
     def is_left_out(self, bean: Bean) -> bool:
         return self._leaves_out(bean.place, bean.name, bean.kind, bean.class_name)
@@ -63,7 +72,7 @@ class Job:
             if self._leaves_out(text, text.text):
                 return []
             workaround = f"count it as empty with {without_option(excerpt(text.text))}"
-            text = _file_text(text, workaround, self.reading)
+            text = file_text(text, self.reading.folder, workaround, self.reading)
             self.beans.reuse.count(text)
         return surts.read_prefixes(text, self.reading)
 
@@ -86,7 +95,8 @@ def _seeds_text(beans: Beans) -> Span:
         message = f"the nested property {excerpt(path)} is unsupported"
         raise ParseError(message, modules[0].place, "set it in the inner bean")
     value, is_path = _source_of(beans, modules[0].properties["textSource"])
-    return _file_text(value, _without_seeds(), beans.reading) if is_path else value
+    reading = beans.reading
+    return file_text(value, reading.folder, _without_seeds(), reading) if is_path else value
 
 
 def _source_of(beans: Beans, written: RawValue, is_path: bool = False) -> tuple[Span, bool]:
@@ -107,17 +117,3 @@ def _source_of(beans: Beans, written: RawValue, is_path: bool = False) -> tuple[
         value = bean.properties.get("path" if is_path else "value", given)
     text = beans.text(value)
     return text, is_path and bool(text.text)
-
-
-def _file_text(name: Span, workaround: str, reading: Reading) -> Span:
-    """Read a file that the job names. `workaround` ends the hint for one that is missing."""
-    if reading.folder is None or "${" in name.text:
-        hint = f"load the job from its folder, with a plain path, or {workaround}"
-        raise ParseError(f"the file {excerpt(name.text)} cannot be located", name, hint)
-    try:
-        return reading.open(reading.folder / name.text).whole
-    except FileNotFoundError as error:
-        hint = f"put the file there, or {workaround}"
-        raise ParseError(f"the file {excerpt(name.text)} is missing", name, hint) from error
-    except OSError as error:
-        raise ParseError(f"{excerpt(name.text)} cannot be read: {error.strerror}", name) from error

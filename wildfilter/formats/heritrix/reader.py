@@ -79,7 +79,7 @@ def _preselectors(job: Job) -> Iterator[Bean]:
     """Yield the Preselectors in force. They drop URLs in scope, just before those are fetched."""
     chains = job.beans.of_kind("FetchChain")
     processors = [item for chain in chains for item in job.beans.list_of(chain, "processors")]
-    for item in processors if chains else job.beans.root.children:
+    for item in processors if chains else job.beans.declared:
         if job.beans.class_of(item) == _PRESELECTOR and job.visit(bean := job.beans.bean(item)):
             yield bean
 

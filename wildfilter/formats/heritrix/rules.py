@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.option_names import without_option
-from wildfilter.base.source import excerpt
+from wildfilter.base.source import Span, excerpt
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.formats.heritrix import surts
 from wildfilter.formats.heritrix.beans import Bean
@@ -92,12 +92,27 @@ def _never(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
 
 
 def _hops(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
-    maximum = job.beans.number(bean, "maxHops", 20)
-    job.undecided.append(f"hops past {maximum}")
+    """Record the limit. Only one below 1 decides a link on a seed page."""
+    depth = None
+    if job.beans.is_computed(bean, "maxHops") and not _may_allow_no_hop(bean, job):
+        job.undecided.append("hops past a limit that Spring works out")
+    else:
+        depth = max(job.beans.number(bean, "maxHops", 20), 0)
+        job.undecided.append(f"hops past {depth}")
+    if job.beans.is_computed(bean, "enabled"):
+        if depth == 0:
+            job.beans.text_of(bean, "enabled")  # now it decides, so this refuses it
+        depth = None
     if _decision(bean, job) == "REJECT":
-        job.hop_limits.append(depth_limit(bean.place, max(maximum, 0)))
-    if maximum < 1:
+        job.hop_limits.append(depth_limit(bean.place, depth))
+    if depth == 0:
         yield Const(True, bean.place)
+
+
+def _may_allow_no_hop(bean: Bean, job: Job) -> bool:
+    """Return whether a computed limit falls back to less than 1, as in `${hops:0}`."""
+    value = job.beans.followed(bean.properties["maxHops"])
+    return isinstance(value, Span) and bool(re.search(r"[:{]\s*'?(?:0+|-\d+)'?\s*\}", value.text))
 
 
 def _regex_on_link(bean: Bean, kind: str, job: Job) -> Iterator[Node]:

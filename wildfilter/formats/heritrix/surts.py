@@ -29,6 +29,8 @@ _HAS_SCHEME = re.compile(r"[a-zA-Z][\w+-]+:", re.ASCII)
 _USUAL_PREFIX = re.compile(r"http://\((?:[a-z][a-z0-9-]*,)+(?:\)/.*)?")
 #: A URL, and not a SURT, whose last segment looks like a folder with no slash after it.
 _CUT_SHORT = re.compile(r"[+-]?+(?:\w+://)?+[^/(]+/(?:[^?#]*/)?[^/.?#]+")
+#: In a job, a comment that explains no other entry: the template's, or an entry that is disabled.
+_IDLE = re.compile(r"#+\s*(?:URLS HERE|\[see override above\]|\S+[.,]\S+)\s*")
 _NOT_HTTP = nodes.Regex(read_java("^(?!https?:)"))
 
 
@@ -151,7 +153,9 @@ def _entries(text: Span, reading: Reading) -> Iterator[Span]:
             fix = "keep one entry on a line, and start a comment with #"
             _skip(line.strip(), "it has more than one word", fix, reading)
             continue
-        if found["comment"]:
+        if found["comment"] and not (
+            text.source.has_settings and _IDLE.fullmatch(found["comment"])
+        ):
             reading.comments.append(line.part(*found.span("comment")))
         if found["entry"]:
             yield line.part(*found.span("entry"))

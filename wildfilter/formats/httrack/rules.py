@@ -113,8 +113,8 @@ def read_rules(words: list[Span], reading: Reading, decode: bool = False) -> lis
     rules = []
     for word in words:
         reading.findings += invisible_character(word)
-        if word.text[1:].startswith("mime:"):
-            message = f"{excerpt(word.text)} is left out: a URL does not tell its MIME type"
+        if unknown := _beyond_the_url(word.text[1:]):
+            message = f"{excerpt(word.text)} is left out: a URL does not tell its {unknown}"
             fix = "nothing; HTTrack applies it once the server has answered"
             reading.warn("undecided", word, message, fix)
             continue
@@ -126,6 +126,14 @@ def read_rules(words: list[Span], reading: Reading, decode: bool = False) -> lis
     rules.reverse()
     reading.findings += bare_domains(rules)
     return rules
+
+
+def _beyond_the_url(pattern: str) -> str | None:
+    """Name what the pattern tests that only the server's answer tells. No link matches it."""
+    if pattern.startswith("mime:"):
+        return "MIME type"
+    sets = (piece["run"] or piece["one"] or "" for piece in _PIECE.finditer(pattern))
+    return "size" if any(re.fullmatch(r"(?:[<>][0-9]+[,;]?)+", each) for each in sets) else None
 
 
 def pattern_test(pattern: str, word: Span) -> nodes.Operand:
@@ -163,7 +171,7 @@ def _set(inside: str, is_single: bool, word: Span) -> rx.Tree:
     for found in _MEMBER.finditer(inside):
         first, last = found.groups()
         if first in "<>":
-            raise _refused(word, "a size cannot be decided from a URL")
+            raise _refused(word, "a set mixes < or > with characters")
         if last == "":
             raise _refused(word, "a range in a set has no end")
         if last is None:
