@@ -13,6 +13,13 @@ ODD = [
     *(b"http://a.com/\xff.gif", b"http://a.com/a.gif\xc2\xa0", b"http://a.com/ #", b"http://"),
     *(b"http://a.com,1", b"https://a.com|/", b"http:///a.com", b"https://?", b"http://a.com?a;b"),
     *(b"http://a%2Ecom/", b"http://a.com(1)", b"http://a.com&b", "http://a\u3002com/".encode()),
+    *(
+        b"http://a.com../",
+        b"http://a.com./",
+        b"http://.a.com/",
+        b"http://w..a.com",
+        b"http://a.com..?",
+    ),
     *(b"http://a.com:80/", b"http://u@a.com/", b"http://\\a.com/", b"http://a_b.a.com?"),
     *(b"http://a.com/,http://b.org/", b"http://a.com/a,b", b"\xef\xbb\xbfhttp://a.com/"),
     *(

@@ -4,8 +4,6 @@ import re
 import unicodedata
 from functools import cache
 
-from wildfilter.regexes.charset import ascii_lower
-
 #: The schemes that crawlers fetch.
 CRAWLED_SCHEMES = ("http", "https", "ftp")
 #: Well-known schemes that are followed by `://`.
@@ -91,25 +89,30 @@ def has_scheme(url: str) -> bool:
     return re.match(SCHEME_PATTERN, url) is not None
 
 
+def has_empty_label(url: str) -> bool:
+    """Tell whether the host starts with a dot or has two in a row, as no name can."""
+    return bool((found := _HOST.match(url)) and ".." in f".{found[1]}")
+
+
 def fold_case(name: str) -> str:
     """Lower the case, letter by letter. No letter becomes ASCII, as the Kelvin sign would."""
-    return name.lower() if name.isascii() else ascii_lower(name).translate(_lower_cases())
+    return name.lower() if name.isascii() else "".join(map(_folded, name))
+
+
+def _folded(letter: str) -> str:
+    low = letter.lower()
+    return low if len(low) == 1 and low.isascii() == letter.isascii() else letter
 
 
 @cache
 def cases_of(letter: str) -> str:
     """List every character that `fold_case` turns into this one, which is not ASCII."""
-    return letter + "".join(chr(code) for code, low in _lower_cases().items() if low == letter)
+    return letter + "".join(upper for upper in _upper_cases() if _folded(upper) == letter)
 
 
 @cache
-def _lower_cases() -> dict[int, str]:
-    lowered = ((code, chr(code).lower()) for code in range(0x80, _LAST_CASED))
-    return {
-        code: low
-        for code, low in lowered
-        if len(low) == 1 and not low.isascii() and ord(low) != code
-    }
+def _upper_cases() -> list[str]:
+    return [letter for letter in map(chr, range(0x80, _LAST_CASED)) if _folded(letter) != letter]
 
 
 def punycode(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import sys
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -97,9 +98,15 @@ def blocks_in(chunks: Iterable[bytes], source: str, report: Report) -> Iterator[
             data, number = data[end.end() :], number + 1
         if data:
             yield Block(source, number, data, has_more)
-        number += data.count(b"\n")
+        number += _line_feeds(data)
         if b"\r" in data:
             number += data.count(b"\r") - data.count(b"\r\n")
+
+
+def _line_feeds(data: bytes) -> int:
+    if numpy := sys.modules.get("numpy"):  # four times as quick, but not worth loading for this
+        return int(numpy.count_nonzero(numpy.frombuffer(data, numpy.uint8) == ord("\n")))
+    return data.count(b"\n")
 
 
 def too_long(what: str) -> str:
@@ -160,7 +167,7 @@ def _whole_lines(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, bool]]:
         # A final CR may be half of a CRLF, so it waits for the next chunk.
         cut = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1
         if cut or pending.endswith(b"\r"):
-            whole, pending = b"".join((pending, chunk[:cut])), bytearray(chunk[cut:])
+            whole, pending = b"".join((pending, memoryview(chunk)[:cut])), bytearray(chunk[cut:])
             yield whole, bool(pending)
         elif len(pending) <= MAX_LINE_BYTES + len(BOM_UTF8) or chunk.endswith(b"\r"):
             pending += chunk

@@ -4,23 +4,23 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from wildfilter.engine.matching.arrow import arrays
-from wildfilter.engine.matching.arrow.arrays import Flags, Texts, np
+from wildfilter.engine.matching.arrow.arrays import Flags, Texts, Urls, np
 from wildfilter.engine.matching.arrow.matcher import ColumnMatcher
 from wildfilter.urllists.blocks import Block, Problem
 from wildfilter.urllists.bulk import Bulk
 from wildfilter.urllists.readers.lines import listed_urls
 from wildfilter.urllists.records import Batch, Records, Report
 
-_TAB, _LF, _CR = b"\t\n\r"
+_LF, _CR = b"\n\r"
 _MAX_UNUSUAL = 0.1  # of the lines; with more, reading them all one by one is quicker
-_PLAIN_START = r"^https?://[\w.-]+(:\d+)?([/?#]|$)"
+_PLAIN_ORIGIN = r"^https?://[\w-]+(?:\.[\w-]+)*\.?(?::\d+)?(?:[?#]|$)"
 
 
 @dataclass(frozen=True, slots=True)
 class UrlColumn:
     """A row is usual if it is a web URL and nothing else. The list's reader reads the others."""
 
-    texts: Texts  # of use for the usual rows only
+    urls: Urls  # of use for the usual rows only
     unusual: dict[int, str]  # the URLs that the reader found, by row
     has_url: Flags  # false for a comment, a blank line, a bad line or a null
     is_judged: Flags  # it has a URL, or is a row without one, which is rejected
@@ -28,7 +28,7 @@ class UrlColumn:
     lines: Texts | None = None  # of a plain list, each with its ending
 
     def verdicts(self, mask: ColumnMatcher, matches: Callable[[str], bool]) -> Flags:
-        verdicts = mask(self.texts) & self.has_url
+        verdicts = mask(self.urls) & self.has_url
         verdicts[list(self.unusual)] = list(map(matches, self.unusual.values()))
         return verdicts
 
@@ -53,20 +53,21 @@ def column_of_rows(batch: Batch) -> UrlColumn:
     """Make a column of a batch from Parquet."""
     assert batch.rows
     texts, is_null = arrays.texts_of(batch.rows.urls), arrays.flags_of(batch.rows.urls.is_null())
-    is_usual = _usual_urls(texts) | is_null
+    urls = Urls(texts)
+    is_usual = _usual_urls(urls) | is_null
     is_usual[texts.rows_at(arrays.positions_outside(texts.data, "!", "~"))] = False
-    column = _with_unusual_rows(texts, is_usual, batch.rows.parse_row)
+    column = _with_unusual_rows(urls, is_usual, batch.rows.parse_row)
     column.has_url[is_null] = False
     return column
 
 
 def _with_unusual_rows(
-    texts: Texts,
+    urls: Urls,
     is_usual: Flags,
     parse_row: Callable[[int, Report], Records],
     lines: Texts | None = None,
 ) -> UrlColumn:
-    column = UrlColumn(texts, {}, is_usual.copy(), is_usual.copy(), [], lines)
+    column = UrlColumn(urls, {}, is_usual.copy(), is_usual.copy(), [], lines)
     for row in np.flatnonzero(~is_usual).tolist():
         for _, _, url in parse_row(row, column.problems.append):
             column.is_judged[row] = True
@@ -75,22 +76,14 @@ def _with_unusual_rows(
     return column
 
 
-def _usual_urls(texts: Texts) -> Flags:
+def _usual_urls(urls: Urls) -> Flags:
     """Find the rows that are surely web URLs, among those that are all printable ASCII."""
-    is_https = texts.start_with("https://")
-    is_usual = is_https | texts.start_with("http://")
-    starts = np.minimum(texts.starts + len("http://") + is_https, texts.ends)
-    hosts = arrays.pieces(texts.data, starts, texts.first("/", starts))
-    # A regex is slow, so it sees only the rows with a comma or with more than a name for a host.
-    is_letter = (hosts.data | np.uint8(0x20)) - np.uint8(ord("a")) < 26
-    is_in_name = is_letter | (hosts.data - np.uint8(ord("-")) <= ord("9") - ord("-"))
-    suspects = hosts.starts == hosts.ends
-    suspects[hosts.rows_at(np.flatnonzero(~is_in_name))] = True
+    texts, (origins, indexes) = urls.rows, urls.origins
+    is_usual = origins.search(_PLAIN_ORIGIN).take(indexes)
     commas = arrays.positions_of(texts.data, ",")
-    is_before_h = texts.data.take(commas + 1, mode="clip") == ord("h")
-    suspects[texts.rows_at(commas[is_before_h])] = True
-    doubtful = texts.where(suspects)
-    is_usual[suspects] &= doubtful.search(_PLAIN_START) & ~doubtful.search(",http")
+    suspects = np.zeros(len(texts), bool)
+    suspects[texts.rows_at(commas[texts.data.take(commas + 1, mode="clip") == ord("h")])] = True
+    is_usual[suspects] &= ~texts.where(suspects).search(",http")
     return is_usual
 
 
@@ -104,8 +97,8 @@ def _of_lines(block: Block) -> UrlColumn | None:
     line_feeds = np.flatnonzero(kinds == _LF)
     lines = Texts(data, np.append(0, stops[line_feeds] + 1))
     first_stops = np.append(0, line_feeds[:-1] + 1)
-    texts = arrays.pieces(data, lines.starts, stops[first_stops])
-    is_usual = np.isin(kinds[first_stops], (_TAB, _LF, _CR)) & _usual_urls(texts)
+    urls = Urls(lines, stops[first_stops])
+    is_usual = lines.have_at(stops[first_stops], "\t\n\r") & _usual_urls(urls)
     if np.count_nonzero(~is_usual) > _MAX_UNUSUAL * len(lines):
         return None
 
@@ -113,4 +106,4 @@ def _of_lines(block: Block) -> UrlColumn | None:
         line = block.data[lines.offsets[row] : lines.offsets[row + 1]]
         return listed_urls(Block(block.source, block.first_line + row, line), report)
 
-    return _with_unusual_rows(texts, is_usual, parse_row, lines)
+    return _with_unusual_rows(urls, is_usual, parse_row, lines)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from wildfilter.base.option_names import option
 from wildfilter.base.source import excerpt
+from wildfilter.model.urls import has_empty_label
 from wildfilter.urllists.blocks import Block, Problem
 
 _HOST = r"[^/?#,;|\s]++(?:[/?#]|\Z)"
@@ -29,7 +30,7 @@ _WITHOUT_HOST = re.compile(
 )
 # A comment, a number or a second URL follows the URL.
 _MORE_FIELDS = re.compile(r" #| \d+(?: |\Z)| \w+://|\A[^?]*?,https?://")
-_UNUSUAL_LINE = re.compile(rb"\n(?!https?://[A-Za-z0-9._-]++(?::\d++)?[/?#\r\n]|\Z)")
+_UNUSUAL_LINE = re.compile(rb"\n(?!https?://(?:[A-Za-z0-9_-]++\.?+)++(?::\d++)?[/?#\r\n]|\Z)")
 _SECOND_FIELD = re.compile(rb" (?:\d+(?:\s|\Z)|\w+://|#)")
 _LONE_CR = re.compile(rb"\r(?!\n)")
 SCHEMELESS = re.compile(r"(?://)?(?:[\w-]+(?:\.[\w-]+)+\.?|localhost)(?::\d+)?(?:[/?#]\S*)?")
@@ -38,6 +39,8 @@ SCHEMELESS = re.compile(r"(?://)?(?:[\w-]+(?:\.[\w-]+)+\.?|localhost)(?::\d+)?(?
 def is_url(text: str) -> bool:
     """Check a cell or a field, whose end is known."""
     if found := _AUTHORITY.match(text):
+        if ".." in f".{found[1]}":
+            return False
         return text.isascii() or _is_undisguised(found[1])
     return bool(_WITHOUT_HOST.match(text))
 
@@ -78,6 +81,8 @@ def not_a_url(source: str, line: int, text: str, hint: str, *, is_listed: bool) 
     """Describe a bad line. `is_listed` says that `--input list` would find the same text."""
     if SCHEMELESS.fullmatch(text):
         hint = "add a scheme, such as https://"
+    elif has_empty_label(text):
+        hint = "the host has an empty label: remove the extra dot"
     elif has_host(text) and not is_url(text):
         hint = "write the host plainly, with no escape, full-width character or text run into it"
     if is_listed:

@@ -24,6 +24,7 @@ Positions = NDArray[np.int64]
 Bytes = NDArray[np.uint8]
 
 _CACHED_BYTES = 2**17  # a scan in pieces of this size stays in the processor's cache
+_WINDOW = 32  # bytes that are searched at once, which hold nearly any host
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,9 +91,21 @@ class Texts:
 
     def first(self, character: str, starts: Positions) -> Positions:
         """Find the character in each row from `starts` on. A row without it gives its end."""
-        rests = Texts(self.data, np.append(starts, len(self.data)))
+        found = np.zeros(len(self), np.int64)
+        is_far = starts > len(self.data) - _WINDOW
+        if not is_far.all():
+            # One bit for each byte of a window. The exponent of the lowest bit counts from 1.
+            windows: NDArray[np.void] = np.ndarray(
+                len(self.data) - _WINDOW + 1, f"V{_WINDOW}", self.data, strides=(1,)
+            )
+            near = windows[np.where(is_far, 0, starts)].view(np.uint8)
+            bits = np.packbits(near == ord(character), bitorder="little").view("<u4")
+            found = starts + np.frexp((bits & -bits).astype(np.float32))[1] - 1
+            is_far |= bits == 0
+        rests = pieces(self.data, starts[is_far], self.ends[is_far])
         distances = _numbers(pc.find_substring(rests.array, character), np.int64)
-        return np.where(distances < 0, self.ends, np.minimum(starts + distances, self.ends))
+        found[is_far] = np.where(distances < 0, len(self.data), starts[is_far] + distances)
+        return np.minimum(found, self.ends)
 
     def distinct(self) -> tuple["Texts", NDArray[np.int32]]:
         """Return the distinct texts, and for each row the index of its own among them."""
@@ -178,21 +191,42 @@ def _numbers(array: Any, kind: type[np.integer[Any]]) -> NDArray[Any]:
     return np.frombuffer(array.buffers()[1] or b"", kind, array.offset + len(array))[array.offset :]
 
 
+def _slash_in(urls: Texts) -> Positions:
+    """Find the first slash after each web URL's `://`. That of `https://` ends a byte later."""
+    after_http = urls.starts + len("http://")
+    is_https = urls.have_at(urls.starts + len("http"), "s")
+    return urls.first("/", np.minimum(after_http + is_https, urls.ends))
+
+
 @dataclass(frozen=True, eq=False)
 class Urls:
     """URLs, taken apart on demand as `model.urls` does. Only the parts of web URLs are right."""
 
-    texts: Texts
+    rows: Texts
+    stops: Positions | None = None  # where each URL ends, if its row goes on, as a line does
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def texts(self) -> Texts:
+        rows = self.rows
+        return rows if self.stops is None else pieces(rows.data, rows.starts, self.stops)
+
+    def where(self, wanted: Flags) -> Texts:
+        if self.stops is None:
+            return self.rows.where(wanted)
+        return pieces(self.rows.data, self.rows.starts[wanted], self.stops[wanted])
 
     @cached_property
     def is_web(self) -> Flags:
-        return self._is_https | self.texts.start_with("http://")
+        return self.rows.start_with("https://") | self.rows.start_with("http://")
 
     @cached_property
-    def origins(self) -> tuple[list[bytes], NDArray[np.int32]]:
+    def origins(self) -> tuple[Texts, NDArray[np.int32]]:
         """What precedes the first slash after `://`, which has the URL's host, as `distinct`."""
-        distinct, indexes = pieces(self.texts.data, self.texts.starts, self._slash).distinct()
-        return distinct.array.to_pylist(), indexes
+        ends = self._slash if self.stops is None else np.minimum(_slash_in(self.rows), self.stops)
+        return pieces(self.rows.data, self.rows.starts, ends).distinct()
 
     @cached_property
     def path(self) -> Texts:
@@ -208,13 +242,8 @@ class Urls:
         return pieces(self.texts.data, start, self._query_end)
 
     @cached_property
-    def _is_https(self) -> Flags:
-        return self.texts.start_with("https://")
-
-    @cached_property
     def _slash(self) -> Positions:
-        host_start = self.texts.starts + len("http://") + self._is_https
-        return self.texts.first("/", np.minimum(host_start, self.texts.ends))
+        return _slash_in(self.texts)
 
     @cached_property
     def _path_start(self) -> Positions:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from wildfilter.engine.matching.arrow import arrays
-from wildfilter.engine.matching.arrow.arrays import Flags, np, pa
+from wildfilter.engine.matching.arrow.arrays import Flags, Urls, np, pa
 from wildfilter.engine.matching.arrow.matcher import compile_columns
 from wildfilter.engine.matching.compiler import Matcher
 from wildfilter.model.nodes import Node
@@ -24,7 +24,7 @@ class Masks:
         except UnicodeEncodeError:  # Arrow's strings cannot hold a lone surrogate, but `Texts` can
             verdicts = np.fromiter((each is not None for each in values), bool, len(values))
             urls = [each for each in values if each is not None]
-            verdicts[verdicts.copy()] = self._match(arrays.texts_from(urls))
+            verdicts[verdicts.copy()] = self._match(Urls(arrays.texts_from(urls)))
             return verdicts
 
     def of_arrow(self, column: Any) -> Flags:
@@ -41,9 +41,9 @@ class Masks:
             rows = verdicts[start : start + _SLICE]
             if urls.null_count:
                 is_valid = arrays.flags_of(urls.is_valid())
-                rows[is_valid] = self._match(arrays.texts_of(urls.drop_null()))
+                rows[is_valid] = self._match(Urls(arrays.texts_of(urls.drop_null())))
             else:
-                rows[:] = self._match(arrays.texts_of(urls))
+                rows[:] = self._match(Urls(arrays.texts_of(urls)))
         return verdicts
 
     def as_arrow(self, column: Any) -> Any:

@@ -43,19 +43,19 @@ class _Bounds(NamedTuple):
 
 
 Judge = Callable[[Urls], _Bounds]
-ColumnMatcher = Callable[[Texts], Flags]
+ColumnMatcher = Callable[[Urls], Flags]
 
 
 def compile_columns(node: Node, matches: Matcher) -> ColumnMatcher:
     """Compile a function that gives a column the verdicts of `matches`, the node's matcher."""
     judge = _judge(plan(node))
 
-    def mask(texts: Texts) -> Flags:
-        sure, possible = judge(Urls(texts))
+    def mask(urls: Urls) -> Flags:
+        sure, possible = judge(urls)
         in_doubt = possible & ~sure
         verdicts = sure.copy()
         if in_doubt.any():
-            verdicts[in_doubt] = list(map(matches, texts.where(in_doubt).strings()))
+            verdicts[in_doubt] = list(map(matches, urls.where(in_doubt).strings()))
         return verdicts
 
     return mask
@@ -83,7 +83,7 @@ def _judge(part: Plan) -> Judge:
 
 
 def _undecided(urls: Urls) -> _Bounds:
-    return _Bounds(np.zeros(len(urls.texts), bool), np.ones(len(urls.texts), bool))
+    return _Bounds(np.zeros(len(urls), bool), np.ones(len(urls), bool))
 
 
 def _negated(judge: Judge) -> Judge:
@@ -115,7 +115,7 @@ def _first_of(runs: Sequence[tuple[bool, Judge]], default: bool) -> Judge:
     """Join judges, so that the first run that a row passes gives its verdict."""
 
     def first_of(urls: Urls) -> _Bounds:
-        is_open = np.ones(len(urls.texts), bool)
+        is_open = np.ones(len(urls), bool)
         may_be = {True: ~is_open, False: ~is_open}
         for verdict, judge in runs:
             sure, possible = _on_rows(judge, urls, is_open)
@@ -133,7 +133,7 @@ def _on_rows(judge: Judge, urls: Urls, wanted: Flags) -> _Bounds:
         return judge(urls)
     sure, possible = _undecided(urls)
     if wanted.any():
-        sure[wanted], possible[wanted] = judge(Urls(urls.texts.where(wanted)))
+        sure[wanted], possible[wanted] = judge(Urls(urls.where(wanted)))
     return _Bounds(sure, possible)
 
 
@@ -159,7 +159,7 @@ def _by_origin(verdict_on: Callable[[str], bool | None]) -> Judge:
 
     def by_origin(urls: Urls) -> _Bounds:
         origins, indexes = urls.origins
-        ranks = np.fromiter(map(rank_of, origins), np.int8, len(origins)).take(indexes)
+        ranks = np.frombuffer(bytes(map(rank_of, origins.array.to_pylist())), np.int8).take(indexes)
         return _Bounds((ranks == 2) & urls.is_web, (ranks > 0) | ~urls.is_web)
 
     return by_origin
