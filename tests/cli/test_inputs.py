@@ -60,6 +60,16 @@ def test_a_disguised_host_does_not_pass_a_block_list(run, host, form):
     assert "fix: write the host plainly" in result.stderr
 
 
+@pytest.mark.parametrize("rest", ["bad.com../", "bad.com..:80/", "u@bad.com...?a", "bad..com/"])
+@pytest.mark.parametrize("form", ["{}", "url\n{}", "got url={}", '{{"url": "{}"}}'])
+def test_a_host_with_an_empty_label_does_not_pass_a_block_list(run, rest, form):
+    text = form.format(f"https://{rest}")
+    result = run("filter", "-e", "not site:bad.com", input=f"{text}\n")
+    assert (result.exit_code, "https" in result.stdout) == (2, False)
+    assert "remove the extra dot" in result.stderr
+    assert "extra dot" in run("explain", "-e", "not site:bad.com", f"https://{rest}").stdout
+
+
 @pytest.mark.parametrize("after", ["_", "__.", "-", "--and", "...and"])
 def test_prose_after_a_host_does_not_change_it(run, after):
     result = run("filter", "-e", "not site:bad.com", "--sign", input=f"see https://bad.com{after}")

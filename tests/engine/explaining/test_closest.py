@@ -41,6 +41,15 @@ def test_there_may_be_none(expression, url):
     assert wildfilter.parse(expression).explain(url).closest is None
 
 
+def test_a_misspelt_name_in_a_long_list():
+    chance = random.Random(0)
+    names = ["".join(chance.choices(string.ascii_lowercase, k=10)) + ".com" for _ in range(600)]
+    scope = wildfilter.parse(f"site:{','.join(names)}")
+    for name in names[::150]:
+        report = scope.explain(f"https://www.{name[:4]}{name[5:]}/").report()
+        assert name in str(report).partition("losest")[2]
+
+
 def test_a_rule_behind_the_deciding_one_could_not_help():
     scope = wildfilter.loads("-gif\n+^http://example.com/\n", "nutch-regex")
     assert scope.explain("http://exmple.com/a.gif").closest is None

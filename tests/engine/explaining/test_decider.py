@@ -8,6 +8,7 @@ import wildfilter
 from tests.support import reference
 from tests.support.strategies import any_texts, expressions
 from wildfilter.api.filter import node_of
+from wildfilter.engine.explaining import list_entries
 from wildfilter.engine.explaining.decider import compile_decider
 from wildfilter.engine.explaining.list_entries import ListEntry
 from wildfilter.engine.explaining.outcome import deciding, outcome_of
@@ -71,16 +72,24 @@ def test_operands_and_rule_lists_decide_in_their_order(url, accepted, cause):
     assert (decision.accepted, decision.cause) == (accepted, cause)
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_each_entry_has_its_line_whether_searched_for_or_indexed(write, line_end):
-    lines = ["# sites", *(f"0.0.0.0 {name} # why" for name in NAMES), NAMES[-1]]
-    write("list.txt", line_end.join(lines))
+@pytest.mark.parametrize("is_long", [False, True])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\n\n"])
+@pytest.mark.parametrize("layout", ["{}", "0.0.0.0 {}", "||{}^", "{} # why"])
+def test_each_entry_has_its_line_whether_searched_for_or_indexed(
+    write, monkeypatch, layout, line_end, is_long
+):
+    if is_long:
+        monkeypatch.setattr(list_entries, "_LONG", 0)
+    text = line_end.join(["", *map(layout.format, [*NAMES, NAMES[-1]])])
+    write("list.txt", text)
     node = node_of(wildfilter.load(write("a.wf", "not site:@list.txt and not *.gif")))
     decide = compile_decider(node, entries=True)
-    for line, name in enumerate(NAMES, 2):
+    for name in NAMES:
+        entry = layout.format(name)
+        line = text.splitlines().index(entry) + 1
         decision = decide(f"https://www.{name}/")
         assert (decision.accepted, decision.cause) == (False, "site:@list.txt")
-        assert (decision.entry.text, decision.entry.line) == (f"0.0.0.0 {name}", line)
+        assert (decision.entry.text, decision.entry.line) == (entry.removesuffix(" # why"), line)
     assert decide("https://other.org/a.gif").entry is None
 
 

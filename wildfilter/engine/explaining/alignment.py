@@ -19,6 +19,7 @@ from wildfilter.regexes.charset import CharSet
 
 NO_GROUP = -1
 _MAX_STEPS = 300_000  # for one tree
+_PAIRS_PER_EDIT = 3  # a swap breaks so many pairs of neighbours, and other edits fewer
 
 
 class Branch(NamedTuple):
@@ -54,12 +55,25 @@ def align(
 
     Return None if it takes more edits than allowed, or too long to find.
     """
+    if _lost_pairs(tree, text) > _PAIRS_PER_EDIT * max_edits:
+        return None
     starts = [within[0]] if within else range(len(text) + 1)
     try:
         row = _Aligner(text, max_edits).after(tree, dict.fromkeys(starts, Alignment()), NO_GROUP)
     except (_TooLong, MatchTimeout):
         return None
     return row.get(within[1]) if within else min(row.values(), default=None)
+
+
+def _lost_pairs(tree: rx.Tree, text: str) -> int:
+    """Count the pairs of neighbouring characters that the tree requires, and the text lacks."""
+    folded = text.lower()
+    literals = (item.text for item in rx.items_of(tree) if isinstance(item, rx.Text))
+    return sum(
+        literal[at : at + 2] not in folded
+        for literal in map(str.lower, filter(str.isascii, literals))
+        for at in range(len(literal) - 1)
+    )
 
 
 class _Aligner:

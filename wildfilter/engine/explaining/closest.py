@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 from heapq import nlargest
 from itertools import takewhile
 
-from wildfilter.base.errors import Inexpressible
-from wildfilter.base.source import Source, Span
 from wildfilter.engine.explaining.alignment import Alignment, align
 from wildfilter.engine.explaining.outcome import Outcome, deciding, is_default_rule
 from wildfilter.engine.explaining.pointing import Pointer, placed_tree, where_it_fails
-from wildfilter.engine.matching.reference import evaluate
+from wildfilter.engine.explaining.shortcuts import holds, index_of
 from wildfilter.model.blocklists.site_list import SiteList
 from wildfilter.model.nodes import And, Ext, FirstMatch, Glob, Node, Operand, Or, Regex, Rule, Site
 from wildfilter.regexes.tree import width
@@ -19,7 +17,7 @@ from wildfilter.regexes.tree import width
 _ROUNDS = ((1, 500), (2, 100), (40, 8))
 _FEW_EDITS = 2
 _LONGEST_SUBJECT = 2000
-_LONGEST_LIST = 3_000_000  # characters in a file of sites
+_MAX_NAMES = 500  # of a longer list of sites, only those most like the host are tried
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,13 +54,13 @@ def closest_to(outcome: Outcome) -> Closest | None:
     likeness = [_likeness(each.operand, trigrams) for each in candidates]
     for max_edits, count in _ROUNDS:
         likely = sorted(nlargest(count, range(len(candidates)), likeness.__getitem__))
-        attempts = [each for at in likely for each in _attempts(candidates[at], max_edits)]
+        attempts = (each for at in likely for each in _attempts(candidates[at], max_edits))
         if max_edits <= _FEW_EDITS:
-            attempts = [a for a in attempts if a.merit > 0 and not a.candidate.other_failures]
-            best = attempts[0] if attempts else None
+            near = (a for a in attempts if a.merit > 0 and not a.candidate.other_failures)
+            best = next(near, None)
         else:
-            attempts = [each for each in attempts if not each.candidate.must_be_near]
-            best = min(attempts, key=lambda a: (a.candidate.other_failures, -a.merit), default=None)
+            allowed = (each for each in attempts if not each.candidate.must_be_near)
+            best = min(allowed, key=lambda a: (a.candidate.other_failures, -a.merit), default=None)
         if best:
             leaf, operand = best.candidate.leaf, best.candidate.operand
             span = leaf.span or operand.span
@@ -109,27 +107,20 @@ def _patterns(node: Node, url: str) -> Iterator[tuple[Operand, int]]:
             for child in children:
                 yield from _patterns(child, url)
         case And(children):
-            failing = [child for child in children if not evaluate(child, url)]
+            failing = [child for child in children if not holds(child, url)]
             for child in failing:
                 yield from ((each, n + len(failing) - 1) for each, n in _patterns(child, url))
-        case Operand(Site(names)):
+        case Operand(Site(names) as site, view):
+            if len(names) > _MAX_NAMES:
+                names = tuple(index_of(site).names_like("".join(view.read(url))))
             yield from ((replace(node, test=Site((name,))), 0) for name in names)
         case Operand(Ext(extensions)):
             yield from ((replace(node, test=Ext((each,))), 0) for each in extensions)
         case Operand(Regex() | Glob()):
             yield node, 0
         case Operand(SiteList() as sites, span=span):
-            if expansion := _expanded(sites, span):
+            if expansion := index_of(sites).expansion(span):
                 yield from _patterns(expansion, url)
-
-
-def _expanded(sites: SiteList, span: Span) -> Node | None:
-    if sum(len(each.text) for each in sites.origins if isinstance(each, Source)) > _LONGEST_LIST:
-        return None
-    try:
-        return sites.expansion(span)
-    except Inexpressible:
-        return None  # such a list has no pattern to point at
 
 
 def _likeness(operand: Operand, trigrams: set[str]) -> int:

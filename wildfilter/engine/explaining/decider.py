@@ -11,14 +11,15 @@ from itertools import groupby
 from typing import NamedTuple
 
 from wildfilter.base.source import Span, excerpt
-from wildfilter.engine.explaining.list_entries import EntryLocator, ListEntry
+from wildfilter.engine.explaining.list_entries import ListEntry
 from wildfilter.engine.explaining.reason import default_cause, describe, listed
+from wildfilter.engine.explaining.shortcuts import SiteIndex, index_of
 from wildfilter.engine.matching.compiler import (
     compile_choice,
     compile_normaliser,
 )
 from wildfilter.model import nodes
-from wildfilter.model.blocklists.site_list import Hit, SiteList, as_site_list
+from wildfilter.model.blocklists.site_list import Hit, SiteList
 from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Malformed, Normalised, drop_cause
 
@@ -167,18 +168,21 @@ def _normalising(stage: Normalised, context: _Context) -> Decider:
     return decide_normalised
 
 
-def _sites_with_entries(operand: nodes.Operand, context: _Context) -> SiteList | None:
-    sites = as_site_list(operand.test) if context.finds_entries else None
-    return sites if sites and sites.origins else None
+def _sites_with_entries(operand: nodes.Operand, context: _Context) -> SiteIndex | None:
+    test = operand.test
+    if context.finds_entries and isinstance(test, nodes.Site | SiteList) and test.origins:
+        return index_of(test)
+    return None
 
 
-def _by_entry(sites: SiteList, matched: Decision, unmatched: Decision) -> Decider:
-    locator, hit_for = EntryLocator(sites.origins), sites.hit
+def _by_entry(index: SiteIndex, matched: Decision, unmatched: Decision) -> Decider:
+    locator, hit_for = index.locator, index.sites.hit
 
     @cache
     def decision(hit: Hit) -> Decision:
         _, is_exception = hit
-        return replace(unmatched if is_exception else matched, entry=locator.locate(hit))
+        whole = unmatched if is_exception else matched
+        return Decision(whole.accepted, whole.cause, whole.span, locator.locate(hit))
 
     return lambda url: decision(hit) if (hit := hit_for(url)) else unmatched
 

@@ -18,12 +18,12 @@ from wildfilter.engine.explaining.list_entries import ListEntry
 from wildfilter.engine.explaining.outcome import Outcome, decisive, leaves, outcome_of
 from wildfilter.engine.explaining.outcome_tree import TEXT_WIDTH, tree_lines
 from wildfilter.engine.explaining.reason import describe, near_misses, reason_for
-from wildfilter.engine.matching.reference import evaluate
+from wildfilter.engine.explaining.shortcuts import holds
 from wildfilter.model.comments import Comment
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import URL, Const, FirstMatch, Node, Operand, operands_in
 from wildfilter.model.normaliser import Malformed, normalisers_in
-from wildfilter.model.urls import has_scheme
+from wildfilter.model.urls import has_empty_label, has_scheme
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,8 +142,10 @@ def explain(node: Node, original_url: str, documents: tuple[Document, ...]) -> E
     notes = [*_normalising(node, original_url), *_hints(outcome), *list_notes, *filter_notes]
     if not has_scheme(url) and any(operand.view != URL for operand in operands_in(node)):
         notes.append("without a scheme such as https://, it has no host, and all of it is the path")
+    if has_empty_label(url):
+        notes.append("its host has an extra dot, so in a list of URLs it is a bad line")
     try:
-        misses = {} if outcome.value else dict(near_misses(url, lambda near: evaluate(node, near)))
+        misses = {} if outcome.value else dict(near_misses(url, lambda near: holds(node, near)))
     except MatchTimeout as error:
         misses = {}
         notes.append(f"near misses were not checked: {error}")

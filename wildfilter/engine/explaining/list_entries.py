@@ -3,25 +3,30 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, count, repeat
 
-from wildfilter.base.source import BOM, Source, Span, excerpt
+from wildfilter.base.source import BOM, Source, Span
 from wildfilter.model import urls
 from wildfilter.model.blocklists.list_lines import (
     LineKind,
+    Run,
     blocks,
     is_csv,
     line_at,
     lines_of,
     read_line,
+    runs_and_lines,
 )
-from wildfilter.model.blocklists.site_list import Hit, as_site_list, spellings
-from wildfilter.model.nodes import Operand, Origin
+from wildfilter.model.blocklists.site_list import Hit, spellings
+from wildfilter.model.nodes import Origin
 
-_SHORT = 60  # an operand of this length is quoted whole, so its entry is in plain sight
-_MAX_SEARCHES = 20  # after so many, it is quicker to index every entry
+# Long files are searched, until so many searches show that indexing every entry is quicker.
+_MAX_SEARCHES = 20
+_LONG = 2**20  # characters
 
-#: An item of the term, or a file and the offset of a line in it.
-_Position = Span | tuple[Source, int]
+#: An item of the term; or a file, an offset in it, and how many lines further down the entry is.
+_Position = Span | tuple[Source, int, int]
+_Found = Iterable[tuple[Hit, _Position]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,73 +43,81 @@ class EntryLocator:
 
     def __init__(self, origins: tuple[Origin, ...]) -> None:
         self._origins = origins
-        self._searches = 0
+        size = sum(len(each.text) for each in origins if isinstance(each, Source))
+        self._searches_left = _MAX_SEARCHES if size > _LONG else 0
 
     def locate(self, hit: Hit) -> ListEntry | None:
         """Return the first item or line that has the entry."""
-        self._searches += 1
-        is_indexed = self._searches > _MAX_SEARCHES
-        match self._index.get(hit) if is_indexed else self._search(hit):
-            case Span() as item:
-                return ListEntry(item.text, item.source.name, item.line)
-            case source, offset:
-                whole = source.line(source.position(offset)[0]) if is_indexed else None
-                line = whole or line_at(source, offset)
-                text = line.text.removeprefix(BOM).replace("\t#", " #").partition(" #")[0]
-                return ListEntry(text.strip(), source.name, line.line)
-        return None
+        is_indexed = self._searches_left <= 0
+        self._searches_left -= 1
+        position = self._index.get(hit) if is_indexed else self._search(hit)
+        if position is None:
+            return None
+        if isinstance(position, Span):
+            return ListEntry(position.text, position.source.name, position.line)
+        source, offset, below = position
+        if is_indexed:
+            number = source.position(offset)[0] + below
+            text = source.line(number).text
+        else:
+            line = line_at(source, offset)
+            number, text = line.line, line.text
+        text = text.removeprefix(BOM).replace("\t#", " #").partition(" #")[0]
+        return ListEntry(text.strip(), source.name, number)
 
     def _search(self, hit: Hit) -> _Position | None:
         (name, _), _ = hit
         text = urls.punycode(name.partition("/")[0])  # a range may be written with a netmask
-        return next((at for each, at in _written(self._origins, text) if each == hit), None)
+        return next((at for each, at in self._written(text) if each == hit), None)
 
     @cached_property
     def _index(self) -> dict[Hit, _Position]:
-        return dict(reversed([*_written(self._origins, "")]))
+        return dict(reversed([*self._written("")]))
+
+    def _written(self, wanted: str) -> _Found:
+        """Give entries with their positions, skipping lines that cannot hold the wanted text."""
+        return chain.from_iterable(
+            chain.from_iterable(_in_file(origin, wanted))
+            if isinstance(origin, Source)
+            else [((each, False), origin[0]) for each in spellings(origin[1])]
+            for origin in self._origins
+        )
 
 
-def entry_for(operand: Operand, url: str) -> tuple[ListEntry | None, str]:
-    """Return the entry that matched, or the exception that overrode it, and a remark on it."""
-    if not (sites := as_site_list(operand.test)):
-        return None, ""
-    has_file = any(isinstance(origin, Source) for origin in sites.origins)
-    is_a_list = has_file or len(sites.origins) > 1
-    if not is_a_list or not (hit := sites.hit(url)):
-        return None, ""
-    found = EntryLocator(sites.origins).locate(hit)
-    if found is None or (not has_file and len(operand.span.text) <= _SHORT):
-        return found, ""
-    _, is_exception = hit
-    noun = "the exception" if is_exception else "the entry"
-    place = f"line {found.line} of {excerpt(found.source, 200)}"
-    return found, f"by {noun} {excerpt(found.text, 60)}, {place}"
-
-
-def _written(origins: Iterable[Origin], wanted: str) -> Iterator[tuple[Hit, _Position]]:
-    """Yield entries with their positions, skipping lines that cannot hold the wanted text."""
-    for origin in origins:
-        if isinstance(origin, Source):
-            yield from _in_file(origin, wanted)
-        else:
-            item, entry = origin
-            yield from (((each, False), item) for each in spellings(entry))
-
-
-def _in_file(source: Source, wanted: str) -> Iterator[tuple[Hit, _Position]]:
+def _in_file(source: Source, wanted: str) -> Iterator[_Found]:
     """Yield a file's entries. Lines that may be element hiding, and so unused, come last."""
-
-    def may_hold(text: str) -> bool:
-        return not text.isascii() or wanted in text.lower()
-
     in_csv = is_csv(source)
     doubtful: list[tuple[Hit, _Position]] = []
-    for start, block in blocks(source.text):
-        for offset, text in lines_of(block, start) if may_hold(block) else ():
-            kind, entries = read_line(text, in_csv) if may_hold(text) else (LineKind.BLANK, ())
-            found = [((entry, kind is LineKind.EXCEPTION), (source, offset)) for entry in entries]
-            if kind is LineKind.NAME_OR_HIDING:
-                doubtful += found
-            else:
-                yield from found
-    yield from doubtful
+    for offset, part in _lines_with(source.text, wanted) if wanted else runs_and_lines(source.text):
+        if isinstance(part, Run):
+            yield from _in_run(source, offset, part)
+            continue
+        kind, entries = read_line(part, in_csv)
+        found = [((entry, kind is LineKind.EXCEPTION), (source, offset, 0)) for entry in entries]
+        if kind is LineKind.NAME_OR_HIDING:
+            doubtful += found
+        else:
+            yield found
+    yield doubtful
+
+
+def _in_run(source: Source, offset: int, run: Run) -> Iterator[_Found]:
+    while source.text[offset] in "\r\n":  # a run may start with blank lines
+        offset += 1
+    names = run.names.decode().split()
+    hits = zip(zip(names, repeat("")), repeat(False))
+    yield zip(hits, zip(repeat(source), repeat(offset), count()), strict=False)
+    for below, name in enumerate(names):
+        if "xn--" in name:
+            yield [((each, False), (source, offset, below)) for each in spellings((name, ""))]
+
+
+def _lines_with(text: str, wanted: str) -> Iterator[tuple[int, str]]:
+    """Yield the lines that may hold the wanted name, with their offsets."""
+
+    def may_hold(part: str) -> bool:
+        return not part.isascii() or wanted in part.lower()
+
+    for start, block in blocks(text):
+        if may_hold(block):
+            yield from (line for line in lines_of(block, start) if may_hold(line[1]))

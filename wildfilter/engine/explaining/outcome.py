@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wildfilter.base.source import Span
-from wildfilter.engine.explaining.list_entries import ListEntry, entry_for
-from wildfilter.engine.matching.reference import evaluate, remark_on
+from wildfilter.base.source import Span, excerpt
+from wildfilter.engine.explaining.list_entries import ListEntry
+from wildfilter.engine.explaining.shortcuts import holds, index_of
+from wildfilter.engine.matching.reference import remark_on
 from wildfilter.engine.rewriting.recover import matches_everything
 from wildfilter.model import nodes
+from wildfilter.model.blocklists.site_list import SiteList
 from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Malformed, Normalised, drop_cause
+
+_SHORT = 60  # an operand of this length is quoted whole, so its entry is in plain sight
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,16 +59,33 @@ def outcome_of(node: Node, url: str, names_file: bool = False, positive: bool = 
         join = any if isinstance(node, nodes.Or) else all
         value = join(child.value for child in children) != isinstance(node, nodes.Not)
         return Outcome(node, url, value, value == positive, children)
-    value = evaluate(node, url)
+    value = holds(node, url)
     if not isinstance(node, nodes.Operand):
         return Outcome(node, url, value, value == positive)
-    entry, remark = entry_for(node, url)
+    entry, remark = _entry_for(node, url)
     remark = remark or remark_on(node, url)
     return Outcome(node, url, value, value == positive, (), remark, entry, names_file)
 
 
+def _entry_for(operand: nodes.Operand, url: str) -> tuple[ListEntry | None, str]:
+    """Return the entry that matched, or the exception that overrode it, and a remark on it."""
+    if not isinstance(operand.test, nodes.Site | SiteList):
+        return None, ""
+    index = index_of(operand.test)
+    is_a_list = index.files or len(operand.test.origins) > 1
+    if not is_a_list or not (hit := index.sites.hit(url)):
+        return None, ""
+    found = index.locator.locate(hit)
+    if found is None or (not index.files and len(operand.span.text) <= _SHORT):
+        return found, ""
+    _, is_exception = hit
+    noun = "the exception" if is_exception else "the entry"
+    place = f"line {found.line} of {excerpt(found.source, 200)}"
+    return found, f"by {noun} {excerpt(found.text, 60)}, {place}"
+
+
 def _rule_outcome(rule: nodes.Rule, url: str, names_file: bool, positive: bool) -> Outcome:
-    matched = evaluate(rule.when, url)
+    matched = holds(rule.when, url)
     return Outcome(rule, url, matched, (matched == rule.accept) == positive, names_file=names_file)
 
 
@@ -72,7 +93,7 @@ def matching_operand(leaf: Outcome) -> nodes.Operand | None:
     """Return the leaf's last matching operand. Earlier ones only say where a rule applies."""
     node = leaf.node.when if isinstance(leaf.node, nodes.Rule) else leaf.node
     return next(
-        (each for each in reversed([*nodes.operands_in(node)]) if evaluate(each, leaf.url)), None
+        (each for each in reversed([*nodes.operands_in(node)]) if holds(each, leaf.url)), None
     )
 
 

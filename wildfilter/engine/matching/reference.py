@@ -13,30 +13,36 @@ from wildfilter.regexes.simplify import for_search, harden
 from wildfilter.regexes.tree import Tree
 
 
-def evaluate(node: Node, url: str) -> bool:
-    """Return the node's verdict on the URL. The faster evaluators are tested against this."""
+def evaluate(
+    node: Node, url: str, test: Callable[[nodes.Operand, str], bool] | None = None
+) -> bool:
+    """Return the node's verdict on the URL. The faster evaluators are tested against this.
+
+    `test` takes the place of `passes`.
+    """
     match node:
         case nodes.Operand():
-            return any(_passes(node, subject) for subject in node.view.read(url))
+            return any((test or passes)(node, subject) for subject in node.view.read(url))
         case nodes.Const(value):
             return value
         case nodes.Not(child):
-            return not evaluate(child, url)
+            return not evaluate(child, url, test)
         case Normalised(_, child):
             try:
-                return evaluate(child, node.normaliser(url))
+                return evaluate(child, node.normaliser(url), test)
             except Malformed:
                 return False
         case nodes.Named(_, child):
-            return evaluate(child, url)
+            return evaluate(child, url, test)
         case nodes.And(children) | nodes.Or(children):
             join: Callable[..., bool] = all if isinstance(node, nodes.And) else any
-            return join(evaluate(child, url) for child in children)
+            return join(evaluate(child, url, test) for child in children)
         case nodes.FirstMatch(rules, default):
-            return next((rule.accept for rule in rules if evaluate(rule.when, url)), default)
+            return next((rule.accept for rule in rules if evaluate(rule.when, url, test)), default)
 
 
-def _passes(operand: nodes.Operand, subject: str) -> bool:
+def passes(operand: nodes.Operand, subject: str) -> bool:
+    """Tell whether the operand's test accepts the part of the URL that it reads."""
     match test := operand.test:
         case nodes.Glob(pieces, ignore_case):
             folded = ascii_lower(subject) if ignore_case else subject
@@ -67,7 +73,7 @@ def remark_on(operand: nodes.Operand, url: str) -> str:
 
 def match_in(operand: nodes.Operand, url: str) -> tuple[str, int, int]:
     """Return the subject that a matching operand accepts, and the start and stop of the match."""
-    subject = next(subject for subject in operand.view.read(url) if _passes(operand, subject))
+    subject = next(subject for subject in operand.view.read(url) if passes(operand, subject))
     match operand.test:
         case nodes.Regex(tree):
             as_written = len(subject) <= safe_length(tree)

@@ -201,13 +201,6 @@ def sites(
     return nodes.Operand(SiteList(tuple(apart), origins), nodes.URL, span)
 
 
-def as_site_list(test: nodes.Test) -> SiteList | None:
-    """Return any `site:` test in its general form, and None for other tests."""
-    if isinstance(test, nodes.Site):
-        return SiteList((Listing(tuple((name, "") for name in test.names)),), test.origins)
-    return test if isinstance(test, SiteList) else None
-
-
 def origins_of(test: nodes.Test) -> tuple[nodes.Origin, ...]:
     """Return where the entries of a `site:` term were written. Any other test has none."""
     return test.origins if isinstance(test, nodes.Site | SiteList) else ()
