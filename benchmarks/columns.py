@@ -1,17 +1,12 @@
-"""Measures `Filter.mask` against `matches`, and `filter -c` against ripgrep, in CPU time."""
+"""Measures `Filter.mask` against `matches`, in CPU time."""
 
-import re
-import shutil
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from importlib.util import find_spec
 from itertools import cycle, islice
-from pathlib import Path
 
 import wildfilter
-from benchmarks.measuring import WILDFILTER, cost_of
 from benchmarks.workloads import names, stock_rules, urls
 
 _ROUNDS = 3
@@ -30,7 +25,6 @@ def columns() -> Iterator[list[str]]:
         ours, per_call = _best(partial(_mask_and_matches, text, format, million))
         rate = f"{round(len(million) / ours, -4):,.0f}"
         yield [f"`mask` on a million URLs: {name}", rate, f"{per_call / ours:.1f}x `matches`' rate"]
-    yield _against_ripgrep(million * 3, names(1000))
 
 
 def _best(measure: Callable[[], Sequence[float]]) -> list[float]:
@@ -51,20 +45,3 @@ def _mask_and_matches(text: str, format: str, sample: list[str]) -> tuple[float,
     end = time.process_time()
     assert masked.to_pylist() == matched
     return middle - start, end - middle
-
-
-def _against_ripgrep(lines: list[str], sites: list[str]) -> list[str]:
-    name = "`filter -c` on 3 million lines: 1,000 sites"
-    if not shutil.which("rg"):
-        return [name, "", "no ripgrep"]
-    choices = "|".join(re.escape(site).replace(r"\-", "-") for site in sites)
-    with tempfile.TemporaryDirectory() as folder:
-        scope, regex, listed = (Path(folder, each) for each in ("a.wf", "regex", "urls.txt"))
-        scope.write_text(f"site:{','.join(sites)}")
-        regex.write_text(rf"^[a-z]+://(?:[^/?#]*[.@])?(?:{choices})\.?(?:[:/?#]|$)")
-        listed.write_text("\n".join(lines) + "\n", "utf-8")
-        filtering: list[str | Path] = [*WILDFILTER, "filter", "-c", scope, listed]
-        searching: list[str | Path] = ["rg", "--no-config", "-c", "-j1", "-f", regex, listed]
-        both = filtering, searching
-        ours, theirs = _best(lambda: [cost_of(*command).cpu_seconds for command in both])
-    return [name, f"{round(len(lines) / ours, -4):,.0f}", f"{ours / theirs:.1f}x ripgrep's time"]

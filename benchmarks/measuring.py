@@ -21,7 +21,8 @@ _SECONDS_A_ROUND = 0.4
 # A small parent reports the peak: a child of this process would start from this one's size.
 _PARENT = (
     "import resource, subprocess, sys; "
-    "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); "
+    "ran = subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL); "
+    "assert ran.returncode == int(sys.argv[1]), ran; "
     "used = resource.getrusage(resource.RUSAGE_CHILDREN); "
     "print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
 )
@@ -33,10 +34,13 @@ class Cost(NamedTuple):
     wall_seconds: float
 
 
-def cost_of(*command: str | Path, folder: str | None = None) -> Cost:
-    """Run a command, with its bytecode cached as that of an installed package is."""
+def cost_of(*command: str | Path, folder: str | None = None, status: int = 0) -> Cost:
+    """Run a command, with its bytecode cached as that of an installed package is.
+
+    It must exit with `status`.
+    """
     environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "OMP_NUM_THREADS": "1"}
-    parent = [sys.executable, "-c", _PARENT, *command]
+    parent = [sys.executable, "-c", _PARENT, str(status), *command]
     start = time.perf_counter()
     cpu, peak = map(float, subprocess.check_output(parent, cwd=folder, env=environment).split())
     return Cost(cpu, peak / (1e6 if sys.platform == "darwin" else 1e3), time.perf_counter() - start)
@@ -46,6 +50,12 @@ def rates(*meters: Meter) -> list[float]:
     """Take each meter's best reading. The meters take turns, because a machine's speed drifts."""
     rounds = [[meter() for meter in meters] for _ in range(_ROUNDS)]
     return [max(readings) for readings in zip(*rounds, strict=True)]
+
+
+def best(*timers: Callable[[], float]) -> list[float]:
+    """Take the shorter of each timer's two times. The timers take turns."""
+    rounds = [[timer() for timer in timers] for _ in range(2)]
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def in_python(check: Callable[[str], object]) -> Meter:

@@ -73,6 +73,18 @@ def site_rules(count: int) -> str:
     return "".join(rf"+^https?://([a-z0-9-]+\.)*{re.escape(n)}/" + "\n" for n in names(count))
 
 
+def mixed_site_rules(count: int) -> str:
+    """A Nutch file that accepts and rejects sites and their folders, and rejects all else."""
+    shapes = [
+        r"+^https?://([a-z0-9-]+\.)*{}/",
+        r"-^https?://(www\.)?{}/private/",
+        r"+^https?://www\.{}/(news|blog)/",
+        r"-^https?://([a-z0-9-]+\.)*{}/",
+    ]
+    rules = (shapes[at % 4].format(re.escape(name)) for at, name in enumerate(names(count)))
+    return "\n".join([*rules, "-.\n"])
+
+
 def pattern_list(count: int) -> str:
     sites = " or ".join(f"*://*.{name}/*" for name in names(count))
     return f"({sites}) and not ({' or '.join(f'*.{suffix}' for suffix in _SUFFIXES)})"
