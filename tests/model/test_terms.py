@@ -132,6 +132,7 @@ def test_an_item_named_like_an_operator_is_read_back(word):
 def test_a_value_agrees_with_the_reference(items):
     patterns = [[c if c in "*?" else [c] for c in item] for item in items.split(",")]
     queries = ["", "&", "=", "a", "a=", "A=B", "a=bc", "xa=b", "c=a=b", "a=b=", "c&a=b&d", "a&b"]
+    queries += ["&&a", "&a=b"]
     urls = [f"http://a.com/?{query}{end}" for query in queries for end in ("", "#&a=b")]
     scope, expected = scope_of(("has", patterns)), verdicts(("has", patterns), urls)
     assert list(map(scope.matches, urls)) == expected

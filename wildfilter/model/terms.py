@@ -88,7 +88,7 @@ class QueryHas(nodes.Term):
     patterns: tuple[nodes.Glob, ...]
 
     def holds(self, subject: str) -> bool:
-        return self._compiled.match(subject) is not None
+        return self._compiled.match(subject.lstrip("&")) is not None
 
     def expansion(self, span: Span) -> Node:
         groups = self._groups()
