@@ -76,6 +76,6 @@ def served():
 SCOPES = [
     "*/docs/* and not (*/old/* and not */keep/*) or *'* or query:*&b=*",
     "(*/img/* or */blog/* or *$*) and not (ext:gif or *h?.png)",
-    "not *.html",
+    "not *.html and not query has page=2,V=2*,a=2",
     "not *",
 ]

@@ -23,6 +23,7 @@ def exported(expression):
         "https://* and site:a.com",
         "host:*.a.com or host:a.*",
         "not query has sort,utm_*",
+        "not (host:a.com and query has sort=2)",
         "not (path:/old/* and not */keep/*)",
         r'not re:"/p/\d+$" and not *\(a\*',
         "query:* and not path:/",
@@ -39,11 +40,11 @@ def test_an_export_is_proved_and_agrees_on_odd_urls(expression):
 
 @pytest.mark.parametrize(
     "expression",
-    [SCOPES[0], "not *.html", "site:127.0.0.1/img or site:127.0.0.1 and query has b"],
+    [SCOPES[0], SCOPES[2], "site:127.0.0.1/img or site:127.0.0.1 and query has B=2"],
 )
 def test_real_httrack_fetches_what_the_filter_accepts(program, site, write, expression):
     options = ["-O", "mirror", "-q", "-s0", "-c4", "-%!", "-%c0", "-A0", "-u0"]
-    rules = write("rules", exported(expression).text)
+    rules = write("rules", wildfilter.parse(expression).dumps("httrack"))
     command = [program("httrack"), site.url + "/", *options, "-%S", rules]
     subprocess.run(command, capture_output=True, check=True, timeout=120, env={})
     assert site.fetched == site.accepted_by(wildfilter.parse(expression)) != set()

@@ -262,7 +262,8 @@ def both(left: Pattern, right: Pattern) -> list[Pattern]:
         return [Pattern(way, left.from_host) for way in ways]
     host, whole = (left.steps, right.steps) if left.from_host else (right.steps, left.steps)
     hosts = [host]
-    if host[-3:] == _AFTER_HOST:  # spelled out, so that no port can pass for a path or a password
+    if host[-3:] == _AFTER_HOST and whole[:2] != (_PATH, _QUESTION_MARK):
+        # Ports are spelled out, so that none can pass for a path or a password.
         hosts = [(*host[:-2], *port, _SLASH, _ANY) for port in _PORTS]
     rests = [[way[len(each) :] for way in _starting(whole, [each])] for each in _SCHEMES]
     if whole[0].is_run and all(set(each) == set(rests[0]) for each in rests):
