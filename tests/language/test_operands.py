@@ -49,6 +49,7 @@ def test_terms(expression, accepted, rejected):
         ("site:a.com/d*", (1, 13), "cannot hold '*'", "path:"),
         ("site:a.com/d?x", (1, 13), "cannot hold '?'", "path:"),
         ("query has a=1&b", (1, 11), "cannot hold '&'", "for both"),
+        ("query has a = 1", (1, 13), "expected 'and' or 'or'", "no space around"),
         ("query has a,=1", (1, 13), "name before '='", "any name"),
         ("query has", (1, 7), "expected 'and' or 'or'", "query has sort"),
         ("width > 8", (1, 1), "cannot be compared", "depth"),

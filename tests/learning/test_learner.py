@@ -101,3 +101,10 @@ def test_a_small_branch_survives_among_many_examples(corpus_urls, flipped, allow
     urls = list(dict.fromkeys(corpus_urls[:6000]))
     learned = learn({url: hidden.matches(url) != (n < flipped) for n, url in enumerate(urls)})
     assert len(learned.mistakes) <= allowed
+
+
+def test_a_parameters_value_is_learned():
+    page = "https://a.com/w?title=P{}&action={}".format
+    wanted = [page(n, action) for n in range(5) for action in ("view", "raw", "render")]
+    found = wildfilter.learn(wanted, [page(n, "edit") for n in range(5)])
+    assert str(found.filter) == "not query has action=edit"

@@ -114,6 +114,11 @@ def test_a_page_in_another_spelling_is_blocked(page, repeats):
     assert "seen only" not in found.suggestions[0].why
 
 
+def test_an_action_is_blocked_by_its_name_and_value():
+    [rule] = survey(on_site(PAGES + TRAPS["actions"])).suggestions
+    assert rule.expression == "site:example.com and query has action=edit,action=history"
+
+
 def test_an_ending_is_blocked_only_in_the_folder_that_showed_it():
     scope = survey(on_site(PAGES + TRAPS["wiki tabs"])).filter
     assert scope.matches(f"{SITE}/town/history")

@@ -228,6 +228,8 @@ def _missing_operator_hint(before: Span, after: Span) -> str:
             return f"if '{current}' is a typo, write '{keyword}'"
     if current.lower() == "has":
         return "write it like: query has sort,utm_*"
+    if previous.lower().startswith("query") and (current[0] == "=" or previous[-1] == "="):
+        return "write no space around '=', like: query has action=edit"
     if previous.isalpha() and current[0] in "<>=":
         return "write it like: depth > 8, with <, <=, > or >= and a whole number"
     if previous.endswith(".") and current == "(":

@@ -97,8 +97,9 @@ def _texts(operand: nodes.Operand) -> Iterator[str]:
             for each in extensions[:_MAX_ITEMS]:
                 yield from (f"a.{each}?v=2", f"a.{each}#top", f"a.{each.title()}")
         case QueryHas(patterns):
-            for name in (sample(subject_tree(each)) for each in patterns[:_MAX_ITEMS]):
-                yield from (f"?{name.title()}=1", f"?{name}", f"?my{name}=1")
+            for item in (sample(subject_tree(each)) for each in patterns[:_MAX_ITEMS]):
+                pair = item if "=" in item else f"{item}=1"
+                yield from (f"?{pair.title()}", f"?{item.partition('=')[0]}", f"?my{pair}")
         case Bound("repeats", _, number):
             yield "a/" * number
 
