@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeGuard
 
-from wildfilter.api.rejections import compile_rejecter
 from wildfilter.base.extras import MissingExtra
 from wildfilter.model.nodes import Node
 
@@ -65,6 +64,8 @@ class Masker:
 
     @cached_property
     def _rejecter(self) -> Callable[[str], str | None]:
+        from wildfilter.api.rejections import compile_rejecter  # loads the explainer
+
         return compile_rejecter(self.node)
 
     def _causes(self, column: Any) -> list[str | None]:

@@ -1,4 +1,8 @@
-"""The filter that callers hold."""
+"""The filter that callers hold.
+
+The matcher, the explainer and the prover are each imported on first use. They are slow to load, and
+most runs need only one.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,9 +15,6 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.findings import Finding
 from wildfilter.base.limits import MAX_HEIGHT
 from wildfilter.base.source import plural
-from wildfilter.engine.explaining.decider import short_name
-from wildfilter.engine.explaining.explanation import Explanation, explain
-from wildfilter.engine.matching.compiler import compile_method
 from wildfilter.formats.registry import EXPRESSION, WRITE_OPTIONS, writable
 from wildfilter.model import nodes
 from wildfilter.model.document import Document
@@ -21,6 +22,7 @@ from wildfilter.model.nodes import Node
 
 if TYPE_CHECKING:
     from wildfilter.api.translation import Translation
+    from wildfilter.engine.explaining.explanation import Explanation
 
 Row = TypeVar("Row")
 
@@ -38,6 +40,8 @@ class Filter:
     @cached_property
     def matches(self) -> Callable[[str], bool]:
         """`matches(url)`: whether the filter accepts the URL. Any `str` gets a verdict."""
+        from wildfilter.engine.matching.compiler import compile_method
+
         return compile_method(self._node, self)
 
     @cached_property
@@ -87,8 +91,10 @@ class Filter:
         """
         return self._masker.rejected_by(column)
 
-    def explain(self, url: str) -> Explanation:
+    def explain(self, url: str) -> "Explanation":
         """Say why the URL passes or fails, operand by operand."""
+        from wildfilter.engine.explaining.explanation import explain
+
         return explain(self._node, url, self._documents)
 
     def translate(
@@ -98,7 +104,7 @@ class Filter:
 
         Raises TranslationError if the format cannot express the filter.
         """
-        from wildfilter.api.translation import translate  # loads the prover, which is slow
+        from wildfilter.api.translation import translate
         from wildfilter.formats.base import WriteOptions
 
         values = _write_values(format, optimize, url_column)
@@ -172,13 +178,15 @@ def _written(
     node: Node, format: str, values: dict[str, Any], documents: tuple[Document, ...]
 ) -> str:
     from wildfilter.formats.base import WriteOptions
-    from wildfilter.formats.writing import write  # loads the prover, which is slow
+    from wildfilter.formats.writing import write
 
     return write(node, format, WriteOptions(values, documents)).text
 
 
 def _outline(node: Node) -> str:
     """Name the first operands of the filter, with their operator."""
+    from wildfilter.engine.explaining.decider import short_name
+
     if not isinstance(node, nodes.And | nodes.Or):
         return short_name(node)
     names = [short_name(child) for child in node.children[:2]] + ["..."] * (len(node.children) > 2)

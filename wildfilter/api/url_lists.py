@@ -16,7 +16,6 @@ from wildfilter.base.option_names import option
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import printable
 from wildfilter.urllists.blocks import Problem
-from wildfilter.urllists.kinds import batches_of
 from wildfilter.urllists.layout import KINDS, Layout
 from wildfilter.urllists.records import Batch, Record
 
@@ -116,6 +115,8 @@ def read_files(
     files: Sequence[str], layout: Layout, progress: Progress = no_progress
 ) -> Iterator[Batch]:
     """Read the files in turn. Progress is in bytes as stored, so a pipe reports none."""
+    from wildfilter.urllists.kinds import batches_of  # loads the readers, which is slow
+
     sizes = [os.path.getsize(name) if name != "-" and os.path.isfile(name) else 0 for name in files]
     done, total = 0, sum(sizes)
     for name, size in zip(files, sizes, strict=True):

@@ -32,6 +32,8 @@ _COMMANDS = (
     "test",
     "tidy",
 )
+# Modules and rules live until the run ends, so collecting as often as Python would frees nothing.
+_OBJECTS_PER_COLLECTION = 50_000
 
 
 class _Commands(click.Group):
@@ -39,6 +41,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         prepare_streams()
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         atexit.register(gc.freeze)  # a last collection would take a tenth of a short run
         try:
             with catching_signals(), naming_flags():

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
 
 _NAME = re.compile(r"(?<![a-z0-9-])(?:[a-z0-9][a-z0-9-]{0,62}\.){1,8}[a-z][a-z0-9-]*+")
 _RULE = re.compile(r"^(?:\*\.)?([a-z0-9.-]+)$", re.MULTILINE)
@@ -48,6 +47,8 @@ def hosts_in(text: str) -> Iterator[re.Match[str]]:
 
 @cache
 def _public_suffixes() -> frozenset[str]:
+    from importlib.resources import files  # slow to load, and few runs need it
+
     listing = (files("publicsuffixlist") / "public_suffix_list.dat").read_text("utf-8")
     rules = _RULE.findall(listing.partition("===END ICANN DOMAINS===")[0])
     return frozenset([*rules, *(rule.rpartition(".")[2] for rule in rules), *_RESERVED])

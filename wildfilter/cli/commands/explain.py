@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from wildfilter.api.explaining import HtmlReport, explain_each
+from wildfilter.api.explaining import explain_each
 from wildfilter.api.filter import documents_of
 from wildfilter.api.loading import normalising
 from wildfilter.base.errors import MatchTimeout
@@ -65,7 +65,11 @@ def command(
     if "-" not in urls and layout != Layout():
         raise click.UsageError("--input, --column and --field are for standard input: give -")
     check_clashes(documents_of(scope), ["-"] if "-" in urls else [], [html])
-    report = HtmlReport(scope) if html else None
+    report = None
+    if html:
+        from wildfilter.api.html_report import HtmlReport  # loads the matcher, which is slow
+
+        report = HtmlReport(scope)
     status, is_first = Exit.YES, True
     with ProblemLog() as log:
         for url, result in explain_each(scope, _urls(urls, layout, log.add)):
