@@ -57,3 +57,8 @@ def test_an_expression_gives_an_expression(engine):
 def test_anything_else_is_refused(column):
     with pytest.raises(TypeError):
         SCOPE.rejected_by(column)
+
+
+def test_no_entry_is_blamed_for_a_url_that_a_list_lacks():
+    allowed = wildfilter.sites(["a.org"], name="partners")
+    assert allowed.rejected_by(["https://b.org/"]) == ["<sites>:1: site:@partners"]

@@ -1,3 +1,4 @@
+import io
 from pathlib import Path
 
 import pytest
@@ -34,3 +35,22 @@ def test_a_path_does_not_pass_for_urls(path):
         wildfilter.stats(wildfilter.parse("*"), path)
     with pytest.raises(TypeError, match="read_urls"):
         wildfilter.survey(path)
+
+
+def test_an_open_list_counts_as_it_does_when_clean():
+    file = io.StringIO("\ufeffhttp://a.org/\r\n\r\n http://a.org/b \r\n")
+    counted = wildfilter.stats(wildfilter.parse("http://a.org/*"), file)
+    assert (counted.total, counted.accepted) == (2, 2)
+
+
+def test_an_open_log_does_not_pass_for_urls():
+    with pytest.raises(wildfilter.WildfilterError, match=r"(?s)line 2 .*read_urls"):
+        wildfilter.survey(io.StringIO("http://a.org/\nfetching http://a.org/b\n"))
+
+
+@pytest.mark.parametrize(
+    "call", [wildfilter.lint, wildfilter.tidy, lambda scope: wildfilter.stats(scope, [])]
+)
+def test_a_path_does_not_pass_for_a_filter(call):
+    with pytest.raises(TypeError, match=r"expected a Filter, not str.*load\(path\)"):
+        call("scope.wf")

@@ -159,12 +159,19 @@ class Filter:
 
 def node_of(scope: Filter) -> Node:
     """Give the filter's tree. Code below `api` takes nodes and documents, never a Filter."""
-    return scope._node  # noqa: SLF001
+    return _checked(scope)._node  # noqa: SLF001
 
 
 def documents_of(scope: Filter) -> tuple[Document, ...]:
     """Give the documents that the filter was read from: several, if it is a combination."""
-    return scope._documents  # noqa: SLF001
+    return _checked(scope)._documents  # noqa: SLF001
+
+
+def _checked(scope: object) -> Filter:
+    if not isinstance(scope, Filter):
+        advice = "make one with load(path) or parse(expression)"
+        raise TypeError(f"expected a Filter, not {type(scope).__name__}: {advice}")
+    return scope
 
 
 def _write_values(format: str, optimize: bool, url_column: str) -> dict[str, Any]:

@@ -86,7 +86,7 @@ def sites(names: Iterable[str], name: str | None = None) -> Filter:
     source = Source(name or _SITES, _as_lines(iter(names), name or _SITES))
     reading = Reading(EXPRESSION.name, {}, sources=[source])
     listing = read_listing(source, reading)
-    term = Source(source.name, f"site:@{name}" if name else "site:...")
+    term = Source(_SITES, f"site:@{name}" if name else "site:...")
     operand = site_list.sites([listing], term.whole, (source,))
     return filter_of(reading.finish(operand, operand_warnings(operand)))
 

@@ -61,10 +61,12 @@ class Stats:
 
     @property
     def never_fired(self) -> list[Hits]:
+        """The rules, operands and lists that no URL hit."""
         return [each for each in self.hits if not each.count]
 
     @property
     def slowest(self) -> list[Hits]:
+        """Those that took the most `seconds` for a URL, slowest first."""
         timed = (each for each in self.hits if each.seconds is not None)
         return nlargest(_SLOWEST, timed, key=lambda each: each.seconds or 0)
 

@@ -57,6 +57,7 @@ class Tidying:
 
     @property
     def filter(self) -> Filter:
+        """The filter that `text` holds."""
         return filter_of(self.document)
 
     def __repr__(self) -> str:

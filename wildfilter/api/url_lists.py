@@ -1,5 +1,6 @@
 """Reads lists of URLs from files, folders and standard input."""
 
+import io
 import os
 import stat
 import sys
@@ -14,7 +15,7 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import files_in, opened
 from wildfilter.base.option_names import option
 from wildfilter.base.progress import Progress, no_progress
-from wildfilter.base.source import printable
+from wildfilter.base.source import BOM, excerpt, printable
 from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.layout import KINDS, Layout
 from wildfilter.urllists.records import Batch, Record
@@ -36,7 +37,8 @@ def read_urls(
     a table, or is word number `field` of a line. `progress(done, total)` is called with bytes.
     A bad line raises WildfilterError. A row whose URL is empty or null is left out.
     """
-    batches = read_files(input_files([os.fspath(path)]), layout_of(input, column, field), progress)
+    layout = layout_of(input, column, field)
+    batches = read_files(input_files([os.fspath(path)]), layout, progress)
     return (url for batch in batches for _, _, url in batch.records(raise_if_error))
 
 
@@ -65,12 +67,27 @@ def given_urls(
     if isinstance(urls, str | bytes | os.PathLike):
         raise TypeError(f"{function}() takes an iterable of URLs; for a file, give read_urls(path)")
     refuse_table(urls, function)
+    if isinstance(urls, io.TextIOBase):
+        urls = _urls_in(urls, function)
     total, done = len(urls) if isinstance(urls, Sized) else None, 0
     for done, url in enumerate(values_of(urls), 1):
         yield url.rstrip("\r\n") if is_text(url) else ""
         if done % _BATCH == 0:
             progress(done, total)
     progress(done, total)
+
+
+def _urls_in(file: Iterable[str], function: str) -> Iterator[str]:
+    """Yield the lines of an open file, which must not be a log or a table passing for a list."""
+    from wildfilter.urllists.validity import is_url_alone  # its regexes are slow to compile
+
+    for number, line in enumerate(file, 1):
+        if not (text := line.removeprefix(BOM).strip()):
+            continue
+        if not is_url_alone(text):
+            problem = f"line {number} of the file is not a URL: {printable(excerpt(text, 100))}"
+            raise WildfilterError(f"{problem}\nhint: give read_urls(path) to {function}()")
+        yield text
 
 
 def batches_of_urls(urls: Iterable[object], function: str, progress: Progress) -> Iterator[Batch]:

@@ -55,10 +55,12 @@ class Finding:
 
     @property
     def position(self) -> Position:
+        """The source, line and column, by which findings are sorted."""
         return self.source, self.line, self.column
 
     @property
     def kind(self) -> Code:
+        """What all findings of this code have in common."""
         return CODES[self.code]
 
     @property
@@ -72,6 +74,7 @@ class Finding:
         return self.autofix is not None and self.kind.has_safe_fix and not self.autofix.is_move
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what `lint --json` prints for this finding."""
         return {name: getattr(self, name) for name in _DOCUMENTED}
 
     def __str__(self) -> str:
