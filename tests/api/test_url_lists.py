@@ -30,7 +30,7 @@ def test_a_bad_line_is_an_error(write):
     [
         ({"input": "csv"}, "must be one of list"),
         ({"field": 0}, "counts from 1"),
-        ({"input": "sitemap", "column": "a"}, "input sitemap takes no column"),
+        ({"input": "sitemap", "column": "a"}, 'input="sitemap" takes no column='),
     ],
 )
 def test_a_wrong_option_fails_before_reading(options, message):

@@ -4,6 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 
+def _in_words(*words: str) -> str:
+    return " ".join(words)
+
+
 @dataclass(frozen=True, slots=True)
 class Layout:
     """Says where the URLs of a list are. With no `kind`, its name or content tells it."""
@@ -13,17 +17,17 @@ class Layout:
     is_signed: bool = False  # a + or - comes before the URL, and a comment may follow it
     kind: str | None = None  # with "list", text that is not a URL gets a verdict too
 
-    def conflict(self, spelt: Callable[[str], str] = str) -> tuple[str, str] | None:
+    def conflict(self, spelt: Callable[..., str] = _in_words) -> tuple[str, str] | None:
         """Find an option that does not go with the others, and give its name and a message.
 
-        `spelt` gives an option's name as the message should have it.
+        `spelt` gives an option, from its name and any value, as the message should have it.
         """
         if self.column is not None and self.field is not None:
             return "field", f"give {spelt('column')} or {spelt('field')}, not both"
         if self.kind and self.column is not None and not KINDS[self.kind].takes_column:
-            return "column", f"{spelt('input')} {self.kind} takes no {spelt('column')}"
+            return "column", f"{spelt('input', self.kind)} takes no {spelt('column')}"
         if self.kind and self.field is not None and not KINDS[self.kind].takes_field:
-            return "field", f"{spelt('input')} {self.kind} takes no {spelt('field')}"
+            return "field", f"{spelt('input', self.kind)} takes no {spelt('field')}"
         return None
 
 

@@ -80,6 +80,7 @@ class Explanation:
         return list(details_of(self._outcome, self._closest, self._comments))
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what `explain --json` prints for this URL."""
         return {
             "url": self.url,
             **({} if self._original_url is None else {"original_url": self._original_url}),
