@@ -59,10 +59,20 @@ def corpus_urls(corpus):
 
 
 @pytest.fixture(scope="session")
-def real_files(corpus, pytestconfig):
+def is_thorough(pytestconfig):
+    return pytestconfig.getoption("hypothesis_profile") == "thorough"
+
+
+@pytest.fixture(scope="session")
+def sampled_urls(corpus_urls, is_thorough):
+    """Every fifth URL of the corpus, or all of them in the thorough profile."""
+    return corpus_urls if is_thorough else corpus_urls[::5]
+
+
+@pytest.fixture(scope="session")
+def real_files(corpus, is_thorough):
     """The real rule files that Nutch loads, each with its path, format and recorded verdicts."""
     folder = corpus / "nutch/real"
-    is_thorough = pytestconfig.getoption("hypothesis_profile") == "thorough"
     left_out = () if is_thorough else _THOROUGH_ONLY
     cases = [case | {"path": folder / case["file"]} for case in records(folder / "verdicts.jsonl")]
     return [

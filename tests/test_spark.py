@@ -46,15 +46,15 @@ def test_a_conf_folder_judges_the_normalised_url(spark, write):
     assert kept(frame_of(spark, urls), wildfilter.load("conf")) == urls[:1]
 
 
-def test_corpus(spark, corpus_urls, corpus_domains):
-    frame = frame_of(spark, corpus_urls).cache()
+def test_corpus(spark, sampled_urls, corpus_domains):
+    frame = frame_of(spark, sampled_urls).cache()
     scopes = list(crawl_filters(corpus_domains))
     for scope, native in [
         *((scope, True) for scope in scopes),
         (scopes[0], False),
         (scopes[3], None),
     ]:
-        assert kept(frame, scope, native=native) == list(scope.filter(corpus_urls)) != []
+        assert kept(frame, scope, native=native) == list(scope.filter(sampled_urls)) != []
 
 
 @pytest.mark.parametrize("native", [True, False])

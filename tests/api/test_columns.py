@@ -125,10 +125,10 @@ scope.mask(polars.Series(["a"]))
     assert ran.stderr.endswith("this needs pyarrow: pip install 'wildfilter[columns]'\n")
 
 
-def test_corpus(corpus_urls, corpus_domains):
-    column = pa.array(corpus_urls)
+def test_corpus(sampled_urls, corpus_domains):
+    column = pa.array(sampled_urls)
     for scope in crawl_filters(corpus_domains):
-        assert scope.mask(column).to_pylist() == verdicts(scope, corpus_urls)
+        assert scope.mask(column).to_pylist() == verdicts(scope, sampled_urls)
 
 
 def test_real_nutch_files(real_regex_files, corpus_urls):

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.page import FLAGS
+
 playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")
 pytestmark = pytest.mark.xdist_group("browser")
-_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 SLOW = "https://example.com/" + "a" * 80 + "!"
 URLS = [
     *(f"https://example.com/docs/{number}" for number in range(14)),
@@ -20,7 +21,7 @@ URLS = [
 @pytest.fixture(scope="module")
 def browser(program):
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program("chromium"), args=_FLAGS)
+        yield driver.chromium.launch(executable_path=program("chromium"), args=FLAGS)
 
 
 @pytest.fixture

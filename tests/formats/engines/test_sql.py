@@ -47,9 +47,9 @@ def test_awkward_text(selected):
         assert selected(scope, AWKWARD_URLS, 'a "url"') == list(scope.filter(AWKWARD_URLS))
 
 
-def test_corpus(selected, corpus_urls, corpus_domains):
+def test_corpus(selected, sampled_urls, corpus_domains):
     for scope in crawl_filters(corpus_domains):
-        assert sorted(selected(scope, corpus_urls)) == sorted(scope.filter(corpus_urls)) != []
+        assert sorted(selected(scope, sampled_urls)) == sorted(scope.filter(sampled_urls)) != []
 
 
 def test_long_site_lists_fold_case_as_the_matcher_does(selected):

@@ -77,9 +77,14 @@ def _in_units(tree: rx.Tree) -> rx.Tree:
 
 
 def _pairs(members: CharSet) -> list[rx.Tree]:
+    """Spell characters beyond U+FFFF as surrogate pairs, with one branch for each first half."""
     lows: dict[str, list[tuple[int, int]]] = {}
-    for high, low in map(tuple, map(utf16_units, members)):
-        lows.setdefault(high, []).append((ord(low), ord(low)))
+    for first, last in members.ranges():
+        while first <= last:
+            end = min(last, first | 0x3FF)  # 1,024 characters in a row share a first half
+            high, low = tuple(utf16_units(chr(first)))
+            lows.setdefault(high, []).append((ord(low), ord(low) + end - first))
+            first = end + 1
     return [rx.seq(rx.Text(high), rx.Chars(from_ranges(ranges))) for high, ranges in lows.items()]
 
 

@@ -52,9 +52,10 @@ def test_re2_agrees_in_duckdb(expression):
     written = lists(expression, "re2")
 
     def found(patterns):
-        query = "SELECT url FROM unnest(?) AS t(url) WHERE regexp_matches(url, ?)"
+        query = "FROM unnest(string_split(?, ' ')) AS t(url) WHERE regexp_matches(url, ?)"
+        urls = " ".join(URLS)  # DuckDB takes a list one item at a time, which is slow
         return {
-            url for each in patterns for (url,) in duckdb.execute(query, [URLS, each]).fetchall()
+            url for each in patterns for (url,) in duckdb.execute(query, [urls, each]).fetchall()
         }
 
     kept = found(written["include"] or ["."]) - found(written["exclude"])
