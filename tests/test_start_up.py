@@ -8,7 +8,7 @@ main(["explain", "-e", "*a*", "a"], standalone_mode=False)
 print(*sys.modules)
 """
 SLOW = ("wildfilter.engine.proving", "wildfilter.engine.matching.compiler")
-SLOW += ("wildfilter.urllists.readers", "wildfilter.formats.nutch", "pyarrow")
+SLOW += ("wildfilter.urllists.blocks", "wildfilter.formats.nutch", "pyarrow")
 
 
 def test_explaining_one_url_loads_nothing_slow_that_it_does_not_need():

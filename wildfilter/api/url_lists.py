@@ -1,4 +1,9 @@
-"""Reads lists of URLs from files, folders and standard input."""
+"""Reads lists of URLs from files, folders and standard input.
+
+Every command imports this, so the readers, which are slow to load, are imported on first use.
+"""
+
+from __future__ import annotations
 
 import io
 import os
@@ -8,7 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from wildfilter.api.columns import is_text, refuse_table, values_of
 from wildfilter.base.errors import WildfilterError
@@ -16,9 +21,11 @@ from wildfilter.base.files import files_in, opened
 from wildfilter.base.option_names import option
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import BOM, excerpt, printable
-from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.layout import KINDS, Layout
-from wildfilter.urllists.records import Batch, Record
+
+if TYPE_CHECKING:
+    from wildfilter.urllists.blocks import Problem
+    from wildfilter.urllists.records import Batch, Record
 
 _BATCH = 4096  # URLs
 
@@ -79,7 +86,7 @@ def given_urls(
 
 def _urls_in(file: Iterable[str], function: str) -> Iterator[str]:
     """Yield the lines of an open file, which must not be a log or a table passing for a list."""
-    from wildfilter.urllists.validity import is_url_alone  # its regexes are slow to compile
+    from wildfilter.urllists.validity import is_url_alone
 
     for number, line in enumerate(file, 1):
         if not (text := line.removeprefix(BOM).strip()):
@@ -92,6 +99,7 @@ def _urls_in(file: Iterable[str], function: str) -> Iterator[str]:
 
 def batches_of_urls(urls: Iterable[object], function: str, progress: Progress) -> Iterator[Batch]:
     """Group a caller's URLs into batches, numbered from 1 as if they were the lines of a list."""
+    from wildfilter.urllists.records import Batch
 
     def batch(records: list[Record]) -> Batch:
         return Batch("<urls>", "list", lambda _report: records)
@@ -132,7 +140,7 @@ def read_files(
     files: Sequence[str], layout: Layout, progress: Progress = no_progress
 ) -> Iterator[Batch]:
     """Read the files in turn. Progress is in bytes as stored, so a pipe reports none."""
-    from wildfilter.urllists.kinds import batches_of  # loads the readers, which is slow
+    from wildfilter.urllists.kinds import batches_of
 
     sizes = [os.path.getsize(name) if name != "-" and os.path.isfile(name) else 0 for name in files]
     done, total = 0, sum(sizes)

@@ -3,7 +3,6 @@
 import json
 import re
 from enum import Enum, auto
-from html import escape
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 _ENDS_BARE_YAML = re.compile(r"[\r\n]|:\s|\s#")
@@ -27,6 +26,8 @@ class Quoting(Enum):
             case Quoting.NONE:
                 return text
             case Quoting.XML_TEXT | Quoting.XML_ATTRIBUTE:
+                from html import escape  # loads the table of all entities, which is slow
+
                 return escape(text, quote=self is Quoting.XML_ATTRIBUTE)
             case Quoting.XML_CDATA:
                 return None if "]]>" in text else text

@@ -1,9 +1,11 @@
 """The FILE arguments: lists of URLs, their layout, and the lines that cannot be used."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial, wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,9 +18,11 @@ from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.options import Command
 from wildfilter.cli.output import progress_bar
 from wildfilter.cli.terminal import Exit, say
-from wildfilter.urllists.blocks import Note, Problem
 from wildfilter.urllists.layout import KINDS, Layout
-from wildfilter.urllists.records import Batch
+
+if TYPE_CHECKING:
+    from wildfilter.urllists.blocks import Problem
+    from wildfilter.urllists.records import Batch
 
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Use N processes."
@@ -93,6 +97,8 @@ class ProblemLog:
         return Exit.UNUSABLE if self.bad_lines else Exit.YES
 
     def add(self, problem: Problem) -> None:
+        from wildfilter.urllists.blocks import Note  # a run that reads no list need not load it
+
         if isinstance(problem, Note):
             say(problem)
             return
@@ -104,7 +110,7 @@ class ProblemLog:
                 self._hints.add(problem.hint)
                 say(f"  fix: {problem.hint}")
 
-    def __enter__(self) -> "ProblemLog":
+    def __enter__(self) -> ProblemLog:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -18,7 +18,6 @@ from wildfilter.model.terms import bound, query_has
 from wildfilter.model.urls import is_extension, is_site_name
 from wildfilter.regexes.charset import ascii_lower
 from wildfilter.regexes.dialects.java_reader import read_java
-from wildfilter.regexes.dialects.syntax_reader import read_syntax
 
 COMMENT = re.compile(r"#[^\r\n]*")
 
@@ -95,6 +94,9 @@ def read_regex(span: Span, ignore_case: bool = False, syntax: str = "java") -> n
     try:
         if syntax == "java":
             return nodes.Regex(read_java(span.text, ignore_case), java, span.text)
+        # The other engines' syntaxes are slow to load, and most filters use none.
+        from wildfilter.regexes.dialects.syntax_reader import read_syntax
+
         tree = read_syntax(span.text, syntax, ignore_case)
     except RegexError as error:
         raise regex_error(error, span) from error

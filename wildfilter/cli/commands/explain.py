@@ -22,7 +22,6 @@ from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.formats.registry import NO_NORMALIZE
 from wildfilter.urllists.layout import Layout
-from wildfilter.urllists.records import Report
 
 
 @click.command("explain", cls=Sectioned)
@@ -72,7 +71,7 @@ def command(
         report = HtmlReport(scope)
     status, is_first = Exit.YES, True
     with ProblemLog() as log:
-        for url, result in explain_each(scope, _urls(urls, layout, log.add)):
+        for url, result in explain_each(scope, _urls(urls, layout, log)):
             if report:
                 report.add(url, result)
             if isinstance(result, MatchTimeout):
@@ -103,12 +102,12 @@ def _flags(options: FilterOptions) -> Iterator[str]:
             yield option.flags[-1] + (f" {shlex.quote(text)}" if option.metavar else "")
 
 
-def _urls(arguments: Sequence[str], layout: Layout, report: Report) -> Iterator[str]:
+def _urls(arguments: Sequence[str], layout: Layout, log: ProblemLog) -> Iterator[str]:
     """Yield the arguments, with the URLs of standard input in place of `-`."""
     for argument in arguments:
         if argument == "-":
             for batch in read_batches(["-"], layout, progress=False):
-                yield from (url for _, _, url in batch.records(report))
+                yield from (url for _, _, url in batch.records(log.add))
         elif os.path.isfile(argument):
             problem = f"{argument} is a file, not a URL; to read it, give: - < {argument}"
             raise click.UsageError(printable(problem))

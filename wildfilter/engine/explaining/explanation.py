@@ -13,7 +13,6 @@ from wildfilter.base.styled import Line, Segment, line_of, unstyled
 from wildfilter.engine.explaining.closest import Closest, closest_to
 from wildfilter.engine.explaining.details import Detail, details_of
 from wildfilter.engine.explaining.hints import likely_fix
-from wildfilter.engine.explaining.html import painted, stylesheet
 from wildfilter.engine.explaining.list_entries import ListEntry
 from wildfilter.engine.explaining.outcome import Outcome, decisive, leaves, outcome_of
 from wildfilter.engine.explaining.outcome_tree import TEXT_WIDTH, tree_lines
@@ -116,6 +115,8 @@ class Explanation:
 
     def html(self) -> str:
         """Write the report as an HTML fragment, without its stylesheet."""
+        from wildfilter.engine.explaining.html import painted  # slow to load, and seldom needed
+
         return painted(self._outcome, self.url, self.reason, self._details, self._remarks())
 
     def _remarks(self, hidden_notes: tuple[str, ...] = ()) -> list[str]:
@@ -127,6 +128,8 @@ class Explanation:
 
     def _repr_html_(self) -> str:
         """Paint the explanation in Jupyter."""
+        from wildfilter.engine.explaining.html import stylesheet
+
         return f"<style>{stylesheet()}</style>{self.html()}"
 
 
