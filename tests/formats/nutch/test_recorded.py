@@ -20,9 +20,9 @@ def load(case):
         raise
 
 
-def assert_verdicts(scope, verdicts):
+def assert_verdicts(scope, verdicts, explained=60):
     assert [[url, scope.matches(url)] for url, _ in verdicts] == verdicts
-    sample = verdicts[:60]
+    sample = verdicts[:explained]
     assert [[url, scope.explain(url).accepted] for url, _ in sample] == sample
 
 
@@ -40,7 +40,7 @@ def test_few_cases_are_unsupported():
     assert len(refused) <= 0.03 * len(NUTCH_CASES), refused
 
 
-def test_real_files(corpus):
+def test_real_files(corpus, is_thorough):
     for case in records(corpus / "nutch/real/verdicts.jsonl"):
         path = corpus / "nutch/real" / case["file"]
         if not case["loads"]:
@@ -48,10 +48,12 @@ def test_real_files(corpus):
                 wildfilter.load(path, case["format"])
             continue
         scope = wildfilter.load(path, case["format"])
-        assert_verdicts(scope, case["verdicts"])
+        # An explanation tries every rule, and three of the lists have some 2,000.
+        explained = 60 if is_thorough or path.stat().st_size < 20_000 else 2
+        assert_verdicts(scope, case["verdicts"], explained)
         is_regex = case["format"] not in ("nutch-domain", "nutch-fast", "nutch-suffix")
         normal = [pair for pair in case["verdicts"] if is_regex or NORMAL.match(pair[0])]
-        assert_verdicts(wildfilter.parse(str(scope)), normal)
+        assert_verdicts(wildfilter.parse(str(scope)), normal, explained)
 
 
 @pytest.mark.parametrize(
