@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from wildfilter.api.expressions import exclusions_of, expression_of, read_expression
@@ -12,6 +12,7 @@ from wildfilter.api.mistakes import check_expression, check_leaves_urls
 from wildfilter.api.saving import Edit
 from wildfilter.base.errors import TranslationError
 from wildfilter.base.source import Source, printable
+from wildfilter.engine.matching.reference import evaluate
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.comparison import compare_nodes
 from wildfilter.engine.proving.prover import EditProver, Undecided
@@ -21,7 +22,7 @@ from wildfilter.engine.rewriting.short_forms import short_form_assumptions, with
 from wildfilter.formats.adding import Addition, edits_for
 from wildfilter.formats.documents import with_edits
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import And, Assumption, Node, described
+from wildfilter.model.nodes import And, Assumption, FirstMatch, Node, described
 
 Expressions = str | Filter | Sequence[str | Filter]
 
@@ -120,6 +121,10 @@ def add_to(
         step = _added(result, Addition(each, accept), steps)
         result, doubt = step.document, doubt or step.doubt
         notes += step.notes
+    if accept:
+        notes += (f"this limit still applies: {each.reason}" for each in result.chosen.reaches)
+    else:
+        notes += _blocked_starts(result, [each.node for each in expressions])
     notes += _limits(document, result, accept, And(tuple(map(node_of, filters))))
     return Added(document, result, accept, () if doubt else tuple(dict.fromkeys(notes)), doubt)
 
@@ -161,10 +166,15 @@ def _added(document: Document, addition: Addition, steps: int) -> _Outcome:
     if lists_in(urls) and len(lists_in(after.node)) == len(lists_in(old)):  # names were copied
         if _AdditionProver(steps).proves_equal(old, meant):  # the filter reads those lists already
             return _Outcome(document)
-        meant, notes = addition.applied_to(old, with_lists_copied(urls)), copy_notes(urls)
+        urls, notes = with_lists_copied(urls), copy_notes(urls)
+        meant = addition.applied_to(old, urls)
     # A ban must not rest on another file, but an allowed URL has to pass every one.
     prover = _AdditionProver(steps, main | {edit.source for edit in edits})
-    if (_AdditionProver(steps) if addition.accept else prover).proves_equal(old, meant, ()):
+    if addition.accept:
+        is_needless = _AdditionProver(steps).proves_equal(old, meant, ())
+    else:
+        is_needless = prover.proves_equal(widest := _widest(document), addition.applied_to(widest, urls), ())
+    if is_needless:
         return _Outcome(document, notes)
     if prover.proves_equal(after.node, meant):  # quick, since it looks inside no other file
         return _Outcome(after, notes)
@@ -174,6 +184,24 @@ def _added(document: Document, addition: Addition, steps: int) -> _Outcome:
     except Undecided as reason:
         return _Outcome(after, notes, str(reason))
     return _Outcome(after, notes)
+
+
+def _widest(document: Document) -> Node:
+    """Return the filter, with the URLs that embeds or redirects may bring into its crawl.
+
+    Only a rule that rejects such a URL keeps it out; that no rule accepts it is not enough.
+    """
+    is_open = any(each.code == "undecided" for each in document.findings)
+    node = document.node
+    return replace(node, default=True) if is_open and isinstance(node, FirstMatch) else node
+
+
+def _blocked_starts(document: Document, blocked: Sequence[Node]) -> Iterator[str]:
+    """Yield a note on the first start URL among the blocked, since no rule stops its fetch."""
+    starts = [s for s in document.start_urls if any(evaluate(each, s.text) for each in blocked)]
+    if starts:
+        more = f", like {len(starts) - 1:,} more" if starts[1:] else ""
+        yield f"{starts[0]}: the start URL {starts[0].text} is still fetched{more}; remove it"
 
 
 def _limits(before: Document, after: Document, accept: bool, added: Node) -> Iterator[str]:

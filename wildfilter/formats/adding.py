@@ -1,23 +1,24 @@
 """The edits that make a document block or allow more, or else what its user can paste."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from textwrap import indent
 
 from wildfilter.base.edits import TextEdit
 from wildfilter.base.errors import Inexpressible, TranslationError
-from wildfilter.base.source import BOM, printable
+from wildfilter.base.source import BOM, LINE_BREAK, printable
 from wildfilter.engine.rewriting.logic import as_boolean, disjuncts, push_not
 from wildfilter.engine.rewriting.portable import portable
 from wildfilter.engine.rewriting.rule_lists import with_sites_joined
 from wildfilter.formats.base import WriteOptions
 from wildfilter.formats.expression.clause import clause, seen_from
-from wildfilter.formats.registry import EXPRESSION, FORMATS, function_named
+from wildfilter.formats.registry import FORMATS, function_named
 from wildfilter.formats.writing import write
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import FirstMatch, Node, Rule, all_of, any_of, described, negation
+from wildfilter.model.reading import Reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,24 @@ class Addition:
     def text(self) -> str:
         """The expression as its author wrote it, comments included."""
         return self.expression.sources[0].text.removeprefix(BOM).strip()
+
+    @property
+    def reasons(self) -> list[str]:
+        """The comment lines with which the expression begins."""
+        return list(takewhile(lambda line: line.startswith("#"), self._lines))
+
+    @property
+    def _lines(self) -> list[str]:
+        return [printable(line.replace("\t", " ")) for line in LINE_BREAK.split(self.text)]
+
+    @property
+    def comment(self) -> list[str]:
+        """The `#` lines for above the new rules: the author's reasons, and then the expression."""
+        verb, reasons = self.verb.capitalize(), self.reasons
+        code = self._lines[len(reasons) :]
+        if len(code) == 1:
+            return [*reasons, f"# {verb} {code[0]}"]
+        return [*reasons, f"# {verb}:", *(f"#   {line}".rstrip() for line in code)]
 
     def clause(self, folder: Path | None, alone: bool = False) -> str:
         """Write it as a clause for an expression in a file of this folder."""
@@ -54,6 +73,17 @@ class Addition:
         tests = disjuncts(push_not(as_boolean(node)))
         return FirstMatch(tuple(Rule(self.accept, test) for test in tests), not self.accept)
 
+    def as_exclusion(self, format: str) -> Node:
+        """Build the filter that rejects just these URLs, unless the format's writer refuses it."""
+        node = replace(self, accept=False).as_rules()
+        write(node, format, WriteOptions())
+        return node
+
+    def as_lines(self, format: str) -> list[str]:
+        """Write it in a format, and return the lines that are not comments."""
+        text = write(self.as_rules(), format, WriteOptions()).text
+        return [line for line in text.split("\n") if line and not line.startswith("#")]
+
 
 #: Gives the edits, or raises TranslationError. Its caller proves the result.
 Adder = Callable[[Document, Addition], list[TextEdit]]
@@ -67,6 +97,12 @@ def edits_for(document: Document, addition: Addition) -> list[TextEdit]:
     return adder(document, addition)
 
 
+def reread(document: Document) -> Reading:
+    """Start a new reading of the document's main file, for an adder that needs its structure."""
+    text = document.sources[0].whole
+    return Reading(document.format, document.options, given=text, folder=document.folder)
+
+
 def refusal(reason: str, where: str, text: str) -> TranslationError:
     """Make the error that says why nothing is edited, and what to paste where."""
     shown = "\n".join(map(printable, text.rstrip().replace("\t", " ").split("\n")))
@@ -76,13 +112,9 @@ def refusal(reason: str, where: str, text: str) -> TranslationError:
 def _by_hand(document: Document, addition: Addition) -> TranslationError:
     format, name = FORMATS[document.format], document.sources[0].name
     reason = f"{name}: add does not edit the format {format.name}"
-    if where := format.paste_allow if addition.accept else format.paste_block:
-        with suppress(TranslationError):  # an expression can say what this format cannot
-            writing = write(addition.as_rules(), format.name, WriteOptions())
-            limit = f" (exact on {described(writing.assumptions)})" if writing.assumptions else ""
-            return refusal(reason, f"paste this {where}{limit}", writing.text)
-    where = (
-        f"convert it with --to {EXPRESSION.name}, put the result in parentheses, "
-        "and paste this at its end"
-    )
-    return refusal(reason, where, addition.clause(None))
+    if not (where := format.paste_allow if addition.accept else format.paste_block):
+        hint = f"edit it by hand, and check the result with: wildfilter diff OLD {name}"
+        return TranslationError(printable(reason), hint=printable(hint))
+    writing = write(addition.as_rules(), format.name, WriteOptions())
+    limit = f" (exact on {described(writing.assumptions)})" if writing.assumptions else ""
+    return refusal(reason, f"paste this {where}{limit}", writing.text)

@@ -6,13 +6,11 @@ from itertools import takewhile
 
 from wildfilter.base.edits import TextEdit, replace_span
 from wildfilter.base.errors import TranslationError
-from wildfilter.base.source import BOM, LINE_BREAK, Source, printable
+from wildfilter.base.source import BOM, Source, printable
 from wildfilter.formats.adding import Addition, refusal
-from wildfilter.formats.base import WriteOptions
-from wildfilter.formats.writing import write
 from wildfilter.model.comments import with_comment
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import FirstMatch, Named, Operand, nodes_in
+from wildfilter.model.nodes import FirstMatch, Operand, nodes_in
 
 _REGEX_FILTER = "org.apache.stormcrawler.filtering.regex.RegexURLFilter"
 
@@ -23,28 +21,13 @@ def add(document: Document, addition: Addition) -> list[TextEdit]:
     return _insert(document, document.node, addition)
 
 
-def add_to_nutch_conf(document: Document, addition: Addition) -> list[TextEdit]:
-    """Edit the file of a conf folder's regex filter."""
-    named = {each.label: each.child for each in nodes_in(document.node) if isinstance(each, Named)}
-    stages = [stage] if isinstance(stage := named.get("urlfilter-regex"), FirstMatch) else []
-    if (edits := _chain_edits(document, stages, addition)) is not None:
-        return edits
-    if stages:
-        reason = "the regex rules are in the property urlfilter.regex.rules, not in a file"
-        where = "paste this above its first rule, in XML with &lt; for < and &amp; for &"
-    else:
-        reason = "urlfilter-regex is not switched on"
-        where = "switch it on, and paste this above the first rule of regex-urlfilter.txt"
-    raise refusal(f"{document.path}: {reason}", where, "\n".join(_new_rules(addition)))
-
-
 def add_to_stormcrawler(document: Document, addition: Addition) -> list[TextEdit]:
     """Edit the regex files that urlfilters.json names."""
     lists = (each for each in nodes_in(document.node) if isinstance(each, FirstMatch))
     stages = [each for each in lists if all(r.span.text[:1] in ("+", "-") for r in each.rules)]
-    if (edits := _chain_edits(document, stages, addition)) is not None:
+    if (edits := chain_edits(document, stages, addition)) is not None:
         return edits
-    reason, rules = f"{document.sources[0].name} names no file of regex rules", _new_rules(addition)
+    reason, rules = f"{document.sources[0].name} names no file of regex rules", new_rules(addition)
     if addition.accept:
         items = "\n".join(f"{json.dumps(rule)}," for rule in rules)
         raise refusal(reason, "paste this at the start of each list urlFilters", items)
@@ -52,7 +35,7 @@ def add_to_stormcrawler(document: Document, addition: Addition) -> list[TextEdit
     raise refusal(reason, "paste this as its last stage", json.dumps(stage, indent=2))
 
 
-def _chain_edits(
+def chain_edits(
     document: Document, stages: Sequence[FirstMatch], addition: Addition
 ) -> list[TextEdit] | None:
     """Edit the files of a chain's regex stages. One can block a URL, but all must allow it.
@@ -71,10 +54,10 @@ def _chain_edits(
     return edits if files else None
 
 
-def _new_rules(addition: Addition) -> list[str]:
+def new_rules(addition: Addition) -> list[str]:
     """Write the rules without the final catch-all, which would hide every rule below them."""
-    text = write(addition.as_rules(), "nutch-regex", WriteOptions()).text
-    return [line for line in text.split("\n") if line.startswith("+" if addition.accept else "-")]
+    sign = "+" if addition.accept else "-"
+    return [line for line in addition.as_lines("nutch-regex") if line.startswith(sign)]
 
 
 def _insert(document: Document, listed: FirstMatch, addition: Addition) -> list[TextEdit]:
@@ -85,10 +68,10 @@ def _insert(document: Document, listed: FirstMatch, addition: Addition) -> list[
         raise TranslationError(printable(message), hint="save it as UTF-8 without one")
     above = list(takewhile(lambda rule: rule.accept == addition.accept, listed.rules))
     present = {rule.span.text for rule in above if isinstance(rule.when, Operand)}  # in no scope
-    lines = [line for line in _new_rules(addition) if line not in present]
+    lines = [line for line in new_rules(addition) if line not in present]
     if not lines:
         return []
-    lines = [*_comment(addition), *lines]
+    lines = [*addition.comment, *lines]
     if listed.rules:
         rule = listed.rules[min(len(above), len(listed.rules) - 1)]
         line = source.line(_outside_scope(source, rule.span.line))
@@ -103,16 +86,6 @@ def _insert(document: Document, listed: FirstMatch, addition: Addition) -> list[
     if start < len(source.text):
         lines.append("")
     return [replace_span(source.span_at(start, 0), "\n".join(lines) + "\n")]
-
-
-def _comment(addition: Addition) -> list[str]:
-    """Quote the expression, below the comments with which it begins."""
-    lines = [printable(line.replace("\t", " ")) for line in LINE_BREAK.split(addition.text)]
-    reasons = list(takewhile(lambda line: line.startswith("#"), lines))
-    verb, code = addition.verb.capitalize(), lines[len(reasons) :]
-    if len(code) == 1:
-        return [*reasons, f"# {verb} {code[0]}"]
-    return [*reasons, f"# {verb}:", *(f"#   {line}".rstrip() for line in code)]
 
 
 def _outside_scope(source: Source, number: int) -> int:

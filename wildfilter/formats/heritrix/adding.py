@@ -1,0 +1,147 @@
+"""Adds regexes to a job's scope: to a list that has the last word, or as a new rule."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+
+from wildfilter.base.edits import TextEdit, replace_span
+from wildfilter.base.source import Span
+from wildfilter.formats.adding import Addition, refusal, reread
+from wildfilter.formats.common.rule_comments import in_xml
+from wildfilter.formats.common.xml_file import Element
+from wildfilter.formats.heritrix.beans import Bean, Beans, RawValue
+from wildfilter.formats.heritrix.rules import PACKAGE
+from wildfilter.formats.heritrix.writer import excludes
+from wildfilter.model.document import Document
+
+_LIST_RULE = "MatchesListRegexDecideRule"
+_REJECT_BY_DEFAULT = ("Reject", "TooMany", "PathologicalPath", "SchemeNotInSet")
+#: These accept what a crawl cannot do without, so they stay below the rules that reject.
+_EXEMPTING = ("PrerequisiteAcceptDecideRule", "SeedAcceptDecideRule")
+_TO_END_TAG = re.compile(r"(?:<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>|[^<]+)*+(</[^>]*>)", re.DOTALL)
+_REST_OF_LINE = re.compile(r"(?:[ \t]*<!--.*?-->)*[ \t]*(?=[\r\n])|")
+
+
+def add(document: Document, addition: Addition) -> list[TextEdit]:
+    beans, decision = Beans(reread(document)), "ACCEPT" if addition.accept else "REJECT"
+    patterns = excludes(addition.as_exclusion(document.format))
+    scope = beans.bean(beans.named["scope"])
+    rules = beans.followed(scope.properties.get("rules", scope.place))
+    step = _step(beans)
+    if isinstance(rules, Span) or rules.tag != "list" or not rules.children:
+        reason = f"{scope.place}: the scope has no <list> of rules"
+        new = _rule(decision, _values(patterns, addition), step)
+        raise refusal(reason, "make it a DecideRuleSequence, and end it with this", "\n".join(new))
+    items = [each for each in rules.children if each.tag in ("bean", "ref")]
+    # The last opinion wins, so the patterns go below every rule that could decide otherwise.
+    rivals = [at for at, each in enumerate(items) if _may_overrule(beans, each, decision)]
+    below = items[rivals[-1] + 1 :] if rivals else items
+    for item in reversed(below):
+        if (edits := _add_to_rule(beans, item, patterns, addition, step)) is not None:
+            return edits
+    exempting = (each for each in below if beans.bean(each).kind in _EXEMPTING)
+    index = items.index(first) if (first := next(exempting, None)) else len(items)
+    new = _rule(decision, _values(patterns, addition), step)
+    if index == 0:
+        return [_insert(rules.place, _indent_of(items[0].place), new)]
+    return [_insert(_end_tag(items[index - 1]), _indent_of(items[index - 1].place), new)]
+
+
+def _may_overrule(beans: Beans, item: RawValue, decision: str) -> bool:
+    bean = beans.bean(item)
+    if bean.kind in _EXEMPTING:
+        return False
+    return bean.kind == "DecideRuleSequence" or _decision(beans, bean) not in (decision, "NONE")
+
+
+def _decision(beans: Beans, bean: Bean) -> str:
+    default = "REJECT" if bean.kind.startswith(_REJECT_BY_DEFAULT) else "ACCEPT"
+    return beans.choice(bean, "decision", default, ("ACCEPT", "REJECT", "NONE"))
+
+
+def _add_to_rule(
+    beans: Beans, item: Element, patterns: list[str], addition: Addition, step: str
+) -> list[TextEdit] | None:
+    """Add values to a rule. Return None unless it is in force, and has a list of its own or none."""
+    bean, element = beans.bean(item), beans.followed(item)
+    left_out = beans.reading.options.get("without", ())
+    if (
+        bean.kind != _LIST_RULE
+        or _decision(beans, bean) == "NONE"
+        or not all(beans.flag(bean, name, True) for name in ("enabled", "listLogicalOr"))
+        or {bean.name, bean.kind, bean.class_name}.intersection(left_out)
+        or isinstance(element, Span)
+        or "parent" in element.attributes
+    ):
+        return None
+    present = {beans.text(each).text for each in beans.list_of(bean, "regexList")}
+    if not (patterns := [each for each in patterns if each not in present]):
+        return []
+    values = _values(patterns, addition)
+    match bean.properties.get("regexList"):
+        case None:
+            return [_append(element, _regex_list(values, step), step)]
+        case Element("list") as own:
+            return [_append(own, values, step)]
+    return None  # other beans may share that list
+
+
+def _values(patterns: Sequence[str], addition: Addition) -> list[str]:
+    comments = (f"<!--{in_xml(line[1:])}-->" for line in addition.comment)
+    lines = [*comments, *(f"<value>{escape(each, quote=False)}</value>" for each in patterns)]
+    # The file may be in any encoding that extends ASCII.
+    return [line.encode("ascii", "xmlcharrefreplace").decode() for line in lines]
+
+
+def _regex_list(values: list[str], step: str) -> list[str]:
+    return _nested('<property name="regexList">', _nested("<list>", values, step), step)
+
+
+def _rule(decision: str, values: list[str], step: str) -> list[str]:
+    inner = [f'<property name="decision" value="{decision}"/>', *_regex_list(values, step)]
+    return _nested(f'<bean class="{PACKAGE}.{_LIST_RULE}">', inner, step)
+
+
+def _nested(start_tag: str, lines: list[str], step: str) -> list[str]:
+    return [start_tag, *(step + line for line in lines), f"</{start_tag[1:-1].split()[0]}>"]
+
+
+def _append(parent: Element, lines: list[str], step: str) -> TextEdit:
+    """Build the edit that adds lines after an element's last child."""
+    if parent.children:
+        last = parent.children[-1]
+        return _insert(_end_tag(last), _indent_of(last.place), lines)
+    outer, start = _indent_of(parent.place), parent.place
+    if not start.text.endswith("/>"):
+        return _insert(start, outer + step, lines)
+    opened = _nested(start.text[:-2].rstrip() + ">", lines, step)
+    return replace_span(start, f"\n{outer}".join(opened))
+
+
+def _insert(after: Span, indent: str, lines: list[str]) -> TextEdit:
+    """Build the edit that adds lines after a tag, and after any comment beside it."""
+    rest = _REST_OF_LINE.match(after.source.text, after.stop)
+    place = after.source.span_at(rest.end() if rest else after.stop, 0)
+    return replace_span(place, "".join(f"\n{indent}{line}" for line in lines))
+
+
+def _end_tag(element: Element) -> Span:
+    start = element.place
+    if start.text.endswith("/>"):
+        return start
+    last = _end_tag(element.children[-1]) if element.children else start
+    found = _TO_END_TAG.match(start.source.text, last.stop)
+    assert found, "the XML has been parsed"
+    return Span(start.source, *found.span(1))
+
+
+def _indent_of(tag: Span) -> str:
+    line = tag.source.line(tag.line).text
+    return line.removesuffix(line.lstrip())
+
+
+def _step(beans: Beans) -> str:
+    """Return the file's unit of indentation, as the scope shows it."""
+    scope = beans.named["scope"]
+    inner = _indent_of(scope.children[0].place) if scope.children else ""
+    return inner.removeprefix(_indent_of(scope.place)) or "  "

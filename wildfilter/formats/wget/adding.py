@@ -1,0 +1,118 @@
+"""Adds to a wgetrc: names to its lists of domains, and anything else to its regexes."""
+
+import re
+
+from wildfilter.base.edits import TextEdit, replace_span
+from wildfilter.base.source import Span
+from wildfilter.engine.proving import budgets
+from wildfilter.engine.proving.prover import EditProver
+from wildfilter.formats.adding import Addition, refusal, reread
+from wildfilter.formats.base import WriteOptions
+from wildfilter.formats.common.line_adding import append_lines
+from wildfilter.formats.wget.settings import Wgetrc, read_wgetrc
+from wildfilter.formats.wget.views import PLAIN_LINKS
+from wildfilter.formats.writing import write
+from wildfilter.language.operands import InvalidRegex, read_regex
+from wildfilter.model import nodes
+from wildfilter.model.document import Document
+
+_REGEXES = ("accept_regex", "reject_regex")
+_SETTING = re.compile(r"(?m)^((?:accept|reject)_regex) = (.*)")
+
+
+def add(document: Document, addition: Addition) -> list[TextEdit]:
+    settings, names = read_wgetrc(reread(document)), _site_names(addition)
+    if not addition.accept:
+        if names:
+            return _add_names("exclude_domains", names, settings, document, addition)
+        return _add_regexes(settings, document, addition)
+    edits = []  # a link has to pass both; the proof names any other setting that rejects it
+    if names and settings.lists["domains"]:
+        edits += _add_names("domains", names, settings, document, addition)
+    if "accept_regex" in settings.values:
+        edits += _add_regexes(settings, document, addition)
+    return edits
+
+
+def _site_names(addition: Addition) -> list[str]:
+    """Return the names of the sites, if the addition is of whole sites only."""
+    names: list[str] = []
+    for rule in addition.as_rules().rules:
+        match rule.when:
+            case nodes.Operand(nodes.Site(listed)):
+                names += (name for name in listed if name.isascii())  # wget sees punycode
+            case _:
+                return []
+    return names
+
+
+def _add_names(
+    key: str, names: list[str], settings: Wgetrc, document: Document, addition: Addition
+) -> list[TextEdit]:
+    entries = settings.lists[key]
+    present = {entry.text.lower() for entry in entries}
+    if not (names := [name for name in names if name not in present]):
+        return []
+    if not entries or addition.reasons:  # the lines of a list add up
+        return [append_lines(document.sources[0], [*addition.reasons, f"{key} = {','.join(names)}"])]
+    last = entries[-1]
+    comma = ", " if ", " in last.source.line(last.line).text else ","
+    return [replace_span(last.part(len(last.text)), comma + comma.join(names))]
+
+
+def _add_regexes(settings: Wgetrc, document: Document, addition: Addition) -> list[TextEdit]:
+    """Extend or set a regex. A second line of one name would replace the first."""
+    source = document.sources[0]
+    text = write(addition.as_exclusion(document.format), document.format, WriteOptions()).text
+    patterns = dict(_SETTING.findall(text))
+    if reason := _obstacle(patterns, settings, addition):
+        where = "merge these lines with its own by hand"
+        shown = write(addition.as_rules(), document.format, WriteOptions()).text
+        raise refusal(f"{source.name}: {reason}", where, shown)
+    edits, lines = [], []
+    for key, pattern in patterns.items():
+        if not (old := settings.values.get("accept_regex" if addition.accept else key)):
+            lines.append(f"{key} = {pattern}")
+        elif not re.search(rf"(?:^|\||\(\?:){re.escape(pattern)}(?:$|\||\)\|)", old.text):
+            edits += _join(old, pattern, addition)
+    if (edits or lines) and settings.word("regex_type") != "pcre":
+        if kind := settings.values.get("regex_type"):
+            edits.append(replace_span(kind, "pcre"))
+        else:
+            lines.append("regex_type = pcre")
+    if lines:
+        comment = addition.comment if lines[0].startswith(_REGEXES) else []
+        edits.append(append_lines(source, [*comment, *lines]))
+    return edits
+
+
+def _obstacle(patterns: dict[str, str], settings: Wgetrc, addition: Addition) -> str | None:
+    """Return why the patterns cannot stand beside the file's own, if they cannot."""
+    own = {key: settings.values[key] for key in _REGEXES if key in settings.values}
+    if "accept_regex" in patterns and (addition.accept or "accept_regex" in own):
+        return "wget takes only one accept_regex"
+    if own and any(pattern.startswith("(*") for pattern in patterns.values()):
+        return "the new regex needs (*UTF) at its very start"
+    if settings.word("regex_type") != "pcre" and not all(map(_reads_alike, own.values())):
+        return "the new regex needs regex_type = pcre, which would change the meaning of its own"
+    return None
+
+
+def _reads_alike(regex: Span) -> bool:
+    """Return whether a POSIX regex means the same to PCRE."""
+    try:
+        posix, pcre = [nodes.Operand(read_regex(regex, syntax=each)) for each in ("posix", "pcre")]
+    except InvalidRegex:
+        return False
+    return EditProver(budgets.SEARCH).proves_equal(posix, pcre, [PLAIN_LINKS])
+
+
+def _join(old: Span, pattern: str, addition: Addition) -> list[TextEdit]:
+    """Add an alternative to a regex, with the comment above its line."""
+    line = old.source.line(old.line)
+    has_flags = re.search(r"\(\?[a-zA-Z-]+\)", old.text)  # they would reach into the alternative
+    joined = f"(?:{old.text})|{pattern}" if has_flags else f"{old.text}|{pattern}"
+    return [
+        replace_span(line.part(0, 0), "\n".join([*addition.comment, ""])),
+        replace_span(old, joined),
+    ]
