@@ -121,9 +121,7 @@ def add_to(
         step = _added(result, Addition(each, accept), steps)
         result, doubt = step.document, doubt or step.doubt
         notes += step.notes
-    if accept:
-        notes += (f"this limit still applies: {each.reason}" for each in result.chosen.reaches)
-    else:
+    if not accept:
         notes += _blocked_starts(result, [each.node for each in expressions])
     notes += _limits(document, result, accept, And(tuple(map(node_of, filters))))
     return Added(document, result, accept, () if doubt else tuple(dict.fromkeys(notes)), doubt)
@@ -170,11 +168,9 @@ def _added(document: Document, addition: Addition, steps: int) -> _Outcome:
         meant = addition.applied_to(old, urls)
     # A ban must not rest on another file, but an allowed URL has to pass every one.
     prover = _AdditionProver(steps, main | {edit.source for edit in edits})
-    if addition.accept:
-        is_needless = _AdditionProver(steps).proves_equal(old, meant, ())
-    else:
-        is_needless = prover.proves_equal(widest := _widest(document), addition.applied_to(widest, urls), ())
-    if is_needless:
+    firm = _without_default(document, addition.accept)
+    judge = _AdditionProver(steps) if addition.accept else prover
+    if judge.proves_equal(firm, addition.applied_to(firm, urls), ()):
         return _Outcome(document, notes)
     if prover.proves_equal(after.node, meant):  # quick, since it looks inside no other file
         return _Outcome(after, notes)
@@ -186,14 +182,16 @@ def _added(document: Document, addition: Addition, steps: int) -> _Outcome:
     return _Outcome(after, notes)
 
 
-def _widest(document: Document) -> Node:
-    """Return the filter, with the URLs that embeds or redirects may bring into its crawl.
+def _without_default(document: Document, verdict: bool) -> Node:
+    """Return the filter as it gives this verdict only by a rule, if its default is not final.
 
-    Only a rule that rejects such a URL keeps it out; that no rule accepts it is not enough.
+    An embed may bring in a URL that no rule accepts, and a start URL's scope may keep out one that
+    no rule rejects.
     """
-    is_open = any(each.code == "undecided" for each in document.findings)
-    node = document.node
-    return replace(node, default=True) if is_open and isinstance(node, FirstMatch) else node
+    is_open = document.chosen.reaches or any(each.code == "undecided" for each in document.findings)
+    if is_open and isinstance(document.node, FirstMatch):
+        return replace(document.node, default=not verdict)
+    return document.node
 
 
 def _blocked_starts(document: Document, blocked: Sequence[Node]) -> Iterator[str]:
@@ -211,7 +209,10 @@ def _limits(before: Document, after: Document, accept: bool, added: Node) -> Ite
         yield f"the proof holds on {limit}"
     if name := after.chosen.name:
         yield f"this holds for {name} only"
-    if accept and after is not before:
+    if accept and after is before:
+        reaches = (each for each in after.chosen.reaches if each.extent != "depth")
+        yield from (f"the crawl may still not reach them: {each.reason}" for each in reaches)
+    elif accept:
         yield "no exclusion applies to these URLs any more; add 'and not ...' to keep one"
     for old, new in zip(before.filters, after.filters, strict=True):
         if old is not before.chosen and old.node != new.node:

@@ -331,14 +331,15 @@ def test_a_task_never_changes_another(run, write, other, flag, reason):
 @pytest.mark.parametrize(
     ("name", "text", "shown"),
     [
-        ("domaindenylist-urlfilter.txt", "a.org\n", "\n  example.net\n"),
-        ("robots.txt", "User-agent: *\nDisallow: /a\n", f"\n  and not {SITE}\n"),
+        ("fast-urlfilter.txt", "Host a.org\n  DenyPath /x\n", "\n  Domain example.net\n"),
+        ("robots.txt", "User-agent: *\nDisallow: /a\n", "edit it by hand"),
     ],
 )
 def test_other_formats_show_what_to_paste(run, write, name, text, shown):
     result = run("add", write(name, text), "--block", SITE)
     assert (result.exit_code, Path(name).read_text()) == (1, text)
     assert shown in result.stderr
+    assert "and not" not in result.stderr
 
 
 def test_real_files_only_gain_lines_and_java_agrees(run, write, real_regex_files, java):

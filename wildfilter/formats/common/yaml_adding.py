@@ -82,7 +82,7 @@ class YamlEditor:
         return [replace_span(source.span_at(end, 0), comma), _below(source, end, indent, lines)]
 
     def _content_end(self, span: Span) -> int:
-        """Find where a collection's last value ends. Its span may go on into the next item."""
+        """Find where a collection's last value ends. Its span takes in the comments below it."""
         text, starts = span.source.text, {each.stop: each.start for each in self.comments}
         end = span.stop
         while end in starts or text[end - 1].isspace():
