@@ -32,7 +32,7 @@ def fits(text, expected):
 
 
 SEED = "seeds:\n  - https://a.org/\n"
-NEW = "# Block ext:pdf"
+NEWS, NEW = "*/news/*", "# Block */news/*"
 
 
 @pytest.mark.parametrize(
@@ -50,12 +50,12 @@ NEW = "# Block ext:pdf"
     ],
 )
 def test_browsertrix_keeps_the_style_of_its_list(edit, before, after):
-    text = edit("browsertrix", SEED + before, block=PDF)
+    text = edit("browsertrix", SEED + before, block=NEWS)
     assert fits(text, SEED + after), text
 
 
 def test_browsertrix_keeps_a_byte_order_mark_and_crlf(edit):
-    text = edit("browsertrix", "\ufeffseeds:\r\n- https://a.org/\r\n", block=PDF)
+    text = edit("browsertrix", "\ufeffseeds:\r\n- https://a.org/\r\n", block=NEWS)
     assert fits(text, f"\ufeffseeds:\r\n- https://a.org/\r\nexclude:\r\n{NEW}\r\n- '@'\r\n"), text
 
 
@@ -72,7 +72,7 @@ def test_only_the_seeds_that_need_it_are_edited(edit):
 
 def test_a_list_with_aliases_is_edited_once(edit):
     text = "seeds:\n- url: https://a.org/\n  exclude: &x\n  - /x\n- url: https://b.org/\n  exclude: *x\n"
-    assert edit("browsertrix", text, block=PDF).count(NEW) == 1
+    assert edit("browsertrix", text, block=NEWS).count(NEW) == 1
 
 
 @pytest.mark.parametrize("indent", [None, 2])
@@ -145,8 +145,8 @@ def test_users_text_stays_text(edit, format):
         ("tries = 2", {"block": "site:b.org"}, "tries = 2\nexclude_domains = b.org\n"),
         ("exclude-domains = c.org, d.org\r\n", {"block": "site:b.org"}, "exclude-domains = c.org, d.org, b.org\r\n"),
         ("domains = a.org\n", {"allow": "site:b.org"}, "domains = a.org,b.org\n"),
-        ("", {"block": PDF}, f"{NEW}\nreject_regex = @\nregex_type = pcre\n"),
-        ("reject_regex = /x\n", {"block": PDF}, f"{NEW}\nreject_regex = /x|@\nregex_type = pcre\n"),
+        ("", {"block": NEWS}, f"{NEW}\nreject_regex = @\nregex_type = pcre\n"),
+        ("reject_regex = /x\n", {"block": NEWS}, f"{NEW}\nreject_regex = /x|@\nregex_type = pcre\n"),
         (
             "regex_type = pcre\nreject_regex = (?i)/x\n",
             {"block": "*/Y/*"},
