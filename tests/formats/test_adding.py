@@ -43,7 +43,10 @@ NEWS, NEW = "*/news/*", "# Block */news/*"
         ("exclude: ''\n", f"exclude:\n  {NEW}\n  - '@'\n"),
         ("exclude: /x # why", f"exclude:\n  - /x # why\n  {NEW}\n  - '@'"),
         ("exclude: |-\n  /x\n", f"exclude:\n- |-\n  /x\n{NEW}\n- '@'\n"),
-        ('exclude:\n-   "/x" # why\n\n# end\n', f'exclude:\n-   "/x" # why\n{NEW}\n-   "@"\n\n# end\n'),
+        (
+            'exclude:\n-   "/x" # why\n\n# end\n',
+            f'exclude:\n-   "/x" # why\n{NEW}\n-   "@"\n\n# end\n',
+        ),
         ("scopeExcludeRx: []\n", "scopeExcludeRx: ['@']\n"),
         ("exclude: [/x, /y] # why\n", "exclude: [/x, /y, '@'] # why\n"),
         ("exclude: [\n  /x # why\n]\n", "exclude: [\n  /x, # why\n  '@'\n]\n"),
@@ -67,7 +70,11 @@ def test_only_the_seeds_that_need_it_are_edited(edit):
     ]
     text = edit("browsertrix", yaml.dump({"seeds": seeds}), block="site:a.org and ext:pdf")
     crawl = yaml.safe_load(text)
-    assert [seed.get("exclude") for seed in crawl["seeds"]] == [["/x", *crawl["exclude"]], ["/y"], None]
+    assert [seed.get("exclude") for seed in crawl["seeds"]] == [
+        ["/x", *crawl["exclude"]],
+        ["/y"],
+        None,
+    ]
 
 
 def test_a_list_with_aliases_is_edited_once(edit):
@@ -93,6 +100,12 @@ def test_a_blocked_seed_is_named(write):
     path = write("a.yaml", "seeds: [https://a.org/, https://b.org/]\nscopeType: page\n")
     notes = wildfilter.add(path, format="browsertrix", block="site:b.org").notes
     assert "a.yaml:1:25: the start URL https://b.org/ is still fetched; remove it" in notes
+
+
+def test_a_seed_that_no_rule_can_block_is_named(write):
+    path = write("a.yaml", "seeds: [https://a.org/, https://b.org/]\n")
+    with pytest.raises(wildfilter.TranslationError, match="1:25: no rule can block the start URL"):
+        wildfilter.add(path, format="browsertrix", block="site:b.org")
 
 
 def bean(kind, inner=""):
@@ -133,7 +146,7 @@ def test_a_ban_in_heritrix_covers_embeds_but_not_prerequisites(edit):
 
 @pytest.mark.parametrize("format", ["heritrix", "browsertrix"])
 def test_users_text_stays_text(edit, format):
-    expression = "# --> <b> & ${x} #{y} é\n\"*/it's/*&b=*\""
+    expression = '# --> <b> & ${x} #{y} é\n"*/it\'s/*&b=*"'
     edit(format, job(bean("Accept")) if format == "heritrix" else SEED, block=expression)
     urls = ["https://a.org/it's/?a=1&b=2", "https://a.org/its/?a=1&b=2"]
     assert list(wildfilter.load("file", format=format).filter(urls)) == urls[1:]
@@ -143,14 +156,28 @@ def test_users_text_stays_text(edit, format):
     ("before", "given", "after"),
     [
         ("tries = 2", {"block": "site:b.org"}, "tries = 2\nexclude_domains = b.org\n"),
-        ("exclude-domains = c.org, d.org\r\n", {"block": "site:b.org"}, "exclude-domains = c.org, d.org, b.org\r\n"),
+        (
+            "exclude-domains = c.org, d.org\r\n",
+            {"block": "site:b.org"},
+            "exclude-domains = c.org, d.org, b.org\r\n",
+        ),
+        ("exclude_domains = b.org\n", {"allow": "site:b.org"}, "# exclude_domains = b.org\n"),
+        (
+            "exclude_domains = w.b.org, ab.org, b.org",
+            {"allow": "site:b.org"},
+            "exclude_domains = ab.org",
+        ),
         ("domains = a.org\n", {"allow": "site:b.org"}, "domains = a.org,b.org\n"),
         ("", {"block": NEWS}, f"{NEW}\nreject_regex = @\nregex_type = pcre\n"),
-        ("reject_regex = /x\n", {"block": NEWS}, f"{NEW}\nreject_regex = /x|@\nregex_type = pcre\n"),
+        (
+            "reject_regex = /x\n",
+            {"block": NEWS},
+            f"{NEW}\nreject_regex = /x|@\nregex_type = pcre\n",
+        ),
         (
             "regex_type = pcre\nreject_regex = (?i)/x\n",
             {"block": "*/Y/*"},
-            "regex_type = pcre\n# Block */Y/*\nreject_regex = (?:(?i)/x)|/Y/\n",
+            "regex_type = pcre\n# Block */Y/*\nreject_regex = (?i:/x)|/Y/\n",
         ),
     ],
 )
@@ -183,8 +210,8 @@ PROFILE = "CurrentUrl=https://a.org/\r\n"
         (
             "httrack-project",
             f"WildCardFilters=+*.png%0d%0a+*.js\r\n{PROFILE}",
-            {"block": "*/1%20*"},
-            f"WildCardFilters=+*.png%0d%0a+*.js%0d%0a-*/1%%20*\r\n{PROFILE}",
+            {"block": "*/1%25*"},
+            f"WildCardFilters=+*.png%0d%0a+*.js%0d%0a-*/1%%25*\r\n{PROFILE}",
         ),
         ("ignore-list", "/x", {"block": "*/y/*"}, "/x\n\n# Block */y/*\n/y/\n"),
         ("ignore-list", "/x/\n/y/z\n", {"allow": "*/y/*"}, None),
@@ -220,7 +247,11 @@ def test_lists(edit, format, before, given, after):
 def test_a_conf_folder_is_edited_where_a_person_would(write, plugins, block, stage):
     setting = f"<name>plugin.includes</name><value>urlfilter-({plugins})</value>"
     write("conf/nutch-site.xml", f"<configuration><property>{setting}</property></configuration>")
-    for kind, text in {"regex": "+.\n", "suffix": "+IP\n.gif\n", "domaindenylist": "# None\n"}.items():
+    for kind, text in {
+        "regex": "+.\n",
+        "suffix": "+IP\n.gif\n",
+        "domaindenylist": "# None\n",
+    }.items():
         write(f"conf/{kind}-urlfilter.txt", text)
     edit = wildfilter.add("conf", block=block)
     assert edit.changed == [f"conf/{stage}-urlfilter.txt"]
@@ -228,7 +259,10 @@ def test_a_conf_folder_is_edited_where_a_person_would(write, plugins, block, sta
     assert not wildfilter.add("conf", block=block).changed
 
 
-@pytest.mark.parametrize(("format", "text"), [("browsertrix", SEED), ("heritrix", job(bean("Accept"))), ("ignore-list", "")])
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [("browsertrix", SEED), ("heritrix", job(bean("Accept"))), ("ignore-list", "")],
+)
 def test_each_required_rule_goes_under_its_own_reason(edit, format, text):
     required = wildfilter.parse("# Large\nnot ext:pdf\n# Sorted\nand not *sort=*\n")
     words = re.findall("Large|Sorted|Block ext|Block \\*sort", edit(format, text, require=required))

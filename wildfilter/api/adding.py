@@ -11,7 +11,7 @@ from wildfilter.api.loading import load
 from wildfilter.api.mistakes import check_expression, check_leaves_urls
 from wildfilter.api.saving import Edit
 from wildfilter.base.errors import TranslationError
-from wildfilter.base.source import Source, printable
+from wildfilter.base.source import Source, Span, printable
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.comparison import compare_nodes
@@ -116,14 +116,18 @@ def add_to(
         expressions = [part for each in expressions for part in exclusions_of(each)]
     if not accept:
         check_leaves_urls(document.node, [each.node for each in expressions], whole)
-    result, notes, doubt = document, list[str](), None
+    result, notes, assumed, doubt = document, list[str](), list[Assumption](), None
     for each in expressions:
         step = _added(result, Addition(each, accept), steps)
         result, doubt = step.document, doubt or step.doubt
         notes += step.notes
+        assumed += step.assumed
     if not accept:
         notes += _blocked_starts(result, [each.node for each in expressions])
-    notes += _limits(document, result, accept, And(tuple(map(node_of, filters))))
+    assumed += assumptions_of(And((result.node, *map(node_of, filters))))
+    if limit := described([*assumed, *short_form_assumptions(result.node)]):
+        notes.append(f"the proof holds on {limit}")
+    notes += _side_effects(document, result, accept)
     return Added(document, result, accept, () if doubt else tuple(dict.fromkeys(notes)), doubt)
 
 
@@ -133,6 +137,7 @@ class _Outcome(NamedTuple):
     document: Document
     notes: Sequence[str] = ()
     doubt: str | None = None
+    assumed: Sequence[Assumption] = ()  # besides what the filters themselves assume
 
 
 class _AdditionProver(EditProver):
@@ -174,12 +179,14 @@ def _added(document: Document, addition: Addition, steps: int) -> _Outcome:
         return _Outcome(document, notes)
     if prover.proves_equal(after.node, meant):  # quick, since it looks inside no other file
         return _Outcome(after, notes)
+    assumed = addition.assumptions_in(document.format)
     try:
-        if _AdditionProver(steps).difference(after.node, meant) is not None:
-            raise _refusal(after, meant, addition.accept, steps)
+        limits = [*assumed, *assumptions_of(And((after.node, meant)))]
+        if _AdditionProver(steps).difference(after.node, meant, limits) is not None:
+            raise _refusal(after, meant, addition, steps, assumed)
     except Undecided as reason:
         return _Outcome(after, notes, str(reason))
-    return _Outcome(after, notes)
+    return _Outcome(after, notes, assumed=assumed)
 
 
 def _without_default(document: Document, verdict: bool) -> Node:
@@ -194,39 +201,46 @@ def _without_default(document: Document, verdict: bool) -> Node:
     return document.node
 
 
+def _starts_among(document: Document, tests: Sequence[Node]) -> list[Span]:
+    """Return the start URLs that any of the tests matches."""
+    return [url for url in document.start_urls if any(evaluate(each, url.text) for each in tests)]
+
+
 def _blocked_starts(document: Document, blocked: Sequence[Node]) -> Iterator[str]:
     """Yield a note on the first start URL among the blocked, since no rule stops its fetch."""
-    starts = [s for s in document.start_urls if any(evaluate(each, s.text) for each in blocked)]
-    if starts:
+    if starts := _starts_among(document, blocked):
         more = f", like {len(starts) - 1:,} more" if starts[1:] else ""
         yield f"{starts[0]}: the start URL {starts[0].text} is still fetched{more}; remove it"
 
 
-def _limits(before: Document, after: Document, accept: bool, added: Node) -> Iterator[str]:
-    """Yield notes on how far the proof reaches, and on what else the edit affects."""
-    assumed = [*assumptions_of(And((after.node, added))), *short_form_assumptions(after.node)]
-    if limit := described(assumed):
-        yield f"the proof holds on {limit}"
+def _side_effects(before: Document, after: Document, accept: bool) -> Iterator[str]:
+    """Yield notes on what else the edit affects, and on what it leaves as it was."""
     if name := after.chosen.name:
         yield f"this holds for {name} only"
     if accept and after is before:
         reaches = (each for each in after.chosen.reaches if each.extent != "depth")
         yield from (f"the crawl may still not reach them: {each.reason}" for each in reaches)
     elif accept:
-        yield "no exclusion applies to these URLs any more; add 'and not ...' to keep one"
+        yield "no exclusion applies to these URLs any more; to keep one, allow 'EXPR and not ...' instead"
     for old, new in zip(before.filters, after.filters, strict=True):
         if old is not before.chosen and old.node != new.node:
             yield f"the filter for {old.name} builds on this one"
 
 
-def _refusal(after: Document, meant: Node, accept: bool, steps: int) -> TranslationError:
+def _refusal(
+    after: Document, meant: Node, addition: Addition, steps: int, assumed: Sequence[Assumption]
+) -> TranslationError:
     """Explain a result that is not what was meant, with today's lists or with others."""
-    today = compare_nodes(after.node, meant, steps, short_form_assumptions(after.node))
+    today = compare_nodes(after.node, meant, steps, (*assumed, *short_form_assumptions(after.node)))
     hint = "nothing was written"
-    if url := today.only_left or today.only_right:
+    starts = [] if addition.accept else _starts_among(after, [addition.expression.node])
+    if today.only_left and starts:
+        message = f"{starts[0]}: no rule can block the start URL {starts[0].text}"
+        hint += "; remove that URL, and run this again"
+    elif url := today.only_left or today.only_right:
         reason = Filter(after.node, (after,)).explain(url).reason
         message = f"the edit would give the wrong verdict on {url}: {reason}"
-        if accept and not today.only_left:
+        if addition.accept and not today.only_left:
             message = f"another part of the filter would still reject {url}: {reason}"
             hint += "; change that part first, or allow only what it accepts"
     elif names := dict.fromkeys(map(str, lists_in(meant))):

@@ -1,6 +1,7 @@
 """The edits that make a document block or allow more, or else what its user can paste."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
@@ -17,7 +18,16 @@ from wildfilter.formats.expression.clause import clause, seen_from
 from wildfilter.formats.registry import FORMATS, function_named
 from wildfilter.formats.writing import write
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import FirstMatch, Node, Rule, all_of, any_of, described, negation
+from wildfilter.model.nodes import (
+    Assumption,
+    FirstMatch,
+    Node,
+    Rule,
+    all_of,
+    any_of,
+    described,
+    negation,
+)
 from wildfilter.model.reading import Reading
 
 
@@ -78,6 +88,14 @@ class Addition:
         node = replace(self, accept=False).as_rules()
         write(node, format, WriteOptions())
         return node
+
+    def assumptions_in(self, format: str) -> tuple[Assumption, ...]:
+        """Return what the format's writer takes for granted about URLs, when it writes this."""
+        if FORMATS[format].write:
+            with suppress(TranslationError):  # then the edit does not come from the writer
+                rules = replace(self, accept=False).as_rules()
+                return write(rules, format, WriteOptions()).assumptions
+        return ()
 
     def as_lines(self, format: str) -> list[str]:
         """Write it in a format, and return the lines that are not comments."""

@@ -16,7 +16,10 @@ from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node
 
 #: The other names of these keys, at the top level.
-_ALIASES = {"include": ("scopeIncludeRx", "scope-include-rx"), "exclude": ("scopeExcludeRx", "scope-exclude-rx")}
+_ALIASES = {
+    "include": ("scopeIncludeRx", "scope-include-rx"),
+    "exclude": ("scopeExcludeRx", "scope-exclude-rx"),
+}
 
 
 def add(document: Document, addition: Addition) -> list[TextEdit]:
@@ -63,7 +66,11 @@ def _scopes(document: Document, top: Settings) -> Iterator[tuple[Value | None, N
     parts = [(n.span, n.child) for n in nodes.nodes_in(document.node) if isinstance(n, nodes.Named)]
     for url, scope in parts or [(next(iter(document.start_urls), None), document.node)]:
         if not isinstance(scope, nodes.Const):
-            seeds = (own[at] for at in own if url and at.source is url.source and at.start <= url.start < at.stop)
+            seeds = (
+                own[at]
+                for at in own
+                if url and at.source is url.source and at.start <= url.start < at.stop
+            )
             yield next(seeds, None), scope
 
 

@@ -41,7 +41,9 @@ class YamlEditor:
             return [replace_span(written, f"[{', '.join([*kept, *items])}]")]
         source, colon = written.source, written.source.text.index(":", old.key.stop) + 1
         # The further lines of a long item are indented only relative to the key.
-        indent = _indent_of(old.key) + (step if source.position(_end(old))[0] == old.key.line else "")
+        indent = _indent_of(old.key) + (
+            step if source.position(_end(old))[0] == old.key.line else ""
+        )
         if is_empty:
             first = replace_span(Span(source, colon, max(colon, written.stop)), "")
         else:

@@ -50,7 +50,9 @@ def _new_rules(document: Document, addition: Addition) -> list[str]:
     words = words[1:] if addition.accept and words[:1] == ["-*"] else words
     if not all(word.startswith(sign) for word in words):
         message = "scan rules cannot say this without changing other verdicts too"
-        hint = "HTTrack has no 'and not'; add the URLs with one command, the exceptions with another"
+        hint = (
+            "HTTrack has no 'and not'; add the URLs with one command, the exceptions with another"
+        )
         raise TranslationError(message, hint=hint)
     assert isinstance(document.node, FirstMatch)
     last = takewhile(lambda rule: rule.accept == addition.accept, document.node.rules)

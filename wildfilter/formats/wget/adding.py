@@ -1,6 +1,8 @@
 """Adds to a wgetrc: names to its lists of domains, and anything else to its regexes."""
 
 import re
+from collections.abc import Sequence
+from itertools import groupby
 
 from wildfilter.base.edits import TextEdit, replace_span
 from wildfilter.base.source import Span
@@ -17,6 +19,7 @@ from wildfilter.model import nodes
 from wildfilter.model.document import Document
 
 _REGEXES = ("accept_regex", "reject_regex")
+_FLAGS = re.compile(r"\(\?([a-zA-Z-]+)\)")
 _SETTING = re.compile(r"(?m)^((?:accept|reject)_regex) = (.*)")
 
 
@@ -26,7 +29,8 @@ def add(document: Document, addition: Addition) -> list[TextEdit]:
         if names:
             return _add_names("exclude_domains", names, settings, document, addition)
         return _add_regexes(settings, document, addition)
-    edits = []  # a link has to pass both; the proof names any other setting that rejects it
+    # A link has to pass every setting. The proof names any other that rejects it.
+    edits = _remove_names(names, settings.lists["exclude_domains"])
     if names and settings.lists["domains"]:
         edits += _add_names("domains", names, settings, document, addition)
     if "accept_regex" in settings.values:
@@ -54,17 +58,38 @@ def _add_names(
     if not (names := [name for name in names if name not in present]):
         return []
     if not entries or addition.reasons:  # the lines of a list add up
-        return [append_lines(document.sources[0], [*addition.reasons, f"{key} = {','.join(names)}"])]
+        return [
+            append_lines(document.sources[0], [*addition.reasons, f"{key} = {','.join(names)}"])
+        ]
     last = entries[-1]
-    comma = ", " if ", " in last.source.line(last.line).text else ","
+    comma = _comma_in(last.source.line(last.line))
     return [replace_span(last.part(len(last.text)), comma + comma.join(names))]
+
+
+def _remove_names(names: list[str], entries: Sequence[Span]) -> list[TextEdit]:
+    """Take these sites out of a list. A line that names no other is commented out."""
+    endings, edits = tuple(f".{name}" for name in names), []
+    for _, on_line in groupby(entries, lambda entry: entry.line):
+        listed = list(on_line)
+        first, last = listed[0], listed[-1]
+        kept = [each.text for each in listed if not f".{each.text.lower()}".endswith(endings)]
+        if not kept:
+            edits.append(replace_span(first.source.line(first.line).part(0, 0), "# "))
+        elif len(kept) < len(listed):
+            value = Span(first.source, first.start, last.stop)
+            edits.append(replace_span(value, _comma_in(value).join(kept)))
+    return edits
+
+
+def _comma_in(text: Span) -> str:
+    return ", " if ", " in text.text else ","
 
 
 def _add_regexes(settings: Wgetrc, document: Document, addition: Addition) -> list[TextEdit]:
     """Extend or set a regex. A second line of one name would replace the first."""
     source = document.sources[0]
     text = write(addition.as_exclusion(document.format), document.format, WriteOptions()).text
-    patterns = dict(_SETTING.findall(text))
+    patterns = {key: _with_flags_grouped(pattern) for key, pattern in _SETTING.findall(text)}
     if reason := _obstacle(patterns, settings, addition):
         where = "merge these lines with its own by hand"
         shown = write(addition.as_rules(), document.format, WriteOptions()).text
@@ -107,11 +132,17 @@ def _reads_alike(regex: Span) -> bool:
     return EditProver(budgets.SEARCH).proves_equal(posix, pcre, [PLAIN_LINKS])
 
 
+def _with_flags_grouped(regex: str) -> str:
+    """Turn `(?i)x` into `(?i:x)`, so that the flag cannot reach an alternative that follows."""
+    flags = _FLAGS.match(regex)
+    return f"(?{flags[1]}:{regex[flags.end() :]})" if flags else regex
+
+
 def _join(old: Span, pattern: str, addition: Addition) -> list[TextEdit]:
     """Add an alternative to a regex, with the comment above its line."""
     line = old.source.line(old.line)
-    has_flags = re.search(r"\(\?[a-zA-Z-]+\)", old.text)  # they would reach into the alternative
-    joined = f"(?:{old.text})|{pattern}" if has_flags else f"{old.text}|{pattern}"
+    own = _with_flags_grouped(old.text)
+    joined = f"(?:{own})|{pattern}" if _FLAGS.search(own) else f"{own}|{pattern}"
     return [
         replace_span(line.part(0, 0), "\n".join([*addition.comment, ""])),
         replace_span(old, joined),
