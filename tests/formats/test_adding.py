@@ -77,8 +77,16 @@ def test_only_the_seeds_that_need_it_are_edited(edit):
     ]
 
 
+@pytest.mark.parametrize("own", [" /x\n", "\n      - /x\n", "\n      - /x"])
+def test_the_last_seed_and_the_top_level_are_both_edited(edit, own):
+    text = edit("browsertrix", f"{SEED}  - url: https://b.org/\n    exclude:{own}", block=NEWS)
+    crawl = yaml.safe_load(text)
+    assert (crawl["seeds"][1]["exclude"], crawl["exclude"]) == (["/x", "/news/"], ["/news/"])
+
+
 def test_a_list_with_aliases_is_edited_once(edit):
-    text = "seeds:\n- url: https://a.org/\n  exclude: &x\n  - /x\n- url: https://b.org/\n  exclude: *x\n"
+    text = "seeds:\n- url: https://a.org/\n  exclude: &x\n  - /x\n"
+    text += "- url: https://b.org/\n  exclude: *x\n"
     assert edit("browsertrix", text, block=NEWS).count(NEW) == 1
 
 
@@ -91,9 +99,10 @@ def test_json_stays_json(edit, indent, verb):
     assert re.search(pattern, BLOCKED)
 
 
-def test_an_include_leaves_the_seeds_their_own_scope(edit):
-    text = edit("browsertrix", SEED, allow="site:b.org")
-    assert fits(text, f"{SEED}scopeType: prefix\ninclude:\n  # Allow site:b.org\n  - '@'\n"), text
+@pytest.mark.parametrize("empty", ["", "include:\n"])
+def test_an_include_leaves_the_seeds_their_own_scope(edit, empty):
+    text = edit("browsertrix", SEED + empty, allow="site:b.org")
+    assert fits(text, f"{SEED}include:\n  # Allow site:b.org\n  - '@'\nscopeType: prefix\n"), text
 
 
 def test_a_blocked_seed_is_named(write):

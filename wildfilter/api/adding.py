@@ -125,7 +125,7 @@ def add_to(
     if not accept:
         notes += _blocked_starts(result, [each.node for each in expressions])
     assumed += assumptions_of(And((result.node, *map(node_of, filters))))
-    if limit := described([*assumed, *short_form_assumptions(result.node)]):
+    if limit := described(dict.fromkeys([*assumed, *short_form_assumptions(result.node)])):
         notes.append(f"the proof holds on {limit}")
     notes += _side_effects(document, result, accept)
     return Added(document, result, accept, () if doubt else tuple(dict.fromkeys(notes)), doubt)
@@ -221,7 +221,7 @@ def _side_effects(before: Document, after: Document, accept: bool) -> Iterator[s
         reaches = (each for each in after.chosen.reaches if each.extent != "depth")
         yield from (f"the crawl may still not reach them: {each.reason}" for each in reaches)
     elif accept:
-        yield "no exclusion applies to these URLs any more; to keep one, allow 'EXPR and not ...' instead"
+        yield "no exclusion applies to these URLs any more; allow 'EXPR and not ...' to keep one"
     for old, new in zip(before.filters, after.filters, strict=True):
         if old is not before.chosen and old.node != new.node:
             yield f"the filter for {old.name} builds on this one"

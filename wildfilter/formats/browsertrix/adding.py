@@ -44,7 +44,9 @@ def add(document: Document, addition: Addition) -> list[TextEdit]:
             for seed, scope in scopes
             if _may_accept(scope, addition.expression.node)
         )
-        return [edit for holder in holders for edit in add_to(holder, "exclude")]
+        # The last seed may end where the file does, and its new lines must come first there.
+        ordered = sorted(holders, key=lambda holder: holder is root)
+        return [edit for holder in ordered for edit in add_to(holder, "exclude")]
     if not scopes:
         return []
     seed = scopes[0][0]  # one seed's scope is enough to let a URL in
@@ -52,7 +54,7 @@ def add(document: Document, addition: Addition) -> list[TextEdit]:
     holder = seed if seed and ("include" in own or "include" not in top) else root
     edits, settings = add_to(holder, "include"), top | own
     if "scopeType" not in settings and not listed(settings.get("include")):
-        edits[:0] = editor.set_word(holder, "scopeType", "prefix")  # or the include replaces it
+        edits += editor.set_word(holder, "scopeType", "prefix")  # or the include replaces it
     return edits
 
 
@@ -64,12 +66,12 @@ def _scopes(document: Document, top: Settings) -> Iterator[tuple[Value | None, N
         if isinstance(each.data, dict)
     }
     parts = [(n.span, n.child) for n in nodes.nodes_in(document.node) if isinstance(n, nodes.Named)]
-    for url, scope in parts or [(next(iter(document.start_urls), None), document.node)]:
+    for url, scope in parts or [
+        (next(iter(document.start_urls), document.node.span), document.node)
+    ]:
         if not isinstance(scope, nodes.Const):
             seeds = (
-                own[at]
-                for at in own
-                if url and at.source is url.source and at.start <= url.start < at.stop
+                own[at] for at in own if at.source is url.source and at.start <= url.start < at.stop
             )
             yield next(seeds, None), scope
 

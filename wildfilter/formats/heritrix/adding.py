@@ -62,7 +62,7 @@ def _decision(beans: Beans, bean: Bean) -> str:
 def _add_to_rule(
     beans: Beans, item: Element, patterns: list[str], addition: Addition, step: str
 ) -> list[TextEdit] | None:
-    """Add values to a rule. Return None unless it is in force, and has a list of its own or none."""
+    """Add values to a rule. Return None if it is not in force, or may share its list."""
     bean, element = beans.bean(item), beans.followed(item)
     left_out = beans.reading.options.get("without", ())
     if (

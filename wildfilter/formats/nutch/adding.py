@@ -17,7 +17,8 @@ _LISTS = ("domaindenylist", "domain", "suffix", "prefix")
 
 def add_to_list(document: Document, addition: Addition) -> list[TextEdit]:
     """Edit a list of domains, suffixes or prefixes."""
-    assert isinstance(listed := document.node, FirstMatch)
+    listed = document.node
+    assert isinstance(listed, FirstMatch)
     if listed.default == addition.accept:
         return comment_out_entries(listed, addition)
     return _append(document.format, listed, addition)
