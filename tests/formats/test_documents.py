@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -72,12 +73,12 @@ def check_document(document):
     assert document.sources
     for source in document.sources:
         assert encoded(source.text) == source.path.read_bytes()
+    lines_of = cache(re.compile("\r\n|\r|\n").split)
     for span in spans_in(document):
         assert span.source in document.sources
         assert 0 <= span.start <= span.stop <= len(span.source.text)
-        lines = re.split("\r\n|\r|\n", span.source.text)
         if span.start and span.stop > span.start:
-            line = lines[span.line - 1].removeprefix("\ufeff")
+            line = lines_of(span.source.text)[span.line - 1].removeprefix("\ufeff")
             first = written(span).removeprefix("\ufeff").splitlines()[:1]
             assert line[span.column - 1 :].startswith("".join(first))
         if document.format not in ("project", "nutch-conf"):
