@@ -135,7 +135,7 @@ def test_notes_alike_make_one():
 
 def test_what_could_not_be_checked_is_said():
     scope = rules(*(f"+^https?://s{number}\\.com/" for number in range(200)))
-    assert [each.code for each in lint(scope, steps=20_000)] == ["not-checked"]
+    assert [each.code for each in lint(scope, steps=2000)] == ["not-checked"]
 
 
 _PATTERNS = st.sampled_from(["a", "^a", "a$", "ab", "b", "^b", "b$", "[ab]", "^ab$", "aa|bb", "."])
