@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+import wildfilter
 from wildfilter import WildfilterError
 from wildfilter.api.saving import as_diff, changes_between, save
 from wildfilter.base.edits import replace_span
@@ -33,3 +34,8 @@ def test_a_file_that_changed_meanwhile_is_left_alone(changes):
 def test_the_diff_applies(changes, program):
     subprocess.run([program("git"), "apply", "-p0"], input=as_diff(changes).encode(), check=True)
     assert Path("s.wf").read_bytes() == AFTER
+
+
+def test_an_edit_says_which_files_it_changes(write):
+    edit = wildfilter.add(write("scope.wf", "site:a.org\n"), block="ext:gif")
+    assert repr(edit) == "<Added: changes scope.wf>"

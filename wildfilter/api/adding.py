@@ -27,7 +27,7 @@ from wildfilter.model.nodes import And, Assumption, FirstMatch, Node, described
 Expressions = str | Filter | Sequence[str | Filter]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Added(Edit):
     """The result of `add`: an edit, and what was proved about it."""
 
@@ -51,6 +51,7 @@ class Added(Edit):
         return [self.summary, *(f"note: {note}" for note in self.notes)]
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what `add --json` prints."""
         return {
             "changed": self.changed,
             "diff": self.diff,
