@@ -1,5 +1,6 @@
 """The URLs of many lines or rows as one column. Needs the extra `columns`."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -13,7 +14,8 @@ from wildfilter.urllists.records import Batch, Records, Report
 
 _LF, _CR = b"\n\r"
 _MAX_UNUSUAL = 0.1  # of the lines; with more, reading them all one by one is quicker
-_PLAIN_ORIGIN = r"^https?://[\w-]+(?:\.[\w-]+)*\.?(?::\d+)?(?:[?#]|$)"
+_PLAIN_ORIGIN = re.compile(rb"https?://(?:[\w-]++\.?+)++(?::\d++)?(?:[?#]|\Z)")
+_IS_PLAIN = arrays.Answers(lambda origin: bool(_PLAIN_ORIGIN.match(origin)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,8 +80,7 @@ def _with_unusual_rows(
 
 def _usual_urls(urls: Urls) -> Flags:
     """Find the rows that are surely web URLs, among those that are all printable ASCII."""
-    texts, (origins, indexes) = urls.rows, urls.origins
-    is_usual = origins.search(_PLAIN_ORIGIN).take(indexes)
+    texts, is_usual = urls.rows, urls.by_origin(_IS_PLAIN).astype(bool)
     commas = arrays.positions_of(texts.data, ",")
     suspects = np.zeros(len(texts), bool)
     suspects[texts.rows_at(commas[texts.data.take(commas + 1, mode="clip") == ord("h")])] = True

@@ -24,7 +24,13 @@ Positions = NDArray[np.int64]
 Bytes = NDArray[np.uint8]
 
 _CACHED_BYTES = 2**17  # a scan in pieces of this size stays in the processor's cache
+_REMEMBERED_ORIGINS = 2**16
+_LONGEST_REMEMBERED = 300  # bytes
 _WINDOW = 32  # bytes that are searched at once, which hold nearly any host
+
+# Once glibc has freed one large block, it reuses smaller ones. Until then it hands them back to the
+# system, and each column's arrays are paged in afresh, which is a quarter of the work.
+np.empty(2**24, np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -223,10 +229,16 @@ class Urls:
         return self.rows.start_with("https://") | self.rows.start_with("http://")
 
     @cached_property
-    def origins(self) -> tuple[Texts, NDArray[np.int32]]:
+    def origins(self) -> tuple[list[bytes], NDArray[np.int32]]:
         """What precedes the first slash after `://`, which has the URL's host, as `distinct`."""
         ends = self._slash if self.stops is None else np.minimum(_slash_in(self.rows), self.stops)
-        return pieces(self.rows.data, self.rows.starts, ends).distinct()
+        distinct, indexes = pieces(self.rows.data, self.rows.starts, ends).distinct()
+        return distinct.array.to_pylist(), indexes
+
+    def by_origin(self, answers: "Answers") -> Bytes:
+        """Give each row the answer for its origin."""
+        origins, indexes = self.origins
+        return np.frombuffer(bytes(map(answers.__getitem__, origins)), np.uint8).take(indexes)
 
     @cached_property
     def path(self) -> Texts:
@@ -263,3 +275,18 @@ class Urls:
         first = self.texts.ends.copy()
         np.minimum.at(first, self.texts.rows_at(positions), positions)
         return first
+
+
+class Answers(dict[bytes, int]):
+    """Remembers a function's answers, each below 256, for origins such as `https://example.com`."""
+
+    def __init__(self, answer: Callable[[bytes], int]) -> None:
+        self._answer = answer
+
+    def __missing__(self, origin: bytes) -> int:
+        answer = self._answer(origin)
+        if len(self) >= _REMEMBERED_ORIGINS:
+            self.clear()
+        if len(origin) <= _LONGEST_REMEMBERED:
+            self[origin] = answer
+        return answer

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from wildfilter.base.errors import Inexpressible
-from wildfilter.engine.matching.arrow.arrays import Flags, Texts, Urls, np, positions_of
+from wildfilter.engine.matching.arrow.arrays import Answers, Flags, Texts, Urls, np, positions_of
 from wildfilter.engine.matching.arrow.searches import Searches, searches_for
 from wildfilter.engine.matching.compiler import Matcher, compile_matcher
 from wildfilter.engine.matching.plan import All, AnyOf, Choice, Negated, Plan, Tests, plan
@@ -25,8 +25,6 @@ from wildfilter.model.terms import Bound, QueryHas
 _MAX_PARTS = 40  # each of which is a pass over the column
 _MAX_TESTS = 2500  # in one regex
 
-_REMEMBERED_ORIGINS = 2**16
-_LONGEST_REMEMBERED = 300  # bytes
 _PARTS: dict[nodes.View, Callable[[Urls], Texts]] = {
     nodes.URL: attrgetter("texts"),
     nodes.PATH: attrgetter("path"),
@@ -137,30 +135,19 @@ def _on_rows(judge: Judge, urls: Urls, wanted: Flags) -> _Bounds:
     return _Bounds(sure, possible)
 
 
-class _Remembered(dict[bytes, int]):
-    """The verdicts on origins: 0 for false, 1 for doubt and 2 for true."""
-
-    def __init__(self, verdict_on: Callable[[str], bool | None]) -> None:
-        self._verdict_on = verdict_on
-
-    def __missing__(self, origin: bytes) -> int:
-        verdict = self._verdict_on(origin.decode()) if origin.isascii() else None
-        rank = 1 if verdict is None else 2 if verdict else 0
-        if len(self) >= _REMEMBERED_ORIGINS:
-            self.clear()
-        if len(origin) <= _LONGEST_REMEMBERED:
-            self[origin] = rank
-        return rank
-
-
 def _by_origin(verdict_on: Callable[[str], bool | None]) -> Judge:
     """Ask once about each distinct origin, such as `https://example.com`. None means doubt."""
-    rank_of = _Remembered(verdict_on).__getitem__
+
+    def rank(origin: bytes) -> int:
+        is_plain = origin.isascii() and origin.startswith((b"http://", b"https://"))
+        verdict = verdict_on(origin.decode()) if is_plain else None
+        return 1 if verdict is None else 2 if verdict else 0
+
+    answers = Answers(rank)
 
     def by_origin(urls: Urls) -> _Bounds:
-        origins, indexes = urls.origins
-        ranks = np.frombuffer(bytes(map(rank_of, origins.array.to_pylist())), np.int8).take(indexes)
-        return _Bounds((ranks == 2) & urls.is_web, (ranks > 0) | ~urls.is_web)
+        ranks = urls.by_origin(answers)
+        return _Bounds(ranks == 2, ranks > 0)
 
     return by_origin
 
