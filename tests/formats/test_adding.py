@@ -77,7 +77,7 @@ def test_only_the_seeds_that_need_it_are_edited(edit):
     ]
 
 
-@pytest.mark.parametrize("own", [" /x\n", "\n      - /x\n", "\n      - /x"])
+@pytest.mark.parametrize("own", [" /x\n", "\n      - /x\n", "\n      - /x", "\r      - /x\r"])
 def test_the_last_seed_and_the_top_level_are_both_edited(edit, own):
     text = edit("browsertrix", f"{SEED}  - url: https://b.org/\n    exclude:{own}", block=NEWS)
     crawl = yaml.safe_load(text)

@@ -11,7 +11,7 @@ from wildfilter.formats.common.values import Value
 
 _FLOW = re.compile(r"(?:[&!]\S*\s+)*[\[{]")  # after any anchor or tag
 _BLOCK_LIST = re.compile(r"(?m)^([ -]*)\w+:[ \t]*\r?\n(?:[ \t]*(?:#.*)?\r?\n)*( *)- ")
-_DASH = re.compile(r"(?m)^ *- +")
+_DASH = re.compile(r"(?<![^\r\n]) *- +")
 
 
 @dataclass(frozen=True, slots=True)
