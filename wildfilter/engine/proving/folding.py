@@ -21,6 +21,7 @@ MIN_LIST = 100
 #: A shorter stretch is not worth its unknowns.
 MIN_FOLD = 4
 
+_REMEMBERED = 4  # foldings
 _EDGE = -1  # the neighbour of a list's first and last rule
 
 
@@ -38,31 +39,62 @@ class Fold(NamedTuple):
     accept: bool
 
 
-class Folding:
-    """The long lists of a question. Equal rules have one number, whichever list they are in.
+class Folder:
+    """Folds the lists of one question after another, which are often the same lists.
 
     `can_fold` tells whether the matcher's verdict on a node is what the proof takes it to mean.
     """
 
-    def __init__(self, parts: Sequence[Node], can_fold: Callable[[Node], bool]) -> None:
-        self._parts = parts  # keeps the identities below alive
+    def __init__(self, can_fold: Callable[[Node], bool]) -> None:
+        self._can_fold = can_fold
+        self._recent: dict[tuple[int, ...], Folding] = {}
+
+    def fold(self, parts: Sequence[Node]) -> "Folding | None":
+        """Fold all the long lists in the nodes. Return None if there are none."""
+        lists = {id(node): node for node in self._long_lists(parts)}
+        if not lists:
+            return None
+        key = tuple(lists)
+        folding = self._recent.pop(key, None) or Folding([*lists.values()], self._can_fold)
+        self._recent = dict([*self._recent.items(), (key, folding)][-_REMEMBERED:])
+        folding.refold()
+        return folding
+
+    def _long_lists(self, parts: Sequence[Node]) -> Iterator[Node]:
+        pending, seen = list(parts), set()
+        while pending:
+            if id(node := pending.pop()) in seen:
+                continue
+            seen.add(id(node))
+            pending += (children := nodes.children_of(node))
+            match node:
+                case nodes.Operand(nodes.Site(names)):
+                    if len(names) >= MIN_LIST and self._can_fold(node):
+                        yield node
+                case _ if len(children) >= MIN_LIST:
+                    yield node
+
+
+class Folding:
+    """The long lists of a question. Equal rules have one number, whichever list they are in."""
+
+    def __init__(self, lists: Sequence[Node], can_fold: Callable[[Node], bool]) -> None:
+        self._nodes = lists  # keeps the identities below alive
         numbers: dict[tuple[Test, int], int] = {}
         self._lists: dict[int, tuple[list[int], bool]] = {}
-        pending = list(parts)
-        while pending:
-            if id(node := pending.pop()) in self._lists:
-                continue
-            pending += nodes.children_of(node)
-            long_list = _as_long_list(node)
-            if long_list and (not isinstance(node, nodes.Operand) or can_fold(node)):
-                tests, default = long_list
-                # What cannot be folded may differ from an equal node, so it counts by identity.
-                keys = [(test, 0 if can_fold(test.when) else id(test.when)) for test in tests]
-                row = [numbers.setdefault(key, len(numbers)) for key in keys]
-                self._lists[id(node)] = _in_standard_order(row, tests), default
+        for node in lists:
+            tests, default = _as_rules(node)
+            # What cannot be folded may differ from an equal node, so it counts by identity.
+            keys = [(test, 0 if can_fold(test.when) else id(test.when)) for test in tests]
+            row = [numbers.setdefault(key, len(numbers)) for key in keys]
+            self._lists[id(node)] = _in_standard_order(row, tests), default
         self.tests = [test for test, _ in numbers]
-        self._unfolded = {number for (_, identity), number in numbers.items() if identity}
+        self._never_folded = {number for (_, identity), number in numbers.items() if identity}
+        self._unfolded = set(self._never_folded)
         self._joined = _always_adjacent(row for row, _ in self._lists.values())
+
+    def refold(self) -> None:
+        self._unfolded = set(self._never_folded)
 
     def unfold(self, numbers: Iterable[int]) -> None:
         self._unfolded.update(numbers)
@@ -98,18 +130,16 @@ class Folding:
                 start = at
 
 
-def _as_long_list(node: Node) -> tuple[list[Test], bool] | None:
-    """Restate a long list of any kind as rules and a default."""
+def _as_rules(node: Node) -> tuple[list[Test], bool]:
+    """Restate a list of any kind as rules and a default."""
     match node:
-        case nodes.FirstMatch(rules, default) if len(rules) >= MIN_LIST:
+        case nodes.FirstMatch(rules, default):
             return [Test(rule.accept, rule.when) for rule in rules], default
-        case nodes.Or(children) if len(children) >= MIN_LIST:
-            return [Test(True, child) for child in children], False
-        case nodes.And(children) if len(children) >= MIN_LIST:
+        case nodes.And(children):
             return [Test(False, nodes.negation(child)) for child in children], True
-        case nodes.Operand(nodes.Site(names)) if len(names) >= MIN_LIST:
+        case nodes.Operand(nodes.Site(names)):
             return [Test(True, replace(node, test=nodes.Site((name,)))) for name in names], False
-    return None
+    return [Test(True, child) for child in nodes.children_of(node)], False
 
 
 def _in_standard_order(row: list[int], tests: list[Test]) -> list[int]:

@@ -17,7 +17,7 @@ from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.source import excerpt
 from wildfilter.engine.proving.atoms import Atom, atomised, is_long_list
 from wildfilter.engine.proving.bdd import FALSE, Diagrams, Formula, Literal
-from wildfilter.engine.proving.folding import Fold, Folding
+from wildfilter.engine.proving.folding import Fold, Folder, Folding
 from wildfilter.engine.proving.overlap import Overlap
 from wildfilter.engine.proving.shapes import shapes_for
 from wildfilter.engine.proving.site_lists import lists_in, without_lists
@@ -78,14 +78,15 @@ class Prover:
         self._formulas: dict[nodes.Operand, Formula] = {}
         self._unknowns: dict[Hashable, int] = {}
         self._overlaps: dict[int, Overlap] = {}
+        self._folder = Folder(self._can_fold)
         self._folding: Folding | None = None  # of the current question
         self._folds: dict[int, Fold] = {}  # by variable, in the current formula
 
     def find(self, *parts: Node, assumptions: Iterable[nodes.Assumption] = ()) -> str | None:
         """Find a text that all the nodes accept. None proves that there is no such text."""
         assumptions = list(assumptions)
-        self._folding = Folding(parts, self._can_fold)
-        if self._folding.tests:
+        self._folding = self._folder.fold(parts)
+        if self._folding:
             with suppress(Undecided), self._question(self._steps // 4):
                 return self._search(parts, assumptions)
         self._folding = None
