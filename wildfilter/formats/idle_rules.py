@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.prover import Prover, Undecided
 from wildfilter.engine.proving.site_lists import lists_in
+from wildfilter.engine.rewriting.logic import map_rule_lists
 from wildfilter.model import nodes
 from wildfilter.model.nodes import Node
 
@@ -37,15 +37,10 @@ def without_idle_rules(
                 return prover.find(rule.when, accepted, assumptions=assumptions) is None
         return False
 
-    def visit(node: Node) -> Node:
-        match node:
-            case nodes.FirstMatch(rules, default):
-                kept = (r for at, r in enumerate(rules) if not is_idle(r, rules[at + 1 :], default))
-                return replace(node, rules=tuple(kept))
-            case nodes.And(children) | nodes.Or(children):
-                return replace(node, children=tuple(map(visit, children)))
-            case nodes.Not(child) | nodes.Named(_, child):
-                return replace(node, child=visit(child))
-        return node
+    def kept(listing: nodes.FirstMatch) -> list[nodes.Rule]:
+        rules, default = listing.rules, listing.default
+        return [
+            each for at, each in enumerate(rules) if not is_idle(each, rules[at + 1 :], default)
+        ]
 
-    return visit(node)
+    return map_rule_lists(node, kept)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from wildfilter.base.errors import Inexpressible, TranslationError
+from wildfilter.engine.rewriting.logic import in_written_order, map_rule_lists
 from wildfilter.engine.rewriting.portable import assumptions_of, portable, restated
 from wildfilter.engine.rewriting.spelling import spelling_assumptions, with_own_spelling
 from wildfilter.formats.base import WriteOptions, Writing
@@ -37,6 +38,7 @@ def _written(node: Node, format: Format, options: WriteOptions) -> Writing:
     limits = assumptions_of(node)
     if format.reach != "no crawl":
         node = without_idle_rules(node, limits, lambda rule: rule.span.source.has_settings)
+        node = map_rule_lists(node, in_written_order)
     prepared = restated(node) if format.keeps_terms else portable(node)
     if not format.takes_any_string:
         prepared = with_own_spelling(prepared)

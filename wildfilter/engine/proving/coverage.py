@@ -8,12 +8,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.examples import UNNAMED_SITE, UrlFinder, guesses, sample_of
 from wildfilter.engine.proving.probing import all_matching, matches, plainly_implies
 from wildfilter.engine.proving.prover import Undecided
+from wildfilter.engine.rewriting.logic import map_rule_lists
 from wildfilter.engine.rewriting.recover import matches_everything
 from wildfilter.model import nodes
 from wildfilter.model.nodes import Node
@@ -136,7 +138,7 @@ class Coverage:
 
 @dataclass(frozen=True, slots=True)
 class DeadRule:
-    """A rule that never fires. `cover` takes its URLs first, and is empty if it matches none."""
+    """A rule that decides nothing. `cover` decides its URLs, and is empty if it matches none."""
 
     rule: nodes.Rule
     cover: tuple[nodes.Rule, ...]
@@ -147,7 +149,7 @@ class DeadRule:
 
 
 def without_dead_rules(node: Node, finder: UrlFinder) -> tuple[Node, list[DeadRule]]:
-    """Remove the written rules that are proved never to fire, and list them."""
+    """Remove the written rules that are proved to be covered by others, and list them."""
     dead: list[DeadRule] = []
 
     def living(listing: nodes.FirstMatch) -> Iterator[nodes.Rule]:
@@ -159,17 +161,18 @@ def without_dead_rules(node: Node, finder: UrlFinder) -> tuple[Node, list[DeadRu
                     continue
             yield rule
 
-    def visit(node: Node) -> Node:
-        match node:
-            case nodes.FirstMatch():
-                return replace(node, rules=tuple(living(node)))
-            case nodes.And(children) | nodes.Or(children):
-                return replace(node, children=tuple(map(visit, children)))
-            case nodes.Not(child) | nodes.Named(_, child):
-                return replace(node, child=visit(child))
-        return node
+    def needed(listing: nodes.FirstMatch) -> Iterator[nodes.Rule]:
+        """Order decides nothing among accepting neighbours, so a later one may cover another."""
+        for accept, group in groupby(living(listing), lambda rule: rule.accept):
+            run = tuple(group)
+            if accept and run[1:] and not matches_everything(run[-1].when):
+                run = tuple(living(replace(listing, rules=run[::-1])))[::-1]
+            yield from run
 
-    return visit(node), dead
+    living_only = map_rule_lists(node, needed)
+    return living_only, sorted(
+        dead, key=lambda each: (each.rule.span.source.name, each.rule.span.start)
+    )
 
 
 def without_absorbed(rules: Sequence[nodes.Rule]) -> tuple[list[nodes.Rule], list[nodes.Rule]]:

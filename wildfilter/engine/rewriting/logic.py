@@ -242,3 +242,23 @@ def start_of(node: Node) -> str:
 def starts_clash(start: str, other: str) -> bool:
     """Return whether no text can start with both."""
     return not (start.startswith(other) or other.startswith(start))
+
+
+def map_rule_lists(node: Node, change: Callable[[nodes.FirstMatch], Iterable[nodes.Rule]]) -> Node:
+    """Give each rule list in the filter the rules that `change` makes of it."""
+    match node:
+        case nodes.FirstMatch():
+            return replace(node, rules=tuple(change(node)))
+        case nodes.And(children) | nodes.Or(children):
+            return replace(node, children=tuple(map_rule_lists(each, change) for each in children))
+        case nodes.Not(child) | nodes.Named(_, child):
+            return replace(node, child=map_rule_lists(child, change))
+    return node
+
+
+def in_written_order(listing: nodes.FirstMatch) -> Iterable[nodes.Rule]:
+    """Where the last rule wins, put neighbours with one verdict back in the order of their file."""
+    if listing.winner != "last":
+        return listing.rules
+    runs = groupby(listing.rules, lambda rule: (rule.accept, rule.span.source))
+    return (rule for _, run in runs for rule in sorted(run, key=lambda rule: rule.span.start))

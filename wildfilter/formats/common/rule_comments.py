@@ -68,10 +68,11 @@ class Comments:
         """Return the notes that follow the last rule.
 
         An operand that was merged or left out is quoted below its comment, to show whose that is.
+        One that stands among settings has no text of its own to quote, so its comment goes with it.
         """
         notes = []
         for operand in self._unclaimed():
-            if own := self._claim([operand.span]):
+            if not operand.span.source.has_settings and (own := self._claim([operand.span])):
                 notes += [*own, _note(f" {excerpt(operand.span.text, _WIDTH)}")]
         return [*notes, *self._closing]
 

@@ -8,17 +8,21 @@ from wildfilter.linting.checks.hosts import escape_dots
 from wildfilter.linting.checks.regexes import escape_question_marks
 from wildfilter.linting.tidying.idioms import (
     as_characters,
+    as_depth,
     as_ext,
     as_length,
     as_query_has,
     as_repeats,
+    as_schemes,
 )
 from wildfilter.linting.tidying.sites import as_site, with_home_page
-from wildfilter.model.nodes import URL, Node, Operand, Regex
+from wildfilter.model.nodes import URL, Const, Node, Operand, Regex
 from wildfilter.regexes.charset import NO_CONTROLS
 from wildfilter.regexes.dialects.java_reader import read_java
 from wildfilter.regexes.dialects.writer import JAVA, write
 from wildfilter.regexes.tree import DOT, Chars, Tree, transform
+
+_NOT_HTTP = read_java("^(?!https?:)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,7 @@ class Rewrite:
     #: Whether the intent is clear only in an operand that lets URLs in.
     only_accepting: bool = False
     is_exact: bool = False  # it never changes a verdict
+    takes_implied: bool = False  # it also applies to operands that a reader has added
 
 
 def _repaired(repair: Callable[[str], str], operand: Operand) -> Node | None:
@@ -39,6 +44,14 @@ def _repaired(repair: Callable[[str], str], operand: Operand) -> Node | None:
     if (text := repair(typed)) == typed:
         return None
     return replace(operand, test=Regex(read_java(text), text, text))
+
+
+def _as_site(operand: Operand) -> Node | None:
+    """A site counts on any scheme, so the test that a reader adds to keep sites to http goes."""
+    if operand.span.is_written:
+        return as_site(operand)
+    is_guard = isinstance(operand.test, Regex) and operand.test.tree == _NOT_HTTP
+    return Const(False) if is_guard else None
 
 
 def _as_java_dot(tree: Tree) -> Tree:
@@ -60,7 +73,8 @@ REWRITES = (
     Rewrite(
         "site",
         "a name now covers its subdomains, on any scheme and port, and no other host",
-        as_site,
+        _as_site,
+        takes_implied=True,
     ),
     Rewrite(
         "whole-site",
@@ -70,7 +84,9 @@ REWRITES = (
     ),
     Rewrite("ext", "an ending is now sought in the path, in any case, even before a query", as_ext),
     Rewrite("repeats", "a loop is now any path segment that occurs three times", as_repeats),
+    Rewrite("depth", "a path's depth is now its segments, not its slashes", as_depth),
     Rewrite("length", "line breaks now count too", as_length),
     Rewrite("query-has", "a parameter is now known by its whole name, in any case", as_query_has),
     Rewrite("characters", "a class is spelt as patterns", as_characters, is_exact=True),
+    Rewrite("schemes", "a list of schemes is spelt as patterns", as_schemes, is_exact=True),
 )

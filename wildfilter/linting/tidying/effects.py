@@ -90,7 +90,8 @@ def effects_of(history: History, max_steps: int) -> Iterator[Effect]:
         spans += (old.span for old, _ in step.replaced[_MAX_EXAMINED:])
         if spans:
             verdict = example is not None and history.accepts(example)
-            yield Effect(step.rewrite.kind, step.rewrite.sentence, tuple(spans), example, verdict)
+            written = tuple(span for span in spans if span.is_written)
+            yield Effect(step.rewrite.kind, step.rewrite.sentence, written, example, verdict)
 
 
 def _accepted_sites(history: History) -> list[str]:

@@ -1,14 +1,17 @@
-"""Rewrites the usual patterns for file types, loops, lengths, characters and parameters."""
+"""Rewrites the usual patterns for file types, loops, sizes, schemes, characters and parameters."""
 
 import re
+from contextlib import suppress
 from functools import cache
 
+from wildfilter.base.errors import Inexpressible
 from wildfilter.linting.tidying.outlines import LABEL, ONE, RUN, outlines
 from wildfilter.model.host_names import looks_like_host
-from wildfilter.model.nodes import PATH, URL, Ext, Node, Operand, Regex, Wild, any_of, glob
+from wildfilter.model.nodes import PATH, URL, Ext, Node, Not, Operand, Regex, Wild, any_of, glob
 from wildfilter.model.terms import bound, query_has
 from wildfilter.regexes.charset import NO_CONTROLS
 from wildfilter.regexes.dialects.java_reader import read_java
+from wildfilter.regexes.dialects.writer import JAVA, write
 from wildfilter.regexes.tree import Anchor, Chars, Repeat, Tree, items_of
 
 _ENDING = re.compile(
@@ -21,7 +24,9 @@ _PARAMETER = re.compile(
 _SESSION_ID = re.compile(r"(?:j|php|asp|bv_)?sess(?:ion)?[_-]?id")
 _SHORT_SESSION_IDS = {"sid", "session", "cfid", "cftoken", "oscsid", "zenid"}
 _MAX_CHARACTERS = 6
-_LOOP_RULES = (r"(/[^/]+)/[^/]+\1/[^/]+\1/", r"(/.+?)/.*?\1/.*?\1/")
+_LOOP_RULES = (r"(/[^/]+)/[^/]+\1/[^/]+\1/", r"(/.+?)/.*?\1/.*?\1/", r"/(.*?/)\1\1")
+_SLASHES = re.compile(r"\^\[\^/\?\]\*//\(\?:\[\^/\?\]\*/\)\{([0-9]+)\}")
+_OTHER_SCHEMES = re.compile(r"\^\(\?!\(\?:([a-z|]+)\):\)")
 
 
 def as_ext(operand: Operand) -> Node | None:
@@ -40,7 +45,7 @@ def as_ext(operand: Operand) -> Node | None:
 
 
 def as_repeats(operand: Operand) -> Node | None:
-    """Rewrite Nutch's stock rule against loops as `repeats`."""
+    """Rewrite a crawler's stock rule against loops as `repeats`."""
     is_loop_rule = isinstance(operand.test, Regex) and operand.test.tree in _loop_trees()
     return bound("repeats", ">=", 3, operand.span) if is_loop_rule and operand.view == URL else None
 
@@ -49,6 +54,28 @@ def as_repeats(operand: Operand) -> Node | None:
 def _loop_trees() -> list[Tree]:
     edges = [(before, after) for before in ("", ".*", "^.*") for after in ("", ".*", ".*$")]
     return [read_java(before + rule + after) for rule in _LOOP_RULES for before, after in edges]
+
+
+def as_depth(operand: Operand) -> Node | None:
+    """Rewrite the stock rule that counts the slashes of a path as `depth`."""
+    found = _SLASHES.fullmatch(_in_java(operand))
+    return bound("depth", ">", int(found[1]) - 1, operand.span) if found and int(found[1]) else None
+
+
+def as_schemes(operand: Operand) -> Node | None:
+    """Rewrite `^(?!(?:http|ftp):)` as `not (http:* or ftp:*)`."""
+    if not (found := _OTHER_SCHEMES.fullmatch(_in_java(operand))):
+        return None
+    patterns = (glob([f"{scheme}:", Wild.RUN]) for scheme in found[1].split("|"))
+    return Not(any_of(Operand(pattern, URL, operand.span) for pattern in patterns))
+
+
+def _in_java(operand: Operand) -> str:
+    """Spell a regex for the whole URL in Java's dialect. Empty for any other operand."""
+    if isinstance(operand.test, Regex) and operand.view == URL:
+        with suppress(Inexpressible):
+            return write(operand.test.tree, JAVA)
+    return ""
 
 
 def as_length(operand: Operand) -> Node | None:

@@ -85,7 +85,8 @@ def _proposals(rewrite: Rewrite, node: Node, accepts: bool = True) -> Iterator[_
     """Yield a proposal for each operand, in source order."""
     match node:
         case nodes.Operand():
-            applies = node.span.is_written and (accepts or not rewrite.only_accepting)
+            is_open = node.span.is_written or rewrite.takes_implied
+            applies = is_open and (accepts or not rewrite.only_accepting)
             yield _Proposal(node, _rewritten(rewrite, node) if applies else node, accepts)
         case nodes.FirstMatch(rules):
             for rule in rules:
