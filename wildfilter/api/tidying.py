@@ -30,7 +30,7 @@ from wildfilter.language.printer import print_expression
 from wildfilter.linting.tidying.effects import Effect, History, effects_of
 from wildfilter.linting.tidying.steps import RewriteStep, steps_for, with_rivals_kept
 from wildfilter.model import nodes
-from wildfilter.model.comments import comments_for
+from wildfilter.model.comments import comments_for, rule_spans
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node
 from wildfilter.model.terms import escaped
@@ -130,7 +130,12 @@ def _imported(document: Document, steps: int) -> tuple[Document, list[RewriteSte
     made = steps_for(node)
     node, dead = without_dead_rules(made[-1].after if made else node, UrlFinder(steps))
     comments = comments_for(document.node, document.attached)
-    left_out = [_as_comment(each) for each in dead]
+    explained = {each.rule for each in comments}
+    left_out = [
+        _as_comment(each)
+        for each in dead
+        if each.is_overruled or not explained.isdisjoint(rule_spans(each.rule.when))
+    ]
     result = _read_back(as_expression(node, comments, left_out))
     if steps_for(result.node):
         node = with_rivals_kept(node, UrlFinder(steps))
@@ -150,12 +155,7 @@ def _readable(document: Document) -> Document:
 
 def _as_comment(dead: DeadRule) -> Span:
     """Quote a dead rule in a comment, with no line number, since the new file has other lines."""
-    if dead.is_overruled:
-        remark = "overruled (an earlier rule gives its URLs the opposite verdict)"
-    elif dead.cover:
-        remark = "not needed (an earlier rule, as tidied, covers it)"
-    else:
-        remark = "not needed (it matches nothing)"
+    remark = "overruled by an earlier rule" if dead.is_overruled else "no effect"
     span = dead.rule.span
     return span.holding(f"# {remark}: {' '.join(span.text.split())}")
 

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import wildfilter
+from tests.support.jobs import job_text
 
 
 def code_of(text):
@@ -77,11 +78,27 @@ def test_an_unclear_intent_or_a_harmless_rewrite_changes_nothing(tidied, write, 
     assert wildfilter.compare(old, wildfilter.parse(text)).relation == "equivalent"
 
 
-def test_a_dead_rule_becomes_a_comment(tidied, write):
-    text, report = tidied(write("f.txt", "+/a/\n+/a/b/\n"), "nutch-regex")
-    assert code_of(text) == ["*/a/*"]
-    assert "# not needed (an earlier rule, as tidied, covers it): +/a/b/" in text
-    assert "became comments (line 2)" in report
+@pytest.mark.parametrize(("rules", "line"), [("+/a/\n+/a/b/\n", 2), ("+/a/b/\n+/a/\n", 1)])
+def test_a_covered_rule_is_left_out(tidied, write, rules, line):
+    text, report = tidied(write("f.txt", rules), "nutch-regex")
+    assert text == "*/a/*\n"
+    assert f"left out (line {line})" in report
+
+
+def test_a_covered_rule_stays_below_its_comment(tidied, write):
+    text, _ = tidied(write("f.txt", "+/a/\n# ours\n+/a/b/\n"), "nutch-regex")
+    assert "# ours\n# no effect: +/a/b/" in text
+
+
+def test_a_stock_job_gets_terms_and_one_site_for_its_hosts(tidied, write):
+    seeds = [*(f"http://h{number}.a.org/" for number in range(24)), "+a.org"]
+    path = write("job.cxml", job_text(seeds))
+    text, _ = tidied(path, "heritrix")
+    assert " ".join(code_of(text)) == (
+        "site:a.org and not repeats >= 3 and not depth > 20 "
+        "and (http:* or https:* or ftp:* or sftp:* or dns:* or whois:*)"
+    )
+    assert len(text) < len(wildfilter.load(path).dumps("wildfilter"))
 
 
 def test_an_expression_keeps_its_layout_and_its_lists(run, write):
@@ -150,7 +167,7 @@ def test_real_files_keep_most_verdicts_and_account_for_the_rest(tidied, write, r
 def test_a_rule_that_is_overruled_is_not_called_needless(tidied, write):
     rules = "+^https://a\\.org/\n-^https://a\\.org/private/\n"
     text, report = tidied(write("rules.txt", rules), "nutch-regex")
-    assert "# overruled (" in text
+    assert "# overruled by" in text
     assert "warning: rules that an earlier one overrules became comments (line 2)" in report
 
 

@@ -2,37 +2,11 @@ import pytest
 import yaml
 
 import wildfilter
-
-PACKAGE = "org.archive.modules.deciderules"
-SEEDS = ["https://a.org/", "https://b.org/docs/", "c.org"]
-STOCK = f"""
-<!-- Reject all -->
-<bean class="{PACKAGE}.RejectDecideRule"/>
-<bean class="{PACKAGE}.surt.SurtPrefixedDecideRule"/>
-<!-- Not too far -->
-<bean class="{PACKAGE}.TooManyHopsDecideRule"><!-- <property name="maxHops" value="9"/> --></bean>
-<!-- Retired -->
-<!-- <bean class="{PACKAGE}.MatchesRegexDecideRule"/> -->
-<!-- No loops -->
-<bean class="{PACKAGE}.PathologicalPathDecideRule"/>
-<!-- Always accept prerequisites -->
-<bean class="{PACKAGE}.PrerequisiteAcceptDecideRule"/>
-<bean class="{PACKAGE}.TooManyPathSegmentsDecideRule"/>
-<!-- Known schemes only -->
-<bean class="{PACKAGE}.SchemeNotInSetDecideRule"/>
-"""
+from tests.support.jobs import PACKAGE, SEEDS, STOCK, job_text
 
 
-def job(seeds=SEEDS, rules=STOCK):
-    lines = "\n".join(seeds)
-    text = f"""<beans>
-<bean id="seeds" class="org.archive.modules.seeds.TextSeedModule"><property name="textSource">
-<bean class="org.archive.spring.ConfigString"><property name="value"><value>
-{lines}
-</value></property></bean></property></bean>
-<bean id="scope" class="{PACKAGE}.DecideRuleSequence"><property name="rules"><list>
-{rules}</list></property></bean></beans>"""
-    return wildfilter.loads(text, "heritrix")
+def job(*args, **kwargs):
+    return wildfilter.loads(job_text(*args, **kwargs), "heritrix")
 
 
 def crawl_of(scope):
@@ -111,3 +85,19 @@ def test_no_password_travels(seed):
 def test_a_seed_that_a_joined_filter_rejects_stays_behind():
     scope = job() & ~wildfilter.parse("site:b.org")
     assert crawl_of(scope)["seeds"] == ["https://a.org/", "http://c.org/"]
+
+
+def test_rules_keep_the_order_of_the_job():
+    assert [each[0] for each in crawl_of(job())["exclude"]] == ["/", "^"]  # loops, then segments
+
+
+def test_no_comment_outlives_its_rule():
+    no_hops = f'<bean class="{PACKAGE}.TooManyHopsDecideRule"><property name="maxHops" value="0"/>'
+    assert "#" not in job(rules=f"{STOCK}{no_hops}</bean>").dumps("browsertrix")
+    rules = wildfilter.loads("-zip\n# accept anything else\n+.\n", "nutch-regex")
+    assert "#" not in rules.dumps("browsertrix")
+
+
+def test_no_comment_negates_a_reason():
+    robots = wildfilter.loads("User-agent: *\nDisallow: /\n", "robots")
+    assert "not it is" not in robots.dumps("browsertrix")

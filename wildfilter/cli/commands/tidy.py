@@ -82,7 +82,7 @@ def _report(tidying: Tidying, name: str) -> Iterator[str]:
         if tidying.total is not None:
             yield f"  changes {change.count:,} of your URLs"
     if needless := [each.rule.span for each in tidying.dead_rules if not each.is_overruled]:
-        yield f"note: rules that never fire became comments ({_lines(needless, name)})"
+        yield f"note: rules that decide nothing are left out ({_lines(needless, name)})"
     if overruled := [each.rule.span for each in tidying.dead_rules if each.is_overruled]:
         lines = _lines(overruled, name)
         yield f"warning: rules that an earlier one overrules became comments ({lines})"

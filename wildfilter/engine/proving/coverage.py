@@ -163,7 +163,8 @@ def without_dead_rules(node: Node, finder: UrlFinder) -> tuple[Node, list[DeadRu
 
     def needed(listing: nodes.FirstMatch) -> Iterator[nodes.Rule]:
         """Order decides nothing among accepting neighbours, so a later one may cover another."""
-        for accept, group in groupby(living(listing), lambda rule: rule.accept):
+        rules = (rule for rule in living(listing) if rule.when != nodes.Const(False))
+        for accept, group in groupby(rules, lambda rule: rule.accept):
             run = tuple(group)
             if accept and run[1:] and not matches_everything(run[-1].when):
                 run = tuple(living(replace(listing, rules=run[::-1])))[::-1]

@@ -68,11 +68,12 @@ class Comments:
         """Return the notes that follow the last rule.
 
         An operand that was merged or left out is quoted below its comment, to show whose that is.
-        One that stands among settings has no text of its own to quote, so its comment goes with it.
+        A catch-all, or an operand among settings, takes its comment with it.
         """
         notes = []
         for operand in self._unclaimed():
-            if not operand.span.source.has_settings and (own := self._claim([operand.span])):
+            is_quoted = not operand.span.source.has_settings and not matches_everything(operand)
+            if is_quoted and (own := self._claim([operand.span])):
                 notes += [*own, _note(f" {excerpt(operand.span.text, _WIDTH)}")]
         return [*notes, *self._closing]
 
@@ -130,14 +131,18 @@ def _note(text: str) -> str:
 
 
 def _origin(tests: Sequence[Node]) -> str:
-    operands = (operand for test in tests for operand in operands_in(test))
-    texts = list(dict.fromkeys(operand.label or operand.span.text for operand in operands))
+    operands = [operand for test in tests for operand in operands_in(test)]
+    # What a reader implies is worded as a reason, which cannot be joined with `and` and `not`.
+    quotable = [each for each in operands if each.label or each.span.is_written]
+    has_implied = len(quotable) < len(operands) and not all(isinstance(t, Operand) for t in tests)
+    named = quotable if has_implied else operands
+    texts = list(dict.fromkeys(operand.label or operand.span.text for operand in named))
     shown = [excerpt(text, _WIDTH) for text in texts[:_MAX_NAMED]]
     more = f" and {len(texts) - len(shown):,} more" if len(texts) > len(shown) else ""
     if len(tests) > 1 or isinstance(tests[0], Operand):
         return " or ".join(shown) + more
-    if len(texts) > _MAX_SPELLED:
-        return f"a test of {', '.join(shown)}{more}"
+    if len(texts) > _MAX_SPELLED or has_implied:
+        return f"a test of {', '.join(shown)}{more}" if shown else ""
     return _spelled(tests[0])
 
 

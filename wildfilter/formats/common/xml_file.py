@@ -71,6 +71,7 @@ class _Builder:
         self.parser.CommentHandler = self._comment
         self.parser.EntityDeclHandler = self._entity
         self.parser.SkippedEntityHandler = self._refuse_entity
+        self.parser.ExternalEntityRefHandler = self._refuse_entity
         self.parser.AttlistDeclHandler = self._refuse_default
 
     def here(self) -> Span:
@@ -131,14 +132,15 @@ class _Builder:
 
     def _entity(self, name: str, is_parameter: int, value: str | None, *details: object) -> None:
         """Allow an entity that is never used, or that stands for a little plain text."""
-        if uses := self.references[name]:
+        is_a_file = value is None and not is_parameter  # refused where it is used
+        if (uses := self.references[name]) and not is_a_file:
             self.expanded += uses * len(value or "")
             is_plain = not is_parameter and value is not None and not re.search("[<&]", value)
             if not is_plain or self.expanded > _MAX_EXPANSION:
                 self._refuse_entity()
 
     def _refuse_entity(self, *details: object) -> NoReturn:
-        message = "an XML entity is supported only if it is declared here, as a short plain text"
+        message = "this XML entity is unsupported: it is no short plain text that the file declares"
         raise ParseError(message, self.here(), "write the text out in place")
 
     def _refuse_default(
