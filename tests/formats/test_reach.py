@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,8 @@ NO_CRAWLS = ("wildfilter", "regex", "sql-spark", "sql-duckdb")
 OPENERS = {
     "browsertrix": ("include:", "scopeType"),
     "heritrix": ('value="ACCEPT"',),
+    "httrack": ("\n+",),
+    "ignore-list": (),
     "javascript": ('"include": [\n',),
     "scrapy": ("allow_domains",),
     "wget": ("span_hosts",),
@@ -43,9 +46,12 @@ OPENERS = {
 @pytest.mark.parametrize(("format", "text"), SOURCES)
 def test_the_reach_stays_with_the_start_url_or_the_export_is_refused(format, text, target):
     scope = wildfilter.loads(text, format)
-    if target in NO_CRAWLS or target in OPENERS:
+    if target == "httrack" and (format == "robots" or re.search("domains|span_|accept_", text)):
+        with pytest.raises(wildfilter.TranslationError, match="out of the start URL's scope"):
+            scope.dumps(target)
+    elif target in NO_CRAWLS or target in OPENERS:
         written = scope.dumps(target)
-        assert "private" in written.lower() or "[pP][rR]" in written
+        assert any(each in written for each in ("private", "[pP][rR]", "*(p)*(r)"))
         assert [each for each in OPENERS.get(target, ()) if each in written] == []
     else:
         with pytest.raises(wildfilter.TranslationError, match=r"(?s)widen the crawl.*and site:"):

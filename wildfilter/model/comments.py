@@ -22,6 +22,11 @@ _LICENCE = re.compile(r"\b(?:Licen[cs]e|LICEN[CS]E|Copyright|(?i:licensed|all ri
 _LINE_MARKER = re.compile(r"[#!]|//")
 _DISABLED_RULE = re.compile(r"#+\s*[+-]\S+\s*\Z")
 _DISABLED_ELEMENT = re.compile(r"<(?:bean|ref|value)\b")
+#: The stock lines that explain a rule file's own syntax. In any other syntax they would mislead.
+_SYNTAX_HELP = re.compile(
+    r"# (?:Each non-comment, non-blank line|prefixed by '\+' or '-'\."
+    r"|determines whether a URL is included or ignored|matches, the URL is ignored)"
+)
 _MAX_QUOTED_LINES = 4
 
 #: A heading and a closing comment are about the whole file. One that is "earlier" is parted from
@@ -50,7 +55,7 @@ def attach(
     comments: Iterable[Span], filters: Iterable[Node], settings: Iterable[Span]
 ) -> Iterator[Comment]:
     """Yield the comments that may be quoted, each with the rule that it belongs to."""
-    if quotable := by_source(comments):
+    if quotable := by_source(each for each in comments if not _SYNTAX_HELP.match(each.text)):
         rules = by_source(span for node in filters for span in rule_spans(node))
         all_settings = by_source(settings)
         for source, spans in quotable.items():

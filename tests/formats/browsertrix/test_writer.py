@@ -101,3 +101,9 @@ def test_no_comment_outlives_its_rule():
 def test_no_comment_negates_a_reason():
     robots = wildfilter.loads("User-agent: *\nDisallow: /\n", "robots")
     assert "not it is" not in robots.dumps("browsertrix")
+
+
+def test_help_on_the_sources_syntax_stays_behind():
+    text = "# Ours\n# Each non-comment, non-blank line contains a regular expression\n\n-zip\n+.\n"
+    written = wildfilter.loads(text, "nutch-regex").dumps("browsertrix")
+    assert [line for line in written.splitlines() if "#" in line] == ["# Ours"]
