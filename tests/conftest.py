@@ -111,8 +111,8 @@ def run(write):
 
 
 @pytest.fixture(scope="session")
-def spark():
-    """A cluster of two executor processes on loopback."""
+def spark(is_thorough):
+    """A cluster on loopback with one executor process, or two in the thorough profile."""
     pyspark = pytest.importorskip("pyspark", reason="needs the extra 'spark'")
     if not shutil.which("java"):
         pytest.skip("needs Java, version 17 or later")
@@ -130,7 +130,8 @@ def spark():
         "spark.executor.extraJavaOptions": " ".join(SHORT_RUN),
         "spark.sql.execution.arrow.pyspark.enabled": "true",
     }
-    builder = pyspark.sql.SparkSession.builder.master("local-cluster[2,1,512]")
+    executors = 2 if is_thorough else 1
+    builder = pyspark.sql.SparkSession.builder.master(f"local-cluster[{executors},1,512]")
     with builder.config(map=settings).getOrCreate() as session:
         yield session
 
