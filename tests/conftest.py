@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.data import records
 from tests.support.java import BRICS_JAR, SHORT_RUN, Java
+from tests.support.page import FLAGS
 from tests.support.site import served
 from wildfilter.cli import main
 
@@ -151,3 +152,13 @@ def site():
 def program():
     """Gives the path of a program, or skips the test."""
     return lambda name: shutil.which(name) or pytest.skip(f"needs the program {name}")
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    """Chromium. Its headless shell is much the cheaper, since it builds no window for each tab."""
+    playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")
+    path = shutil.which("chromium-headless-shell") or program("chromium")
+    playwright.expect.set_options(timeout=20_000)
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path, args=FLAGS)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.data import DATA, NUTCH_CASES, records
-from tests.support.page import FLAGS, serving
+from tests.support.page import serving
 
 playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")
 pytest.importorskip("flask", reason="needs the extra 'web'")
@@ -21,13 +21,6 @@ ROWS = "#rows [role=option]"
 MANY = [
     f"https://h{n % 4}.example.com/d{n % 5}/{n}.{'html' if n % 10 else 'gif'}" for n in range(250)
 ]
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    expect.set_options(timeout=20_000)
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program("chromium"), args=FLAGS)
 
 
 @pytest.fixture(scope="module")

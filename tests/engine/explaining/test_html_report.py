@@ -4,9 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.page import FLAGS
-
-playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")
 pytestmark = pytest.mark.xdist_group("browser")
 SLOW = "https://example.com/" + "a" * 80 + "!"
 URLS = [
@@ -16,12 +13,6 @@ URLS = [
     "HTTPS://EXAMPLE.com/x/../docs/",
     SLOW,
 ]
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program("chromium"), args=FLAGS)
 
 
 @pytest.fixture
