@@ -1,5 +1,4 @@
 import json
-import re
 from pathlib import Path
 
 import pytest
@@ -46,7 +45,7 @@ OPENERS = {
 @pytest.mark.parametrize(("format", "text"), SOURCES)
 def test_the_reach_stays_with_the_start_url_or_the_export_is_refused(format, text, target):
     scope = wildfilter.loads(text, format)
-    if target == "httrack" and (format == "robots" or re.search("domains|span_|accept_", text)):
+    if target == "httrack" and format in ("robots", "wget"):
         with pytest.raises(wildfilter.TranslationError, match="out of the start URL's scope"):
             scope.dumps(target)
     elif target in NO_CRAWLS or target in OPENERS:

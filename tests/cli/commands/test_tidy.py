@@ -39,6 +39,8 @@ def tidied(run, write):
         (r"(?i)^http://example\.com/a/", 'site:example.com and path:i"/a/*"', "site"),
         (r"http://example\.com/(.+)", "site:example.com", "whole-site"),
         (r"\.(gif|GIF|tar\.gz)(\?.*)?$", "ext:gif,tar.gz", "ext"),
+        (r"^https?://(www\d*\.)?example\.com/", "site:example.com", "site"),
+        (r"^^.*\.gif$$", "ext:gif", "ext"),
         (r"\.(zip|mov|sh)$", "ext:zip,mov,sh", "ext"),
         (r".*(/[^/]+)/[^/]+\1/[^/]+\1/", "repeats >= 3", "repeats"),
         (r"(?i)(sid|phpsessid)=", "query has sid,phpsessid", "query-has"),

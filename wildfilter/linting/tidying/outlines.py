@@ -11,6 +11,7 @@ from typing import TypeGuard
 from wildfilter.model.nodes import URL, Glob, Operand, Regex, Wild
 from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import NO_CONTROLS, between, has_no_controls
+from wildfilter.regexes.dialects.java_reader import read_java
 from wildfilter.regexes.expand import expand
 
 ONE = "\x01"  # any character
@@ -21,7 +22,8 @@ NUMBER = "\x05"
 _START, _END = "\x06", "\x07"
 
 _LETTERS, _DIGITS = between("a", "z"), between("0", "9")
-_RUNS = re.compile(f"{RUN}+")
+_REPEATED = re.compile(f"([{RUN}{_START}{_END}])\\1+")
+_WWW = read_java(r"www\d*\.")
 
 
 def outlines(operand: Operand) -> tuple[str, ...]:
@@ -51,9 +53,8 @@ def _regex_outlines(tree: rx.Tree) -> tuple[str, ...]:
         texts = [item.text for item in rx.items_of(way) if isinstance(item, rx.Text)]
         if len(texts) < len(rx.items_of(way)):
             return ()
-        whole = f"{RUN}{''.join(texts)}{RUN}"
-        whole = whole.removeprefix(RUN + _START).removesuffix(_END + RUN)
-        found.append(_RUNS.sub(RUN, whole))
+        whole = _REPEATED.sub(r"\1", f"{RUN}{''.join(texts)}{RUN}")
+        found.append(whole.removeprefix(RUN + _START).removesuffix(_END + RUN))
     return tuple(dict.fromkeys(found))
 
 
@@ -80,7 +81,7 @@ def _with_symbols(tree: rx.Tree) -> rx.Tree:
             members >= _LETTERS
         ):
             return rx.Text(SUBDOMAINS)
-        case rx.Repeat(rx.Text("www."), 0, _):
+        case rx.Repeat(child, 0, _) if child in (rx.Text("www."), _WWW):
             return rx.Text(SUBDOMAINS)
         case rx.Repeat(rx.Text("s" | "/") as char, 0, None):  # https* and example.com/*
             return rx.optional(char)
