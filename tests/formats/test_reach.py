@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import wildfilter
+from wildfilter.engine.proving import budgets
 from wildfilter.formats.registry import WRITABLE
 
 HOST_FILTER = {
@@ -183,6 +184,20 @@ def test_a_crawl_that_only_its_depth_bounds_is_refused(format, text):
 )
 def test_a_crawl_that_does_not_rely_on_its_depth_is_translated(format, text):
     assert wildfilter.loads(text, format).translate("nutch-regex").proved
+
+
+@pytest.mark.parametrize("rule", ["+*.co.uk/*", "+*.museum/*", "+*/search.pl*"])
+def test_a_public_suffix_or_a_script_is_not_taken_for_a_host(rule):
+    with pytest.raises(wildfilter.TranslationError, match="depth limit"):
+        wildfilter.loads(f"https://a.org/ -r2 {rule}", "httrack-project").dumps("nutch-regex")
+
+
+def test_an_undecided_reach_is_refused(monkeypatch):
+    scope = wildfilter.loads("https://a.org/ https://b.org/ -r2 +*.gif", "httrack-project")
+    assert scope.dumps("nutch-regex")
+    monkeypatch.setattr(budgets, "SEARCH", 1)
+    with pytest.raises(wildfilter.TranslationError, match="depth limit"):
+        scope.dumps("nutch-regex")
 
 
 def test_many_start_urls_are_not_taken_for_the_whole_web():

@@ -19,7 +19,7 @@ from wildfilter.formats.registry import EXPRESSION, Format
 from wildfilter.model import nodes, urls
 from wildfilter.model.comments import rule_spans
 from wildfilter.model.document import Document, Reach
-from wildfilter.model.host_names import hosts_in
+from wildfilter.model.host_names import hosts_in, is_public_suffix
 from wildfilter.model.nodes import Node
 
 _WEB = shape(r"^https?://[a-z0-9.-]+(?::[0-9]+)?/")
@@ -30,8 +30,8 @@ _UNNAMED_SITE = shape(r"^https?://(?:www\.)?unnamed-7q\.(?:com|org|net)/")
 #: A page on such a site, in any top-level domain. With no other dot it cannot quote a host's name,
 #: and it is no image or download, which a crawler fetches but does not go on from.
 _UNNAMED_PAGE = shape(
-    r"^https?://(?:www\.)?unnamed-7q\.[a-z]{2,3}/[^.?#]*"
-    r"(?:\.(?:s?html?|php|aspx?|jsp))?(?:\?[^.#]*)?$"
+    r"^https?://(?:www\.)?unnamed-7q\.(?:[a-z]{2,3}\.[a-z]{2}|[a-z]{2,})/[^.?#]*"
+    r"(?:\.(?:s?html?|php|aspx?|jsp|cgi|pl|cfm|do))?(?:\?[^.#]*)?$"
 )
 _WAY_ON = (
     f"convert it to {EXPRESSION.name}, add the hosts to crawl, as in `and site:example.com`, "
@@ -158,9 +158,17 @@ def _takes_unnamed_pages(node: Node) -> bool:
 def _needs_a_host_name(operand: nodes.Operand) -> bool:
     """Return whether every URL that the operand matches spells out a domain."""
     if isinstance(operand.test, nodes.Site):
-        return all("." in name for name in operand.test.names)
+        return all("." in name and not is_public_suffix(name) for name in operand.test.names)
     groups = required_by_test(operand.test)
-    return any(all(any(hosts_in(each.text.lower())) for each in group) for group in groups)
+    return any(all(_names_a_host(each.text.lower()) for each in group) for group in groups)
+
+
+def _names_a_host(text: str) -> bool:
+    """Return whether the text holds a host's name, and not just `co.uk` or `/search.pl`."""
+    return any(
+        not is_public_suffix(found[0]) and not re.search("(?<!/)/$", text[: found.start()])
+        for found in hosts_in(text)
+    )
 
 
 def _has_one_host(node: Node, prover: Prover) -> bool:
