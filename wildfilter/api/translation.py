@@ -120,8 +120,8 @@ def translate_document(
 def _in_brief(assumptions: Sequence[Assumption]) -> str:
     """Name the URLs in a few words. A description gives its details after a colon."""
     others = [each for each in assumptions if each != WELL_FORMED_URLS]
-    name = " and ".join(each.description.partition(":")[0] for each in others)
-    if len(name) > _MAX_BRIEF:
+    name = others[0].description.partition(":")[0] if others else ""
+    if len(others) > 1 or len(name) > _MAX_BRIEF:
         return "normalised URLs"
     if WELL_FORMED_URLS in assumptions and PARSED_URLS not in assumptions:
         return f"well-formed {name or 'URLs'}"

@@ -61,6 +61,10 @@ def canonical(tree: rx.Tree) -> rx.Tree:
 
 def _unanchor(tree: rx.Tree) -> rx.Tree:
     items = rx.items_of(tree)
+    while items[:2] == (rx.Anchor.START, rx.Anchor.START):
+        items = items[1:]
+    while items[-2:] == (rx.Anchor.END, rx.Anchor.END):
+        items = items[:-1]
     if items[:2] == (rx.Anchor.START, rx.ANY_RUN):
         items = items[2:]
     if items[-2:] == (rx.ANY_RUN, rx.Anchor.END):

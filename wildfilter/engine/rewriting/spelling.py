@@ -33,6 +33,19 @@ def spelling_assumptions(node: Node) -> tuple[nodes.Assumption, ...]:
     return (ASCII,) if any(isinstance(t, nodes.Regex) and t.assumes_ascii for t in tests) else ()
 
 
+def for_whole_match(java: str) -> str | None:
+    """Respell a Java regex that is searched for as one that matches the whole URL, if possible."""
+    [(flags, body)] = re.findall(r"(?s)\A(\(\?[a-z]+\))?(.*)", java)
+    start = "" if body.startswith(("^", ".*")) else ".*"
+    rest = body[:-1] if re.search(r"(?<!\\)\$\Z", body) else body.removesuffix(".*") + ".*"
+    text = f"{flags}{start}{rest}"
+    try:
+        whole = rx.seq(rx.Anchor.START, read_java(text), rx.Anchor.END)
+        return text if canonical(whole) == canonical(read_java(java)) else None
+    except RegexError:
+        return None
+
+
 def agree_on_ascii(first: rx.Tree, second: rx.Tree) -> bool:
     """Return whether the trees are the same, apart from characters that are not printable ASCII."""
 

@@ -22,7 +22,9 @@ from wildfilter.regexes.simplify import canonical
 from wildfilter.regexes.tree import EMPTY, Chars, Text, Tree, transform, walk
 
 #: On URLs in ASCII, it does not matter that (?i), and Rust's \d and \w, follow Unicode.
-_FOR_ASCII = replace(writer.RE2, has_shorthands=True, has_case_flag=True, has_plain_groups=True)
+_FOR_ASCII = replace(
+    writer.RE2, has_shorthands=True, has_space=True, has_case_flag=True, has_plain_groups=True
+)
 _FOLDED = "\u017f\u212a"
 _NOTE = "search the whole URL; an exclude wins, and an empty include list keeps the rest"
 _NO_SHAPE = (

@@ -24,6 +24,7 @@ _DIALECT = replace(
     end="$",
     line_end="$",
     has_shorthands=True,
+    has_space=True,
     has_case_flag=True,
     has_plain_groups=True,
 )

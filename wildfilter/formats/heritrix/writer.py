@@ -5,6 +5,7 @@ from dataclasses import replace
 from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
 from wildfilter.engine.rewriting.combined import check_dialect
+from wildfilter.engine.rewriting.spelling import for_whole_match
 from wildfilter.formats.base import Rewriting, WriteOptions, Writing
 from wildfilter.formats.common.include_exclude import Entry, as_lists, own_text
 from wildfilter.formats.common.rule_comments import Comments, in_xml
@@ -15,7 +16,7 @@ from wildfilter.model.url_forms import normalised
 from wildfilter.regexes.charset import chars
 from wildfilter.regexes.dialects import writer
 from wildfilter.regexes.simplify import anchored
-from wildfilter.regexes.tree import ANY_RUN, Anchor, Chars, Repeat, Seq, is_anchored, items_of, seq
+from wildfilter.regexes.tree import ANY_RUN, Anchor, Chars, Repeat, items_of, seq
 
 _SPRING_OPENING = re.compile(r"[#$]\{")  # it evaluates #{...}, and may fill in ${...}
 _ESCAPING = replace(writer.JAVA_RULES, escaped="#$")
@@ -72,21 +73,14 @@ def _rejecting(kind: str, entries: list[Entry], comments: Comments) -> Element:
 
 
 def _pattern(entry: Entry) -> str:
-    text = own_text(entry)
-    if text and _can_take_a_tail(text, entry):
-        return f"{text}.*"
+    own = own_text(entry)
+    if own and not _SPRING_OPENING.search(own) and (text := for_whole_match(own)):
+        return text
     tree = anchored(entry.tree)
     items = items_of(tree)
     whole = seq(*items[:-1]) if items[-1:] == (Anchor.END,) else seq(tree, ANY_RUN)
     pattern = writer.write(whole, writer.JAVA_RULES) or "^$"
     return writer.write(whole, _ESCAPING) if _SPRING_OPENING.search(pattern) else pattern
-
-
-def _can_take_a_tail(text: str, entry: Entry) -> bool:
-    """Return whether the text, followed by `.*`, covers exactly the URLs in which it is found."""
-    is_one_branch = isinstance(entry.tree, Seq) and is_anchored(entry.tree)
-    has_modes = re.search(r"\\Q|\(\?[a-zA-Z-]", text)  # these could reach into the tail
-    return is_one_branch and text[0] == "^" and not has_modes and not _SPRING_OPENING.search(text)
 
 
 def _xml_comments(notes: list[str]) -> list[Element]:

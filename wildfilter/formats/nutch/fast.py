@@ -28,6 +28,7 @@ from wildfilter.model.as_regex import PARTS, part_tree, subject_tree
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node
 from wildfilter.model.reading import Reading
+from wildfilter.model.url_forms import WELL_FORMED
 from wildfilter.model.urls import is_site_name
 from wildfilter.regexes.dialects import writer
 from wildfilter.regexes.tree import Anchor
@@ -187,6 +188,6 @@ def _denial(test: Node) -> str:
         return nodes.Operand(nodes.Regex(part_tree(operand, before)), span=operand.span)
 
     check_operands(test, on_subject)
-    tree = combined(nodes.map_operands(test, on_subject))
+    tree = combined(nodes.map_operands(test, on_subject), WELL_FORMED)
     pattern = "" if test == nodes.Const(True) else writer.write(tree, _DIALECT)
     return f"{'DenyPathQuery' if has_query else 'DenyPath'} {pattern or '.*'}"

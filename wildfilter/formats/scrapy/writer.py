@@ -23,6 +23,7 @@ _DIALECT = replace(
     line_end="$",
     escaped='"',
     has_shorthands=True,
+    has_space=True,
     shorthand_flag="(?a)",
     has_case_flag=True,
     case_flag="ai",

@@ -24,6 +24,7 @@ _BYTES = writer.Dialect(
     has_varying_lookbehind=False,
     largest_count=65535,
     has_possessive_group=True,
+    has_space=True,
 )
 _UTF = replace(_BYTES, has_case_flag=False, has_unicode_case_flag=True, ascii_flag=None)
 _UTF_FLAG = "(*UTF)"

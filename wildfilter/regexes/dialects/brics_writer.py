@@ -27,7 +27,7 @@ def write_brics(tree: rx.Tree) -> str:
 
 def counts_characters(tree: rx.Tree) -> bool:
     """Return whether it matters that a character beyond U+FFFF is two UTF-16 units, not one."""
-    if not rx.contains(tree, rx.Backref):
+    if not rx.contains(tree, rx.Backref) or _captures_whole_characters(tree):
         tree = rx.transform(tree, _without_safe_runs)
     nodes = list(rx.walk(tree))
     starred = [
@@ -35,6 +35,20 @@ def counts_characters(tree: rx.Tree) -> bool:
     ]
     return rx.contains(tree, rx.Look, rx.Atomic) or sum(map(_is_wide, nodes)) > sum(
         map(_is_wide, starred)
+    )
+
+
+def _captures_whole_characters(tree: rx.Tree) -> bool:
+    """Return whether every group starts with ASCII text and is followed by some."""
+
+    def is_ascii(item: rx.Tree) -> bool:
+        return isinstance(item, rx.Text) and item.text.isascii()
+
+    return sum(isinstance(node, rx.Group) for node in rx.walk(tree)) == sum(
+        isinstance(item, rx.Group)
+        and is_ascii((*rx.items_of(item.body), item)[0])
+        and is_ascii(after)
+        for item, after in pairwise(rx.items_of(tree))
     )
 
 

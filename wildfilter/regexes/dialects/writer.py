@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 
 from wildfilter.base.errors import Inexpressible
 from wildfilter.regexes import tree as rx
-from wildfilter.regexes.charset import DIGITS, EVERYTHING, WORD, CharSet, both_cases
+from wildfilter.regexes.charset import DIGITS, EVERYTHING, WORD, CharSet, both_cases, chars
 from wildfilter.regexes.trie import LONG_LIST
 
 _SPECIAL = frozenset("\\.^$|?*+()[]{}")
 _SPECIAL_IN_CLASS = frozenset("\\^-[]")
+_SPACE = chars(" \t\n\v\f\r")
 _URL_PUNCTUATION = "/?#:@&="  # in the order in which people list it
 _QUANTIFIERS = {(0, 1): "?", (0, None): "*", (1, None): "+"}
 _LETTER, _MARK = r"[\p{L}\p{Nd}]", r"\p{Mn}"
@@ -36,7 +37,8 @@ class Dialect:
     code_point: str = r"\x{{{:x}}}"
     escaped: str = ""  # characters to write as code points, for the sake of the file around them
     has_shorthands: bool = True  # \d and \w hold ASCII only
-    shorthand_flag: str = ""  # what a pattern must start with for that to be so
+    has_space: bool = False  # \s holds ASCII only, on the text that the pattern will see
+    shorthand_flag: str = ""  # what a pattern must start with for those to be so
     has_case_flag: bool = True  # (?i) affects ASCII only
     case_flag: str = "i"  # the letters of that flag
     has_unicode_case_flag: bool = False  # (?i) exists, but also folds k, s and what is not ASCII
@@ -51,7 +53,7 @@ class Dialect:
 
 JAVA = Dialect("Java", has_possessive_group=True)
 #: For the rules that people read and edit in a crawler's file.
-JAVA_RULES = replace(JAVA, has_plain_groups=True)
+JAVA_RULES = replace(JAVA, has_plain_groups=True, has_space=True)
 
 #: For RE2, Go and Rust. Rust's \d and \w, and every engine's (?i), reach beyond ASCII.
 RE2 = Dialect(
@@ -222,6 +224,9 @@ class _Writer:
         if self.dialect.has_shorthands and members in (DIGITS, WORD):
             self.flags = self.flags or self.dialect.shorthand_flag
             return r"\d" if members == DIGITS else r"\w"
+        if self.dialect.has_space and members in (_SPACE, ~_SPACE):
+            self.flags = self.flags or self.dialect.shorthand_flag
+            return r"\s" if members == _SPACE else r"\S"
         negated = "\U0010ffff" in members
         listed = ~members if negated else members
         spans = [
