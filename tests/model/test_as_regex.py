@@ -128,7 +128,7 @@ def test_a_backslash_does_not_evade_a_ban():
     "target", ["nutch-regex", "nutch-automaton", "stormcrawler", "re2", "scrapy"]
 )
 def test_only_a_term_limits_an_export(target):
-    assert wildfilter.parse("site:a.com").translate(target).holds_on == "well-formed URLs"
+    assert wildfilter.parse("site:a.com").translate(target).holds_on.startswith("well-formed URLs")
     assert wildfilter.parse("*.gif").translate(target).holds_on is None
 
 

@@ -121,6 +121,8 @@ def in_target(request, target):
 
 def as_seen(target, urls):
     """Without the URLs that the crawler never tests, because it normalises them first."""
+    if target == "wget":
+        return [url for url in urls if url.isascii()]
     if target not in ("browsertrix", "heritrix"):
         return urls
     return [url for url in urls if url.isascii() and _NORMALISED.fullmatch(url)]
@@ -137,7 +139,7 @@ def test_random_filters(target, in_target, expression, urls, normal):
 @given(java_regexes, regex_subjects)
 def test_random_regexes(target, in_target, pattern, subjects):
     subjects = [subject for subject in subjects if subject.isprintable() and subject]
-    if target == "browsertrix":
+    if target in ("browsertrix", "wget"):
         subjects = [subject for subject in subjects if subject.isascii()]
     try:
         scope = wildfilter.loads(f"-{pattern}\n+.", "nutch-regex")

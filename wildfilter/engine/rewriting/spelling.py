@@ -5,6 +5,7 @@ translation may keep the `\d` if it says that it holds only on those.
 """
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from wildfilter.base.errors import RegexError
@@ -73,11 +74,8 @@ def _respelled(operand: nodes.Operand) -> nodes.Operand:
     tree = narrowed = canonical(test.tree)
     if not _NAMES_OTHER_CHARACTERS.search(test.written):
         narrowed = rx.transform(tree, _without_unicode)
-    for text in (test.written, _for_search(test.written)):
-        try:
-            java = read_java(text)
-        except RegexError:
-            continue
+    with suppress(RegexError):  # only its author's engine can read it
+        java = read_java(text := test.written)
         if canonical(java) == tree or (narrowed != tree and agree_on_ascii(java, tree)):
             return replace(operand, test=nodes.Regex(java, text, text, canonical(java) != tree))
     if narrowed == tree:
@@ -93,8 +91,11 @@ def _without_unicode(tree: rx.Tree) -> rx.Tree:
     return rx.Chars(members | _BEYOND_ASCII if "\U0010ffff" in members else members - _BEYOND_ASCII)
 
 
-def _for_search(whole: str) -> str:
-    """Respell a regex that must match the whole URL as one to search for. This is only a guess."""
+def for_searching(whole: str) -> str:
+    """Respell a regex that must match the whole URL as one to search for.
+
+    This is only a guess, which is checked against the regex's tree wherever it is used.
+    """
     [(flags, body)] = re.findall(r"(?s)\A(\(\?[a-z]+\))?\^?(.*?)(?:(?<!\\)\$)?\Z", whole)
     if "|" in re.sub(r"\(.*\)", "", body):
         return f"{flags}^(?:{body})$"

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from urllib.parse import quote
 
+from wildfilter.engine.rewriting.spelling import for_searching
 from wildfilter.formats.common.urls import (
     NO_DEFAULT_PORT,
     NO_DOT_SEGMENT,
@@ -127,7 +128,8 @@ def _open_hosts(start: str) -> Tree:
 
 def _restated_regex(operand: Operand) -> Node:
     assert isinstance(operand.test, Regex)
-    test = Regex(canonical(operand.test.tree), written=operand.test.written)
+    written = operand.test.java or (operand.test.written and for_searching(operand.test.written))
+    test = Regex(canonical(operand.test.tree), written=written)
     return replace(operand, test=test, view=URL)
 
 

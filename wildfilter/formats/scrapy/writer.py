@@ -1,5 +1,6 @@
 """The arguments of Scrapy's LinkExtractor."""
 
+import re
 from dataclasses import replace
 from urllib.parse import quote
 
@@ -69,4 +70,6 @@ def _as_extracted(url: str) -> str:
 
 def _pattern(entry: Entry) -> str:
     text = as_written(entry, "python") or as_written(entry, "python", flags="(?a)")
-    return text if text and '"' not in text else writer.write(entry.tree, _DIALECT) or "."
+    if text and '"' not in text:
+        return re.sub(r"^\(\?a\)\(\?i\)", "(?ai)", text)
+    return writer.write(entry.tree, _DIALECT) or "."

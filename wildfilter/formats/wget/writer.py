@@ -9,13 +9,13 @@ from wildfilter.formats.base import Rewriting, WriteOptions, Writing
 from wildfilter.formats.common.include_exclude import Entry, as_lists, as_written
 from wildfilter.formats.common.rule_comments import Comments, hashed
 from wildfilter.formats.wget.views import LINK, PLAIN_LINKS
-from wildfilter.model.as_regex import SEGMENT, form_assumptions
+from wildfilter.model.as_regex import form_assumptions
 from wildfilter.model.nodes import Node
 from wildfilter.model.url_forms import WELL_FORMED
 from wildfilter.regexes.charset import between
 from wildfilter.regexes.dialects import writer
 from wildfilter.regexes.dialects.sizes import fits_pcre
-from wildfilter.regexes.tree import Backref, Chars, Repeat, Text, Tree, alt, children, contains
+from wildfilter.regexes.tree import Backref, Chars, Repeat, Text, Tree, alt, contains, walk
 from wildfilter.regexes.trie import LONG_LIST
 
 _BYTES = writer.Dialect(
@@ -56,7 +56,7 @@ def write(node: Node, options: WriteOptions) -> Writing:
 
 def _pattern(entries: list[Entry]) -> str:
     tree = alt(*[entry.tree for entry in entries])
-    is_utf = _counts_characters(tree)
+    is_utf = any(map(_names_other_characters, walk(tree)))
     if not fits_pcre(tree, has_case_flag=not is_utf):
         raise Inexpressible("wget takes one regex, and this one would be too large for PCRE")
     flags, dialect = (_UTF_FLAG, _UTF) if is_utf else ("", _BYTES)
@@ -76,15 +76,8 @@ def _own(entry: Entry, flags: str) -> str | None:
     return None if _NOT_SELF_CONTAINED.search(text.removeprefix("(?i)")) else text
 
 
-def _counts_characters(tree: Tree) -> bool:
-    """Return whether the tree could tell a character beyond ASCII from its bytes."""
-    match tree:
-        case Repeat(body) if body == SEGMENT:
-            return False
-        case Text(value):
-            return not value.isascii()
-        case Repeat(Chars(members), 0, None) if members >= _BEYOND_ASCII:
-            return False
-        case Chars(members):
-            return bool(members & _BEYOND_ASCII)
-    return isinstance(tree, Backref) or any(map(_counts_characters, children(tree)))
+def _names_other_characters(tree: Tree) -> bool:
+    """Return whether the node names a character beyond ASCII. wget encodes those in a link."""
+    if isinstance(tree, Chars):
+        return bool(tree.members & _BEYOND_ASCII) and not tree.members >= _BEYOND_ASCII
+    return isinstance(tree, Text) and not tree.text.isascii()
