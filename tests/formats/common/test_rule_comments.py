@@ -22,6 +22,7 @@ WITH_COMMENTS += ["browsertrix", "heritrix", "sql-spark", "sql-duckdb"]
 def test_each_comment_stands_once_above_its_operand(target):
     text = wildfilter.parse(SCOPE).dumps(target)
     notes = re.findall(r"^ *(?:#|--|<!--) (.*?)(?: -->)?$", text, re.MULTILINE)
+    notes = [re.sub(r"^From (.*):$", r"\1", note) for note in notes]  # an operand written in parts
     pairs = {"Ours": "site:example.com", "the manual": "site:shop.net/docs", "No media": "ext:gif"}
     assert {note: notes[notes.index(note) + 1] for note in pairs} == pairs
     assert [notes.count(note) for note in ["The scope", *pairs]] == [1, 1, 1, 1]

@@ -43,7 +43,11 @@ LIKELY_OPERANDS = {
 def test_round_trip(format):
     written = []
 
-    @given(expressions(LIKELY_OPERANDS[format], 4) | expressions(maximum=2), normal_urls)
+    likely = expressions(LIKELY_OPERANDS[format], 4)
+    if format == "nutch-domaindenylist":  # it can only reject
+        likely = st.tuples(st.just("not"), likely)
+
+    @given(likely | expressions(maximum=2), normal_urls)
     def check(expression, urls):
         for meaning in (expression, ("not", expression)):
             try:
