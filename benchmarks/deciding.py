@@ -125,5 +125,6 @@ def _against_ripgrep(folder: Path) -> Row:
     times = best(
         _command("filter", "-c", _site_file(folder, "site", 1000), lines),
         lambda: cost_of("rg", "--no-config", "-c", "-j1", "-f", regex, lines).cpu_seconds,
+        rounds=5,
     )
     return _row(work, "ripgrep", *times, "2x")

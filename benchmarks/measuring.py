@@ -21,7 +21,7 @@ _SECONDS_A_ROUND = 0.4
 # A small parent reports the peak: a child of this process would start from this one's size.
 _PARENT = (
     "import resource, subprocess, sys; "
-    "ran = subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL); "
+    "ran = subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE); "
     "assert ran.returncode == int(sys.argv[1]), ran; "
     "used = resource.getrusage(resource.RUSAGE_CHILDREN); "
     "print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
@@ -52,10 +52,10 @@ def rates(*meters: Meter) -> list[float]:
     return [max(readings) for readings in zip(*rounds, strict=True)]
 
 
-def best(*timers: Callable[[], float]) -> list[float]:
-    """Take the shorter of each timer's two times. The timers take turns."""
-    rounds = [[timer() for timer in timers] for _ in range(2)]
-    return [min(times) for times in zip(*rounds, strict=True)]
+def best(*timers: Callable[[], float], rounds: int = 2) -> list[float]:
+    """Take each timer's shortest time. The timers take turns."""
+    readings = [[timer() for timer in timers] for _ in range(rounds)]
+    return [min(times) for times in zip(*readings, strict=True)]
 
 
 def in_python(check: Callable[[str], object]) -> Meter:

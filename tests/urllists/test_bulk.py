@@ -14,6 +14,9 @@ ODD = [
     *(b"http://a.com,1", b"https://a.com|/", b"http:///a.com", b"https://?", b"http://a.com?a;b"),
     *(b"http://a%2Ecom/", b"http://a.com(1)", b"http://a.com&b", "http://a\u3002com/".encode()),
     *(
+        b"http:///",
+        b"http://a",
+        b"https://a.com:/",
         b"http://a.com../",
         b"http://a.com./",
         b"http://.a.com/",

@@ -165,7 +165,8 @@ def _whole_lines(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, bool]]:
     pending = bytearray()
     for chunk in chunks:
         # A final CR may be half of a CRLF, so it waits for the next chunk.
-        cut = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1
+        cut = chunk.rfind(b"\n") + 1
+        cut = max(cut, chunk.rfind(b"\r", cut, -1) + 1)
         if cut or pending.endswith(b"\r"):
             whole, pending = b"".join((pending, memoryview(chunk)[:cut])), bytearray(chunk[cut:])
             yield whole, bool(pending)

@@ -9,7 +9,7 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.urllists.records import Batch
 
 _LARGE_INPUT = 2**23  # bytes; less is judged line by line before the engine would have loaded
-_MIN_BYTES, _MAX_BYTES = 2**19, 2**22  # in one bulk
+_MIN_BYTES, _MAX_BYTES = 2**19, 6 * 2**20  # in one bulk
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,5 @@
 """The URLs of many lines or rows as one column. Needs the extra `columns`."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -12,10 +11,9 @@ from wildfilter.urllists.bulk import Bulk
 from wildfilter.urllists.readers.lines import listed_urls
 from wildfilter.urllists.records import Batch, Records, Report
 
-_LF, _CR = b"\n\r"
+_TAB, _LF, _CR = b"\t\n\r"
 _MAX_UNUSUAL = 0.1  # of the lines; with more, reading them all one by one is quicker
-_PLAIN_ORIGIN = re.compile(rb"https?://(?:[\w-]++\.?+)++(?::\d++)?(?:[?#]|\Z)")
-_IS_PLAIN = arrays.Answers(lambda origin: bool(_PLAIN_ORIGIN.match(origin)))
+_PLAIN_ORIGIN = r"^https?://[\w-]+(?:\.[\w-]+)*\.?(?::\d+)?(?:[?#]|$)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,12 +78,27 @@ def _with_unusual_rows(
 
 def _usual_urls(urls: Urls) -> Flags:
     """Find the rows that are surely web URLs, among those that are all printable ASCII."""
-    texts, is_usual = urls.rows, urls.by_origin(_IS_PLAIN).astype(bool)
+    texts, (origins, indexes) = urls.rows, urls.origins
+    is_usual = _plain_origins(origins).take(indexes)
     commas = arrays.positions_of(texts.data, ",")
     suspects = np.zeros(len(texts), bool)
     suspects[texts.rows_at(commas[texts.data.take(commas + 1, mode="clip") == ord("h")])] = True
     is_usual[suspects] &= ~texts.where(suspects).search(",http")
     return is_usual
+
+
+def _plain_origins(origins: Texts) -> Flags:
+    """Do what a search for `_PLAIN_ORIGIN` does. That is slow, so it skips scheme-and-name rows."""
+    data, is_https = origins.data, origins.start_with("https://")
+    hosts = origins.starts + len("http://") + is_https
+    is_plain = (is_https | origins.start_with("http://")) & (hosts < origins.ends)
+    is_letter = (data | np.uint8(0x20)) - np.uint8(ord("a")) < 26
+    is_expected = is_letter | (data - np.uint8(ord("0")) < 10) | (data == ord("-"))
+    is_expected[1:] |= (data[1:] == ord(".")) & is_expected[:-1]
+    is_expected[hosts[is_plain, None] - (1, 2, 3)] = True  # the `://`
+    is_plain[origins.rows_at(np.flatnonzero(~is_expected))] = False
+    is_plain[~is_plain] = origins.where(~is_plain).search(_PLAIN_ORIGIN)
+    return is_plain
 
 
 def _of_lines(block: Block) -> UrlColumn | None:
@@ -99,7 +112,8 @@ def _of_lines(block: Block) -> UrlColumn | None:
     lines = Texts(data, np.append(0, stops[line_feeds] + 1))
     first_stops = np.append(0, line_feeds[:-1] + 1)
     urls = Urls(lines, stops[first_stops])
-    is_usual = lines.have_at(stops[first_stops], "\t\n\r") & _usual_urls(urls)
+    enders = kinds[first_stops]
+    is_usual = ((enders == _LF) | (enders == _CR) | (enders == _TAB)) & _usual_urls(urls)
     if np.count_nonzero(~is_usual) > _MAX_UNUSUAL * len(lines):
         return None
 

@@ -197,13 +197,6 @@ def _numbers(array: Any, kind: type[np.integer[Any]]) -> NDArray[Any]:
     return np.frombuffer(array.buffers()[1] or b"", kind, array.offset + len(array))[array.offset :]
 
 
-def _slash_in(urls: Texts) -> Positions:
-    """Find the first slash after each web URL's `://`. That of `https://` ends a byte later."""
-    after_http = urls.starts + len("http://")
-    is_https = urls.have_at(urls.starts + len("http"), "s")
-    return urls.first("/", np.minimum(after_http + is_https, urls.ends))
-
-
 @dataclass(frozen=True, eq=False)
 class Urls:
     """URLs, taken apart on demand as `model.urls` does. Only the parts of web URLs are right."""
@@ -229,16 +222,18 @@ class Urls:
         return self.rows.start_with("https://") | self.rows.start_with("http://")
 
     @cached_property
-    def origins(self) -> tuple[list[bytes], NDArray[np.int32]]:
-        """What precedes the first slash after `://`, which has the URL's host, as `distinct`."""
-        ends = self._slash if self.stops is None else np.minimum(_slash_in(self.rows), self.stops)
-        distinct, indexes = pieces(self.rows.data, self.rows.starts, ends).distinct()
-        return distinct.array.to_pylist(), indexes
+    def origins(self) -> tuple[Texts, NDArray[np.int32]]:
+        """Each URL up to the first slash past the length of `https://`, as `distinct`."""
+        rows = self.rows
+        stops = rows.ends if self.stops is None else self.stops
+        slashes = rows.first("/", np.minimum(rows.starts + len("https://"), stops))
+        return pieces(rows.data, rows.starts, np.minimum(slashes, stops)).distinct()
 
     def by_origin(self, answers: "Answers") -> Bytes:
         """Give each row the answer for its origin."""
         origins, indexes = self.origins
-        return np.frombuffer(bytes(map(answers.__getitem__, origins)), np.uint8).take(indexes)
+        found = bytes(map(answers.__getitem__, origins.array.to_pylist()))
+        return np.frombuffer(found, np.uint8).take(indexes)
 
     @cached_property
     def path(self) -> Texts:
@@ -255,7 +250,9 @@ class Urls:
 
     @cached_property
     def _slash(self) -> Positions:
-        return _slash_in(self.texts)
+        texts = self.texts
+        host_starts = texts.starts + len("http://") + texts.start_with("https://")
+        return texts.first("/", np.minimum(host_starts, texts.ends))
 
     @cached_property
     def _path_start(self) -> Positions:
