@@ -106,7 +106,8 @@ def test_verdicts_are_those_recorded_from_nutch(page):
 
 
 def is_a_line(url):
-    return re.fullmatch(r"\w[!-~]*", url)
+    """A list takes a host with an empty label for a bad line."""
+    return re.fullmatch(r"\w[!-~]*", url) and not re.search(r"://(?:[^/]*\.)?\.", url)
 
 
 def test_a_conf_folder_gives_the_crawls_verdicts(serve, write):
