@@ -75,6 +75,8 @@ def test_merging(run, write, flags, entry, old):
     "accident",
     [
         "os.fsync = lambda _: os.kill(os.getpid(), signal.SIGKILL)",
+        # A shell starts a background job with SIGINT ignored, and its children inherit that.
+        "signal.signal(signal.SIGINT, signal.default_int_handler); "
         "os.fsync = lambda _: signal.raise_signal(signal.SIGINT)",
         "resource.setrlimit(resource.RLIMIT_FSIZE, (30, 30))",
     ],
