@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.workloads import CORPUS
 
-_RELEASE = "29ef2ab"
+_RELEASE = "12e2a38"
 _CHECKOUT = Path(__file__).parents[1]
 _SLOWEST = "nutch/real/nutch-regex/galaxyeye__warps-nutch.txt"
 _ROUNDS = 3
