@@ -28,6 +28,7 @@ SITEMAPS = {
 class Site:
     url: str
     requested: list = field(default_factory=list)
+    links: dict = field(default_factory=lambda: LINKS)
 
     def accepted_by(self, scope):
         return {unquote(page) for page in PAGES if scope.matches(self.url + page)}
@@ -47,7 +48,7 @@ def served():
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             site.requested.append(self.path)
-            links = PAGES if self.path == "/" else LINKS.get(self.path, [])
+            links = PAGES if self.path == "/" else site.links.get(self.path, [])
             body = "".join(f'<a href="{escape(link, quote=False)}">link</a>\n' for link in links)
             body = f"<html><body>{body}</body></html>".encode()
             if self.path in SITEMAPS:

@@ -1,4 +1,4 @@
-"""How text must be escaped to stand inside a value of an XML, JSON, YAML or TOML file."""
+"""How text must be escaped to stand inside a value of an XML, JSON, YAML, TOML or shell file."""
 
 import json
 import re
@@ -19,6 +19,9 @@ class Quoting(Enum):
     TOML_SINGLE = auto()
     TOML_TRIPLE_SINGLE = auto()
     TOML_TRIPLE_DOUBLE = auto()
+    SHELL_BARE = auto()  # a word that may be quoted in parts, or not at all
+    SHELL_SINGLE = auto()
+    SHELL_DOUBLE = auto()
 
     def escape(self, text: str) -> str | None:
         """Return the text as it must be written inside such a value, or None if it cannot be."""
@@ -44,6 +47,12 @@ class Quoting(Enum):
                 return None if is_cut_short or _CONTROL.search(text) else text
             case Quoting.TOML_TRIPLE_DOUBLE:
                 return "\n".join(map(_with_backslashes, text.split("\n")))
+            case Quoting.SHELL_BARE:
+                return text if re.fullmatch(r"[\w./:,=@%+-]*", text) else None
+            case Quoting.SHELL_SINGLE:
+                return text.replace("'", r"'\''")
+            case Quoting.SHELL_DOUBLE:
+                return re.sub(r'[$`"\\]', r"\\\g<0>", text)
 
 
 def _with_backslashes(text: str) -> str:

@@ -321,6 +321,18 @@ _ALL = (
         telltale=r"^(?:seeds|seedFile|scopeType|scope(?:In|Ex)cludeRx|(?:in|ex)clude):(?: |$)",
     ),
     Format(
+        "command",
+        "a wget, httrack, Browsertrix or zimit command",
+        read="command.script.read",
+        add="command.script.add",
+        file_names=("*.sh",),
+        shares_names=True,
+        read_options=(_WITHOUT,),
+        telltale=r"^(?![ \t]*#)(?:.*[\s/])??(?:wget(?: .*)? (?:-[a-zA-Z]*[rm]|--recursive|--mirror)"
+        r"|httrack(?: .*)? \S*(?:://|\\$)|(?:crawl|zimit)(?: .*)? --(?:url|seed))"
+        r"|^[ \t]*(?:wget|httrack|zimit) .*\\$|^[ \t]*docker run.*(?:browsertrix-crawler|zimit)",
+    ),
+    Format(
         "heritrix",
         "a Heritrix 3 job's scope; written as one rule",
         read="heritrix.reader.read",

@@ -60,7 +60,10 @@ class _Scope:
 
 
 def read(reading: Reading) -> Document:
-    top = top_settings(parse_yaml(reading.text, reading), reading)
+    return read_scope(top_settings(parse_yaml(reading.text, reading), reading), reading)
+
+
+def read_scope(top: Settings, reading: Reading) -> Document:
     if rules := top.get("blockRules"):
         _note(rules.key, "blockRules are not applied: they judge a page's resources", reading)
     if not listed(top.get("seeds")) and "seedFile" not in top:

@@ -20,7 +20,7 @@ Settings = dict[str, Value]
 
 _SHARED_KEYS = ("scopeType", "include", "exclude", "depth", "extraHops")
 _SEED_KEYS = (*_SHARED_KEYS, "url", "allowHash", "sitemap")
-_TOP_KEYS = {
+TOP_KEYS = {
     **{name: name for name in (*_SHARED_KEYS, "seeds", "seedFile", "blockRules")},
     "failOnFailedSeed": "failOnFailedSeed",
     "url": "seeds",
@@ -44,15 +44,14 @@ class CrawlSeed:
 def top_settings(root: Value, reading: Reading) -> Settings:
     settings: Settings = {}
     for key, value in (root.data if isinstance(root.data, dict) else {}).items():
-        camel_case = re.sub("-(.)", lambda dashed: dashed[1].upper(), key)
-        name = _TOP_KEYS.get(camel_case)
+        name = TOP_KEYS.get(camel_case(key))
         if name in settings:
             message = f"{key} and {settings[name].key.text} are two names for one setting"
             reading.fail(ParseError(message, value.key, "keep one of them"))
         elif name:
             settings[name] = value
-        elif camel_case not in _LOOKALIKES:
-            _warn_misspelt(value.key, closest_key(key, _TOP_KEYS), reading)
+        elif camel_case(key) not in _LOOKALIKES:
+            _warn_misspelt(value.key, closest_key(key, TOP_KEYS), reading)
     if not settings:
         message = (
             "this is no Browsertrix crawl: it has no seeds, include or exclude at the top level"
@@ -61,6 +60,10 @@ def top_settings(root: Value, reading: Reading) -> Settings:
     return {
         name: value for name, value in settings.items() if value.data is not None or name == "depth"
     }
+
+
+def camel_case(key: str) -> str:
+    return re.sub("-(.)", lambda dashed: dashed[1].upper(), key)
 
 
 def read_seeds(top: Settings, reading: Reading) -> Iterator[CrawlSeed]:
@@ -99,7 +102,7 @@ def _own_settings(seed: Value, reading: Reading) -> Settings:
     seed.required("url")
     members = seed.as_mapping()
     for key in (key for key in members if key not in _SEED_KEYS):
-        meant = _TOP_KEYS[key] if _TOP_KEYS.get(key) in _SEED_KEYS else closest_key(key, _SEED_KEYS)
+        meant = TOP_KEYS[key] if TOP_KEYS.get(key) in _SEED_KEYS else closest_key(key, _SEED_KEYS)
         _warn_misspelt(members[key].key, meant, reading)
     return {key: value for key, value in members.items() if key in _SEED_KEYS}
 

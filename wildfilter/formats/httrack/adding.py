@@ -43,8 +43,7 @@ def add_to_project(document: Document, addition: Addition) -> list[TextEdit]:
     raise refusal(reason, where, " ".join(words))
 
 
-def _new_rules(document: Document, addition: Addition) -> list[str]:
-    """Write the rules, except those that already have the last word."""
+def rules_for(addition: Addition) -> list[str]:
     sign = "+" if addition.accept else "-"
     words = addition.as_lines("httrack")
     words = words[1:] if addition.accept and words[:1] == ["-*"] else words
@@ -54,7 +53,12 @@ def _new_rules(document: Document, addition: Addition) -> list[str]:
             "HTTrack has no 'and not'; add the URLs with one command, the exceptions with another"
         )
         raise TranslationError(message, hint=hint)
+    return words
+
+
+def _new_rules(document: Document, addition: Addition) -> list[str]:
+    """Write the rules, except those that already have the last word."""
     assert isinstance(document.node, FirstMatch)
     last = takewhile(lambda rule: rule.accept == addition.accept, document.node.rules)
     present = {rule.span.text for rule in last}
-    return [word for word in words if word not in present]
+    return [word for word in rules_for(addition) if word not in present]

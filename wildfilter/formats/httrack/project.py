@@ -34,8 +34,11 @@ FILES = Ext(tuple(_EXTENSIONS.split()))
 
 
 def read(reading: Reading) -> Document:
-    settings, source = read_settings(reading), reading.text.source
-    words = []
+    return read_scope(read_settings(reading), reading)
+
+
+def read_scope(settings: ProjectSettings, reading: Reading) -> Document:
+    source, words = reading.text.source, []
     for word in settings.words:
         with reading.recovering():
             check_utf8(word)

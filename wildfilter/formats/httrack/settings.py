@@ -1,11 +1,13 @@
 """What winprofile.ini, or the command line in doit.log, says about a project's scope."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.source import BOM, Span, excerpt
 from wildfilter.formats.common.line_files import rule_lines
+from wildfilter.formats.common.shell import literal
 from wildfilter.formats.common.spelling import closest_key
 from wildfilter.formats.httrack.rules import WORD
 from wildfilter.model.reading import Reading
@@ -66,8 +68,8 @@ def read_settings(reading: Reading) -> ProjectSettings:
     settings = ProjectSettings()
     if _IS_PROFILE.search(text.text):
         _read_profile(text, settings, reading)
-    else:
-        _read_command(next(text.lines(), text), settings, reading)
+    else:  # doit.log's first line, which has HTTrack's own quoting and no program's name
+        read_arguments(next(text.lines(), text).matches(_ARGUMENT), settings, reading)
     return settings
 
 
@@ -95,10 +97,10 @@ def _apply(option: str, number: str, span: Span, settings: ProjectSettings) -> N
             settings.depth = span if option == "r" and number else None
 
 
-def _read_command(line: Span, settings: ProjectSettings, reading: Reading) -> None:
-    """Read doit.log's first line, which has HTTrack's own quoting and no program's name."""
-    arguments = map(_unquoted, line.matches(_ARGUMENT))
-    for argument in arguments:
+def read_arguments(written: Iterator[Span], settings: ProjectSettings, reading: Reading) -> None:
+    """Read start URLs, rules and short options."""
+    arguments = map(_unquoted, written)
+    for argument in map(literal, arguments):
         if not _is_option(argument.text):
             _check_word(argument)
             # One argument is one rule or URL, since HTTrack escapes its spaces.
@@ -123,8 +125,8 @@ def _check_word(word: Span) -> None:
     """Refuse an argument that is no rule or start URL, such as part of a shell's command."""
     is_program = "://" not in word.text and _PROGRAM.fullmatch(word.text)
     if word.text[:1] not in "+-" and (is_program or not _START_URL.match(word.text)):
-        message = f"{excerpt(word.text)} is no rule or start URL; a shell command is unsupported"
-        hint = 'give hts-cache/doit.log, or only the arguments, with "double quotes"'
+        message = f"{excerpt(word.text)} is no rule or start URL"
+        hint = "quote a value with spaces; for a whole shell command, the format is command"
         raise ParseError(message, word, hint)
 
 

@@ -24,7 +24,7 @@ _SETTING = re.compile(r"(?m)^((?:accept|reject)_regex) = (.*)")
 
 
 def add(document: Document, addition: Addition) -> list[TextEdit]:
-    settings, names = read_wgetrc(reread(document)), _site_names(addition)
+    settings, names = read_wgetrc(document.sources[0].whole, reread(document)), site_names(addition)
     if not addition.accept:
         if names:
             return _add_names("exclude_domains", names, settings, document, addition)
@@ -38,7 +38,7 @@ def add(document: Document, addition: Addition) -> list[TextEdit]:
     return edits
 
 
-def _site_names(addition: Addition) -> list[str]:
+def site_names(addition: Addition) -> list[str]:
     """Return the names of the sites, if the addition is of whole sites only."""
     names: list[str] = []
     for rule in addition.as_rules().rules:
@@ -85,11 +85,15 @@ def _comma_in(text: Span) -> str:
     return ", " if ", " in text.text else ","
 
 
+def new_regexes(addition: Addition) -> dict[str, str]:
+    """Return the PCRE regexes that reject just these URLs, by their keys."""
+    text = write(addition.as_exclusion("wget"), "wget", WriteOptions()).text
+    return {key: _with_flags_grouped(pattern) for key, pattern in _SETTING.findall(text)}
+
+
 def _add_regexes(settings: Wgetrc, document: Document, addition: Addition) -> list[TextEdit]:
     """Extend or set a regex. A second line of one name would replace the first."""
-    source = document.sources[0]
-    text = write(addition.as_exclusion(document.format), document.format, WriteOptions()).text
-    patterns = {key: _with_flags_grouped(pattern) for key, pattern in _SETTING.findall(text)}
+    source, patterns = document.sources[0], new_regexes(addition)
     if reason := _obstacle(patterns, settings, addition):
         where = "merge these lines with its own by hand"
         shown = write(addition.as_rules(), document.format, WriteOptions()).text

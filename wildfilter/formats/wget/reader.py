@@ -1,11 +1,14 @@
 """A wgetrc: a link is followed if its scheme, domain, directory, URL and file name all pass."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from wildfilter.base.privacy import without_password
 from wildfilter.base.source import Source, Span, implied
+from wildfilter.engine.matching.compiler import compile_matcher
 from wildfilter.formats.wget import entries
 from wildfilter.formats.wget.settings import Wgetrc, read_wgetrc
-from wildfilter.formats.wget.views import FILE_NAME, LINK
+from wildfilter.formats.wget.starts import limit_of, start_url
+from wildfilter.formats.wget.views import ADDRESS, FILE_NAME, LINK
 from wildfilter.model import nodes
 from wildfilter.model.document import Document, Reach, depth_limit
 from wildfilter.model.nodes import Node
@@ -13,12 +16,19 @@ from wildfilter.model.reading import Reading
 from wildfilter.regexes.dialects.java_reader import read_java
 
 _PAGE = nodes.Regex(read_java(r"(?i)\.(?:htm|[^./]?html)\z"))
+_FTP = nodes.Regex(read_java("(?i)^ftps?://"))
 
 
 def read(reading: Reading) -> Document:
-    settings, source = read_wgetrc(reading), reading.text.source
+    return read_scope(read_wgetrc(reading.text, reading), [], reading)
+
+
+def read_scope(settings: Wgetrc, starts: Sequence[Span], reading: Reading) -> Document:
+    """Build the filter. Without start URLs, the limits that come from them are left open."""
+    reading.start_urls += map(without_password, starts)
     tests = [
-        _scheme(settings, source),
+        _scheme(settings, reading.text.source),
+        *_near_starts(settings, reading),
         *_stages("domains", "exclude_domains", settings, reading),
         *_stages("include_directories", "exclude_directories", settings, reading),
         *_stages("accept_regex", "reject_regex", settings, reading),
@@ -26,7 +36,26 @@ def read(reading: Reading) -> Document:
     if settings.lists["accept"] or settings.lists["reject"]:
         tests.append(_file_names(settings, reading))
     _record_limits(settings, reading)
-    return reading.finish(nodes.all_of(tests))
+    node = nodes.all_of(tests)
+    return reading.finish(nodes.any_of([*_exempt_starts(node, reading), node]))
+
+
+def _near_starts(settings: Wgetrc, reading: Reading) -> Iterator[Node]:
+    limits = list(dict.fromkeys(limit_of(start, settings) for start in reading.start_urls))
+    if limits and None not in limits:
+        if ftp := settings.switch("follow_ftp"):  # wget compares hosts only within http(s)
+            limits.append(nodes.Operand(_FTP, LINK, ftp.holding("an FTP link")))
+        yield nodes.any_of(filter(None, limits))
+
+
+def _exempt_starts(node: Node, reading: Reading) -> Iterator[Node]:
+    """Yield a test for each start URL that the settings reject, since it is fetched anyway."""
+    if not reading.start_urls:
+        return
+    accepts = compile_matcher(node)
+    for start in reading.start_urls:
+        if not accepts(url := start_url(start)):
+            yield nodes.Operand(nodes.glob([url]), ADDRESS, start.holding(f"the start URL {url}"))
 
 
 def _scheme(settings: Wgetrc, source: Source) -> Node:
@@ -93,12 +122,15 @@ def _record_limits(settings: Wgetrc, reading: Reading) -> None:
     def note(span: Span, message: str) -> None:
         reading.warn("undecided", span, message, "check that by hand")
 
-    if span := settings.switch("no_parent"):
+    has_starts, span = bool(reading.start_urls), settings.switch("no_parent")
+    if span and has_starts and settings.is_on("page_requisites"):
+        note(span, "wget also fetches a page's images, scripts and styles from above the folder")
+    elif span and not has_starts:
         reaches.append(Reach(span, "no_parent keeps wget below its start URL", "folder"))
         note(span, "no_parent also keeps wget below the start URL, which this file does not name")
     if relative := settings.switch("relative_only"):
         note(relative, "relative_only also drops absolute links, which a URL does not tell")
-    if not settings.is_on("span_hosts"):
+    if not settings.is_on("span_hosts") and not has_starts:
         reason = "without span_hosts, wget stays on its start URL's host"
         reaches.append(Reach(file, reason, "host"))
         message = (
@@ -106,8 +138,10 @@ def _record_limits(settings: Wgetrc, reading: Reading) -> None:
             "not name; each URL is judged as if it were on that host"
         )
         note(file, message)
-    elif relative:
+    elif relative and settings.is_on("span_hosts"):
         reaches.append(Reach(relative, "relative_only keeps wget on its start URL's host", "host"))
-    if settings.depth and ("reclevel" in settings.values or settings.is_on("span_hosts")):
+    has_depth = has_starts or "reclevel" in settings.values or settings.is_on("span_hosts")
+    if settings.depth and has_depth:
         reaches.append(depth_limit(settings.values.get("reclevel", file), settings.depth))
-    note(file, "depth, robots.txt and wget's command line may also keep a link out")
+    elsewhere = "a .wgetrc" if has_starts else "wget's command line"
+    note(file, f"depth, robots.txt and {elsewhere} may also keep a link out")

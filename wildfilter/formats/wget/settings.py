@@ -26,10 +26,11 @@ _SWITCHES = (
     "mirror",
     "no_parent",
     "page_requisites",
+    "recursive",
     "relative_only",
     "span_hosts",
 )
-_SCOPE_KEYS = {
+SCOPE_KEYS = {
     key_letters(key): key
     for key in (*_LISTS, *_REGEXES, *_SWITCHES, "regex_type", "reclevel", "input")
 }
@@ -48,7 +49,7 @@ _OTHER_KEYS = """
     metalinkindex metalinkoverhttp method netrc noclobber noconfig noproxy numtries outputdocument
     passiveftp passwd password pinnedpubkey postdata postfile preferfamily preferredlocation
     preservepermissions privatekey privatekeytype progress protocoldirectories proxypasswd
-    proxypassword proxyuser quiet quota randomfile randomwait readtimeout recursive referer
+    proxypassword proxyuser quiet quota randomfile randomwait readtimeout referer
     rejectedlog remoteencoding removelisting reportspeed restrictfilenames retrsymlinks
     retryconnrefused retryonhosterror retryonhttperror robots savecookies saveheaders
     secureprotocol serverresponse showalldnsentries showprogress spider startpos strictcomments
@@ -56,7 +57,7 @@ _OTHER_KEYS = """
     useservertimestamps verbose wait waitretry warccdx warccdxdedup warccompression warcdigests
     warcfile warcheader warckeeplog warcmaxsize warctempdir xattr
 """
-_KEYS = {key: key for key in _OTHER_KEYS.split()} | _SCOPE_KEYS
+KEYS = {key: key for key in _OTHER_KEYS.split()} | SCOPE_KEYS
 
 _SPACE = " \t\v\f"
 _COMMENT = re.compile(r"^[ \t\v\f]*(#.*)", re.DOTALL)
@@ -92,8 +93,8 @@ class Wgetrc:
         return 0 if level == "inf" else int(level.lstrip("+0")[:9] or 0)
 
 
-def read_wgetrc(reading: Reading) -> Wgetrc:
-    settings, text = Wgetrc(), reading.text
+def read_wgetrc(text: Span, reading: Reading) -> Wgetrc:
+    settings = Wgetrc()
     if found := re.search(r"\r(?=[^\r\n])", text.text):
         message = "wget does not end a line at a carriage return alone; here it is taken as an end"
         place = text.part(*found.span())
@@ -115,22 +116,18 @@ def _read_line(line: Span, settings: Wgetrc, reading: Reading) -> None:
         raise ParseError("expected KEY = VALUE", line, hint)
     name, value = line.part(*found.span(1)), line.part(*found.span(2))
     letters = key_letters(name.text)
-    if letters not in _KEYS:
-        meant = closest_key(name.text, _KEYS.values(), cutoff=0.6)
+    if letters not in KEYS:
+        meant = closest_key(name.text, KEYS.values(), cutoff=0.6)
         message = f"wget 1.21 has no key '{excerpt(name.text)}', and will not start with this file"
         fix = f"write {meant}" if meant else "remove the line"
         reading.warn("unknown-key", name, message, fix, replacement=meant)
-    elif key := _SCOPE_KEYS.get(letters):
+    elif key := SCOPE_KEYS.get(letters):
         check_utf8(value)
-        _check_value(key, value, line, reading)
-        _set(key, value, settings, reading)
+        set_value(key, value, settings, reading)
+        _check_literal_text(value, line, reading)
 
 
-def _check_value(key: str, value: Span, line: Span, reading: Reading) -> None:
-    if key in _VALUES:
-        pattern, words = _VALUES[key]
-        if not re.fullmatch(pattern, value.text, re.IGNORECASE):
-            raise ParseError(f"{key} takes {words}", value, "with no quotes or comment after it")
+def _check_literal_text(value: Span, line: Span, reading: Reading) -> None:
     if comment := re.search(r"[ \t]#", value.text):
         message = "wget takes this comment as part of the value"
         place, fix = value.part(comment.start() + 1), "move it to a line of its own"
@@ -141,7 +138,11 @@ def _check_value(key: str, value: Span, line: Span, reading: Reading) -> None:
         reading.warn("literal-entry", value, message, "remove them")
 
 
-def _set(key: str, value: Span, settings: Wgetrc, reading: Reading) -> None:
+def set_value(key: str, value: Span, settings: Wgetrc, reading: Reading) -> None:
+    if key in _VALUES:
+        pattern, words = _VALUES[key]
+        if not re.fullmatch(pattern, value.text, re.IGNORECASE):
+            raise ParseError(f"{key} takes {words}", value, "with no quotes or comment after it")
     if key in _LISTS and value.text:
         settings.lists[key] += (value.part(*each.span(1)) for each in _ENTRY.finditer(value.text))
     elif key in _LISTS:

@@ -4,6 +4,7 @@ from functools import partial
 from urllib.parse import quote, unquote
 
 from wildfilter.formats.common.urls import (
+    NO_DEFAULT_PORT,
     NO_DOT_SEGMENT,
     split_link,
     without_default_port,
@@ -27,6 +28,9 @@ PLAIN_LINKS = Assumption(
 _PLAIN_PATHS = Assumption(
     "paths without an escape or a leading //", read_java(r"^[a-z]+://[^/\\]*/(?!/)[^%?]*(?:\?|\z)")
 )
+_PLAIN_ORIGINS = Assumption(
+    "URLs without a user or default port", read_java(f"^{NO_DEFAULT_PORT}[a-z]+://[^/@]*/")
+)
 
 
 def _link(url: str) -> tuple[str, ...]:
@@ -41,6 +45,16 @@ def _link(url: str) -> tuple[str, ...]:
     if not url.isascii():
         host, rest = urls.punycode(host), quote(rest, _LEFT_UNENCODED, errors="replace")
     return (f"{scheme}://{user}{host}{rest}",)
+
+
+def _address(url: str) -> tuple[str, ...]:
+    """Return the link without its user and default port, which do not change where it leads."""
+    if not (link := split_link(_link(url)[0])):
+        return (url,)
+    scheme = link.scheme.lower()
+    return (
+        str(link._replace(scheme=scheme, user="", host=without_default_port(link.host, scheme))),
+    )
 
 
 def _split_path(url: str) -> tuple[str, str]:
@@ -62,5 +76,6 @@ def _file_name(url: str) -> tuple[str, ...]:
 
 _on_url, _on_path = partial(restate_on, URL), partial(restate_on, PATH)
 LINK = View("link as wget sees it", _link, False, _on_url, (PLAIN_LINKS,))
+ADDRESS = View("address", _address, False, _on_url, (PLAIN_LINKS, _PLAIN_ORIGINS))
 DIRECTORY = View("directory", _directory, False, _on_path, (PLAIN_LINKS, _PLAIN_PATHS))
 FILE_NAME = View("file name", _file_name, False, _on_path, (PLAIN_LINKS, _PLAIN_PATHS))

@@ -1,0 +1,114 @@
+"""Finds the one crawl in a shell script, and hands its arguments to that program's module."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from wildfilter.base.edits import TextEdit
+from wildfilter.base.errors import ParseError
+from wildfilter.base.files import check_utf8
+from wildfilter.base.source import Span
+from wildfilter.formats.adding import Addition, refusal
+from wildfilter.formats.common.shell import commands
+from wildfilter.formats.registry import function_named
+from wildfilter.model.document import Document
+from wildfilter.model.reading import Reading
+
+#: For each program: its module, and an argument that shows a crawl rather than some other use.
+_PROGRAMS = {
+    "wget": ("wget", r"-[a-zA-Z]*[rm][^/]*|--(?:rec|mir|conf).*|.*(?i:recursive|mirror) *=.*"),
+    "httrack": ("httrack", r"[^-].*|--(?:add|list).*"),
+    "crawl": ("browsertrix", r"--(?:url|seeds|config|(?:seed|url)(?:File|-file))(?:=.*)?"),
+    "zimit": ("browsertrix", r"-u.*|--(?:url|seed|config).*"),
+}
+_PROGRAM = re.compile(rf"(?:[^:=]*/bin/|\./)?({'|'.join(_PROGRAMS)})(?:\.exe)?")
+_CONTAINER = re.compile(r"(?:.*/)?(?:docker|podman)(?:-compose)?")
+#: What may stand before a program: a prompt, a keyword, a wrapper, or its option or setting.
+_PREFIX = re.compile(
+    r"[$!{]|if|then|elif|else|do|while|until|exec|command|-.*|[0-9.]+[smhd]?|\w+=.*"
+    r"|(?:.*/)?(?:time|sudo|env|nohup|nice|ionice|timeout|torsocks|proxychains4?|xargs)"
+)
+_MORE_ARGUMENTS = re.compile(r"(?:--env=|-e)?(CRAWL_ARGS|(?:SYSTEM_)?WGETRC)\b")
+
+
+class Command(NamedTuple):
+    program: Span
+    arguments: list[Span]
+    before: list[Span]  # the words of any wrapper
+
+    @property
+    def module(self) -> str:
+        return f"command.{_PROGRAMS[self.program.text][0]}"
+
+    @property
+    def is_crawl(self) -> bool:
+        sign = _PROGRAMS[self.program.text][1]
+        return any(re.fullmatch(sign, each.text) for each in self.arguments)
+
+
+def read(reading: Reading) -> Document:
+    script = list(commands(reading.text))
+    command = _the_crawl(script, reading.text)
+    _check_words(command, script, reading)
+    document: Document = function_named(f"{command.module}.read")(command, reading)
+    return document
+
+
+def add(document: Document, addition: Addition) -> list[TextEdit]:
+    """Say what to paste. A script is a program, so it is never edited."""
+    text = document.sources[0].whole
+    command = _the_crawl(list(commands(text)), text)
+    where, words = function_named(f"{command.module}.to_paste")(command, document, addition)
+    raise refusal(f"{command.program}: add does not edit a script", where, words)
+
+
+def _the_crawl(script: list[list[Span]], text: Span) -> Command:
+    calls = [call for words in script for call in _call_in(words)]
+    crawls = [each for each in calls if each.is_crawl]
+    if len(crawls) > 1:
+        lines = ", ".join(str(each.program.line) for each in crawls[:10])
+        message = f"the script has {len(crawls)} crawls, on lines {lines}"
+        raise ParseError(message, crawls[1].program, "give each in a file of its own")
+    if not calls:
+        message = "found no wget, httrack, Browsertrix crawl or zimit command"
+        hint = "name the program itself, outside any variable or quotes"
+        raise ParseError(message, text.part(0, 0), hint)
+    return (crawls or calls)[0]  # the reader says what such a call lacks
+
+
+def _call_in(words: list[Span]) -> Iterator[Command]:
+    """Yield the call of a crawler that a command makes, if it makes one."""
+    in_container = False
+    for at, word in enumerate(words[:-1]):
+        previous = words[at - 1].text if at else ""
+        is_name = in_container and previous in ("run", "exec", "pull", "--name", "--entrypoint")
+        if (found := _PROGRAM.fullmatch(word.text)) and not is_name:
+            if not _PROGRAM.fullmatch(words[at + 1].text):  # then this one names the image
+                yield Command(word.part(*found.span(1)), words[at + 1 :], words[:at])
+                return
+        elif _CONTAINER.fullmatch(word.text):
+            in_container = True
+        elif not (in_container or _PREFIX.fullmatch(word.text) or previous in ("-u", "-n", "-c")):
+            return
+
+
+def _check_words(command: Command, script: list[list[Span]], reading: Reading) -> None:
+    """Refuse a command that is cut short by mistake, or has arguments from elsewhere."""
+    for word in command.arguments:
+        check_utf8(word)
+        written = word.through(word)
+        if written.text in ("\\ ", "\\\t", "^"):
+            hint = "end the line with \\, and nothing after it"
+            raise ParseError("this does not continue the line, in a POSIX shell", written, hint)
+        if written.text == "(":
+            raise ParseError("the shell takes this bracket for its own", word, "quote the argument")
+    for word in (word for words in script for word in words):
+        if found := _MORE_ARGUMENTS.match(word.text):
+            hint = "put its options on the command line, in a copy of the script"
+            raise ParseError(f"{found[1]} could change the scope", word.part(*found.span(1)), hint)
+    for words, (following, *_) in pairwise(script):
+        if words[-1] is command.arguments[-1] and following.text.startswith(("-", "+")):
+            message = f"{command.program.text} never gets this: its command has ended above"
+            fix = "end each line of the command with \\, and put no comment between them"
+            reading.warn("ignored-text", following.part(0, 1), message, fix)

@@ -1,0 +1,49 @@
+"""The limits that wget takes from its start URLs: their hosts, and with no_parent their folders."""
+
+import re
+
+from wildfilter.base.errors import ParseError
+from wildfilter.base.source import Span
+from wildfilter.formats.reach import with_scheme
+from wildfilter.formats.wget.settings import Wgetrc
+from wildfilter.formats.wget.views import ADDRESS, DIRECTORY
+from wildfilter.model import urls
+from wildfilter.model.nodes import HOST, Node, Not, Operand, Regex, Wild, all_of, any_of, glob
+from wildfilter.regexes.dialects.java_reader import read_java
+
+_START_URL = re.compile(
+    r"(?i)https?://(?:[^/?#]*@)?(?:[\w.-]+|\[[0-9a-f:.]+\])(?::[0-9]{1,5})?(?:[/?#]|\Z)"
+)
+
+
+def start_url(start: Span) -> str:
+    """Return the address that a start URL stands for."""
+    if not _START_URL.match(url := with_scheme(start.text)):
+        hint = "if it belongs to an option, quote the whole value; FTP is unsupported"
+        raise ParseError("this is no http or https start URL", start.part(0, 1), hint)
+    return ADDRESS.read(url)[0]
+
+
+def limit_of(start: Span, settings: Wgetrc) -> Node | None:
+    """Build the test that a link must pass in the crawl from this start URL, if there is one."""
+    url = start_url(start)
+    name, folder = urls.host(url)[0], DIRECTORY.read(url)[0]
+    host = Operand(glob([name]), HOST, start.holding(f"the start host {name}"))
+    allowed = []
+    if (no_parent := settings.switch("no_parent")) and folder != "/":
+        below = glob([folder, Wild.RUN], settings.is_on("ignore_case"))
+        allowed = [
+            Operand(below, DIRECTORY, no_parent.holding(f"the no-parent folder {folder}")),
+            _other_port(url, no_parent.holding("another port")),
+        ]
+    if settings.is_on("span_hosts"):  # no_parent holds on the start host alone
+        return any_of([*allowed, Not(host)]) if allowed else None
+    return all_of([host, any_of(allowed)]) if allowed else host
+
+
+def _other_port(url: str, span: Span) -> Node:
+    """Match the start URL's scheme with another port, where wget does not apply no_parent."""
+    scheme, _, authority = url.split("/")[:3]
+    if port := re.search(r":[0-9]+\Z", authority):
+        return Operand(Regex(read_java(f"^{scheme}//(?![^/]*{port[0]}/)")), ADDRESS, span)
+    return Operand(glob([f"{scheme}//{authority}:", Wild.RUN]), ADDRESS, span)
