@@ -72,6 +72,8 @@ HTTRACK = [
     "--skeleton -B",
     "--priority=1",
     "--spider",
+    "--robots=never",
+    "--cache=N --clean --display=2",
     "--allow '*.png' --deny='*/old/*'",
     "--user-agent '+*.gif' --robots=0 --sockets 2",
     "-F \"a +*.png agent\" --footer=\"$HOME\"",

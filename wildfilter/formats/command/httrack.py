@@ -26,7 +26,7 @@ _SWITCHES = """
     do-not-generate-errors do-not-recatch do-not-log extra-log debug-log debug-headers file-log
     single-log store-all-in-cache delayed-type-check cached-delayed-type-check utf8-conversion
     delayed-type-check-always background-on-suspend advanced-progressinfo wide tiny ultrawide
-    iso9660
+    iso9660 clean
 """
 _WITH_NUMBER = """
     depth=-r recurse-levels=-r ext-depth=-%e priority=-p max-files max-size max-time max-rate
@@ -73,11 +73,9 @@ def _short_forms(words: Iterator[Span]) -> Iterator[Span]:
             raise ParseError("this option needs a value", option)
         elif table is _WITH_NUMBER:
             # HTTrack joins the value to the short form, where each letter is another option.
-            if not re.fullmatch(rf"[0-9.,{COMPUTED}]*|on|off", value.text):
-                raise ParseError(f"{name} takes a number; HTTrack reads letters as options", option)
-            if short:
-                number = literal(value).text.replace("on", "").replace("off", "0")
-                yield option.through(value).holding(short + number)
+            if short or not re.fullmatch(rf"[0-9.,{COMPUTED}]*", value.text):
+                number = {"on": "", "off": "0"}.get(value.text, literal(value).text)
+                yield option.through(value).holding((short or "-%c") + number)
         elif short is not None:
             yield literal(value).holding(short + value.text)
 

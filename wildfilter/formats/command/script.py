@@ -71,6 +71,7 @@ def _the_crawl(script: list[list[Span]], text: Span) -> Command:
         message = f"the script has {len(crawls)} crawls, on lines {lines}"
         raise ParseError(message, crawls[1].program, "give each in a file of its own")
     if not calls:
+        check_utf8(text)
         message = "found no wget, httrack, Browsertrix crawl or zimit command"
         hint = "name the program itself, outside any variable or quotes"
         raise ParseError(message, text.part(0, 0), hint)
@@ -96,8 +97,8 @@ def _call_in(words: list[Span]) -> Iterator[Command]:
 def _check_words(command: Command, script: list[list[Span]], reading: Reading) -> None:
     """Refuse a command that is cut short by mistake, or has arguments from elsewhere."""
     for word in command.arguments:
-        check_utf8(word)
         written = word.through(word)
+        check_utf8(written)
         if written.text in ("\\ ", "\\\t", "^"):
             hint = "end the line with \\, and nothing after it"
             raise ParseError("this does not continue the line, in a POSIX shell", written, hint)

@@ -1,0 +1,163 @@
+import pickle
+import shlex
+
+import pytest
+
+import wildfilter
+
+WGET = "wget -r -np -X /docs/old https://example.com/docs/"
+CRAWL = "docker run -v $PWD/crawls:/crawls/ -it webrecorder/browsertrix-crawler crawl"
+PATHS = ["/blog/a", "/blog/tag/a", "/blog/print/a", "/shop/"]
+
+
+def command(text):
+    return wildfilter.loads(text, "command")
+
+
+def accepted(scope):
+    return [path for path in PATHS if scope.matches(f"https://example.org{path}")]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        WGET,
+        f"\ufeff#!/bin/sh\r\n{WGET.replace(' ', ' ' + chr(92) + chr(13) + chr(10))}\r\n",
+        f"$ sudo -u web nice -n 5 LANG=C /usr/bin/{WGET} >log 2>&1 &",
+        f'cd "$(dirname "$0")" && if ! {WGET} -P "${{OUT:-$(pwd)}}"; then exit; fi',
+        f"sudo apt install httrack wget curl\ncommand -v wget\nwget -O a $URL\n{WGET}",
+        f"cat <<-'END'\n\tit's wget -r b.org\n\tEND\n# wget -r b.org\necho wget -r b.org\n{WGET}",
+        f"mirror() {{\n  {WGET} | tee log\n}}\nmirror",
+        f"docker run --rm --name wget -w /crawl alpine {WGET}",
+        "wget -r -n\\\np -X /do'cs'\"/old\" -e http_proxy=$PROXY https://example.com/docs/",
+    ],
+)
+def test_wget_stays_on_its_host_and_below_its_start(script):
+    paths = [".com/docs/a", ".com/blog/", ".com/docs/old/a", ".org/docs/a"]
+    assert [p for p in paths if command(script).matches(f"https://example{p}")] == [".com/docs/a"]
+
+
+@pytest.mark.parametrize(
+    ("script", "rule", "column"),
+    [
+        (f"{CRAWL} --url https://example.org/blog/ \\\n  --exclude '/tag/'", "/tag/", 14),
+        ('zimit --seeds https://example.org/blog/ \\\n --scopeExcludeRx="/tag/"', "/tag/", 20),
+        ('httrack https://example.org/blog/ --mirror \\\n "-*/tag/*"', "-*/tag/*", 3),
+        ("wget -r -np https://example.org/blog/ \\\n -X /a,/blog/tag", "/blog/tag", 8),
+    ],
+)
+def test_a_rule_has_its_line_and_column(write, script, rule, column):
+    scope = wildfilter.load(write("crawl.sh", script))
+    assert accepted(scope) == ["/blog/a", "/blog/print/a"]
+    [found] = [e for e in scope.explain("https://example.org/blog/tag/a").operands if e.decisive]
+    assert (found.text, found.line, found.column) == (rule, 2, column)
+    translation = scope.translate("browsertrix")
+    assert translation.proved
+    assert "seeds:\n  - https://example.org/blog/\n" in translation.text
+
+
+@pytest.mark.parametrize(
+    ("script", "paths", "codes"),
+    [
+        ("crawl --url U --exclude tag --exclude print -c $NAME", ["/blog/a"], []),
+        ("crawl --url U --exclude tag print", ["/blog/a", "/blog/print/a"], ["ignored-text"]),
+        ("crawl --url U\n --exclude tag", PATHS[:3], ["ignored-text"]),
+        ("crawl --url U https://example.org/shop/ --depth -1 --text", PATHS, []),
+        ("crawl --seeds=U --scope-type host --exclude=blog/.", ["/shop/"], []),
+        ("crawl --url U --depth 0", [], []),
+        ("zimit --seeds U,https://example.org/shop/ --name $NAME", PATHS, []),
+        ("zimit -u U --exclude a$ --exclude tag", ["/blog/a", "/blog/print/a"], ["repeated-key"]),
+        ("docker run ghcr.io/openzim/zimit zimit --seeds U", PATHS[:3], []),
+    ],
+)
+def test_options_of_browsertrix_and_zimit(script, paths, codes):
+    scope = command(script.replace("U", "https://example.org/blog/"))
+    assert (accepted(scope), [each.code for each in scope.warnings]) == (paths, codes)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "wget -r --config=scope.wgetrc -i urls.txt -X /blog/print",
+        "docker run -v $PWD/a.yaml:/app/b.yaml:ro x crawl --config /app/b.yaml --exclude 'tag|pr'",
+        "docker run -v ./urls.txt:/s.txt x crawl --seedFile /s.txt --exclude 'tag|print'",
+    ],
+)
+def test_files_beside_the_script_are_read(write, script):
+    write("scope.wgetrc", "no_parent = on\nexclude_directories = /blog/tag")
+    write("urls.txt", "\ufeffhttps://example.org/blog/\r\n\r\n")
+    write("a.yaml", "seeds: [https://example.org/blog/]\nexclude: a$")
+    assert accepted(wildfilter.load(write("crawl.sh", script))) == ["/blog/a"]
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ('wget -r "https://${HOST}/docs/"', r"1:18: \$HOST could change the scope"),
+        ("wget $OPTIONS a.com", r"\$OPTIONS could"),
+        ("wget -r -X $(cat list) a.com", r"\$\(\.\.\. could"),
+        ("wget -r a.com/{a,b}/", "could change the scope"),
+        ('httrack a.com "$@"', r"\$@ could"),
+        ("httrack a.com -r$N", r"\$N could"),
+        ("crawl --url https://a.com/ --generateWACZ $MORE", r"\$MORE could"),
+        ("docker run -e CRAWL_ARGS=x y crawl --url https://a.com/", "CRAWL_ARGS could"),
+        ("wget -r --lua-script x a.com", "--lua-script is unknown"),
+        ("wget -r --exclude x a.com", "--exclude is unknown or ambiguous"),
+        ("httrack a.com --no-parent", "--no-parent is unknown"),
+        ("zimit --seeds https://a.com/ --scopeEx a", "--scopeEx is unknown"),
+        ("zimit --seeds https://a.com/ --exclude a", "no version of zimit"),
+        ("wget -r -i urls.txt", "urls.txt could change the scope"),
+        ("wget -r a.com\nhttrack b.com", "2 crawls, on lines 1, 2"),
+        ("wget -A pdf a.com", "not recursive"),
+        ("wget -r", "no start URL"),
+        ("wget -r ftp://a.com/", "no http or https start URL"),
+        ("wget -r a.com -X", "needs a value"),
+        ("wget -r a.com \\ \n -np", "does not continue the line"),
+        ("wget -r a.com --reject-regex a(b|c)", "bracket"),
+        ("wget -r 'a.com", "never closed"),
+        ("scrapy crawl news", "found no wget"),
+    ],
+)
+def test_refusals_name_their_cause(script, words):
+    with pytest.raises(wildfilter.ParseError, match=words):
+        command(script)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "wget -r --password hunter2 -R gif,gif --header 'Cookie: hunter2' https://u:hunter2@a.com/",
+        "httrack u:hunter2@a.com -P u:hunter2@proxy:80 -*.gif -*.gif",
+        "crawl --proxyServer socks5://u:hunter2@b --url https://u:hunter2@a.com/ --exclude *.gif?(",
+        "wget -r --pasword=hunter2 a.com",
+        "wget -r https://u:${PASSWORD:-hunter2}@a.com/",
+        "wget -r --password 'hunter2 a.com",
+    ],
+)
+def test_no_password_is_quoted(script):
+    try:
+        scope = command(script)
+        shown = [scope.explain("https://a.com/a.gif"), *wildfilter.lint(scope), pickle.dumps(scope)]
+        shown += (scope.translate(target).text for target in ("browsertrix", "nutch-regex"))
+    except wildfilter.ParseError as error:
+        shown = [error]
+    assert "hunter2" not in "".join(map(str, shown))
+
+
+@pytest.mark.parametrize(
+    "start", ["wget -r -np", "httrack", "crawl --exclude x --url", "zimit --seeds"]
+)
+def test_what_add_says_to_paste_blocks_just_those_urls(write, start):
+    script = f"{start} https://example.org/blog/"
+    with pytest.raises(wildfilter.TranslationError, match="does not edit a script") as error:
+        wildfilter.add(write("crawl.sh", script), block="*/tag/* or */print/*")
+    pasted = str(error.value).splitlines()[-1]
+    assert accepted(command(script + pasted)) == ["/blog/a"]
+
+
+@pytest.mark.parametrize("quoted", ["'^https://a.com/x'", '"^https://a.com/x"', "^https://a.com/x"])
+def test_a_fix_keeps_to_the_quoting_of_its_word(write, quoted):
+    path = write("crawl.sh", f"crawl --url https://a.com/x --include {quoted}\n")
+    wildfilter.fix(path, unsafe=True).save()
+    meant = r"^https://a\.com/x" if quoted[0] != "^" else quoted  # a bare word is left alone
+    assert shlex.split(path.read_text())[-1] == meant
