@@ -328,9 +328,9 @@ _ALL = (
         file_names=("*.sh",),
         shares_names=True,
         read_options=(_WITHOUT,),
-        telltale=r"^(?![ \t]*#)(?:.*[\s/])??(?:wget(?: .*)? (?:-[a-zA-Z]*[rm]|--recursive|--mirror)"
-        r"|httrack(?: .*)? \S*(?:://|\\$)|(?:crawl|zimit)(?: .*)? --(?:url|seed))"
-        r"|^[ \t]*(?:wget|httrack|zimit) .*\\$|^[ \t]*docker run.*(?:browsertrix-crawler|zimit)",
+        telltale=r"^[ \t]*(?:\$ )?(?:sudo |exec )?(?:docker run.*(?:browsertrix-crawler|zimit)"
+        r"|wget(?: (?:[^|;&\n]|\\\r?\n)*?)?\s(?:-[a-zA-Z]*[rm][a-zA-Z0-9]*|--recursive|--mirror)\s"
+        r"|httrack +[^\s=]|(?:crawl|zimit) +(?:--|\\))",
     ),
     Format(
         "heritrix",

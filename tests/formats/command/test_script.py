@@ -1,5 +1,6 @@
 import pickle
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -145,7 +146,7 @@ def test_no_password_is_quoted(script):
 
 
 @pytest.mark.parametrize(
-    "start", ["wget -r -np", "httrack", "crawl --exclude x --url", "zimit --seeds"]
+    "start", ["wget -r -np", "httrack", "crawl --exclude z --url", "zimit --seeds"]
 )
 def test_what_add_says_to_paste_blocks_just_those_urls(write, start):
     script = f"{start} https://example.org/blog/"
@@ -160,4 +161,4 @@ def test_a_fix_keeps_to_the_quoting_of_its_word(write, quoted):
     path = write("crawl.sh", f"crawl --url https://a.com/x --include {quoted}\n")
     wildfilter.fix(path, unsafe=True).save()
     meant = r"^https://a\.com/x" if quoted[0] != "^" else quoted  # a bare word is left alone
-    assert shlex.split(path.read_text())[-1] == meant
+    assert shlex.split(Path(path).read_text())[-1] == meant
