@@ -23,6 +23,7 @@ BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | r
 COMMAND = re.compile(
     r"^\$ ((?:.*\\\n)*.*?)(?: +# exits (\d)\b.*)?\n((?:(?!\$ ).*\n)*)", re.MULTILINE
 )
+DATA_FRAMES = re.compile(r"^(?:>>> )?import (pandas|polars)\b", re.MULTILINE)
 #: A call, perhaps with a pipe into it, in which a shell would only remove single quotes.
 PLAIN_CALL = re.compile(
     r"(?:(?P<feeder>(?:echo|printf) [^|;]*) \| )?wildfilter(?P<words>(?:[\w ./:=,@-]|'[^']*')*)"
@@ -50,9 +51,9 @@ def output_and_status(command):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples(page, write):
-    if page.name == "pipelines.md":
+    for library in DATA_FRAMES.findall(page.read_text("utf-8")):
         pytest.importorskip("pyarrow", reason="needs the extra 'columns'")
-        pytest.importorskip("pandas", reason="needs pandas")
+        pytest.importorskip(library, reason=f"needs {library}")
     names, wrong_statuses = {}, []
     for language, title, text in BLOCK.findall(page.read_text("utf-8")):
         if title:
