@@ -107,7 +107,13 @@ def _for_zimit(
 
 def to_paste(command: Command, document: Document, addition: Addition) -> tuple[str, str]:
     patterns = excludes(addition.as_exclusion("browsertrix"))
-    option = "--scopeIncludeRx" if addition.accept else "--scopeExcludeRx"
+    names = {name.text for name, _ in _options(command)}
+    short, long = (
+        ("include", "scopeIncludeRx") if addition.accept else ("exclude", "scopeExcludeRx")
+    )
+    # The short name goes with --url, in zimit 2. A command may use only one of the two.
+    is_short = short in names or (names & {"url", "u"} and long not in names)
+    option = f"--{short if is_short else long}"
     if command.program.text == "zimit":
         patterns = ["|".join(patterns)]
         where = "add this option; zimit keeps only one, so join any that it has with |"

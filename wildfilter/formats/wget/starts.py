@@ -3,12 +3,24 @@
 import re
 
 from wildfilter.base.errors import ParseError
-from wildfilter.base.source import Span
+from wildfilter.base.source import Span, implied
 from wildfilter.formats.reach import with_scheme
 from wildfilter.formats.wget.settings import Wgetrc
 from wildfilter.formats.wget.views import ADDRESS, DIRECTORY
 from wildfilter.model import urls
-from wildfilter.model.nodes import HOST, Node, Not, Operand, Regex, Wild, all_of, any_of, glob
+from wildfilter.model.nodes import (
+    HOST,
+    FirstMatch,
+    Named,
+    Node,
+    Not,
+    Operand,
+    Regex,
+    Rule,
+    Wild,
+    all_of,
+    glob,
+)
 from wildfilter.regexes.dialects.java_reader import read_java
 
 _START_URL = re.compile(
@@ -29,16 +41,19 @@ def limit_of(start: Span, settings: Wgetrc) -> Node | None:
     url = start_url(start)
     name, folder = urls.host(url)[0], DIRECTORY.read(url)[0]
     host = Operand(glob([name]), HOST, start.holding(f"the start host {name}"))
-    allowed = []
-    if (no_parent := settings.switch("no_parent")) and folder != "/":
-        below = glob([folder, Wild.RUN], settings.is_on("ignore_case"))
-        allowed = [
-            Operand(below, DIRECTORY, no_parent.holding(f"the no-parent folder {folder}")),
-            _other_port(url, no_parent.holding("another port")),
-        ]
+    if not (no_parent := settings.switch("no_parent")) or folder == "/":
+        return None if settings.is_on("span_hosts") else host
+    below = glob([folder, Wild.RUN], settings.is_on("ignore_case"))
+    tests = [
+        Operand(below, DIRECTORY, no_parent.holding(f"the start folder {folder}")),
+        _other_port(url, implied(start.source, "it is on another port than the start URL")),
+    ]
     if settings.is_on("span_hosts"):  # no_parent holds on the start host alone
-        return any_of([*allowed, Not(host)]) if allowed else None
-    return all_of([host, any_of(allowed)]) if allowed else host
+        tests.append(Not(host, implied(start.source, "it is on another host than the start URL")))
+    rules = tuple(Rule(True, test, test.span) for test in tests)
+    outside = implied(start.source, f"it is not below the start folder {folder}")
+    limit = Named("no_parent", FirstMatch(rules, False, outside, allows_redundancy=True), no_parent)
+    return limit if settings.is_on("span_hosts") else all_of([host, limit])
 
 
 def _other_port(url: str, span: Span) -> Node:
