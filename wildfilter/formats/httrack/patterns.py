@@ -202,6 +202,7 @@ def _common(left: CharSet, right: CharSet) -> CharSet:
     return left & right
 
 
+@lru_cache(4096)  # each level of a nested filter meets the same pairs again
 def _intersect(left: Steps, right: Steps) -> list[Steps]:
     """List the sequences that together cover what both of these do."""
 
