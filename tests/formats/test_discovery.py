@@ -1,11 +1,24 @@
 import re
 from pathlib import Path
 
+import pytest
 import yaml
 
+import wildfilter
 from tests.support.data import ROOT
-from wildfilter.formats.discovery import filters_below
+from wildfilter.formats.discovery import filters_below, told_format
 from wildfilter.formats.registry import FOLDER, FORMATS
+
+CRAWL = "seeds:\n  - https://a.com/docs/\nexclude: /old/\n"
+NOTE = "note: crawl.yaml is read as browsertrix, by its content\n"
+IGNORE_SET = '{"name": "a", "type": "ignore_patterns", "patterns": ["/old/"]}'
+CONFIGURATIONS = {
+    "browsertrix-crawl-config.yaml": "browsertrix",
+    "crawler-beans.cxml": "heritrix",
+    "doit.log": "httrack-project",
+    "urlfilters.json": "stormcrawler-json",
+    "winprofile.ini": "httrack-project",
+}
 
 
 def test_a_search_finds_filters_and_passes_over_other_files(run, write):
@@ -38,3 +51,61 @@ def test_the_hook_takes_every_name_that_tells_a_format():
     names = [name.replace("*", "a") for each in own for name in each.file_names if name != FOLDER]
     assert [name for name in names if not re.search(hook["files"], f"in/{name}")] == []
     assert not re.search(hook["files"], "pyproject.toml")
+
+
+def test_real_configurations_are_told_under_any_name_and_no_other_file_is(corpus, tmp_path):
+    for file in (corpus / "samples").iterdir():
+        (copy := tmp_path / "copy").write_bytes(file.read_bytes())
+        told = [each and each.name for each in map(told_format, (file, copy))]
+        assert told == [CONFIGURATIONS.get(file.name)] * 2, file.name
+
+
+def test_content_tells_the_format_and_one_line_says_so(run, write):
+    write("crawl.yaml", CRAWL)
+    result = run("filter", "crawl.yaml", input="https://a.com/docs/a\nhttps://a.com/docs/old/\n")
+    assert (result.stdout, result.stderr) == ("https://a.com/docs/a\n", NOTE)
+    assert run("lint", ".").stderr.startswith(NOTE)
+    assert NOTE not in run("lint", "crawl.yaml", "--from", "browsertrix").stderr
+    assert run("explain", "-", "https://a.com/docs/a", input=CRAWL).exit_code == 0
+    assert not wildfilter.load("crawl.yaml").matches("https://a.com/blog/")
+
+
+def test_a_name_comes_before_the_content(write):
+    assert told_format(Path(write("robots.txt", CRAWL))).name == "robots"
+
+
+def test_each_side_of_a_diff_tells_its_own_format(run, write):
+    write("crawl.yaml", CRAWL)
+    write("ignores", "/old/\n")
+    write("rules.txt", "/old/\n")
+    write("other.yaml", "include: /docs/\n")
+    for other in (["ignores"], ["rules.txt", "--from", "ignore-list"]):
+        result = run("diff", "crawl.yaml", *other)
+        assert (result.exit_code, result.stderr.startswith(NOTE)) == (1, True)
+    assert "give --from browsertrix" in run("diff", "ignores", "other.yaml").stderr
+
+
+def test_a_translation_does_not_replace_an_ignore_set(run, write):
+    write("ignores", IGNORE_SET)
+    assert run("convert", "-e", "not *.gif", "-o", "ignores").exit_code == 2
+    assert Path("ignores").read_text() == IGNORE_SET
+
+
+@pytest.mark.parametrize(
+    ("arguments", "way_on"),
+    [
+        (["filter", "hosts"], "use -e 'not site:@hosts'"),
+        (["filter", "rules.txt"], "it looks like nutch-regex: if so, give --from nutch-regex"),
+        (["filter", "notes.txt"], "give one with --from (`wildfilter formats` lists them)"),
+        (["convert", "-e", "*.gif", "--to", "crawlee"], "(did you mean javascript?)"),
+        (["serve", "job"], "such as job/crawler-beans.cxml"),
+    ],
+)
+def test_an_error_ends_with_the_way_on(run, write, arguments, way_on):
+    write("hosts", "127.0.0.1 localhost\n0.0.0.0 ads.example\n")
+    write("rules.txt", "-\\.gif$\n+.")
+    write("notes.txt", "Dear all,\nhello.")
+    write("job/crawler-beans.cxml", "<beans/>")
+    result = run(*arguments)
+    assert result.exit_code == 2
+    assert result.stderr.rstrip().endswith(way_on)

@@ -1,6 +1,6 @@
 import pytest
 
-from wildfilter.formats.guessing import likely_format
+from wildfilter.formats.guessing import likely_format, unmistakable_format
 
 TEXTS = [
     ("wildfilter", "site:a.com\nand not ext:pdf"),
@@ -23,6 +23,40 @@ TEXTS = [
     (None, "Dear all,\nhello."),
     (None, '{"a": "this and that"}'),
 ]
+UNMISTAKABLE = [
+    ("browsertrix", "# a crawl\nworkers: 2\nseeds:\n  - url: https://a.com/\n"),
+    ("browsertrix", "---\nseeds:\n- depth: 1\n  url: 'https://a.com/'\n"),
+    ("browsertrix", "seeds: [https://a.com/]"),
+    ("browsertrix", "scopeType: custom\ninclude: a"),
+    ("browsertrix", "exclude:\n  # *.gif\n  - '\\.gif$'\n"),
+    ("browsertrix", '{"seeds": [{"url": "https://a.com/"}],\n"exclude": ["a"]}'),
+    ("ignore-list", '{\n"name": "blogs", "patterns": ["a"], "type": "ignore_patterns"}'),
+    ("stormcrawler-json", '{"org.apache.stormcrawler.filtering.URLFilters": []}'),
+    ("heritrix", '<?xml version="1.0"?>\n<beans><bean id="scope"\nclass="org.archive.A"/></beans>'),
+    ("robots", "# hello\nSitemap: https://a.com/s.xml\n\nUser-agent: *\nDisallow:\n"),
+    ("wget", "recursive = on\n# no PHP\nreject-regex = php\n"),
+    ("httrack-project", "Near=0\nCurrentUrl=https://a.com/\nWildCardFilters=-*.gif"),
+    ("nutch-fast", "Host a.com\n  DenyPath /a"),
+]
+DOUBTFUL = [
+    "-\\.gif$\n+.",  # Nutch and StormCrawler read it differently
+    "-*.gif\n+*",  # HTTrack's rules, or a mistake in Nutch's
+    "a.com\nb.org",  # to allow, or to block
+    "+http://(com,a,",
+    "^https?://{primary_netloc}/login",
+    "name: shop\nseeds:\n  shop:\n    +schema: raw\nhomepage: https://a.com/",  # dbt
+    "id: job\nseeds:\n- url: https://a.com/\n  scope:\n    max_hops: 1",  # Brozzler
+    "exclude: '^docs/'\nrepos:\n  - repo: https://a.com/",
+    "include:\n  - local: ci.yml",
+    "An example:\n\nseeds:\n  - https://a.com/",
+    "GET / HTTP/1.1\nUser-Agent: curl\nAllow: /",
+    "recursive = true\nexclude = build",
+    '{"url": "https://a.com/", "title": "A"}',
+    '{"job": {"seeds": ["https://a.com/"]}}',
+    '{"scopeType": "host", "type": "ignore_patterns"}',
+    '<beans><bean id="scope" class="com.example.Scope"/></beans>',
+    '{"a":' * 5000,
+]
 SAMPLES = {
     "browsertrix-crawl-config.yaml": "browsertrix",
     "crawler-beans.cxml": "heritrix",
@@ -44,7 +78,12 @@ def test_real_files(corpus, file):
     assert likely_format((corpus / "samples" / file).read_text()) == SAMPLES[file]
 
 
-def test_the_error_suggests_a_format_and_reads_nothing_by_it(write, run):
-    result = run("explain", write("rules.txt", "-\\.gif$\n+."), "http://a.com/")
-    assert result.exit_code == 2
-    assert "it looks like nutch-regex" in result.output
+@pytest.mark.parametrize(("name", "text"), UNMISTAKABLE)
+@pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
+def test_unmistakable_texts(name, text, saved):
+    assert unmistakable_format(saved(text)).name == name
+
+
+@pytest.mark.parametrize("text", DOUBTFUL)
+def test_doubtful_texts(text):
+    assert unmistakable_format(text) is None

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from wildfilter.formats.documents import named_format
+from wildfilter.formats.discovery import required_format
 from wildfilter.web.form import Form
 from wildfilter.web.workbench import Workbench
 
@@ -14,7 +14,7 @@ class Asker:
         pytest.importorskip("flask", reason="needs the extra 'web'")
         from wildfilter.web.app import create_app
 
-        format = format or (named_format(Path(path)).name if path else "wildfilter")
+        format = format or (required_format(Path(path)).name if path else "wildfilter")
         form = Form({"filter": text}, format)
         self.bench = Workbench(form, path and Path(path), can_write=can_write)
         self.client = create_app(self.bench, "the token").test_client()

@@ -11,7 +11,8 @@ from wildfilter.api.format_options import inapplicable
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import check_size
 from wildfilter.base.source import Source
-from wildfilter.formats.documents import named_format, read_path, read_text
+from wildfilter.formats.discovery import required_format
+from wildfilter.formats.documents import read_path, read_text
 from wildfilter.formats.registry import (
     EXPRESSION,
     READ_OPTIONS,
@@ -63,12 +64,12 @@ def load(
     without: Iterable[str] = (),
     normalize: bool = True,
 ) -> Filter:
-    """Read a filter from a file or a conf folder. Without `format`, the name must tell it.
+    """Read a filter from a file or a conf folder. Without `format`, name or content must tell it.
 
     `agent` chooses a robots.txt group, `properties` act as `-D` does, and `without` names rules of
     the crawler to leave out. A conf folder's normalisers run first, unless `normalize` is false.
     """
-    found = readable(format) if format else named_format(Path(path))
+    found = readable(format) if format else required_format(Path(path))
     options = _options(ignore_case, agent, properties, without, normalize)
     _check_request(str(path), found, options)
     return filter_of(read_path(Path(path), found.name, options))

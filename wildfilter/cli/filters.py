@@ -16,8 +16,10 @@ from wildfilter.base.wording import and_more
 from wildfilter.cli.clashes import STDIN, check_clashes
 from wildfilter.cli.options import FilterOptions
 from wildfilter.cli.terminal import say
-from wildfilter.formats.documents import named_format, read_path, read_text
-from wildfilter.formats.registry import EXPRESSION, Format, readable
+from wildfilter.formats.discovery import required_format, unknown_format
+from wildfilter.formats.documents import read_path, read_text
+from wildfilter.formats.guessing import unmistakable_format
+from wildfilter.formats.registry import EXPRESSION, Format, format_of, readable
 from wildfilter.model.document import Document, raise_errors
 
 _MAX_WARNINGS = 10
@@ -31,6 +33,7 @@ class Given:
     format: Format
     is_path: bool
     folder: Path | None = None  # for a pipe: where the files that its text names are
+    piped: Source | None = None  # standard input, if it was read to tell its format
 
     def is_file(self, other: Path) -> bool:
         """Check whether the filter is that file, under any name."""
@@ -44,12 +47,28 @@ def expression(text: str, format: str | None) -> Given:
 
 
 def path(name: str, format: str | None) -> Given:
-    """Name a filter by its path. Without a format, the name must tell it."""
-    if name == "-" and format is None:
-        raise click.UsageError("a filter on standard input needs --from FORMAT")
+    """Name a filter by its path. Without a format, the name or else the content must tell it."""
     if not Path(name).exists() and any(mark in name for mark in ("*", "://", "site:", " or ")):
         raise click.UsageError(f"there is no file {name!r}; for an expression, put -e before it")
-    return Given(name, readable(format) if format else named_format(Path(name)), is_path=True)
+    if format:
+        return Given(name, readable(format), is_path=True)
+    piped = _standard_input() if name == "-" else None
+    if piped is None:
+        found = required_format(Path(name))
+    elif certain := unmistakable_format(piped.text):
+        found = certain
+    else:
+        raise unknown_format(STDIN, piped.text)
+    if not format_of(Path(name)):
+        say(printable(f"note: {STDIN if piped else name} is read as {found.name}, by its content"))
+    return Given(name, found, is_path=True, piped=piped)
+
+
+def _standard_input() -> Source:
+    if sys.stdin.closed:
+        raise click.UsageError("standard input can hold only one filter")
+    with sys.stdin.buffer as stream:  # once it is closed, no URLs can be expected there
+        return read_stream(stream, STDIN)
 
 
 def first_given(options: FilterOptions, arguments: Sequence[str]) -> tuple[Given, Sequence[str]]:
@@ -89,11 +108,7 @@ def document_of(given: Given, options: FilterOptions) -> Document:
     if not given.is_path:
         document = read_text(Source("<expression>", given.text), format, values, Path())
     elif given.text == "-":
-        if sys.stdin.closed:
-            raise click.UsageError("standard input can hold only one filter")
-        with sys.stdin.buffer as stream:  # once it is closed, no URLs can be expected there
-            source = read_stream(stream, STDIN)
-        document = read_text(source, format, values, given.folder)
+        document = read_text(given.piped or _standard_input(), format, values, given.folder)
     elif given.folder:
         document = read_text(read_source(Path(given.text)), format, values, given.folder)
     else:

@@ -7,18 +7,8 @@ from pathlib import Path
 from wildfilter.base.edits import TextEdit, edited
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import read_source
-from wildfilter.base.option_names import for_reader
 from wildfilter.base.source import Source
-from wildfilter.formats.guessing import likely_format
-from wildfilter.formats.registry import (
-    FOLDER,
-    FORMATS,
-    READABLE,
-    Format,
-    format_of,
-    function_named,
-    readable,
-)
+from wildfilter.formats.registry import Format, format_of, function_named, readable
 from wildfilter.model.document import Document, Options
 from wildfilter.model.reading import Opener, Reading
 
@@ -81,26 +71,3 @@ def opener_of(sources: Sequence[Source]) -> Opener:
         return read_source(path)
 
     return opener
-
-
-def named_format(path: Path) -> Format:
-    """Return the format that goes with the file's name, or raise an error that suggests one."""
-    if found := format_of(path):
-        return found
-    path.stat()  # a missing file is the likelier mistake
-    guess = likely_format(_opening(path))
-    hint = f"it looks like {guess}; " if guess else ""
-    if guess and FOLDER in FORMATS[guess].file_names:
-        hint = f"it looks like part of {FORMATS[guess].summary}, so name the folder, or "
-    raise WildfilterError(
-        f"{path}: the name does not tell the format; {hint}"
-        f"give one with {for_reader('--from', 'format=')}: {', '.join(READABLE)}"
-    )
-
-
-def _opening(path: Path) -> str:
-    """Read the start of a file. A pipe gives nothing, since reading it could block for ever."""
-    if not path.is_file():
-        return ""
-    with path.open(encoding="utf-8", errors="replace") as stream:
-        return stream.read(200_000)

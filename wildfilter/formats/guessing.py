@@ -1,13 +1,31 @@
-"""The format that a text looks like. It is only ever a hint: no file is read by it."""
+"""The format of a text: certain where its signs are unmistakable, and otherwise only a hint."""
 
+import json
 import re
+from contextlib import suppress
 
-from wildfilter.formats.registry import EXPRESSION, FORMATS
+from wildfilter.base.source import BOM
+from wildfilter.formats.registry import EXPRESSION, FORMATS, Format
 
 _MAX_SAMPLE = 200_000
 _MAX_LINE = 300
 #: A heading, a setting, markup or words: what no list of patterns or names has on a line.
 _FOREIGN_LINE = re.compile(r'\[[\w .-]+\]$|"?[\w.-]+"?(?:[=:]?\s+[^\s#]|:$)|<[\w?!/]|[{}]$')
+#: A line of a hosts file, of a list for ad blockers, or of one for dnsmasq.
+_BLOCKING_LINE = re.compile(
+    r"(?:0\.0\.0\.0|127\.0\.0\.1)\s+\w|\|\|[\w.-]+\^|(?:address|local|server)=/[\w.-]+/"
+)
+
+
+def unmistakable_format(text: str) -> Format | None:
+    """Return the format of which the text has all the signs, if there is exactly one."""
+    outline = _outline(text)
+    found = [
+        each
+        for each in FORMATS.values()
+        if each.signs and all(re.search(sign, outline, re.MULTILINE) for sign in each.signs)
+    ]
+    return found[0] if len(found) == 1 else None
 
 
 def likely_format(text: str) -> str | None:
@@ -15,6 +33,8 @@ def likely_format(text: str) -> str | None:
 
     Formats that look alike, such as Nutch's two lists of domains, give the commoner one.
     """
+    if certain := unmistakable_format(text):
+        return certain.name
     lines = _lines(text)
     known = [each for each in FORMATS.values() if each.telltale]
     sure = [(each.name, re.compile(each.telltale)) for each in known if not each.every_line]
@@ -38,8 +58,25 @@ def foreign_line(text: str, format: str) -> str | None:
     return next(filter(_FOREIGN_LINE.match, _lines(text)), None)
 
 
+def is_block_list(text: str) -> bool:
+    """Check whether most lines block a site, in a form that `site:@` reads."""
+    lines = [line for line in _lines(text) if not line.startswith("!")]
+    return 2 * sum(bool(_BLOCKING_LINE.match(line)) for line in lines) > len(lines)
+
+
+def _outline(text: str) -> str:
+    """Return the text as `Format.signs` describes it."""
+    text = text.removeprefix(BOM)
+    if text.lstrip().startswith("{"):
+        with suppress(ValueError, RecursionError):
+            members = json.loads(text).items()
+            text = "{\n" + "".join(f"{key}: {json.dumps(value)}\n" for key, value in members)
+    lines = (line.rstrip()[:_MAX_LINE] for line in text[:_MAX_SAMPLE].splitlines())
+    return "".join(f"{line}\n" for line in lines if not re.match(r"\s*(?:#(?!!/)|$)", line))
+
+
 def _lines(text: str) -> list[str]:
     """Return the first lines, without blank ones and comments."""
-    sample = text[:_MAX_SAMPLE].removeprefix("\ufeff")
+    sample = text[:_MAX_SAMPLE].removeprefix(BOM)
     stripped = (line.strip()[:_MAX_LINE] for line in sample.splitlines())
     return [line for line in stripped if line and not line.startswith("#")]

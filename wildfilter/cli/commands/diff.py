@@ -24,7 +24,9 @@ from wildfilter.cli.output import json_option, show_json
 from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.engine.proving.budgets import PROOF
-from wildfilter.formats.registry import format_of
+from wildfilter.formats.discovery import opening_of, told_format
+from wildfilter.formats.guessing import likely_format
+from wildfilter.formats.registry import FORMATS, format_of
 from wildfilter.urllists.layout import Layout
 
 _STATUSES = {False: Exit.YES, True: Exit.NO, None: Exit.UNDECIDED}  # by whether the filters differ
@@ -62,8 +64,8 @@ def command(
 ) -> Exit:
     """Prove that two filters accept the same URLs, or show one that differs.
 
-    Exits 0 if they do, 1 if they differ, and 3 if that cannot be decided. A file whose name does
-    not tell its format has that of the other, unless --from names one; give --from twice for two.
+    Exits 0 if they do, 1 if they differ, and 3 if that cannot be decided. A file that does not
+    tell its format has that of the other, unless --from names one; give --from twice for two.
     Given twice, --agent, --task, --kind, --size and -D NAME are also for the left and then the
     right.
 
@@ -92,7 +94,7 @@ def command(
 def _sides(options: FilterOptions, names: Sequence[str], is_expression_first: bool) -> list[Given]:
     """Return the left and the right filter, each with its format.
 
-    One --from is for the files whose names tell no format. Two are for the left and the right.
+    One --from is for the files that tell no other format. Two are for the left and the right.
     """
     texts, formats = options.expressions, options.formats
     if len(names) + len(texts) != 2 or len(formats) > 2:
@@ -103,15 +105,21 @@ def _sides(options: FilterOptions, names: Sequence[str], is_expression_first: bo
         return [make(text, format) for (make, text), format in zip(pair, formats, strict=True)]
     if len(names) == 2 and not formats:
         return [_like(name, other) for name, other in (names, names[::-1])]
-    meant = [(path, name) for name in names if not format_of(Path(name))] or files or typed
+    unnamed = [name for name in names if not format_of(Path(name))]
+    asked = (None, FORMATS.get(options.format or ""))
+    untold = [name for name in unnamed if told_format(Path(name)) in asked]
+    meant = [(path, name) for name in untold or unnamed] or files or typed
     return [make(text, options.format if (make, text) in meant else None) for make, text in pair]
 
 
 def _like(name: str, other: str) -> Given:
-    """Return the named side. If its name tells no format, it has that of the other side."""
-    format = format_of(Path(other))
-    if format_of(Path(name)) or not format or Path(other).is_dir():
+    """Return the named side. If it tells no format, it has that of the other side."""
+    format = told_format(Path(other))
+    if told_format(Path(name)) or not format or Path(other).is_dir():
         return path(name, None)
+    guess = likely_format(opening_of(Path(name)))
+    if guess and guess != format.name and not FORMATS[guess].every_line:
+        return path(name, None)  # its error names the likelier format
     is_pipe = name == "-" or not Path(name).is_file()
     say(printable(f"note: {name} is read as {format.name}, like {other}; --from says otherwise"))
     return replace(path(name, format.name), folder=Path(other).parent if is_pipe else None)

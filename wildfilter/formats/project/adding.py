@@ -9,7 +9,8 @@ from wildfilter.base.errors import TranslationError
 from wildfilter.base.quoting import Quoting
 from wildfilter.base.source import Source, Span, printable
 from wildfilter.formats.adding import Addition, edits_for, refusal
-from wildfilter.formats.documents import named_format, opener_of, read_path, read_text, with_edits
+from wildfilter.formats.discovery import required_format
+from wildfilter.formats.documents import opener_of, read_path, read_text, with_edits
 from wildfilter.formats.expression.adding import extended
 from wildfilter.formats.project.toml import QUOTES, KeyPath, Toml, read_toml
 from wildfilter.formats.registry import EXPRESSION
@@ -38,7 +39,7 @@ def add(document: Document, addition: Addition) -> list[TextEdit]:
 def _named_file(document: Document, settings: dict[str, str]) -> Document:
     assert document.folder
     path = document.folder / settings["file"]
-    format = settings.get("format") or named_format(path).name
+    format = settings.get("format") or required_format(path).name
     return read_path(path, format, document.options, opener_of(document.sources))
 
 

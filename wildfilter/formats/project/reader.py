@@ -7,7 +7,7 @@ from typing import Any
 from wildfilter.base.errors import ParseError, WildfilterError
 from wildfilter.base.files import check_utf8
 from wildfilter.base.source import implied, printable
-from wildfilter.formats.documents import named_format
+from wildfilter.formats.discovery import required_format
 from wildfilter.formats.documents import read as read_nested
 from wildfilter.formats.project.toml import KeyPath, Toml, read_toml
 from wildfilter.formats.registry import EXPRESSION, KINDS, PROJECT, readable
@@ -176,7 +176,7 @@ class _Reader:
         if self.reading.folder is None:
             raise WildfilterError("this works only in a project that is loaded from a file")
         path = self.reading.folder / settings["file"]
-        format = readable(settings["format"]) if settings.get("format") else named_format(path)
+        format = readable(settings["format"]) if settings.get("format") else required_format(path)
         if format is PROJECT:
             raise WildfilterError(f"{path} is a project, not one filter")
         return self.reading.nested(format.name, path)
