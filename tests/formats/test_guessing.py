@@ -37,6 +37,8 @@ UNMISTAKABLE = [
     ("wget", "recursive = on\n# no PHP\nreject-regex = php\n"),
     ("httrack-project", "Near=0\nCurrentUrl=https://a.com/\nWildCardFilters=-*.gif"),
     ("nutch-fast", "Host a.com\n  DenyPath /a"),
+    ("command", "$ wget -r -np \\\n  https://a.com/docs/"),
+    ("command", "#!/bin/sh\ncd out\nhttrack https://a.com/"),
 ]
 DOUBTFUL = [
     "-\\.gif$\n+.",  # Nutch and StormCrawler read it differently
@@ -47,6 +49,7 @@ DOUBTFUL = [
     "name: shop\nseeds:\n  shop:\n    +schema: raw\nhomepage: https://a.com/",  # dbt
     "id: job\nseeds:\n- url: https://a.com/\n  scope:\n    max_hops: 1",  # Brozzler
     "exclude: '^docs/'\nrepos:\n  - repo: https://a.com/",
+    "wget https://a.com/a.zip",
     "include:\n  - local: ci.yml",
     "An example:\n\nseeds:\n  - https://a.com/",
     "GET / HTTP/1.1\nUser-Agent: curl\nAllow: /",

@@ -1,4 +1,4 @@
-"""Tells the format of a file, by its name or else its content, and finds the filters in a folder."""
+"""Tells a file's format, by its name or else its content, and finds the filters in a folder."""
 
 import re
 from collections.abc import Iterator
@@ -50,7 +50,7 @@ def unknown_format(name: str, text: str) -> WildfilterError:
 
 
 def opening_of(path: Path) -> str:
-    """Read enough of a file to tell its format. A pipe gives nothing, since it is read only once."""
+    """Read enough of a file to tell its format. A pipe gives nothing, as it reads only once."""
     if not path.is_file():
         return ""
     with path.open(encoding="utf-8-sig", errors="replace") as stream:
@@ -73,8 +73,8 @@ def filters_below(folder: Path) -> list[Path]:
 
 def _refuse_other_folder(folder: Path) -> None:
     """Name the filters in a folder that is no conf folder, such as a Heritrix job's."""
-    if any(any(folder.glob(pattern)) for pattern in (*_MARKS, *_PARTS)):
-        return
+    if any(any(folder.glob(level + name)) for level in ("", "*/") for name in (*_MARKS, *_PARTS)):
+        return  # the reader of conf folders knows the way on
     for pattern in ("*", "*/*"):
         files = sorted(each for each in folder.glob(pattern) if each.is_file())
         if found := [str(each) for each in files if _is_filter(each)]:

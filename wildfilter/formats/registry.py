@@ -50,13 +50,17 @@ class Format:
     keeps_terms: bool = False  # its writer gets terms such as `depth > 8`, not their expansion
     takes_any_string: bool = False  # its text tests stored data, so it may not assume ASCII
     is_general: bool = False  # it can express nearly any filter, so a refusal may point to it
-    #: For guessing a text's format: a regex that is found in one of its lines, and, if that
+    #: Regexes that, if all are found, make a text unmistakable. They see its lines without blank
+    #: ones and comments. A JSON object is the line "{", and a line "key: value" for each member.
+    signs: tuple[str, ...] = ()
+    #: For a hint at a doubtful text: a regex that is found in one of its lines, and, if that
     #: alone is too weak a sign, one that matches the start of every line.
     telltale: str = ""
     every_line: str = ""
     #: Without `add`: where a user pastes what the writer makes of the URLs to block or allow.
     paste_block: str = ""
     paste_allow: str = ""
+    also_for: tuple[str, ...] = ()  # other names that a user may try for it
     shares_names: bool = False  # other programs' files have such names, so a search needs the sign
     #: For a folder: the files that show it to be one, and patterns for those that hold its rules.
     folder_marks: tuple[str, ...] = ()
@@ -86,6 +90,12 @@ _WITHOUT = Option(
 )
 _OPTIMIZE = Option("optimize", ("--optimize",), "Merge rules so that the crawler runs them faster.")
 _URL_COLUMN = Option("url_column", ("--url-column",), "For SQL: the URL's column.", "NAME")
+#: A line of a script that starts a crawl.
+_CRAWLS = (
+    r"^[ \t]*(?:\$ )?(?:sudo |exec )?(?:docker run.*(?:browsertrix-crawler|zimit)"
+    r"|wget(?: (?:[^|;&\n]|\\\r?\n)*?)?\s(?:-[a-zA-Z]*[rm][a-zA-Z0-9]*|--recursive|--mirror)\s"
+    r"|httrack +[^\s=]|(?:crawl|zimit) +(?:--|\\))"
+)
 
 EXPRESSION = Format(
     "wildfilter",
@@ -194,6 +204,7 @@ _ALL = (
         only_rules=True,
         file_names=("fast-urlfilter.txt",),
         paste_block="at its end",
+        signs=(r"\A(?:Host|Domain) \S+\n", r"^\s*DenyPath(?:Query)? "),
         telltale=r"^DenyPath(?:Query)? ",
     ),
     Format(
@@ -227,6 +238,7 @@ _ALL = (
         add="common.rule_adding.add_to_stormcrawler",
         file_names=("urlfilters.json",),
         read_options=(_WITHOUT,),
+        signs=(r"\A\{\n", r"^[\w.]+\.stormcrawler\.filtering\.URLFilters: \["),
         telltale=r'stormcrawler\.filtering\.URLFilters"',
     ),
     Format(
@@ -246,6 +258,9 @@ _ALL = (
         read="httrack.project.read",
         add="httrack.adding.add_to_project",
         file_names=("winprofile.ini", "doit.log"),
+        signs=(
+            r"\A(?:\w+=.*\n)*CurrentUrl=|\A.+\nFile generated automatically on .*, do NOT edit",
+        ),
         telltale=r"^(?:WildCardFilters|CurrentUrl)=|^File generated automatically on ",
     ),
     Format(
@@ -255,6 +270,11 @@ _ALL = (
         only_rules=True,
         file_names=("robots.txt",),
         read_options=(_AGENT,),
+        signs=(
+            r"(?i)\A\s*(?:user-agent|sitemap|host|crawl-delay|content-signal) *:",
+            r"(?i)^\s*user-agent *:",
+            r"(?i)^\s*(?:dis)?allow *:\s*(?:[/*]|$)",
+        ),
         telltale=r"(?i)^user-agent *:",
     ),
     Format(
@@ -267,17 +287,22 @@ _ALL = (
         reach="own",
         only_rules=True,
         read_options=(_PROPERTIES,),
+        other_settings=r'\A\s*\{\s*"',  # an ignore set has a name and a type too
+        also_for=("grab-site", "archivebot"),
+        signs=(r"\A\{\n", r'^type: "ignore_patterns"$'),
         telltale=r'\{(?:any_start_netloc|primary_netloc|primary_url)\}|"type": *"ignore_patterns"',
     ),
     Format(
         "javascript",
         "include and exclude lists for JavaScript",
+        also_for=("crawlee", "js", "node"),
         write="engines.javascript.write",
         reach="own",
     ),
     Format(
         "re2",
         "include and exclude lists for RE2, Go and Rust",
+        also_for=("go", "rust", "colly"),
         write="engines.re2.write",
         reach="no crawl",
     ),
@@ -305,6 +330,11 @@ _ALL = (
         other_settings=r"^[ \t]*(?!#|regex_type|(?:accept|reject)_regex)\S.*",
         has_depth=True,
         reach="own",
+        signs=(
+            r"\A(?:\s*[\w-]+\s*=.*\n)++\Z",
+            r"(?i)^\s*(?:(?:accept|reject)[-_]?regex|(?:in|ex)clude[-_]?directories|reclevel"
+            r"|span[-_]?hosts|no[-_]?parent|page[-_]?requisites|convert[-_]?links)\s*=\s*[^\s'\"\[]",
+        ),
         telltale=r"(?i)^(?:(?:accept|reject|(?:in|ex)clude)(?:[-_]?(?:regex|directories|domains))?"
         r"|domains|regex[-_]?type|recursive|reclevel|span[-_]?hosts|no[-_]?parent) *=",
     ),
@@ -318,6 +348,14 @@ _ALL = (
         has_depth=True,
         reach="own",
         read_options=(_WITHOUT,),
+        also_for=("zimit",),
+        signs=(
+            r"\A(?:\{\n|---\n|[\w-]+:\s)",
+            # Brozzler has seeds too, beside keys of its own. The writer may give a lone exclude.
+            r"^(?:scope-?(?i:type|(?:in|ex)clude-?rx)|seedFile|generateWACZ):"
+            r"|\A(?!(?s:.*)^(?:[ -]*scope|id|[a-z]+_\w+):)(?s:.*)^seeds:(?:.*\n[ -])*?.*?https?://"
+            r"|\Aexclude:\n(?:  - '.*'\n)+\Z",
+        ),
         telltale=r"^(?:seeds|seedFile|scopeType|scope(?:In|Ex)cludeRx|(?:in|ex)clude):(?: |$)",
     ),
     Format(
@@ -328,9 +366,8 @@ _ALL = (
         file_names=("*.sh",),
         shares_names=True,
         read_options=(_WITHOUT,),
-        telltale=r"^[ \t]*(?:\$ )?(?:sudo |exec )?(?:docker run.*(?:browsertrix-crawler|zimit)"
-        r"|wget(?: (?:[^|;&\n]|\\\r?\n)*?)?\s(?:-[a-zA-Z]*[rm][a-zA-Z0-9]*|--recursive|--mirror)\s"
-        r"|httrack +[^\s=]|(?:crawl|zimit) +(?:--|\\))",
+        signs=(r"\A(?:#!/.*sh\b|\s*(?:\$ )?(?:wget|httrack|zimit|crawl|docker|sudo) )", _CRAWLS),
+        telltale=_CRAWLS,
     ),
     Format(
         "heritrix",
@@ -342,6 +379,11 @@ _ALL = (
         other_settings=r"<beans\b",
         reach="own",
         read_options=(_WITHOUT,),
+        signs=(
+            r"\A\s*<(?:\?xml|!|beans)",
+            r"""\b(?:id|name)=["']scope["'][^>]*class=|class=[^>]*id=["']scope["']""",
+            r"org\.archive\.",
+        ),
         telltale=r"^<beans\b|org\.archive\.(?:modules|crawler)\.",
     ),
     Format(
@@ -407,10 +449,10 @@ def format_of(path: Path) -> Format | None:
 
 
 def _unusable(name: str, verb: str, usable: tuple[str, ...]) -> WildfilterError:
-    problem = f"the format {name} cannot be {verb}"
-    if name not in FORMATS:
-        problem = f"unknown format '{name}'"
-        guesses = [each for each in usable if each.startswith(name)]
-        if guesses := guesses or get_close_matches(name, usable):
-            problem += f" (did you mean {guesses[0]}?)"
-    return WildfilterError(f"{problem}; these can be {verb}: {', '.join(usable)}")
+    listing = f"these can be {verb}: {', '.join(usable)}"
+    if name in FORMATS:
+        return WildfilterError(f"the format {name} cannot be {verb}; {listing}")
+    guesses = [each for each in usable if name.lower() in FORMATS[each].also_for]
+    guesses += [each for each in usable if each.startswith(name)] + get_close_matches(name, usable)
+    advice = f" (did you mean {guesses[0]}?)" if guesses else f"; {listing}"
+    return WildfilterError(f"unknown format '{name}'{advice}")
