@@ -2,21 +2,24 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
+from itertools import chain, groupby
+from operator import itemgetter
 from textwrap import wrap
 from typing import Any
 
 from wildfilter.api.filter import Filter
 from wildfilter.api.loading import parse
-from wildfilter.api.url_lists import given_urls
+from wildfilter.api.url_lists import ListedUrls, given_items, url_text
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import plural
 from wildfilter.model.urls import host
 from wildfilter.surveying.breakdown import Tables, tables_of
-from wildfilter.surveying.evidence import grouped, link_of
+from wildfilter.surveying.evidence import grouped
 from wildfilter.surveying.sample import sample_of
 from wildfilter.surveying.suggestions import Suggestion, propose
 from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.records import Batch, Report
+from wildfilter.urllists.statuses import Fetch, fetches_of, status_in
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -72,24 +75,44 @@ class Survey:
         return "\n".join([*lines, ")\n"])
 
 
-def survey(urls: Iterable[str | None], *, progress: Progress = no_progress) -> Survey:
+def survey(
+    urls: Iterable[str | tuple[str, object] | None], *, progress: Progress = no_progress
+) -> Survey:
     """Find where a crawl's fetches went, and propose rules against its traps.
 
+    HTTP statuses count as evidence: give `read_urls(path)` itself, or pairs of URL and status.
     The URLs are read once, in bounded memory, and nulls are left out. `progress(done, total)` is
     called with counts of URLs.
     """
-    sample = sample_of(filter(None, given_urls(urls, "survey", progress)))
-    by_host = grouped(map(link_of, sample.fetches), lambda link: "".join(host(link.url)))
+    if isinstance(urls, ListedUrls):
+        batches = groupby(urls.records, itemgetter(0))
+        items: Iterable[object] = chain.from_iterable(
+            fetches_of(batch, map(itemgetter(1), pairs)) for batch, pairs in batches
+        )
+    else:
+        items = urls
+    pairs = (
+        item if isinstance(item, tuple) else (item, 0)
+        for item in given_items(items, "survey", progress)
+    )
+    return survey_of((text, status_in(status)) for url, status in pairs if (text := url_text(url)))
+
+
+def survey_of(fetches: Iterable[Fetch]) -> Survey:
+    sample = sample_of(fetches)
+    by_host = grouped(sample.fetches, lambda url: "".join(host(url)))
     suggestions, blocked, notes = propose(by_host, sample)
-    tables = tables_of(by_host, sample)
-    return Survey(sample.total, sample.step > 1, tables, tuple(suggestions), blocked, tuple(notes))
+    tables, count = tables_of(by_host, sample, blocked), sample.count(blocked)
+    return Survey(sample.total, sample.step > 1, tables, tuple(suggestions), count, tuple(notes))
 
 
-def accepted_urls(batches: Iterable[Batch], report: Report, scope: Filter | None) -> Iterator[str]:
-    """Yield the URLs that `scope` accepts, or all of them."""
+def accepted_fetches(
+    batches: Iterable[Batch], report: Report, scope: Filter | None
+) -> Iterator[Fetch]:
+    """Yield the URLs that `scope` accepts, or all of them, with their statuses."""
     for batch in batches:
         problems: list[Problem] = []
         judged = batch.judged(bool if scope is None else scope.matches, problems)
-        yield from (url for (_, _, url), verdict in judged if verdict)
+        yield from fetches_of(batch, (record for record, verdict in judged if verdict))
         for problem in problems:
             report(problem)

@@ -46,7 +46,20 @@ def read_urls(
     """
     layout = layout_of(input, column, field)
     batches = read_files(input_files([os.fspath(path)]), layout, progress)
-    return (url for batch in batches for _, _, url in batch.records(raise_if_error))
+    return ListedUrls(batches)
+
+
+class ListedUrls(Iterator[str]):
+    """The URLs of a list. Their records stay at hand, so that `survey` can read the statuses."""
+
+    def __init__(self, batches: Iterable[Batch]) -> None:
+        self.records = (
+            (each, record) for each in batches for record in each.records(raise_if_error)
+        )
+
+    def __next__(self) -> str:
+        _, (_, _, url) = next(self.records)
+        return url
 
 
 def layout_of(input: str | None, column: str | None, field: int | None) -> Layout:
@@ -71,6 +84,15 @@ def given_urls(
     urls: Iterable[object], function: str, progress: Progress = no_progress
 ) -> Iterator[str]:
     """Yield the URLs that a caller gave the function, without line ends. A null gives ""."""
+    return map(url_text, given_items(urls, function, progress))
+
+
+def url_text(url: object) -> str:
+    return url.rstrip("\r\n") if is_text(url) else ""
+
+
+def given_items(urls: Iterable[object], function: str, progress: Progress) -> Iterator[object]:
+    """Yield what a caller gave the function as its URLs, and report the progress."""
     if isinstance(urls, str | bytes | os.PathLike):
         raise TypeError(f"{function}() takes an iterable of URLs; for a file, give read_urls(path)")
     refuse_table(urls, function)
@@ -78,7 +100,7 @@ def given_urls(
         urls = _urls_in(urls, function)
     total, done = len(urls) if isinstance(urls, Sized) else None, 0
     for done, url in enumerate(values_of(urls), 1):
-        yield url.rstrip("\r\n") if is_text(url) else ""
+        yield url
         if done % _BATCH == 0:
             progress(done, total)
     progress(done, total)

@@ -1,15 +1,15 @@
-"""What the detectors of traps are given, what they find, and the nodes that they build."""
+"""What a signal is given, what it finds, and the one measure of what a rule would lose."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Container, Hashable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Container, Hashable, Iterable
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import cache
+from typing import NamedTuple, TypeVar
 
-from wildfilter.base.source import NOWHERE, Source
-from wildfilter.language.operands import read_regex
-from wildfilter.model import terms, urls
-from wildfilter.model.nodes import Node, Operand, Piece, View, any_of, glob
+from wildfilter.model import urls
+from wildfilter.model.nodes import Node
+from wildfilter.surveying.names import kind_of
 from wildfilter.surveying.sample import Sample
 
 Item = TypeVar("Item")
@@ -17,29 +17,29 @@ Key = TypeVar("Key", bound=Hashable)
 
 #: Fewer distinct URLs than this are no evidence of a trap.
 MIN_URLS = 8
-#: Parameters whose value says which content is meant. No rule is made against one.
-IDENTIFIER = re.compile(
-    r".*id|id_.*|p|t|f|pg|paged?|start|offset|title|name|slug|path|file|url|lang|language|locale"
-    r"|cat|category|tag|topic|article|post|product|item|sku|doc|node|event|route|option|type"
-)
-#: Names and values that mean themselves in a list of `query has`, and in a regex's group.
-is_plain = re.compile(r"[\w%\[\]][\w%\[\].-]{0,80}", re.ASCII).fullmatch
-#: Parameters that count through a list.
-PAGING = frozenset(["page", "paged", "pg", "start", "offset", "limitstart"])
-_ROUTE = re.compile(
-    r"(?:^|&)((?:p|page|route|controller|module|view|action|act|do|mode)=[a-z](?:[a-z_/]|%2f){2,40})"
-    r"(?=&|$)",
-    re.IGNORECASE | re.ASCII,
-)
+GONE, MOVED = (404, 410), (301, 302, 303, 307, 308)
+#: The kinds of parameter that leave a page what it is, and those that make it no page.
+REPEATING, PAGELESS = ("session", "tracking", "view", "facet", "print"), ("action", "revision")
+is_asset = re.compile(r"(?i)\.(css|js|ico|woff2?|ttf|eot)$").search
+is_file = re.compile(r"(?i)\.(css|js|ico|jpe?g|png|gif|svg|webp|pdf|zip|gz|mp[34]|docx?)$").search
+_MAX_LENGTH = 8_000  # a longer URL is counted, but is no evidence
 
 
-@dataclass(frozen=True, slots=True)
-class LogUrl:
-    """A URL of the log."""
+class Parameter(NamedTuple):
+    text: str
+    name: str  # in lower case
+    value: str
+    kind: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Link:
+    """A URL of the log. Its status is 0 if the log gives none."""
 
     url: str
     path: str
-    query: str
+    parameters: tuple[Parameter, ...]
+    status: int
 
     @property
     def address(self) -> str:
@@ -47,48 +47,84 @@ class LogUrl:
         return self.url.partition("#")[0].partition("?")[0]
 
     @property
-    def parameters(self) -> dict[str, str]:
-        """Return the parameters' values by name, with the names in lower case."""
-        pairs = (item.partition("=") for item in self.query.split("&") if item)
-        return {name.lower(): value for name, _, value in pairs}
+    def last(self) -> str:
+        return self.path.rstrip("/").rpartition("/")[2]
 
-    @property
-    def route(self) -> str:
-        """Return the parameter by which one script serves many pages, such as `view=login`."""
-        return found[1] if (found := _ROUTE.search(self.query)) else ""
-
-    def without(self, names: Container[str]) -> str:
-        items = self.query.split("&")
-        kept = [item for item in items if item and item.partition("=")[0].lower() not in names]
-        return f"{self.address}?{'&'.join(kept)}" if kept else self.address
+    def page(self, without: Container[str] = ()) -> str:
+        """Name the page by its URL less these parameters, and less all that change nothing."""
+        kept = "&".join(
+            text
+            for text, name, _, kind in self.parameters
+            if name not in without
+            and kind not in REPEATING
+            and not text.endswith(("=", "=0", "=default"))
+            and text != "page=1"
+        )
+        return f"{self.address}?{kept}" if kept else self.address
 
 
 @dataclass(frozen=True, slots=True)
+class Suspect:
+    """A rule that a signal puts forward."""
+
+    kind: str
+    test: Node
+    #: The URLs that it is meant for, each with the page that it repeats, or "" if it is no page.
+    pages: dict[Link, str]
+    why: str = ""  # if the kind's own reason does not serve
+
+
 class Host:
-    name: str
-    links: list[LogUrl]
-    sample: Sample
+    """One host's URLs, and the pages that the rules chosen so far have left."""
+
+    def __init__(self, held: list[str], sample: Sample) -> None:
+        self.sample = sample
+        parameter_of = cache(_parameter)
+        self.links = [
+            link_of(url, sample.statuses.get(url, 0), parameter_of)
+            for url in held
+            if len(url) <= _MAX_LENGTH
+        ]
+        self.uses: dict[str, dict[Link, Parameter]] = defaultdict(dict)
+        for link in self.links:
+            for each in link.parameters:
+                self.uses[each.name][link] = each
+        self.values = {name: len({*uses.values()}) for name, uses in self.uses.items()}
+        self.spellings = Counter(link.page() for link in self.links if _is_page(link))
+        self.blocked: set[Link] = set()
+
+    def has(self, page: str) -> bool:
+        return page in self.spellings or self.sample.saw(page)
+
+    def lost(self, suspect: Suspect, matched: Collection[Link]) -> set[str]:
+        """Find the pages that would keep no spelling if these URLs were blocked too."""
+        links = [link for link in matched if link not in self.blocked and _is_page(link)]
+        going = Counter(link.page() for link in links)
+        pages = {suspect.pages[link] if link in suspect.pages else link.page() for link in links}
+        lost = {page for page in pages if page and self.spellings[page] <= going[page]}
+        # A spelling that this host's sample lacks may be on another host, or not in the sample.
+        held = {link.url for link in (*matched, *self.blocked)} if lost else set()
+        return {page for page in lost if page in held or not self.sample.saw(page)}
+
+    def block(self, links: set[Link]) -> None:
+        self.spellings.subtract(link.page() for link in links - self.blocked if _is_page(link))
+        self.blocked |= links
 
 
-@dataclass(frozen=True, slots=True)
-class Trap:
-    """What a detector found on one host."""
-
-    test: Node  # matches the trap's URLs on that host
-    why: str
-    #: The pages that were seen only in a form which the test matches.
-    only: frozenset[str] = frozenset()
-    #: Whether those are so many that a rule would cost too much content.
-    is_costly: bool = False
+def _is_page(link: Link) -> bool:
+    is_action = any(each.kind in PAGELESS for each in link.parameters)
+    return not is_action and link.status not in GONE
 
 
-def is_costly(lost: int, blocked: int, pages: int) -> bool:
-    """Check whether a rule would lose too many pages, for its size or for the host's."""
-    return lost > blocked / 2 or lost > max(3, pages / 50)
+def _parameter(text: str) -> Parameter:
+    name, _, value = text.partition("=")
+    return Parameter(text, name.lower(), value, kind_of(text))
 
 
-def link_of(url: str) -> LogUrl:
-    return LogUrl(url, "".join(urls.path(url)), urls.query(url)[0])
+def link_of(url: str, status: int = 0, read: Callable[[str], Parameter] = _parameter) -> Link:
+    query = urls.query(url)[0]
+    parameters = tuple(map(read, filter(None, re.split("&(?:amp;)?|;", query)))) if query else ()
+    return Link(url, "".join(urls.path(url)), parameters, status)
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -101,31 +137,3 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
 def share_of(answers: Iterable[object]) -> float:
     truths = [bool(answer) for answer in answers]
     return sum(truths) / len(truths) if truths else 0
-
-
-def pattern(view: View, *pieces: Piece) -> Node:
-    """Build a wildcard pattern for a part of the URL. The texts among the pieces stay text."""
-    return Operand(glob(pieces), view)
-
-
-def regex(text: str) -> Node:
-    """Build a search of the whole URL. Text from the log must have gone through `escaped`."""
-    return Operand(read_regex(Source("<survey>", text).whole))
-
-
-def has_parameter(names: Iterable[str]) -> Node:
-    return terms.query_has(tuple(glob([name]) for name in sorted(names)), NOWHERE)
-
-
-def any_distinct(tests: Iterable[Node]) -> Node:
-    return any_of(dict.fromkeys(tests))
-
-
-def escaped(text: str) -> str:
-    """Escape printable text for use in a regex."""
-    return re.sub(r'[\\.^$*+?()\[\]{}|"]', r"\\\g<0>", text)
-
-
-def either(regexes: Iterable[str]) -> str:
-    first, *others = sorted(set(regexes))
-    return f"({'|'.join([first, *others])})" if others else first

@@ -1,315 +1,257 @@
-"""Detects parameters that multiply a page: sessions, tracking, sorting, facets and actions.
-
-A name or value that common software uses makes a parameter a suspect. The log then has to show
-that its URLs repeat pages.
-"""
+"""Signals in the query: parameters that repeat a page, point to one, or change at every fetch."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Set
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from heapq import nlargest
+from itertools import islice
 from urllib.parse import unquote
 
-from wildfilter.model.nodes import PATH, Node, Wild
+from wildfilter.base.source import NOWHERE
+from wildfilter.model.nodes import Not, Wild, all_of
+from wildfilter.model.terms import bound
 from wildfilter.surveying.evidence import (
-    IDENTIFIER,
     MIN_URLS,
-    PAGING,
+    PAGELESS,
+    REPEATING,
     Host,
-    LogUrl,
-    Trap,
-    any_distinct,
+    Link,
+    Parameter,
+    Suspect,
     grouped,
-    has_parameter,
-    is_costly,
-    is_plain,
-    pattern,
+    is_asset,
+    is_file,
     share_of,
 )
+from wildfilter.surveying.names import kind_of
+from wildfilter.surveying.nodes import common_folder, escaped, is_plain, path_is, query_has, regex
+
+_Uses = dict[Link, Parameter]
+_MIN_PAGES = 5  # on fewer, a parameter may be what tells the pages apart
+_MAX_SCRIPTS = 4
+_is_token = re.compile(r"(?=.*\d)(?=.*[A-Za-z])([\da-f]{8,}|[\w.!-]*[A-Za-z\d]{16}.*)").fullmatch
+_is_stamp = re.compile(r"(.*\D)?(1\d{9}(\d{3})?|0\.\d{10,})").fullmatch
+#: A language, a year or a date picks other content.
+_is_edition = re.compile(r"[a-z]{2}([-_][A-Za-z]{2,4})?|(19|20)\d\d([-/]?\d\d){0,2}").fullmatch
 
 
-def _one_of(alternatives: str) -> re.Pattern[str]:
-    return re.compile("|".join(alternatives.split()), re.IGNORECASE)
-
-
-_SESSION = _one_of(
-    r".*sess(ion)?[_-]?(id|key|token) sess(ion)? s sid oscsid zenid cftoken .*csrf.*"
-)
-_TOKEN = re.compile(r"(?=.*\d)(?=.*[A-Za-z])(?:[\w.!-]*[A-Za-z\d]{16}[\w.!-]*|[\da-fA-F-]{36})")
-_TRACKING = _one_of(r"utm_\w+ fbclid gclid msclkid mc_[ce]id _ga")
-_SORT = _one_of(
-    r"(\w+[_-])?(sort(ing)?|order[_-]?by)([_-]?(by|order|dir|direction|field|key|type))?"
-)
-_MAYBE_SORT = _one_of("order dir direction orderway product_list_(order|dir) so c o")
-_ORDERING = _one_of(
-    r"(.*[\W_])?(asc|desc|name|title|price|date|position|newest|rating|popularity)(ending)?([\W_].*)?"
-    r" [NMSD];O=[AD]"
-)
-_SORT_LETTER = _one_of("sk sd")  # phpBB's key and direction
-_APACHE_ORDERS = frozenset("NMSDA")  # of a directory listing
-_REVISION = _one_of(r"\w*version\w{0,2} rev revision")
-_PAGE_SIZE = _one_of(r"(product_list_)?limit (items_?|results_?)?per_?page page_?size")
-_LAYOUT = _one_of("view mode display layout product_list_mode view_?mode")
-_CURRENCY = _one_of("submitcurrency id_currency currency setcurrency")
-_FACET = _one_of(
-    r"filters?([_\[%].*)? facets?.* fq f(\[|%5b).* query_type_.* (min|max)_?price price"
-)
-_ATTRIBUTE = _one_of("colou?r size brand manufacturer material rating style availability")
-_ACTION_NAMES = _one_of(
-    "replytocom like_comment showcomment add[_-]?to[_-]?(cart|wishlist|compare) remove_item"
-    " redirect_to returnto(query)? oldid _wpnonce"
-)
-_PRINT = _one_of("print(able|page|view|er_friendly)?")
-_SWITCH = _one_of(f"{_PRINT.pattern} edit ical outlook-ical share shared")
-_SWITCHED_ON = _one_of(
-    "-?1 true yes on print email facebook twitter x google.* linkedin pinterest reddit tumblr"
-    " pocket telegram .*whatsapp skype mastodon bluesky threads stumbleupon digg custom.*"
-)
-_ACTION_PARAMETERS = _one_of(
-    "action do act a mode view task op func veaction format output feed tmpl layout"
-)
-_ACTION_VALUES = _one_of(
-    "edit diff revisions backlink log(in|out|on) resendpwd print(able|page|view)? reply unwatch"
-    " purge add_?to_?cart buy_now blame sendfriend"
-)
-#: The next two count only on pages that are also seen plain, or with one of the actions above.
-_EXPORT = _one_of("raw txt export_.* feed rss2? atom ical")
-#: After any name but `action` or `do`, these could be a part of the page.
-_MAYBE_ACTION_VALUES = _one_of(
-    "history index recent media register info delete watch quote share email"
-)
-#: DokuWiki opens its media manager on every page, for every file and in every tab.
-_MEDIA_ARGUMENTS = frozenset(["ns", "image", "tab_files", "tab_details"])
-_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=(?=[^/;]{8})", re.IGNORECASE)
-_REASONS = {
-    "session": "Session ids: the same pages come back under new tokens",
-    "tracking": "Tracking parameters: they tell where a link stood, and leave the page as it is",
-    "view": "Sort orders, views and currencies: the same items, shown in another way",
-    "revision": "Old revisions of pages whose current text is in the log",
-    "facet": "Facets: each combination of filters is another URL for the same list",
-    # Unlike an action, it has the whole text, and may be the crawl's only copy of that.
-    "print": "Print views: the same text, laid out for paper",
-    "action": "Action links, such as reply, share, edit or export: no page of their own",
-}
-
-
-@dataclass(frozen=True, slots=True)
-class _Suspect:
-    kind: str
-    name: str
-    links: list[LogUrl]
-    values: tuple[str, ...] = ()  # if only these are suspect
-
-
-def parameter_traps(host: Host) -> Iterator[Trap]:
-    uses: dict[str, list[tuple[LogUrl, str]]] = defaultdict(list)
-    for link in host.links:
-        for name, value in link.parameters.items():
-            uses[name].append((link, value))
-    uses = {name: each for name, each in uses.items() if is_plain(name)}
-    suspects = [
-        _Suspect(kind, name, [link for link, _ in each])
-        for name, each in uses.items()
-        if (kind := _kind(host, name, each))
-    ]
-    names = {suspect.name for suspect in suspects}
-    suspects += _attributes(uses, names)
-    suspects += _actions(host, uses, names)
-    pages = _Pages(host, suspects)
-    for kind, why in _REASONS.items():
-        if confirmed := [each for each in suspects if each.kind == kind and pages.confirms(each)]:
-            links = {link for each in confirmed for link in each.links}
-            only = pages.unseen(links)
+def parameters(host: Host) -> Iterator[Suspect]:
+    """Try each parameter on the whole host, and then on the scripts that have it most."""
+    paged = {x.page(_paging(x)) for x in host.links if _paging(x) and not _has(x, "view")}
+    for name, uses in host.uses.items():
+        if not is_plain(name):
+            continue
+        scripts = grouped(uses, lambda link: link.path)
+        yield from _known(host, name, uses, paged)
+        if len(scripts) > 1 and len(uses) >= MIN_URLS:
+            yield from _unknown(host, name, uses)
+        for links in nlargest(_MAX_SCRIPTS, scripts.values(), key=len):
             if len(links) >= MIN_URLS:
-                costs = kind != "action" and is_costly(pages.lost(links), len(links), pages.count)
-                yield Trap(_test(confirmed), why, only, costs)
-    yield from _path_sessions(host)
+                here = {link: uses[link] for link in links}
+                for each in (*_known(host, name, here, paged), *_unknown(host, name, here)):
+                    yield replace(each, test=all_of([path_is(links[0].path), each.test]))
 
 
-class _Pages:
-    """The page behind each URL, which is the URL without its suspect parameters."""
+def _has(link: Link, kind: str) -> bool:
+    return any(each.kind == kind for each in link.parameters)
 
-    def __init__(self, host: Host, suspects: list[_Suspect]) -> None:
-        names: dict[LogUrl, set[str]] = defaultdict(set)
-        for suspect in suspects:
-            for link in suspect.links:
-                names[link].add(suspect.name)
-                if link.parameters.get("do") == "media":
-                    names[link] |= _MEDIA_ARGUMENTS
-        self._page = {link: link.without(each) for link, each in names.items()}
-        self._names = names
-        self._host = host
-        self.count = len({self._page.get(link, link.url) for link in host.links})
 
-    def unseen(self, links: set[LogUrl]) -> frozenset[str]:
-        return frozenset(
-            self._page[link] for link in links if not _is_seen(self._host, link, self._names[link])
+def _serves_files(link: Link) -> bool:
+    stem = link.last.partition(".")[0]
+    return bool(is_file(link.path)) or kind_of(f"/{stem}") == "download"
+
+
+def _paging(link: Link) -> set[str]:
+    return {each.name for each in link.parameters if each.kind == "paging"}
+
+
+def _known(host: Host, name: str, uses: _Uses, paged: set[str]) -> Iterator[Suspect]:
+    """Put forward a parameter whose name or value tells what it does."""
+    for kind, links in grouped(uses, lambda link: uses[link].kind).items():
+        if kind not in (*REPEATING, *PAGELESS):
+            continue
+        values = Counter(uses[link].value for link in links)
+        is_named = kind_of(f"{name}=?") == kind
+        # A session spans pages, and so does an action. On one page, `?p=edit` may be an article.
+        if not is_named and len({link.page({name}) for link in links}) < 3:
+            continue
+        is_whole = len(values) > 3 and len(links) == len(uses) and kind not in PAGELESS
+        by_name = is_named or is_whole or kind == "session" or "" in values
+        items = [name] if by_name else [f"{name}={each}" for each in values if is_plain(each)]
+        if not items:
+            continue
+        pages = dict.fromkeys(links, "")
+        for link in () if kind in PAGELESS else links:
+            idle = _companions(host, link, name, 1) if kind == "view" else set()
+            # A list's first page stands for the rest, if they are reached without the parameter.
+            first = link.page(idle | _paging(link))
+            is_listed = kind in ("view", "facet") and (first in paged or _has(link, "facet"))
+            pages[link] = first if is_listed else link.page(idle)
+        yield (suspect := Suspect(kind, query_has(items, links), pages))
+        # Where the links to a list's later pages name its order, the commonest order can stay.
+        if kind == "view" and is_plain(usual := values.most_common(1)[0][0]):
+            others = [link for link in links if uses[link].value != usual]
+            test = all_of([suspect.test, Not(query_has([f"{name}={usual}"], links))])
+            yield Suspect(kind, test, {link: link.page(_paging(link)) for link in others})
+
+
+def _unknown(host: Host, name: str, uses: _Uses) -> Iterator[Suspect]:
+    """Put forward a parameter for what the log shows of it."""
+    known = Counter(each.kind for each in uses.values()).most_common(1)[0][0]
+    if known in (*REPEATING, *PAGELESS, "paging"):
+        return
+    values = {each.value for each in uses.values()}
+    pages = {link: _page_without(host, link, name) for link in uses}
+    count = len(set(pages.values()))
+    repeats = share_of(map(host.has, pages.values())) >= 0.9
+    is_spread = repeats and count >= _MIN_PAGES and not any(map(_serves_files, uses))
+    test, no_pages = query_has([name], uses), dict.fromkeys(uses, "")
+    if known == "form" or (len(values) >= _MIN_PAGES and _are_pointers(host, uses)):
+        is_form = count <= max(3, len(uses) / 10)
+        yield Suspect("form", test, no_pages if is_form else pages)
+    elif len(values) >= MIN_URLS and (stamps := _stamps(name, uses, known)):
+        yield stamps
+    elif is_spread and share_of(map(_is_token, values)) >= 0.9:
+        if len(uses) >= 2 * len(values):  # the key of a document would belong to one page
+            yield Suspect("variant" if known else "session", test, pages)
+    elif known != "content" and repeats and _are_combinations(values):
+        yield Suspect("facet", test, pages)
+    elif known == "detour":
+        if is_spread and len(uses) <= 5 * count and len(values) <= count:
+            yield Suspect("detour", test, pages)
+    elif re.search("vers?|rev", name) and is_spread and all(map(str.isdigit, values)):
+        yield Suspect("revision", test, pages)
+    elif known != "content" and _are_choices(values, len(uses)):
+        yield from _variants(host, name, uses, pages)
+
+
+def _page_without(host: Host, link: Link, name: str) -> str:
+    page = link.page({name, *_paging(link)})
+    return page if host.has(page) else link.page({name, *_companions(host, link, name, 4)})
+
+
+def _companions(host: Host, link: Link, name: str, most: int) -> set[str]:
+    """Find what only serves a parameter, as a direction does a sort key, with so few values."""
+    return {
+        each.name
+        for each in link.parameters
+        if each.kind == "direction"
+        or (
+            not each.kind
+            and len(host.uses[each.name]) == len(host.uses[name])
+            and host.values[each.name] <= most
+        )
+    }
+
+
+def _are_choices(values: set[str], uses: int) -> bool:
+    """Check for a few values that recur, and that do not count pages or index a list."""
+    if len(values) > 60 or uses < 3 * len(values) or share_of(map(_is_edition, values)) > 0.7:
+        return False
+    numbers = sorted(int(each) for each in values if re.fullmatch("[1-9][0-9]{0,17}", each))
+    if len(numbers) < len(values) / 2 or numbers == [1]:
+        return sum(len(each) == 1 for each in values) < MIN_URLS
+    # Pages count from 1 or 2, and offsets in steps of the first.
+    steps = (all((n - skip) % (numbers[0] - skip) == 0 for n in numbers) for skip in (0, 1))
+    return numbers[0] > 2 and not any(steps)
+
+
+def _variants(host: Host, name: str, uses: _Uses, pages: dict[Link, str]) -> Iterator[Suspect]:
+    """Find the values that come on many pages, all of which are in the log without them."""
+
+    def repeats(links: Collection[Link]) -> bool:
+        is_own = (uses[x].kind == "content" or _serves_files(x) for x in links)
+        return (
+            len({pages[link] for link in links}) >= _MIN_PAGES
+            and share_of(host.has(pages[link]) for link in links) >= 0.9
+            and not any(is_own)
         )
 
-    def lost(self, links: set[LogUrl]) -> int:
-        """Count the pages lost by blocking these links. A list's first page leads to the rest."""
-        ignored = {link: self._names[link] | PAGING for link in links}
-        return len(
-            {x.without(ignored[x]) for x in links if not _is_seen(self._host, x, ignored[x])}
-        )
-
-    def confirms(self, suspect: _Suspect) -> bool:
-        """Check that the suspect's URLs mostly repeat other pages, if its kind needs that."""
-        links = set(suspect.links)
-        allowed = 0.1 if suspect.kind == "tracking" else 0.5
-        return suspect.kind in ("action", "print", "session") or (
-            len(self.unseen(links)) <= allowed * len(links)
-        )
+    by_value = grouped(uses, lambda link: uses[link].value)
+    if len(by_value) > 3 and repeats(uses):
+        yield Suspect("variant", query_has([name], uses), pages)
+    for value, links in by_value.items():
+        if not value[1:].isdigit() and is_plain(value or name) and repeats(links):
+            test = query_has([f"{name}={value}" if value else name], links)
+            yield Suspect("variant", test, {link: pages[link] for link in links})
 
 
-def _is_seen(host: Host, link: LogUrl, names: Set[str]) -> bool:
-    """Check whether the log has the page without these parameters, in any usual spelling."""
-    rest = {name: value for name, value in link.parameters.items() if name not in names}
-    idle = {name for name, value in rest.items() if value in ("", "default", "component")}
-    spellings = [link.without(names), link.without(names | idle)]
-    if rest.keys() - idle == {"title"}:  # a wiki, which has a path for each title
-        folder = link.address.rpartition("/")[0]
-        places = (link.address, folder, f"{folder.removesuffix('/w')}/wiki")
-        spellings += [f"{place}/{rest['title']}" for place in places]
-    return any(map(host.sample.saw, spellings))
+def _are_pointers(host: Host, uses: _Uses) -> bool:
+    """Check whether the values are pages of the log. A viewer of files does not count."""
+
+    def points(link: Link) -> bool:
+        value = unquote(uses[link].value)
+        if not re.search("[/.]", value.strip("/") or "/") and value[:1] != "/":
+            return False
+        root, folder = link.address.removesuffix(link.path), link.address.rpartition("/")[0]
+        spellings = (value, uses[link].value, f"{root}/{value.lstrip('/')}", f"{folder}/{value}")
+        seen = (host.sample.saw(url) or host.sample.saw(f"{url}/") for url in spellings)
+        return not is_file(value) and any(seen)
+
+    return share_of(map(points, islice(uses, 0, None, len(uses) // 200 + 1))) >= 0.8
 
 
-def _kind(host: Host, name: str, uses: list[tuple[LogUrl, str]]) -> str | None:
-    values = {value for _, value in uses}
-
-    def are_mostly(shape: re.Pattern[str]) -> bool:
-        return share_of(shape.fullmatch(value) for _, value in uses) >= 0.9
-
-    def is_seen_plain() -> bool:
-        return share_of(host.sample.saw(link.without({name})) for link, _ in uses) >= 0.8
-
-    if max(map(len, values)) < 200 and are_mostly(_TOKEN):
-        # A session spans pages, whereas the key of a document belongs to one.
-        pages = {link.without({name}) for link, _ in uses}
-        if _SESSION.fullmatch(name):
-            is_unmistakable = name.endswith(("sessid", "jsessionid", "oscsid", "zenid"))
-            return "session" if len(pages) >= 5 or is_unmistakable else None
-        if len(pages) >= MIN_URLS and len(uses) >= 3 * len(values) and len(values) > 1:
-            return "session" if is_seen_plain() and not IDENTIFIER.fullmatch(name) else None
-    if _TRACKING.fullmatch(name):
-        return "tracking"
-    if _ACTION_NAMES.fullmatch(name) or (_SWITCH.fullmatch(name) and are_mostly(_SWITCHED_ON)):
-        return "print" if _PRINT.fullmatch(name) else "action"
-    paths = {link.path for link, _ in uses}
-    if len(values) <= 40 and (
-        _SORT.fullmatch(name)
-        or (_MAYBE_SORT.fullmatch(name) and are_mostly(_ORDERING))
-        or (_SORT_LETTER.fullmatch(name) and max(map(len, values)) == 1 and "d" in values)
-        or (name in ("c", "o") and "D" in values and values <= _APACHE_ORDERS)
-        or (_LAYOUT.fullmatch(name) and "grid" in values and values <= {"grid", "list", "table"})
-        or (_PAGE_SIZE.fullmatch(name) and len(values) > 1)
-        or (_CURRENCY.fullmatch(name) and len(paths) >= 3)
-        or (values == {"true", "false"} and len(paths) >= MIN_URLS and is_seen_plain())
-    ):
-        return "view"
-    # Revisions are counted up from 1, unlike the releases of a manual or a style sheet.
-    if _REVISION.fullmatch(name) and {"1", "2", "3"} <= values and len(paths) >= 3:
-        return "revision" if all(map(str.isdigit, values)) and is_seen_plain() else None
-    if _FACET.fullmatch(name):
-        return "facet"
-    if name == "q" or not IDENTIFIER.fullmatch(name):
-        return "facet" if _are_combinations(values) and _is_on_plain_pages(host, uses) else None
-    return None
-
-
-def _is_on_plain_pages(host: Host, uses: list[tuple[LogUrl, str]]) -> bool:
-    """Check that the parameter is mostly on pages seen with no query, front pages aside."""
-    return (
-        share_of(
-            host.sample.saw(link.address) and not re.search(r"^/?$|/index\.\w+$", link.path)
-            for link, _ in uses
-        )
-        >= 0.5
-    )
+def _stamps(name: str, uses: _Uses, known: str) -> Suspect | None:
+    """Find files that come with many values each, and scripts that come with the time."""
+    found = []
+    for links in grouped(uses, lambda link: link.page({name})).values():
+        stamps = {uses[link].value for link in links}
+        # The times of one crawl differ only in their last digits, unlike those of articles.
+        is_now = all(map(_is_stamp, stamps)) and len({each[:4] for each in stamps}) == 1
+        if len(stamps) >= MIN_URLS and (is_asset(links[0].path) or (is_now and not known)):
+            found += links
+    if not found:
+        return None
+    shapes = {re.sub(r"\d{6,}", r"\\d{6,}", escaped(uses[link].text)) for link in found}
+    test = regex(f"[?&]{shapes.pop()}") if len(shapes) == 1 else query_has([name], found)
+    if len(paths := {link.path for link in found}) > 1:
+        test = all_of([path_is(common_folder(paths), Wild.RUN), test])
+    found += [x for x in uses if is_asset(x.path) and _is_stamp(uses[x].value)]
+    return Suspect("stamp", test, {x: "" if is_asset(x.path) else x.page({name}) for x in found})
 
 
 def _are_combinations(values: set[str]) -> bool:
     """Check whether the values combine a few choices, as `Color-Red/Size-M` does."""
-    if len(values) < 20:
-        return False
     choices = [re.split(r"[/,|]", unquote(value)) for value in values]
     distinct = {choice for each in choices for choice in each}
     alone = {each[0] for each in choices if len(each) == 1}
     # A path or a pair of coordinates is no combination: its later parts never stand alone.
     later = (each[-1] in alone for each in choices if len(each) > 1)
-    return len(values) >= 1.5 * len(distinct) and share_of(later) >= 0.3
+    return len(values) >= max(20, 1.5 * len(distinct)) and share_of(later) >= 0.3
 
 
-def _attributes(uses: dict[str, list[tuple[LogUrl, str]]], names: set[str]) -> list[_Suspect]:
-    """Find attributes used with other filters. Alone, `?brand=acme` may be a page of its own."""
-    attributes = [name for name in uses if _ATTRIBUTE.fullmatch(name) and name not in names]
-    filters = names.union(attributes)
-    found = []
-    for name in attributes:
-        links = [link for link, _ in uses[name]]
-        if share_of(len(link.parameters.keys() & filters) > 1 for link in links) >= 0.5:
-            found.append(_Suspect("facet", name, links))
-    return found
+def scripts(host: Host) -> Iterator[Suspect]:
+    """Find single pages that take any number of queries: searches, forms and filtered lists."""
+    for path, links in grouped((x for x in host.links if x.parameters), lambda x: x.path).items():
+        if len(links) < MIN_URLS:
+            continue
+        kind = kind_of("/" + links[0].last.partition(".")[0])
+        found = {each for link in links for each in link.parameters}
+        words = {x.name for x in found if x.kind == "words" and is_plain(x.name)}
+        if kind != "search":  # elsewhere, `?q=` may name an article
+            texts = {x.name for x in found if re.search(r"\+|%20", x.value) and x.name != "q"}
+            words = {name for name in words if name.startswith("search") or name in texts & {"s"}}
+        if words:
+            asked = [x for x in links if any(each.name in words for each in x.parameters)]
+            test = all_of([path_is(path), query_has(words, links)])
+            yield Suspect("search", test, dict.fromkeys(asked, ""))
+        elif kind in ("form", "basket") and not any(x.kind == "paging" for x in found):
+            test = all_of([path_is(path), bound("params", ">", 0, NOWHERE)])
+            yield Suspect("form", test, dict.fromkeys(links, ""))
+        elif len(links) >= 50 and host.has(links[0].address):
+            yield from _facets(path, links, found)
 
 
-def _actions(
-    host: Host, uses: dict[str, list[tuple[LogUrl, str]]], names: set[str]
-) -> list[_Suspect]:
-    """Find values such as `action=edit`. Seen on one page only, a value may name an article."""
-    by_value: dict[str, dict[str, list[LogUrl]]] = defaultdict(lambda: defaultdict(list))
-    for name in uses:
-        if _ACTION_PARAMETERS.fullmatch(name) and name not in names:
-            for link, value in uses[name]:
-                by_value[name][value].append(link)
-    ignored = names.union(by_value)
-    acted_on: set[str] = set()
-    for groups in by_value.values():
-        for value in filter(_ACTION_VALUES.fullmatch, groups):
-            for link in groups[value]:
-                acted_on |= {link.without(ignored), link.address}
-
-    def is_action(name: str, value: str, links: list[LogUrl]) -> bool:
-        pages = {link.without(ignored) for link in links}
-        if len(pages) < 3 or not is_plain(value):
-            return False
-        if _ACTION_VALUES.fullmatch(value):
-            return True
-        if (name, value) == ("do", "media") and any("tab_files" in x.parameters for x in links):
-            return True
-        may_be_action = name in ("action", "do") and _MAYBE_ACTION_VALUES.fullmatch(value)
-        repeats = (
-            link.without(ignored) in acted_on
-            or _is_seen(host, link, {name, *names, "type", "feed"})
-            for link in links
-        )
-        return bool(may_be_action or _EXPORT.fullmatch(value)) and share_of(repeats) >= 0.8
-
-    found = []
-    for name, groups in by_value.items():
-        actions = (value for value, links in groups.items() if is_action(name, value, links))
-        kinds = grouped(actions, lambda value: "print" if _PRINT.fullmatch(value) else "action")
-        for kind, values in kinds.items():
-            links = [link for value in values for link in groups[value]]
-            found.append(_Suspect(kind, name, links, tuple(values)))
-    return found
-
-
-def _test(suspects: list[_Suspect]) -> Node:
-    names = [each.name for each in suspects if not each.values]
-    pairs = [f"{each.name}={value}" for each in suspects for value in each.values]
-    return has_parameter([*names, *pairs])
-
-
-def _path_sessions(host: Host) -> Iterator[Trap]:
-    """Find session ids in paths, such as `/cart;jsessionid=1A53`."""
-    marks = {link: found[0] for link in host.links if (found := _PATH_SESSION.search(link.path))}
-    if len(marks) < MIN_URLS:
-        return
-    session = re.compile(rf"{_PATH_SESSION.pattern}[^/;?#]*", re.IGNORECASE)
-    pages = {session.sub("", link.url) for link in host.links}
-    marked = {session.sub("", link.url) for link in marks}
-    only = frozenset(page for page in marked if not host.sample.saw(page))
-    test = any_distinct(
-        pattern(PATH, Wild.RUN, mark, Wild.RUN) for mark in sorted({*marks.values()})
-    )
-    yield Trap(test, _REASONS["session"], only, is_costly(len(only), len(marks), len(pages)))
+def _facets(path: str, links: list[Link], found: set[Parameter]) -> Iterator[Suspect]:
+    """Find optional parameters of any name, with a few values each, in many combinations."""
+    values = Counter(each.name for each in found)
+    names = {x.name for x in found if is_plain(x.name) and x.kind not in ("content", "paging")}
+    used = {link: frozenset(x.name for x in link.parameters) & names for link in links}
+    # A facet also works alone, which the parts of an address such as book, chapter, verse do not.
+    alone = {name for each in used.values() if len(each) == 1 for name in each}
+    others = len(values) - len(alone)
+    is_list = max(values.values()) <= len(links) / 5  # or else one of them picks an item
+    if is_list and len(alone) > max(2, others) and len(set(used.values())) >= 2 * len(alone):
+        test = all_of([path_is(path), query_has(alone), bound("params", ">", 1 + others, NOWHERE)])
+        yield Suspect("facet", test, {x: x.address for x in links if len(used[x] & alone) > 1})

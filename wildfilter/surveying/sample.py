@@ -15,6 +15,8 @@ _TABLE_BYTES = 2**25
 class Sample:
     total: int
     fetches: Counter[str]  # of each URL that is held
+    statuses: dict[str, int]  # the lowest of each URL that is held, so one success outweighs errors
+    answers: Counter[int]  # the fetches of the whole log by status, where it gives one
     step: int  # one fetch in this many is held
     table: bytearray  # if some are not: a bit for the checksum of every URL of the log
 
@@ -22,8 +24,8 @@ class Sample:
         """Check whether the log has the URL. Among 10 million, 4% of absent ones seem present."""
         if self.step == 1:
             return url in self.fetches
-        at, bit = _place(url)
-        return bool(self.table[at] & bit)
+        checksum = crc32(url.encode("utf-8", "surrogatepass"))
+        return bool(self.table[(checksum >> 3) % _TABLE_BYTES] & 1 << (checksum & 7))
 
     def scaled(self, held: int) -> int:
         """Estimate the log's fetches from a count of those that are held."""
@@ -34,21 +36,26 @@ class Sample:
         return self.scaled(sum(self.fetches[url] for url in urls))
 
 
-def sample_of(urls: Iterable[str]) -> Sample:
-    """Read the URLs once. Each time the sample is full, half of it is dropped."""
+def sample_of(log: Iterable[tuple[str, int]]) -> Sample:
+    """Read URLs with their statuses, or 0, once. Each time the sample is full, half is dropped."""
     random = Random(0)
-    fetches: Counter[str] = Counter()
+    fetches, answers = Counter[str](), Counter[int]()
+    statuses: dict[str, int] = {}
     table = bytearray()
     total, size, step = 0, 0, 1
-    for url in urls:
+    for url, status in log:
         total += 1
+        if status:
+            answers[status] += 1
         if step > 1:
             _mark(table, url)
             if random.random() * step >= 1:
                 continue
-        if url not in fetches:
+        if not (times := fetches.get(url, 0)):
             size += len(url)
-        fetches[url] += 1
+        fetches[url] = times + 1
+        if status:
+            statuses[url] = min(status, statuses.get(url, status))
         if len(fetches) > MAX_URLS or size > _MAX_CHARACTERS:
             if step == 1:
                 table = bytearray(_TABLE_BYTES)
@@ -57,15 +64,11 @@ def sample_of(urls: Iterable[str]) -> Sample:
             # A coin is tossed for each fetch.
             halves = ((held, random.getrandbits(n).bit_count()) for held, n in fetches.items())
             fetches = Counter({held: n for held, n in halves if n})
+            statuses = {held: each for held, each in statuses.items() if held in fetches}
             size, step = sum(map(len, fetches)), step * 2
-    return Sample(total, fetches, step, table)
-
-
-def _place(url: str) -> tuple[int, int]:
-    checksum = crc32(url.encode("utf-8", "surrogatepass"))
-    return (checksum >> 3) % _TABLE_BYTES, 1 << (checksum & 7)
+    return Sample(total, fetches, statuses, answers, step, table)
 
 
 def _mark(table: bytearray, url: str) -> None:
-    at, bit = _place(url)
-    table[at] |= bit
+    checksum = crc32(url.encode("utf-8", "surrogatepass"))
+    table[(checksum >> 3) % _TABLE_BYTES] |= 1 << (checksum & 7)

@@ -1,40 +1,35 @@
-"""Runs the detectors on each host, and chooses the rules that are worth proposing."""
+"""Runs the signals on each host, and chooses the rules that lose next to nothing."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from wildfilter.base.source import NOWHERE, excerpt, plural
 from wildfilter.engine.matching.compiler import compile_matcher
 from wildfilter.language.printer import print_expression
 from wildfilter.model import urls
 from wildfilter.model.blocklists.site_list import Listing, sites, spellings
-from wildfilter.model.nodes import HOST, Node, all_of, any_of
-from wildfilter.surveying.calendars import path_calendars, query_calendars
-from wildfilter.surveying.detours import forum_jumps, item_detours
-from wildfilter.surveying.evidence import MIN_URLS, Host, LogUrl, Trap, pattern
-from wildfilter.surveying.parameters import parameter_traps
-from wildfilter.surveying.paths import action_endings, endless_pages, forms, loops, wiki_tools
+from wildfilter.model.nodes import HOST, Node, Operand, Wild, all_of, any_of, glob
+from wildfilter.model.terms import QueryHas, query_has
+from wildfilter.surveying import calendars, parameters, paths, statuses, twins
+from wildfilter.surveying.evidence import MIN_URLS, MOVED, Host, Suspect, grouped, share_of
+from wildfilter.surveying.names import REASONS
 from wildfilter.surveying.sample import Sample
 
-_DETECTORS = (
-    parameter_traps,
-    path_calendars,
-    query_calendars,
-    loops,
-    endless_pages,
-    forms,
-    item_detours,
-    forum_jumps,
-    action_endings,
-    wiki_tools,
+_SIGNALS = (
+    *(calendars.path_calendars, calendars.query_calendars, parameters.scripts),
+    *(parameters.parameters, paths.shapes, paths.endings, paths.loops, paths.revisions),
+    *(statuses.families, statuses.menus, twins.twins),
 )
 _MAX_RULES = 12
+_MAX_TESTS = 12  # of one kind on one host, besides those for a parameter
+_MAX_LOSS = 0.01  # of the log's pages, by all rules together
 _EXAMPLES = 3
 _MIN_SHARE = 0.001  # of the log; a smaller trap is not worth a rule
 _CLEAN_SHARE = 0.005  # a log whose traps together are smaller is clean
-_MAX_LENGTH = 8_000  # a longer URL is counted, but is no evidence
+#: Every site has some of these, so it takes ten times as many to make a log unclean.
+_EVERYDAY = ("gone", "redirect", "variant", "jump", "stray")
 _MORE_TRAPS = "There are smaller traps too: survey again, with these rules as filter."
 _is_site = re.compile(r"[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63})+").fullmatch
 
@@ -47,63 +42,122 @@ class Suggestion:
     examples: tuple[str, ...]
 
 
+@dataclass(slots=True)
+class _Rule:
+    kind: str
+    why: str
+    hosts: list[str]
+    tests: list[Node] = field(default_factory=list)
+    matched: set[str] = field(default_factory=set)
+    lost: set[str] = field(default_factory=set)
+
+
 def propose(
-    by_host: dict[str, list[LogUrl]], sample: Sample
-) -> tuple[list[Suggestion], int, list[str]]:
-    """Return the suggestions, the fetches that they block together, and notes on other traps."""
-    found: dict[tuple[Node, str], dict[str, Trap]] = defaultdict(dict)
-    notes = []
-    for name, trap in _traps(by_host, sample):
-        if not trap.is_costly:
-            found[trap.test, trap.why][name] = trap
-        elif sample.scaled(len(by_host[name])) >= _CLEAN_SHARE * sample.total:
-            notes.append(_withheld(name, trap))
+    by_host: dict[str, list[str]], sample: Sample
+) -> tuple[list[Suggestion], set[str], list[str]]:
+    """Return the suggestions, the URLs that they block together, and notes on other traps."""
+    notes: dict[str, str] = {}
+    rules: dict[tuple[Node, str], _Rule] = {}
+    least = max(MIN_URLS, _MIN_SHARE / 10 * len(sample.fetches))
+    hosts = {
+        name: Host(held, sample) for name, held in by_host.items() if name and len(held) >= least
+    }
+    allowance = max(1, _MAX_LOSS * sum(len(host.spellings) for host in hosts.values()))
+    for name, host in sorted(hosts.items(), key=lambda each: (-len(each[1].links), each[0])):
+        for rule in _rules(name, host, min(allowance, 1 + len(host.spellings) / 20), notes):
+            allowance -= len(rule.lost)
+            if (shared := rules.setdefault((any_of(rule.tests), rule.why), rule)) is not rule:
+                shared.hosts.append(name)
+                shared.matched |= rule.matched
+                shared.lost |= rule.lost
     parents = {parent for name in by_host for parent in urls.parent_names(name[-255:])[1:]}
-    rules = [_rule(traps, by_host, parents, sample) for traps in found.values()]
-    rules.sort(key=lambda rule: (-rule[0].count, rule[0].expression))
     chosen: list[Suggestion] = []
     blocked: set[str] = set()
-    for suggestion, matched in rules:
-        new = matched - blocked
+    weight = 0.0
+    for rule in sorted(rules.values(), key=lambda rule: -sample.count(rule.matched)):
+        new = rule.matched - blocked
         if len(new) < MIN_URLS or sample.count(new) < _MIN_SHARE * sample.total:
             continue
         if len(chosen) == _MAX_RULES:
-            notes.append(_MORE_TRAPS)
+            notes[""] = _MORE_TRAPS
             break
-        chosen.append(suggestion)
+        chosen.append(_suggestion(rule, parents, sample))
         blocked |= new
-    count = sample.count(blocked)
-    return (chosen, count, notes) if count >= _CLEAN_SHARE * sample.total else ([], 0, notes)
+        weight += sample.count(new) / (10 if rule.kind in _EVERYDAY else 1)
+    is_clean = weight < _CLEAN_SHARE * sample.total
+    return ([], set(), [*notes.values()]) if is_clean else (chosen, blocked, [*notes.values()])
 
 
-def _traps(by_host: dict[str, list[LogUrl]], sample: Sample) -> Iterator[tuple[str, Trap]]:
-    for name, links in sorted(by_host.items()):
-        if name and len(links) >= MIN_URLS:
-            host = Host(name, [link for link in links if len(link.url) <= _MAX_LENGTH], sample)
-            yield from ((name, trap) for detector in _DETECTORS for trap in detector(host))
+def _rules(name: str, host: Host, allowance: float, notes: dict[str, str]) -> Iterator[_Rule]:
+    """Take the host's suspects, largest first, as long as its pages keep a spelling."""
+    suspects = [each for signal in _SIGNALS for each in signal(host)]
+    suspects.sort(key=lambda each: (each.kind in ("twin", "variant"), -len(each.pages)))
+    rules: dict[str, _Rule] = {}
+    withheld = []
+    for suspect in suspects:
+        why = REASONS.get(suspect.kind, suspect.why)
+        rule = rules.get(why) or _Rule(suspect.kind, why, [name])
+        new = suspect.pages.keys() - host.blocked
+        is_full = sum(not _is_list(test) for test in rule.tests) >= _MAX_TESTS
+        if len(new) < (1 if _is_list(suspect.test) else 4) or is_full:
+            continue
+        limit = 0 if suspect.kind == "twin" else min(allowance, len(new) / 10)
+        if len(lost := host.lost(suspect, new)) > limit or _is_doubtful(suspect):
+            withheld.append((suspect, lost))
+            continue
+        matches = compile_matcher(suspect.test)
+        matched = {link for link in host.links if matches(link.url)}
+        if matched - host.blocked and len(lost := host.lost(suspect, matched)) <= limit:
+            host.block(matched)
+            allowance -= len(lost)
+            rules[why] = rule
+            rule.tests.append(suspect.test)
+            rule.matched |= {link.url for link in matched}
+            rule.lost |= lost
+    for suspect, lost in withheld:
+        count = host.sample.count(link.url for link in suspect.pages.keys() - host.blocked)
+        if count >= max(MIN_URLS, 0.02 * host.sample.total) and (lost or _is_doubtful(suspect)):
+            site = "" if suspect.kind == "twin" else name
+            notes.setdefault(f"{site} {suspect.kind}", _note(name, host, suspect, lost))
+    for rule in rules.values():
+        rule.tests = _merged(rule.tests, host)
+        yield rule
 
 
-def _rule(
-    traps: dict[str, Trap], by_host: dict[str, list[LogUrl]], parents: set[str], sample: Sample
-) -> tuple[Suggestion, set[str]]:
-    """Make one rule for the hosts that share a trap. Return it with the URLs that it matches."""
-    trap = next(iter(traps.values()))
-    node = all_of([_hosts_test(list(traps), parents), trap.test])
-    matches = compile_matcher(node)
-    matched = sorted(link.url for name in traps for link in by_host[name] if matches(link.url))
-    why = f"{trap.why}."
-    if only := {page for each in traps.values() for page in each.only}:
-        why += f" {_seen_only(only)}."
-    examples = tuple(matched[:: len(matched) // _EXAMPLES + 1])
-    return Suggestion(_on_one_line(node), sample.count(matched), why, examples), set(matched)
+def _is_doubtful(suspect: Suspect) -> bool:
+    """Check for what may be content, or a spelling that redirects, and so is what links use."""
+    is_linked = suspect.kind == "twin" and share_of(x.status in MOVED for x in suspect.pages) > 0.1
+    return is_linked or suspect.kind == "doubt"
 
 
-def _hosts_test(names: list[str], parents: set[str]) -> Node:
+def _is_list(test: Node) -> bool:
+    return isinstance(test, Operand) and isinstance(test.test, QueryHas)
+
+
+def _merged(tests: list[Node], host: Host) -> list[Node]:
+    """Join the lists of parameters. Three names with one stem become `stem*`, if none is left."""
+    lists = [x.test for x in tests if isinstance(x, Operand) and isinstance(x.test, QueryHas)]
+    items = sorted({str(each.pieces[0]) for listed in lists for each in listed.patterns})
+    stems = defaultdict(list, grouped(host.uses, lambda name: re.split(r"[_\[%-]", name)[0]))
+    for stem, names in stems.items():
+        alike = {name for name in host.uses if name.startswith(stem)} if len(names) > 2 else set()
+        if len(stem) > 2 and alike and alike <= set(items):
+            items = [f"{stem}*", *(item for item in items if item not in alike)]
+    patterns = (glob([x[:-1], Wild.RUN] if x[-1] == "*" else [x]) for x in sorted(items))
+    joined: list[Node] = [query_has(tuple(patterns), NOWHERE)] if items else []
+    return joined + [test for test in tests if not _is_list(test)]
+
+
+def _suggestion(rule: _Rule, parents: set[str], sample: Sample) -> Suggestion:
     # `site:` takes in subdomains, so it serves only where the log has none.
-    whole = [name for name in names if _is_site(name) and name not in parents]
+    whole = [name for name in rule.hosts if _is_site(name) and name not in parents]
     listing = Listing(tuple(entry for name in whole for entry in spellings((name, ""))))
-    exact = [pattern(HOST, name) for name in names if name not in whole]
-    return any_of([sites([listing], NOWHERE), *exact] if whole else exact)
+    exact = [Operand(glob([name]), HOST) for name in rule.hosts if name not in whole]
+    hosts = any_of([sites([listing], NOWHERE), *exact] if whole else exact)
+    why = f"{rule.why}. {_seen_only(rule.lost)}." if rule.lost else f"{rule.why}."
+    examples = tuple(sorted(rule.matched)[:: len(rule.matched) // _EXAMPLES + 1])
+    expression = _on_one_line(all_of([hosts, any_of(rule.tests)]))
+    return Suggestion(expression, sample.count(rule.matched), why, examples)
 
 
 def _on_one_line(node: Node) -> str:
@@ -118,8 +172,17 @@ def _seen_only(pages: Set[str]) -> str:
     return f"{plural(len(pages), 'page')} {verb} seen only with this, such as {example}"
 
 
-def _withheld(name: str, trap: Trap) -> str:
-    return (
-        f"No rule for {_on_one_line(trap.test)} on {excerpt(name)}, since it would lose content. "
-        f"{trap.why}. {_seen_only(trap.only)}. Have the crawler's normaliser remove it instead."
+def _note(name: str, host: Host, suspect: Suspect, lost: set[str]) -> str:
+    test, name = excerpt(_on_one_line(suspect.test), 100), excerpt(name)
+    if suspect.kind == "twin":
+        count = host.sample.count(x.url for x, twin in suspect.pages.items() if host.has(twin))
+        twice = f"{plural(count, 'URL')} on {name} were fetched twice, {suspect.why}"
+        return f"{twice}. A rule could lose pages: have the crawler's normaliser pick one spelling."
+    if suspect.kind == "doubt":
+        return f"On {name}, {test} hangs under page after page. Block it if it adds no content."
+    cure = (
+        ""
+        if suspect.kind not in ("session", "tracking")
+        else " Have the crawler's normaliser remove it instead."
     )
+    return f"No rule for {test} on {name}, since it would lose content. {_seen_only(lost)}.{cure}"

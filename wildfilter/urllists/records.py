@@ -63,6 +63,7 @@ class Batch:
     frame: Frame | None = None
     block: Block | None = None  # of a plain list: the bytes that `parse` reads
     rows: Rows | None = None  # of Parquet
+    log: Block | None = None  # of a log: all its lines, since a status may have its own
 
     def records(self, report: Report) -> Iterator[Record]:
         """Yield each record that has a URL, and then report the others."""

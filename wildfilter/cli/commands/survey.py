@@ -6,7 +6,7 @@ from textwrap import wrap
 import click
 
 from wildfilter.api.filter import documents_of
-from wildfilter.api.surveying import Survey, accepted_urls, survey
+from wildfilter.api.surveying import Survey, accepted_fetches, survey_of
 from wildfilter.api.url_lists import input_files
 from wildfilter.base.source import excerpt, plural, printable
 from wildfilter.base.styled import Line, bar, heading, line_of
@@ -20,6 +20,7 @@ from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.urllists.layout import Layout
 
 _MAX_ROWS = 4
+_MAX_RULE = 400  # characters; -o and --json have all of it
 _TITLES = {"shapes": "Path shapes"}
 
 
@@ -61,7 +62,7 @@ def command(
         scope, _ = the_filter(options, [] if path is None else [path])
     check_clashes(() if scope is None else documents_of(scope), input_files(names), [output])
     with ProblemLog() as log:
-        found = survey(accepted_urls(read_batches(names, layout), log.add, scope))
+        found = survey_of(accepted_fetches(read_batches(names, layout), log.add, scope))
     if log.bad_lines and not found.total:
         return log.status  # nothing was read, which must not pass for a clean crawl
     if as_json:
@@ -80,10 +81,8 @@ def _lines(found: Survey) -> Iterator[Line]:
     if found.is_estimate:
         yield line_of("The other counts are estimates, from a random sample.", "dim")
     for title, rows in found.tables.items():
-        if rows:
-            yield from heading(_TITLES.get(title, title.capitalize()))
-        for name, count in rows[:_MAX_ROWS]:
-            yield bar(count, found.total, excerpt(name, 60), "normal")
+        if title != "unexplained":
+            yield from _table(_TITLES.get(title, title.capitalize()), rows[:_MAX_ROWS], found.total)
     if found.suggestions:
         share = found.blocked / found.total
         rules = plural(len(found.suggestions), "rule")
@@ -91,11 +90,21 @@ def _lines(found: Survey) -> Iterator[Line]:
     else:
         yield from heading("No rule to propose")
     for each in found.suggestions:
-        yield bar(each.count, found.total, printable(each.expression), "bad")
+        yield bar(each.count, found.total, excerpt(each.expression, _MAX_RULE), "bad")
         yield from _wrapped(each.why, "      ")
         yield from (line_of(f"      {excerpt(url, 94)}", "dim") for url in each.examples[:2])
     for note in found.notes:
         yield from _wrapped(f"note: {note}", "")
+    if rest := found.total - found.blocked:
+        title = f"No rule explains {plural(rest, 'URL')} ({rest / found.total:.1%})"
+        yield from _table(title, found.tables["unexplained"][: 2 * _MAX_ROWS], found.total)
+
+
+def _table(title: str, rows: list[tuple[str, int]], total: int) -> Iterator[Line]:
+    if rows:
+        yield from heading(title)
+    for name, count in rows:
+        yield bar(count, total, excerpt(name, 64), "normal")
 
 
 def _wrapped(text: str, indent: str) -> list[Line]:

@@ -19,10 +19,11 @@ def read(file: ListFile) -> Iterator[Batch]:
     is_empty = not is_skipped(first) and not frame
     if file.kind == "nutch-log":
         blocks = _without_denied(blocks)
-    for batch in file.by_block(blocks, partial(_fetches, FETCHES[file.kind]), frame):
+    for block in blocks:
+        [batch] = file.by_block([block], partial(_fetches, FETCHES[file.kind]), frame)
         problems: list[object] = []
         is_empty = is_empty and not (any(batch.parse(problems.append)) or problems)
-        yield batch
+        yield replace(batch, log=block)
     if is_empty and file.kind == "scrapy-log":
         file.report_no_urls("Scrapy logs its fetches only with LOG_LEVEL=DEBUG")
     elif is_empty:  # only a genuine log can show that nothing was fetched

@@ -1,0 +1,106 @@
+"""What common software calls things. A known name lowers the evidence that a rule needs."""
+
+import re
+
+_TOKEN = r"(?=.*\d)(?=.*[a-z])(?:[\w.!-]*[a-z\d]{16}[\w.!-]*|[\da-f-]{36})"
+_ON = "(-?1|true|yes|on|)"
+_VERB = "(action|do|act|a|mode|view|task|op|func|veaction|format|output|controller|route|p|page)"
+_DOING = "(action|do|act|a|task|op|func)"
+_FORMS = (
+    r"(wp-|user_?|account/)?(log_?(in|on|out)|sign[_-]?(in|up))|captcha|send_?(to_?)?friend"
+    r"|tell_?a_?friend|mailto|sharer|sharearticle|posting|new(reply|thread|topic)|sendmessage|ucp"
+    r"|print(thread|topic)|showpost|ratepic|addfav|ecard|(lost|forgot)[_-]?password|xmlrpc"
+)
+#: The first kind to cover a text wins. A text is a parameter, as `name=value`, or a path's last
+#: segment, as `/name`, in lower case. White space separates the regexes.
+_TABLE = {
+    "paging": r"(page|paged|pg|start|offset|limitstart|st|seite|pagina|page_?n(o|um\w*))=\d+",
+    "session": rf""".*(sess(ion)?[_-]?(id|key|token)|csrf.*|authtoken)={_TOKEN}
+        (sess(ion)?|s|sid|oscsid|zenid|cftoken|form_?(key|token))={_TOKEN}""",
+    "tracking": r"(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|_ga|highlight|hilit)=.*",
+    "view": r"""(\w+[_-])?(sort(ing)?|order_?by)([_-]?(by|order|dir\w*|field|key|type))?(=.*)?
+        (\w+_)?(order|dir|direction|orderway)=(.*[\W_])?(asc|desc)(ending)?([\W_].*)? asc desc
+        (\w+_)?order=(name|title|price|date|position|newest|rating) sk=[a-z] sd=[ad]
+        ((product_list_)?limit|(items_?|results_?)?per_?page|page_?size)=.*
+        (view|display|layout|\w*mode)=(grid|threaded|linear|hybrid) (use|set_?)lang?=.*
+        (submit|set|id_)?currency=.* (useskin|styleid|mobileaction|slideshow)=.* wap2? imode""",
+    "direction": r"(order|dir|direction|by|\w*way)=.{0,30}",
+    "facet": r"""(filters?([_\[%].*)?|facets?.*|fq|f(\[|%5b).*|query_type_.*|\w+_filter)=.*
+        ((min|max)_?price|price(_?(min|max|range))?|colou?r|material|availability)=.*""",
+    "print": rf"print(page|view|er_friendly)?(={_ON})? {_VERB}=print(able|view)? tmpl=component",
+    "revision": r"(oldid|diff|difftype|pathrev|r1|r2|rev2.*|annotate)=.* rev=\d{10}",
+    "action": rf"""(replytocom|like_comment|showcomment|remove_item|_wpnonce|returnto(query)?)=.*
+        add[_-]?to[_-]?(cart|wishlist|compare|basket)=.* shared?=\D.* printable=yes
+        (edit|ical|outlook-ical|popup|redlink)={_ON} goto=(new|last|next)\w+ feed=(rss2?|atom)\w*
+        {_VERB}=(edit|diff|revisions|backlink|resendpwd|reply|quote|unwatch|purge|blame|{_FORMS})
+        {_VERB}=(add_?to_?cart|buy_now|add_product|printpage|(get)?(last|new)post|findpost|feed)
+        {_DOING}=(history|info|index|recent|watch|delete|report\w*|notify|findcomment|export_\w+)
+        {_DOING}=(blobdiff\w*|commitdiff\w*|snapshot|rss|atom) view=(next|previous|unread)
+        (tab_files|tab_details)=.*""",
+    "ending": """/(print|trackback|feed|rss|atom|share|email|edit|embed|reply|quote|like|vote)
+        /(subscribe|revisions|diff|unread|amp|favicon)""",
+    "tab": "/(history|info)",
+    "form": rf"""/({_FORMS}) (redirect(_?(to|ur[il]))?|return(_?(to|ur[il]))?|destination)=.*
+        (back|came_from|referr?er|g2_return|fwd)=\D.*""",
+    "basket": "/(cart|basket|wishlist|favou?rites|compare)",
+    "search": r"/(\w+[_-]|catalog|site)?(search|suche|recherche|buscar?|ricerca|zoeken)(_?results?)?",
+    "words": r"(q|s|k|query|keys|keywords?|term|text|author(_id)?|search_?(word|term|query|text)?)=.*",
+    "detour": r"(c?path|cat_?id|category_id|manufacturers?_id|itemid|tag)=.*",
+    "content": r"""(id|p|t|title|name|slug|file|url|lang\w*|locale|hl|cat|category|topic|article)=.*
+        (post|sku|doc|node|event|tab|area|sa|section|chapter|part|letter|year|month|day|date|album)=.*
+        ((product|item|article|photo|image|topic|page|user)s?(_?id)?|dl|download|full\w*|thumb\w*)=.*
+        .*=(photos?|images?|gallery|videos?|reviews?|comments?|details?|full\w*|original|large)
+        .*=(view|show|read|download|attach\w*|get|markup|blob|tree|article|item|profile|topic)
+        /(index|default|readme)""",
+    "download": "/(get|dl_?)?(downloads?|files?|attachments?|images?|fetch|load)",
+}
+KNOWN = {kind: re.compile("|".join(regexes.split())) for kind, regexes in _TABLE.items()}
+#: URLs that are known by their shape: the kind, the regex, and what replaces its match to give
+#: the page. With None there is no page. The last regex, if any, must match others of the host.
+SHAPES = [
+    ("session", r";(?i:jsessionid|phpsessid|sessionid|sid)=[^/;?#]{8,}", "", ""),
+    ("session", r"/\(S\(\w+\)\)", "", ""),
+    ("view", r"/(sort|order_?by|limit)[,:=][\w-]+(/(direction:)?(asc|desc))?", "", ""),
+    ("view", r"/(sort|sort-by|order_?by)/[\w-]+", "", ""),
+    ("jump", r"(topic[=,]\d+)\.(msg\d+|new)([/;]topicseen)?", r"\1.0", ""),
+    ("jump", r"[/;]prev_next[,=](prev|next)", "", ""),
+    ("jump", r"/(post|comment)-\d+$", "", ""),
+    ("jump", r"(viewtopic|showthread)\.php\?(.*&)?p(id)?=\d", None, r"\.php\?(.*&)?(t|t?id)=\d"),
+    ("action", r"Special(:|%3A)(WhatLinksHere|RecentChanges|UserLogin|CreateAccount)", None, ""),
+    ("action", r"Special(:|%3A)(Contributions|MobileDiff|History|Search|Cite|Log\b)", None, ""),
+    ("action", r"/(comment/reply|\d+/(quote|reply|report|vote))/\d", None, ""),
+    ("action", r"/(cart|wishlist|(product_)?compare)(/index)?/add/|/sendfriend/|/uenc/", None, ""),
+    ("action", r"/wp-json/(oembed/|wp/v2/\w+/\d+$)", None, r"/wp-content/"),
+    ("stray", r"/(android-app|ios-app|mailto|tel|javascript|whatsapp):", None, ""),
+    ("stray", r"%1\$[ds]|%7B%7B|\{\{|\$(\{|%7B)|/undefined$", None, ""),
+]
+#: What a rule of each kind says for itself.
+REASONS = {
+    "session": "Session ids: the same pages come back under other tokens",
+    "tracking": "Tracking parameters: they tell where a link stood, and leave the page as it is",
+    "view": "Sort orders, views and currencies: the same items, shown in another way",
+    "facet": "Facets: each combination of filters is another URL for the same list",
+    "print": "Print views: the same text, laid out for paper",
+    "revision": "Revisions: the same pages as they once were",
+    "action": "Action links, such as reply, share, edit or export: no page of their own",
+    "form": "Forms and widgets, such as login or share: another URL for each page that has one",
+    "search": "Site search: its results only list pages that are elsewhere",
+    "detour": "Detours: the same item again, for each list that leads to it",
+    "jump": "Links into a page, such as to one post of a thread",
+    "variant": "Variants: the same few values on page after page, each also fetched without them. "
+    "Open one, since a tab with its own text looks the same in a log",
+    "stamp": "Cache busters: the same files under ever new values. To keep a copy of each script "
+    "and style, have the crawler's normaliser remove the value instead",
+    "loop": "Repeating segments: a relative link leads ever deeper into the same pages",
+    "stray": "Broken links that come back under page after page, as relative ones do",
+    "gone": "Dead links: these were answered with 404 or 410",
+    "redirect": "Redirects, such as short links. Check that their targets are also linked directly",
+    "twin": "Twins: every one of these pages was also fetched in another spelling. "
+    "The crawler's normaliser is the better cure, since links to this spelling will go unfollowed",
+}
+
+
+def kind_of(text: str) -> str:
+    """Look up a parameter or a `/segment`. An unknown one has the kind ""."""
+    text = text[:200].lower()
+    return next((kind for kind, known in KNOWN.items() if known.fullmatch(text)), "")

@@ -1,0 +1,118 @@
+"""Signals in the answers: whole families of URLs that were not found, or were redirected."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from wildfilter.model.nodes import Node, Not, Wild, all_of
+from wildfilter.surveying.evidence import (
+    GONE,
+    MIN_URLS,
+    MOVED,
+    Host,
+    Link,
+    Suspect,
+    grouped,
+    is_file,
+)
+from wildfilter.surveying.names import kind_of
+from wildfilter.surveying.nodes import (
+    common_folder,
+    either,
+    escaped,
+    is_plain,
+    path_is,
+    query_has,
+    regex,
+)
+from wildfilter.surveying.twins import other_spellings
+
+_MIN_FAMILY = 20
+_MAX_SPARED = 6
+
+
+def families(host: Host) -> Iterator[Suspect]:
+    """Find families of URLs with one fate. The few pages among them are spared by name."""
+    gone = {link for link in host.links if link.status in GONE}
+    moved = {link for link in host.links if link.status in MOVED and _is_alias(host, link)}
+    if len(gone) + len(moved) < MIN_URLS:
+        return
+    members = defaultdict(list)
+    for link in host.links:
+        for family in _families_of(link):
+            members[family].append(link)
+    pages = sum(link.status in (200, 304) for link in host.links)
+    for (how, text), links in sorted(members.items()):
+        spared = [link for link in links if link not in gone and link not in moved]
+        if len(links) < MIN_URLS or len(spared) > min(_MAX_SPARED, len(links) / 20):
+            continue
+        kind = "gone" if len(gone.intersection(links)) > len(links) / 2 else "redirect"
+        # With few pages beside them, redirects lead to another host, and are the only way there.
+        if len(links) < _MIN_FAMILY if kind == "gone" else pages < len(links) / 2:
+            continue
+        test = _test(how, text, links)
+        if kept := [escaped("/" + x.url.split("/", 3)[-1]) for x in spared if x.status < 400]:
+            test = all_of([test, Not(regex(f"{either(kept)}$"))])
+        dead = (link for link in links if link not in spared or link.status >= 400)
+        yield Suspect(
+            "stray" if (how, kind) == ("ending", "gone") else kind, test, dict.fromkeys(dead, "")
+        )
+
+
+def _is_alias(host: Host, link: Link) -> bool:
+    """Check that a redirect is not the way to a download, or to the same page spelt properly."""
+    words = re.findall(r"/[a-z]+", link.path.lower())
+    is_download = is_file(link.path) or "download" in map(kind_of, words)
+    return not is_download and not any(map(host.sample.saw, other_spellings(link.url).values()))
+
+
+def _families_of(link: Link) -> Iterator[tuple[str, str]]:
+    for slash in list(re.finditer("(?<=.)/", link.path))[:3]:
+        yield "within", link.path[: slash.end()]
+    for name in {each.name for each in link.parameters if is_plain(each.name)}:
+        yield "query", f"{link.path}?{name}"
+        yield "query anywhere", name
+    if not link.parameters:
+        yield "numbered", re.sub(r"\d+", "0", link.path)
+        if link.last and not link.last.isdigit():
+            yield "ending", re.sub(r"\d+", "0", link.path[link.path.rfind(f"/{link.last}") :])
+
+
+def _test(how: str, text: str, links: list[Link]) -> Node:
+    if how == "within":
+        return path_is(common_folder([link.path for link in links]), Wild.RUN)
+    if how.startswith("query"):
+        path, mark, name = text.rpartition("?")
+        return all_of([*([path_is(path)] if mark else []), query_has([name], links)])
+    numbered = regex(escaped(text).replace("0", r"\d+") + "$")
+    if how == "numbered":
+        return all_of([path_is(text.partition("0")[0], Wild.RUN), numbered])
+    folder = common_folder([link.path.rstrip("/").rpartition("/")[0] for link in links])
+    return (
+        all_of([path_is(folder, Wild.RUN), numbered])
+        if "0" in text
+        else path_is(folder, Wild.RUN, text)
+    )
+
+
+def menus(host: Host) -> Iterator[Suspect]:
+    """Find a menu of relative links that was resolved in several folders, and found in none."""
+    gone = [link for link in host.links if link.status in GONE and link.last]
+    times = Counter(link.last for link in gone)
+    names = {name for name, count in times.items() if count >= 3}
+    inside = grouped(
+        (x for x in host.links if x.last in names), lambda x: x.path.rpartition("/")[0]
+    )
+    folders = {
+        folder: links
+        for folder, links in inside.items()
+        if folder and len(links) >= 5 and sum(x.status in GONE for x in links) >= 0.9 * len(links)
+    }
+    names -= {x.last for links in folders.values() for x in links if x.status not in GONE}
+    found = [link for links in folders.values() for link in links if link.last in names]
+    if len(found) >= _MIN_FAMILY and len(folders) >= 3:
+        top = common_folder(folders)
+        few = len(folders) <= _MIN_FAMILY
+        place = either(map(escaped, folders)) if few else f"//[^/]+{escaped(top)}.+"
+        test = regex(f"{place}/{either(escaped(link.last) for link in found)}$")
+        yield Suspect("stray", test, dict.fromkeys(found, ""))
