@@ -1,162 +1,99 @@
-"""Detects calendars, which have a page for any date, and tells them from dated articles."""
+"""Finds calendars, which have a page for any date, and tells them from dated articles."""
 
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from datetime import date
+from functools import partial
 from urllib.parse import unquote
 
 from wildfilter.model.nodes import Node, Not, Wild, all_of
 from wildfilter.surveying.evidence import Host, Link, Suspect, grouped, share_of
+from wildfilter.surveying.names import is_calendar, is_date_part, is_events, is_file
 from wildfilter.surveying.nodes import either, escaped, is_plain, path_is, query_has, regex
 
-_MONTH = r"(?:0?[1-9]|1[0-2])"
-_DATED_VIEW = re.compile(
-    rf"(.*?/)([12]\d{{3}})([/-]{_MONTH}(?:[/-][0-3]?\d)?|-W\d\d)"
-    r"(/?|(?:/index)?\.(?:html?|aspx?|php|jsp))",
-    re.ASCII,
-)
+_MONTH = "(?:0?[1-9]|1[0-2])"
+_DATE = rf"([12][0-9]{{3}})([/-]{_MONTH}(?:[/-][0-3]?[0-9])?|-W[0-5][0-9])"
+_VIEW = re.compile(rf"(.*?/)(?:(?:day|week|month)/)?{_DATE}(/?-?|(?:/index|/-)?\.[a-z]{{3,4}})")
 _ARTICLE = re.compile(rf"/((?:19|20)\d\d)[/-]{_MONTH}[/-](?:\d\d?/)?(?:[^/]*[^\W\d]{{5}}|\d{{3}})")
-_DATE = re.compile(
-    rf"([12]\d{{3}})(?:[-/]?{_MONTH}(?:[-/]?[0-3]?\d)?(?:[T +].*)?)?"
-    r"|\d\d?[-/.]\d\d?[-/.]([12]\d{3})",
-    re.ASCII,
+_VALUE = re.compile(
+    rf"([12]\d{{3}})(?:[-/]?{_MONTH}(?:[-/]?[0-3]?\d)?(?:[T +].*)?)?|\d\d?[-/.]\d\d?[-/.](\d{{4}})"
 )
-_DATE_NAME = re.compile(r".*(?:date|day|week|month|year).*|from|start|when|time|yr|y|ym|cal\w*")
-_PART_NAME = re.compile(r".*(?:day|week|month|view|display|precision).*|mo|dy|m|d")
-_CALENDAR = re.compile(r"[ck]alend|(?<![a-z])(?:cal|tribe-bar)(?![a-z])", re.IGNORECASE)
-_EVENTS = re.compile(
-    r"(?<![a-z])(?:events?|agenda|termine|veranstaltungen)(?![a-z])", re.IGNORECASE
-)
-#: What stands before a date, the shape of all but its year, and what stands after it.
-_Family = tuple[str, str, str]
-_FIRST_WEB_YEAR = 1991
-_WHY = "A calendar: a page for date after date. Check that its entries are linked from elsewhere"
 _MIN_DATES = 24
+_FIRST_WEB_YEAR = 1991
 _SECONDS_A_YEAR = 31_556_952
 
 
-def path_calendars(host: Host) -> Iterator[Suspect]:
-    """Find paths that end in a date, grouped by the text around the date."""
-    horizon = date.today().year + 1
-    families: dict[_Family, dict[Link, int]] = defaultdict(dict)
-    article_years: set[int] = set()
-    for link in host.links:
-        if found := _DATED_VIEW.fullmatch(link.path):
-            prefix, year, rest, ending = found.groups()
-            if not link.parameters and prefix.isprintable():
-                families[prefix, re.sub(r"\d+", "N", rest), ending][link] = int(year)
-        elif (found := _ARTICLE.search(link.path)) and _FIRST_WEB_YEAR <= int(found[1]) <= horizon:
-            article_years.add(int(found[1]))
-    named: dict[str, dict[_Family, dict[Link, int]]] = defaultdict(dict)
-    for family, years in families.items():
-        prefix, shape, _ = family
-        if len(years) < _MIN_DATES or not _is_dense(years, prefix):
+def in_paths(host: Host) -> Iterator[Suspect]:
+    """Find folders whose paths end in one date after another, in any of their views."""
+    views = (found for x in host.links if not x.parameters if (found := _VIEW.fullmatch(x.path)))
+    for folder, dates in grouped(views, lambda found: found[1]).items():
+        years, paths = [int(found[2]) for found in dates], {found[0] for found in dates}
+        parts = [(found[2], *re.findall(r"\d+", found[3])) for found in dates]
+        # /item/2041/3 and an Advent calendar lack several months a year.
+        is_dense = len({each[1] for each in parts}) >= 3 and len(dates) >= 5 * len(set(years))
+        if len(dates) < _MIN_DATES or not is_dense or is_file(dates[0][0]):
             continue
-        if _CALENDAR.search(prefix) or (_EVENTS.search(prefix) and _is_full(years, shape)):
-            named[re.sub(r"(?<=/)(day|week|month)/$", "", prefix)][family] = years
-        elif _reaches_far_future(list(years.values()), horizon):
-            first, last = (
-                (min(article_years), max(article_years))
-                if article_years
-                else (_FIRST_WEB_YEAR, horizon)
-            )
-            kept = regex(f"/({_years(first, last)}){shape[0]}")
-            reason = "have dated articles" if article_years else "may have content"
-            why = f"A calendar that runs far into the future. The years {first} to {last}"
-            test = all_of([_path_test(prefix, [family]), Not(kept)])
-            yield Suspect("calendar", test, dict.fromkeys(years, ""), f"{why} {reason}, and stay")
-    for folder, views in named.items():
-        pages = {link: "" for years in views.values() for link in years}
-        yield Suspect("calendar", _path_test(folder, views), pages, _WHY)
+        days = [each for each in parts if len(each) == 3]
+        is_full = len(days) >= 15 * len({each[:2] for each in days})  # more than events would fill
+        ends = (re.sub(r"\d+", r"\\d\\d?", found[3]) + escaped(found[4]) for found in dates)
+        test = all_of([path_is(folder, Wild.RUN), regex(rf"/\d{{4}}{either(ends)}$")])
+        pages = {link: "" for link in host.links if link.path in paths}
+        if is_calendar(folder) or (is_events(folder) and is_full):
+            yield Suspect("calendar", test, pages)
+        elif _runs_on(years):
+            dated = (int(found[1]) for x in host.links if (found := _ARTICLE.search(x.path)))
+            yield _future(test, pages, "/", [year for year in dated if year in _plausible()])
 
 
-def _is_dense(years: dict[Link, int], prefix: str) -> bool:
-    """Check for several months a year, which /item/2041/3 and an Advent calendar lack."""
-    months = {re.findall(r"\d+", link.path.removeprefix(prefix))[1] for link in years}
-    return len(months) >= 3 and len(years) >= 5 * len(set(years.values()))
-
-
-def _is_full(years: dict[Link, int], shape: str) -> bool:
-    """Check for month views, or for more day pages than real events would fill."""
-    months = {re.sub(r"\d+\D*$", "", link.path) for link in years}
-    return shape.count("N") == 1 or len(years) >= 15 * len(months)
-
-
-def _reaches_far_future(years: list[int], horizon: int) -> bool:
-    """Check whether the dates run on into future years, as no archive's do."""
-    future = [year for year in years if year > horizon]
-    return len(future) >= 12 and min(future) <= horizon + 2 and len(set(future)) > 1
-
-
-def _years(first: int, last: int) -> str:
-    decades: dict[int, list[int]] = defaultdict(list)
-    for year in range(first, last + 1):
-        decades[year // 10].append(year % 10)
-    return "|".join(f"{decade}[{ends[0]}-{ends[-1]}]" for decade, ends in decades.items())
-
-
-def _path_test(folder: str, families: Collection[_Family]) -> Node:
-    """Build a pattern for the folder, and a regex that only paths ending in a date match."""
-    starts = {
-        escaped(prefix[prefix.rfind("/", 0, -1) :]) if len(prefix) > 1 else "//[^/]+/"
-        for prefix, _, _ in families
-    }
-    ends = {shape.replace("N", r"\d\d?") + escaped(ending) for _, shape, ending in families}
-    dated = regex(rf"{either(starts)}\d{{4}}{either(ends)}$")
-    return all_of([path_is(folder, Wild.RUN), dated])
-
-
-def query_calendars(host: Host) -> Iterator[Suspect]:
+def in_queries(host: Host) -> Iterator[Suspect]:
     """Find pages that are fetched with one date after another in their query."""
-    horizon = date.today().year + 1
-    for path, links in grouped((x for x in host.links if x.parameters), lambda x: x.path).items():
-        if len(links) < _MIN_DATES:
+    years: dict[tuple[str, str], dict[Link, int]] = defaultdict(dict)
+    for name, uses in host.uses.items():
+        for link, each in uses.items() if len(uses) >= _MIN_DATES and is_plain(name) else ():
+            if year := _year_of(name, unquote(each.value)):
+                years[link.path, name][link] = year
+    for (path, name), dated in years.items():
+        parts = {name, *(x.name for link in dated for x in link.parameters if is_date_part(x.name))}
+        # A URL that shares its other parameters with few dates is an entry, as with `&event=17`.
+        groups = grouped(dated, partial(Link.page, without=parts)).values()
+        pages = {link: "" for links in groups if len(links) >= 6 for link in links}
+        if len(pages) < _MIN_DATES:
             continue
-        years: dict[str, dict[Link, int]] = defaultdict(dict)
-        for link in links:
-            for _, name, value, _ in link.parameters:
-                is_date = _DATE_NAME.fullmatch(name) or re.match(r"\d{4}-\d\d", value)
-                if is_date and (year := _year_of(unquote(value))):
-                    years[name][link] = year
-        for name, dated in years.items():
-            if is_plain(name) and (trap := _query_calendar(path, name, dated, horizon)):
-                yield trap
+        test = all_of([path_is(path), query_has([name], pages)])
+        usual = {x.name for link in pages for x in link.parameters}
+        if own := {x.name for link in dated for x in link.parameters if is_plain(x.name)} - usual:
+            test = all_of([test, Not(query_has(own, dated))])
+        texts = (link.url.split("/", 3)[-1] for link in pages)
+        if share_of(is_calendar(text) or is_events(text) for text in texts) >= 0.9:
+            yield Suspect("calendar", test, pages)
+        elif _runs_on([dated[x] for x in pages if _VALUE.fullmatch(host.uses[name][x].value)]):
+            yield _future(test, pages, rf"(?i)[?&;]{escaped(name)}=(\d\d?[-/.]\d\d?[-/.])?", [])
 
 
-def _year_of(value: str) -> int | None:
-    if found := _DATE.fullmatch(value):
+def _year_of(name: str, value: str) -> int | None:
+    if not is_date_part(name) and not re.match(r"\d{4}-\d\d", value):
+        return None
+    if found := _VALUE.fullmatch(value):
         return int(found[1] or found[2])
-    is_unix_time = re.fullmatch(r"[0-9]{7,8}00", value)
-    return 1970 + int(value) // _SECONDS_A_YEAR if is_unix_time else None
+    return 1970 + int(value) // _SECONDS_A_YEAR if re.fullmatch("[0-9]{7,8}00", value) else None
 
 
-def _query_calendar(path: str, name: str, years: dict[Link, int], horizon: int) -> Suspect | None:
-    names = {each.name for link in years for each in link.parameters}
-    dates = {each for each in names if _DATE_NAME.fullmatch(each) or _PART_NAME.fullmatch(each)}
-    views = grouped(years, lambda link: link.page({name, *dates}))
-    # A URL that shares its other parameters with few dates is an entry, as with `&event=17`.
-    entries = [link for links in views.values() if len(links) < 6 for link in links]
-    in_views = {link: years[link] for links in views.values() if len(links) >= 6 for link in links}
-    if len(in_views) < _MIN_DATES:
-        return None
-    usual = {each.name for link in in_views for each in link.parameters}
-    own = {each.name for link in entries for each in link.parameters} - usual
-    caught = [link for link in entries if own.isdisjoint(x.name for x in link.parameters)]
-    if not all(map(is_plain, own)) or len(caught) > len(in_views) / 10:
-        return None
-    test = all_of([path_is(path), query_has([name], years)])
-    if own:
-        test = all_of([test, Not(query_has(own, years))])
-    pages = dict.fromkeys([*in_views, *caught], "")
-    is_named = share_of(_CALENDAR.search(link.url.split("/", 3)[-1]) for link in in_views) >= 0.9
-    if is_named or _EVENTS.search(path) or path.endswith("/timeline"):
-        return Suspect("calendar", test, pages, _WHY)
-    values = (x.value for link in in_views for x in link.parameters if x.name == name)
-    are_dates = all(_DATE.fullmatch(unquote(value)) for value in values)
-    if are_dates and _reaches_far_future(list(in_views.values()), horizon):
-        plausible = _years(_FIRST_WEB_YEAR, horizon)
-        kept = regex(rf"(?i)[?&]{escaped(name)}=(\d\d?([-/.]|%2F)\d\d?([-/.]|%2F))?({plausible})")
-        why = f"A calendar that runs far into the future. The years {_FIRST_WEB_YEAR} to {horizon}"
-        return Suspect("calendar", all_of([test, Not(kept)]), pages, f"{why} stay")
-    return None
+def _plausible() -> range:
+    return range(_FIRST_WEB_YEAR, date.today().year + 2)
+
+
+def _runs_on(years: list[int]) -> bool:
+    """Check whether the dates run on into future years, as no archive's do."""
+    end = _plausible().stop
+    future = [year for year in years if year >= end]
+    return len(future) >= 12 and min(future) <= end + 1 and len(set(future)) > 1
+
+
+def _future(test: Node, pages: dict[Link, str], before: str, dated: Collection[int]) -> Suspect:
+    """Narrow a calendar's rule to spare the years of dated articles, or else all up to now."""
+    first, last = min(dated or _plausible()), max(dated or _plausible())
+    decades = grouped(range(first, last + 1), lambda year: year // 10)
+    kept = "|".join(f"{tens}[{ys[0] % 10}-{ys[-1] % 10}]" for tens, ys in decades.items())
+    why = f"A calendar that runs far into the future. The years {first} to {last} stay"
+    return Suspect("calendar", all_of([test, Not(regex(f"{before}({kept})"))]), pages, why)

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from wildfilter.model import urls
 from wildfilter.model.nodes import Node
-from wildfilter.surveying.names import kind_of
+from wildfilter.surveying.names import PAGELESS, REPEATING, kind_of
 from wildfilter.surveying.sample import Sample
 
 Item = TypeVar("Item")
@@ -18,10 +18,7 @@ Key = TypeVar("Key", bound=Hashable)
 #: Fewer distinct URLs than this are no evidence of a trap.
 MIN_URLS = 8
 GONE, MOVED = (404, 410), (301, 302, 303, 307, 308)
-#: The kinds of parameter that leave a page what it is, and those that make it no page.
-REPEATING, PAGELESS = ("session", "tracking", "view", "facet", "print"), ("action", "revision")
-is_asset = re.compile(r"(?i)\.(css|js|ico|woff2?|ttf|eot)$").search
-is_file = re.compile(r"(?i)\.(css|js|ico|jpe?g|png|gif|svg|webp|pdf|zip|gz|mp[34]|docx?)$").search
+_is_idle = re.compile(r"[^=]*=(0|default)?|page=1").fullmatch
 _MAX_LENGTH = 8_000  # a longer URL is counted, but is no evidence
 
 
@@ -50,17 +47,22 @@ class Link:
     def last(self) -> str:
         return self.path.rstrip("/").rpartition("/")[2]
 
+    @property
+    def kind(self) -> str:
+        """Look up the last segment, without its extension, in the table of names."""
+        return kind_of("/" + self.last.partition(".")[0])
+
+    def names(self, kind: str) -> set[str]:
+        return {each.name for each in self.parameters if each.kind == kind}
+
     def page(self, without: Container[str] = ()) -> str:
         """Name the page by its URL less these parameters, and less all that change nothing."""
-        kept = "&".join(
-            text
-            for text, name, _, kind in self.parameters
-            if name not in without
-            and kind not in REPEATING
-            and not text.endswith(("=", "=0", "=default"))
-            and text != "page=1"
-        )
+        named = (x for x in self.parameters if x.name not in without and x.kind not in REPEATING)
+        kept = "&".join(x.text for x in named if not _is_idle(x.text))
         return f"{self.address}?{kept}" if kept else self.address
+
+
+Uses = dict[Link, Parameter]  # of one name
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,21 +82,26 @@ class Host:
     def __init__(self, held: list[str], sample: Sample) -> None:
         self.sample = sample
         parameter_of = cache(_parameter)
-        self.links = [
-            link_of(url, sample.statuses.get(url, 0), parameter_of)
-            for url in held
-            if len(url) <= _MAX_LENGTH
-        ]
-        self.uses: dict[str, dict[Link, Parameter]] = defaultdict(dict)
+        short = (url for url in held if len(url) <= _MAX_LENGTH)
+        self.links = [link_of(url, sample.statuses.get(url, 0), parameter_of) for url in short]
+        self.uses: dict[str, Uses] = defaultdict(dict)
         for link in self.links:
             for each in link.parameters:
                 self.uses[each.name][link] = each
-        self.values = {name: len({*uses.values()}) for name, uses in self.uses.items()}
+        self.values = {name: {x.value for x in uses.values()} for name, uses in self.uses.items()}
         self.spellings = Counter(link.page() for link in self.links if _is_page(link))
+        paged = (x for x in self.links if x.names("paging") and not x.names("view"))
+        #: The lists whose later pages are reached with no order named.
+        self.paged = {link.page(link.names("paging")) for link in paged}
+        #: The pages that the crawler has been on, since it found a link to act on them.
+        self.acted_on = {x.page(names) for x in self.links if (names := x.names("action"))}
         self.blocked: set[Link] = set()
 
     def has(self, page: str) -> bool:
-        return page in self.spellings or self.sample.saw(page)
+        return page in self.spellings or self._saw(page)
+
+    def _saw(self, url: str) -> bool:
+        return self.sample.saw(url) and self.sample.statuses.get(url) not in GONE + MOVED
 
     def lost(self, suspect: Suspect, matched: Collection[Link]) -> set[str]:
         """Find the pages that would keep no spelling if these URLs were blocked too."""
@@ -104,7 +111,7 @@ class Host:
         lost = {page for page in pages if page and self.spellings[page] <= going[page]}
         # A spelling that this host's sample lacks may be on another host, or not in the sample.
         held = {link.url for link in (*matched, *self.blocked)} if lost else set()
-        return {page for page in lost if page in held or not self.sample.saw(page)}
+        return {page for page in lost if page in held or not self._saw(page)}
 
     def block(self, links: set[Link]) -> None:
         self.spellings.subtract(link.page() for link in links - self.blocked if _is_page(link))
@@ -113,7 +120,7 @@ class Host:
 
 def _is_page(link: Link) -> bool:
     is_action = any(each.kind in PAGELESS for each in link.parameters)
-    return not is_action and link.status not in GONE
+    return not is_action and link.status not in GONE + MOVED
 
 
 def _parameter(text: str) -> Parameter:

@@ -3,12 +3,12 @@
 import re
 
 _TOKEN = r"(?=.*\d)(?=.*[a-z])(?:[\w.!-]*[a-z\d]{16}[\w.!-]*|[\da-f-]{36})"
-_ON = "(-?1|true|yes|on|)"
+_ON = "(-?1|true|yes|on)"
 _VERB = "(action|do|act|a|mode|view|task|op|func|veaction|format|output|controller|route|p|page)"
 _DOING = "(action|do|act|a|task|op|func)"
 _FORMS = (
     r"(wp-|user_?|account/)?(log_?(in|on|out)|sign[_-]?(in|up))|captcha|send_?(to_?)?friend"
-    r"|tell_?a_?friend|mailto|sharer|sharearticle|posting|new(reply|thread|topic)|sendmessage|ucp"
+    r"|tell_?a_?friend|mailto|sharer|sharearticle|new(reply|thread|topic)|sendmessage|ucp"
     r"|print(thread|topic)|showpost|ratepic|addfav|ecard|(lost|forgot)[_-]?password|xmlrpc"
 )
 #: The first kind to cover a text wins. A text is a parameter, as `name=value`, or a path's last
@@ -23,26 +23,30 @@ _TABLE = {
         (\w+_)?order=(name|title|price|date|position|newest|rating) sk=[a-z] sd=[ad]
         ((product_list_)?limit|(items_?|results_?)?per_?page|page_?size)=.*
         (view|display|layout|\w*mode)=(grid|threaded|linear|hybrid) (use|set_?)lang?=.*
-        (submit|set|id_)?currency=.* (useskin|styleid|mobileaction|slideshow)=.* wap2? imode""",
+        (submit|set|id_)?currency=.* (useskin|styleid|mobileaction|slideshow)=.* wap2? imode variant=\d{9,}
+        (\w*calend\w*|cal_?\w*|mini)=(\w+%2f)*\d{4}-\d\d.*""",
     "direction": r"(order|dir|direction|by|\w*way)=.{0,30}",
     "facet": r"""(filters?([_\[%].*)?|facets?.*|fq|f(\[|%5b).*|query_type_.*|\w+_filter)=.*
         ((min|max)_?price|price(_?(min|max|range))?|colou?r|material|availability)=.*""",
-    "print": rf"print(page|view|er_friendly)?(={_ON})? {_VERB}=print(able|view)? tmpl=component",
+    "print": rf"""print(page|view|er_friendly)?(={_ON})? {_VERB}=print(able|view)? tmpl=component
+        format=(txt|pdf)""",
+    "jump": r"(goto|anchor|msg|comment(_?id)?)=\d+",
     "revision": r"(oldid|diff|difftype|pathrev|r1|r2|rev2.*|annotate)=.* rev=\d{10}",
     "action": rf"""(replytocom|like_comment|showcomment|remove_item|_wpnonce|returnto(query)?)=.*
-        add[_-]?to[_-]?(cart|wishlist|compare|basket)=.* shared?=\D.* printable=yes
+        add[_-]?to[_-]?(cart|wishlist|compare|basket)=.* printable=yes
+        shared?=(email|facebook|twitter|x|google.*|linkedin|pinterest|reddit|tumblr|.*whatsapp)
         (edit|ical|outlook-ical|popup|redlink)={_ON} goto=(new|last|next)\w+ feed=(rss2?|atom)\w*
         {_VERB}=(edit|diff|revisions|backlink|resendpwd|reply|quote|unwatch|purge|blame|{_FORMS})
         {_VERB}=(add_?to_?cart|buy_now|add_product|printpage|(get)?(last|new)post|findpost|feed)
-        {_DOING}=(history|info|index|recent|watch|delete|report\w*|notify|findcomment|export_\w+)
+        {_DOING}=(history|delete|reporttm|notify|findcomment|export_\w+)
         {_DOING}=(blobdiff\w*|commitdiff\w*|snapshot|rss|atom) view=(next|previous|unread)
-        (tab_files|tab_details)=.*""",
+        (tab_files|tab_details)=.* option=com_mailto format=(rss|atom|ical|opensearch)""",
+    "tool": rf"{_DOING}=(info|index|recent|watch|report|media) shared?=\D.*",
     "ending": """/(print|trackback|feed|rss|atom|share|email|edit|embed|reply|quote|like|vote)
         /(subscribe|revisions|diff|unread|amp|favicon)""",
     "tab": "/(history|info)",
-    "form": rf"""/({_FORMS}) (redirect(_?(to|ur[il]))?|return(_?(to|ur[il]))?|destination)=.*
-        (back|came_from|referr?er|g2_return|fwd)=\D.*""",
-    "basket": "/(cart|basket|wishlist|favou?rites|compare)",
+    "form": rf"""/({_FORMS}|cart|basket|wishlist|favou?rites)
+        (redirect.*|return.*|destination|back|came_from|referr?er|g2_return|fwd)=.*(%2f|/|%3f).*""",
     "search": r"/(\w+[_-]|catalog|site)?(search|suche|recherche|buscar?|ricerca|zoeken)(_?results?)?",
     "words": r"(q|s|k|query|keys|keywords?|term|text|author(_id)?|search_?(word|term|query|text)?)=.*",
     "detour": r"(c?path|cat_?id|category_id|manufacturers?_id|itemid|tag)=.*",
@@ -55,6 +59,16 @@ _TABLE = {
     "download": "/(get|dl_?)?(downloads?|files?|attachments?|images?|fetch|load)",
 }
 KNOWN = {kind: re.compile("|".join(regexes.split())) for kind, regexes in _TABLE.items()}
+#: The kinds of parameter that leave a page what it is, and those that make it no page.
+REPEATING = ("session", "tracking", "view", "facet", "print", "jump", "tool")
+PAGELESS = ("action", "revision")
+is_asset = re.compile(r"(?i)\.(css|js|ico|woff2?|ttf|eot)$").search
+is_file = re.compile(r"(?i)\.(css|js|ico|jpe?g|png|gif|svg|webp|pdf|zip|gz|mp[34]|docx?)$").search
+is_calendar = re.compile(r"(?i)[ck]alend|(?<![a-z])(cal|tribe-bar)(?![a-z])").search
+is_events = re.compile(r"(?i)(?<![a-z])(j?events?(by\w+)?|agenda|termine|timeline)(?![a-z])").search
+is_date_part = re.compile(
+    r".*(date|day|week|month|year|view|display|precision).*|from|when|time|cal\w*|yr|ym|mo|dy|[ymd]"
+).fullmatch
 #: URLs that are known by their shape: the kind, the regex, and what replaces its match to give
 #: the page. With None there is no page. The last regex, if any, must match others of the host.
 SHAPES = [
@@ -64,6 +78,10 @@ SHAPES = [
     ("view", r"/(sort|sort-by|order_?by)/[\w-]+", "", ""),
     ("jump", r"(topic[=,]\d+)\.(msg\d+|new)([/;]topicseen)?", r"\1.0", ""),
     ("jump", r"[/;]prev_next[,=](prev|next)", "", ""),
+    ("detour", r"/collections/[^/]+(?=/products/)", "", ""),
+    ("revision", r"/(commit|blob|tree|src|raw|blame)/[\da-f]{40}", None, "/(branch|master|main)/"),
+    ("action", r"/feeds/\d+/comments/|\.oembed$|/(share-post|email-post|post-edit)\.g", None, ""),
+    ("jump", r"#(?![!/]).*", "", ""),  # after `#!` or `#/` comes the name of a page
     ("jump", r"/(post|comment)-\d+$", "", ""),
     ("jump", r"(viewtopic|showthread)\.php\?(.*&)?p(id)?=\d", None, r"\.php\?(.*&)?(t|t?id)=\d"),
     ("action", r"Special(:|%3A)(WhatLinksHere|RecentChanges|UserLogin|CreateAccount)", None, ""),
@@ -80,7 +98,7 @@ REASONS = {
     "tracking": "Tracking parameters: they tell where a link stood, and leave the page as it is",
     "view": "Sort orders, views and currencies: the same items, shown in another way",
     "facet": "Facets: each combination of filters is another URL for the same list",
-    "print": "Print views: the same text, laid out for paper",
+    "print": "Print views: the same text, for paper or for export",
     "revision": "Revisions: the same pages as they once were",
     "action": "Action links, such as reply, share, edit or export: no page of their own",
     "form": "Forms and widgets, such as login or share: another URL for each page that has one",
@@ -91,12 +109,11 @@ REASONS = {
     "Open one, since a tab with its own text looks the same in a log",
     "stamp": "Cache busters: the same files under ever new values. To keep a copy of each script "
     "and style, have the crawler's normaliser remove the value instead",
+    "calendar": "A calendar: a page for date after date. Check that its entries have other links",
     "loop": "Repeating segments: a relative link leads ever deeper into the same pages",
     "stray": "Broken links that come back under page after page, as relative ones do",
     "gone": "Dead links: these were answered with 404 or 410",
     "redirect": "Redirects, such as short links. Check that their targets are also linked directly",
-    "twin": "Twins: every one of these pages was also fetched in another spelling. "
-    "The crawler's normaliser is the better cure, since links to this spelling will go unfollowed",
 }
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from heapq import nlargest
 from itertools import islice
@@ -11,143 +11,117 @@ from urllib.parse import unquote
 from wildfilter.base.source import NOWHERE
 from wildfilter.model.nodes import Not, Wild, all_of
 from wildfilter.model.terms import bound
-from wildfilter.surveying.evidence import (
-    MIN_URLS,
-    PAGELESS,
-    REPEATING,
-    Host,
-    Link,
-    Parameter,
-    Suspect,
-    grouped,
-    is_asset,
-    is_file,
-    share_of,
-)
-from wildfilter.surveying.names import kind_of
+from wildfilter.surveying.evidence import MIN_URLS, Host, Link, Suspect, Uses, grouped, share_of
+from wildfilter.surveying.names import PAGELESS, REPEATING, is_asset, is_file, kind_of
 from wildfilter.surveying.nodes import common_folder, escaped, is_plain, path_is, query_has, regex
 
-_Uses = dict[Link, Parameter]
 _MIN_PAGES = 5  # on fewer, a parameter may be what tells the pages apart
 _MAX_SCRIPTS = 4
 _is_token = re.compile(r"(?=.*\d)(?=.*[A-Za-z])([\da-f]{8,}|[\w.!-]*[A-Za-z\d]{16}.*)").fullmatch
-_is_stamp = re.compile(r"(.*\D)?(1\d{9}(\d{3})?|0\.\d{10,})").fullmatch
+_is_stamp = re.compile(r"(.*\D)?1[1-9]\d{8}(\d{3})?").fullmatch
 #: A language, a year or a date picks other content.
 _is_edition = re.compile(r"[a-z]{2}([-_][A-Za-z]{2,4})?|(19|20)\d\d([-/]?\d\d){0,2}").fullmatch
 
 
 def parameters(host: Host) -> Iterator[Suspect]:
     """Try each parameter on the whole host, and then on the scripts that have it most."""
-    paged = {x.page(_paging(x)) for x in host.links if _paging(x) and not _has(x, "view")}
     for name, uses in host.uses.items():
         if not is_plain(name):
             continue
         scripts = grouped(uses, lambda link: link.path)
-        yield from _known(host, name, uses, paged)
+        yield from _known(host, name, uses)
         if len(scripts) > 1 and len(uses) >= MIN_URLS:
             yield from _unknown(host, name, uses)
         for links in nlargest(_MAX_SCRIPTS, scripts.values(), key=len):
-            if len(links) >= MIN_URLS:
-                here = {link: uses[link] for link in links}
-                for each in (*_known(host, name, here, paged), *_unknown(host, name, here)):
+            if len(here := {link: uses[link] for link in links}) >= MIN_URLS:
+                for each in (*_known(host, name, here), *_unknown(host, name, here)):
                     yield replace(each, test=all_of([path_is(links[0].path), each.test]))
 
 
-def _has(link: Link, kind: str) -> bool:
-    return any(each.kind == kind for each in link.parameters)
-
-
-def _serves_files(link: Link) -> bool:
-    stem = link.last.partition(".")[0]
-    return bool(is_file(link.path)) or kind_of(f"/{stem}") == "download"
-
-
-def _paging(link: Link) -> set[str]:
-    return {each.name for each in link.parameters if each.kind == "paging"}
-
-
-def _known(host: Host, name: str, uses: _Uses, paged: set[str]) -> Iterator[Suspect]:
+def _known(host: Host, name: str, uses: Uses) -> Iterator[Suspect]:
     """Put forward a parameter whose name or value tells what it does."""
     for kind, links in grouped(uses, lambda link: uses[link].kind).items():
         if kind not in (*REPEATING, *PAGELESS):
             continue
         values = Counter(uses[link].value for link in links)
         is_named = kind_of(f"{name}=?") == kind
-        # A session spans pages, and so does an action. On one page, `?p=edit` may be an article.
-        if not is_named and len({link.page({name}) for link in links}) < 3:
-            continue
-        is_whole = len(values) > 3 and len(links) == len(uses) and kind not in PAGELESS
+        is_whole = len(values) > 3 and len(links) == len(uses) and kind not in ("action", "tool")
         by_name = is_named or is_whole or kind == "session" or "" in values
         items = [name] if by_name else [f"{name}={each}" for each in values if is_plain(each)]
-        if not items:
+        # A session spans pages, and so does an action. On one page, `?p=edit` may be an article.
+        if not items or not (is_named or len({_list(x, name) for x in links}) >= 3):
             continue
-        pages = dict.fromkeys(links, "")
-        for link in () if kind in PAGELESS else links:
-            idle = _companions(host, link, name, 1) if kind == "view" else set()
-            # A list's first page stands for the rest, if they are reached without the parameter.
-            first = link.page(idle | _paging(link))
-            is_listed = kind in ("view", "facet") and (first in paged or _has(link, "facet"))
-            pages[link] = first if is_listed else link.page(idle)
-        yield (suspect := Suspect(kind, query_has(items, links), pages))
+        pages = {link: _repeated(host, link, name, kind) for link in links}
+        yield Suspect("action" if kind == "tool" else kind, query_has(items, links), pages)
         # Where the links to a list's later pages name its order, the commonest order can stay.
-        if kind == "view" and is_plain(usual := values.most_common(1)[0][0]):
-            others = [link for link in links if uses[link].value != usual]
-            test = all_of([suspect.test, Not(query_has([f"{name}={usual}"], links))])
-            yield Suspect(kind, test, {link: link.page(_paging(link)) for link in others})
+        if kind == "view" and by_name and is_plain(usual := values.most_common(1)[0][0]):
+            test = all_of([query_has(items, links), Not(query_has([f"{name}={usual}"], links))])
+            yield Suspect(kind, test, {x: _list(x) for x in links if uses[x].value != usual})
 
 
-def _unknown(host: Host, name: str, uses: _Uses) -> Iterator[Suspect]:
-    """Put forward a parameter for what the log shows of it."""
-    known = Counter(each.kind for each in uses.values()).most_common(1)[0][0]
-    if known in (*REPEATING, *PAGELESS, "paging"):
-        return
-    values = {each.value for each in uses.values()}
-    pages = {link: _page_without(host, link, name) for link in uses}
-    count = len(set(pages.values()))
-    repeats = share_of(map(host.has, pages.values())) >= 0.9
-    is_spread = repeats and count >= _MIN_PAGES and not any(map(_serves_files, uses))
-    test, no_pages = query_has([name], uses), dict.fromkeys(uses, "")
-    if known == "form" or (len(values) >= _MIN_PAGES and _are_pointers(host, uses)):
-        is_form = count <= max(3, len(uses) / 10)
-        yield Suspect("form", test, no_pages if is_form else pages)
-    elif len(values) >= MIN_URLS and (stamps := _stamps(name, uses, known)):
-        yield stamps
-    elif is_spread and share_of(map(_is_token, values)) >= 0.9:
-        if len(uses) >= 2 * len(values):  # the key of a document would belong to one page
-            yield Suspect("variant" if known else "session", test, pages)
-    elif known != "content" and repeats and _are_combinations(values):
-        yield Suspect("facet", test, pages)
-    elif known == "detour":
-        if is_spread and len(uses) <= 5 * count and len(values) <= count:
-            yield Suspect("detour", test, pages)
-    elif re.search("vers?|rev", name) and is_spread and all(map(str.isdigit, values)):
-        yield Suspect("revision", test, pages)
-    elif known != "content" and _are_choices(values, len(uses)):
-        yield from _variants(host, name, uses, pages)
+def _repeated(host: Host, link: Link, name: str, kind: str) -> str:
+    """Name the page that a URL with a known parameter repeats, or give "" if none is at stake."""
+    if kind in PAGELESS or (kind in ("print", "tool") and link.page() in host.acted_on):
+        return ""
+    idle = _companions(host, link, name, 1) if kind == "view" else set()
+    # A list's first page stands for the rest, if they are reached without the parameter.
+    is_listed = kind in ("view", "facet") and _list(link, *idle) in host.paged
+    return _list(link, *idle) if is_listed or link.names("facet") else link.page(idle)
 
 
-def _page_without(host: Host, link: Link, name: str) -> str:
-    page = link.page({name, *_paging(link)})
-    return page if host.has(page) else link.page({name, *_companions(host, link, name, 4)})
+def _list(link: Link, *without: str) -> str:
+    return link.page({*without, *link.names("paging")})
 
 
 def _companions(host: Host, link: Link, name: str, most: int) -> set[str]:
     """Find what only serves a parameter, as a direction does a sort key, with so few values."""
-    return {
-        each.name
-        for each in link.parameters
-        if each.kind == "direction"
-        or (
-            not each.kind
-            and len(host.uses[each.name]) == len(host.uses[name])
-            and host.values[each.name] <= most
-        )
+    alike = (each for each in link.names("") if len(host.uses[each]) == len(host.uses[name]))
+    return link.names("direction") | {each for each in alike if len(host.values[each]) <= most}
+
+
+def _unknown(host: Host, name: str, uses: Uses) -> Iterator[Suspect]:
+    """Put forward a parameter for what the log shows of it."""
+    kinds = Counter(each.kind for each in uses.values())
+    if (known := kinds.most_common(1)[0][0]) in (*REPEATING, *PAGELESS, "paging"):
+        return
+    values, pages = {each.value for each in uses.values()}, {x: _list(x, name) for x in uses}
+    pages |= {
+        x: _list(x, name, *_companions(host, x, name, 4)) for x in uses if not host.has(pages[x])
     }
+    count, test = len(set(pages.values())), query_has([name], uses)
+    recurs = len({(uses[link].value, pages[link]) for link in uses}) / len(values)
+    repeats = share_of(map(host.has, pages.values())) >= 0.9
+    is_spread = repeats and count >= _MIN_PAGES
+    if known == "form" or (len(values) >= _MIN_PAGES and _are_pointers(host, uses)):
+        is_form = count <= max(3, len(uses) / 10)
+        yield Suspect("form", test, dict.fromkeys(uses, "") if is_form else pages)
+    elif len(values) >= MIN_URLS and (stamps := _stamps(name, uses, known)):
+        yield stamps
+    elif not repeats or any(is_file(x.path) or x.kind == "download" for x in uses):
+        return
+    elif is_spread and recurs >= 2 and share_of(map(_is_token, values)) >= 0.9:
+        yield Suspect("variant" if known else "session", test, pages)  # a document's key is its own
+    elif known != "content" and _are_combinations(values):
+        yield Suspect("facet", test, pages)
+    elif is_spread and known == "detour" and max(len(uses) / 5, len(values)) <= count:
+        yield Suspect("detour", test, pages)
+    elif is_spread and re.search("vers?|rev", name) and all(map(str.isdigit, values)):
+        yield Suspect("revision", test, pages)
+    elif (
+        is_spread
+        and recurs >= 3
+        and not kinds.keys() & {"content", "detour"}
+        and _are_choices(values)
+    ):
+        pairs = [f"{name}={value}" for value in values if is_plain(value)]
+        yield Suspect(
+            "variant", query_has(pairs, uses) if len(pairs) == len(values) <= 3 else test, pages
+        )
 
 
-def _are_choices(values: set[str], uses: int) -> bool:
-    """Check for a few values that recur, and that do not count pages or index a list."""
-    if len(values) > 60 or uses < 3 * len(values) or share_of(map(_is_edition, values)) > 0.7:
+def _are_choices(values: set[str]) -> bool:
+    """Check for a few values that do not count pages or index a list."""
+    if len(values) > 60 or share_of(map(_is_edition, values)) > 0.7:
         return False
     numbers = sorted(int(each) for each in values if re.fullmatch("[1-9][0-9]{0,17}", each))
     if len(numbers) < len(values) / 2 or numbers == [1]:
@@ -157,42 +131,20 @@ def _are_choices(values: set[str], uses: int) -> bool:
     return numbers[0] > 2 and not any(steps)
 
 
-def _variants(host: Host, name: str, uses: _Uses, pages: dict[Link, str]) -> Iterator[Suspect]:
-    """Find the values that come on many pages, all of which are in the log without them."""
-
-    def repeats(links: Collection[Link]) -> bool:
-        is_own = (uses[x].kind == "content" or _serves_files(x) for x in links)
-        return (
-            len({pages[link] for link in links}) >= _MIN_PAGES
-            and share_of(host.has(pages[link]) for link in links) >= 0.9
-            and not any(is_own)
-        )
-
-    by_value = grouped(uses, lambda link: uses[link].value)
-    if len(by_value) > 3 and repeats(uses):
-        yield Suspect("variant", query_has([name], uses), pages)
-    for value, links in by_value.items():
-        if not value[1:].isdigit() and is_plain(value or name) and repeats(links):
-            test = query_has([f"{name}={value}" if value else name], links)
-            yield Suspect("variant", test, {link: pages[link] for link in links})
-
-
-def _are_pointers(host: Host, uses: _Uses) -> bool:
+def _are_pointers(host: Host, uses: Uses) -> bool:
     """Check whether the values are pages of the log. A viewer of files does not count."""
 
     def points(link: Link) -> bool:
         value = unquote(uses[link].value)
-        if not re.search("[/.]", value.strip("/") or "/") and value[:1] != "/":
-            return False
         root, folder = link.address.removesuffix(link.path), link.address.rpartition("/")[0]
         spellings = (value, uses[link].value, f"{root}/{value.lstrip('/')}", f"{folder}/{value}")
         seen = (host.sample.saw(url) or host.sample.saw(f"{url}/") for url in spellings)
-        return not is_file(value) and any(seen)
+        return bool(re.search("[/.]", value)) and not is_file(value) and any(seen)
 
     return share_of(map(points, islice(uses, 0, None, len(uses) // 200 + 1))) >= 0.8
 
 
-def _stamps(name: str, uses: _Uses, known: str) -> Suspect | None:
+def _stamps(name: str, uses: Uses, known: str) -> Suspect | None:
     """Find files that come with many values each, and scripts that come with the time."""
     found = []
     for links in grouped(uses, lambda link: link.page({name})).values():
@@ -226,25 +178,25 @@ def scripts(host: Host) -> Iterator[Suspect]:
     for path, links in grouped((x for x in host.links if x.parameters), lambda x: x.path).items():
         if len(links) < MIN_URLS:
             continue
-        kind = kind_of("/" + links[0].last.partition(".")[0])
-        found = {each for link in links for each in link.parameters}
+        kind, found = links[0].kind, {each for link in links for each in link.parameters}
         words = {x.name for x in found if x.kind == "words" and is_plain(x.name)}
         if kind != "search":  # elsewhere, `?q=` may name an article
             texts = {x.name for x in found if re.search(r"\+|%20", x.value) and x.name != "q"}
             words = {name for name in words if name.startswith("search") or name in texts & {"s"}}
         if words:
-            asked = [x for x in links if any(each.name in words for each in x.parameters)]
+            asked = [x for x in links if x.names("words") & words]
             test = all_of([path_is(path), query_has(words, links)])
             yield Suspect("search", test, dict.fromkeys(asked, ""))
-        elif kind in ("form", "basket") and not any(x.kind == "paging" for x in found):
+        elif kind == "form" and not any(x.kind == "paging" for x in found):
             test = all_of([path_is(path), bound("params", ">", 0, NOWHERE)])
             yield Suspect("form", test, dict.fromkeys(links, ""))
         elif len(links) >= 50 and host.has(links[0].address):
-            yield from _facets(path, links, found)
+            yield from _facets(path, links)
 
 
-def _facets(path: str, links: list[Link], found: set[Parameter]) -> Iterator[Suspect]:
+def _facets(path: str, links: list[Link]) -> Iterator[Suspect]:
     """Find optional parameters of any name, with a few values each, in many combinations."""
+    found = {each for link in links for each in link.parameters}
     values = Counter(each.name for each in found)
     names = {x.name for x in found if is_plain(x.name) and x.kind not in ("content", "paging")}
     used = {link: frozenset(x.name for x in link.parameters) & names for link in links}

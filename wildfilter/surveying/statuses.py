@@ -3,28 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from posixpath import dirname
 
 from wildfilter.model.nodes import Node, Not, Wild, all_of
-from wildfilter.surveying.evidence import (
-    GONE,
-    MIN_URLS,
-    MOVED,
-    Host,
-    Link,
-    Suspect,
-    grouped,
-    is_file,
-)
-from wildfilter.surveying.names import kind_of
-from wildfilter.surveying.nodes import (
-    common_folder,
-    either,
-    escaped,
-    is_plain,
-    path_is,
-    query_has,
-    regex,
-)
+from wildfilter.surveying import nodes
+from wildfilter.surveying.evidence import GONE, MIN_URLS, MOVED, Host, Link, Suspect, grouped
+from wildfilter.surveying.names import is_file, kind_of
+from wildfilter.surveying.nodes import common_folder, either, escaped, path_is, regex
 from wildfilter.surveying.twins import other_spellings
 
 _MIN_FAMILY = 20
@@ -41,35 +26,33 @@ def families(host: Host) -> Iterator[Suspect]:
     for link in host.links:
         for family in _families_of(link):
             members[family].append(link)
-    pages = sum(link.status in (200, 304) for link in host.links)
+    found = sum(link.status in (200, 304) for link in host.links)
     for (how, text), links in sorted(members.items()):
         spared = [link for link in links if link not in gone and link not in moved]
         if len(links) < MIN_URLS or len(spared) > min(_MAX_SPARED, len(links) / 20):
             continue
         kind = "gone" if len(gone.intersection(links)) > len(links) / 2 else "redirect"
         # With few pages beside them, redirects lead to another host, and are the only way there.
-        if len(links) < _MIN_FAMILY if kind == "gone" else pages < len(links) / 2:
+        if len(links) < _MIN_FAMILY if kind == "gone" else found < len(links) / 2:
             continue
         test = _test(how, text, links)
         if kept := [escaped("/" + x.url.split("/", 3)[-1]) for x in spared if x.status < 400]:
             test = all_of([test, Not(regex(f"{either(kept)}$"))])
-        dead = (link for link in links if link not in spared or link.status >= 400)
-        yield Suspect(
-            "stray" if (how, kind) == ("ending", "gone") else kind, test, dict.fromkeys(dead, "")
-        )
+        pages = {link: "" for link in links if link not in spared or link.status >= 400}
+        yield Suspect("stray" if (how, kind) == ("ending", "gone") else kind, test, pages)
 
 
 def _is_alias(host: Host, link: Link) -> bool:
     """Check that a redirect is not the way to a download, or to the same page spelt properly."""
-    words = re.findall(r"/[a-z]+", link.path.lower())
-    is_download = is_file(link.path) or "download" in map(kind_of, words)
-    return not is_download and not any(map(host.sample.saw, other_spellings(link.url).values()))
+    kinds = map(kind_of, re.findall("/[a-z]+", link.path.lower()))
+    is_twin = any(map(host.sample.saw, other_spellings(link.url).values()))
+    return not (is_twin or is_file(link.path) or "download" in kinds)
 
 
 def _families_of(link: Link) -> Iterator[tuple[str, str]]:
     for slash in list(re.finditer("(?<=.)/", link.path))[:3]:
         yield "within", link.path[: slash.end()]
-    for name in {each.name for each in link.parameters if is_plain(each.name)}:
+    for name in {each.name for each in link.parameters if nodes.is_plain(each.name)}:
         yield "query", f"{link.path}?{name}"
         yield "query anywhere", name
     if not link.parameters:
@@ -83,31 +66,23 @@ def _test(how: str, text: str, links: list[Link]) -> Node:
         return path_is(common_folder([link.path for link in links]), Wild.RUN)
     if how.startswith("query"):
         path, mark, name = text.rpartition("?")
-        return all_of([*([path_is(path)] if mark else []), query_has([name], links)])
+        return all_of([*([path_is(path)] if mark else []), nodes.query_has([name], links)])
     numbered = regex(escaped(text).replace("0", r"\d+") + "$")
     if how == "numbered":
         return all_of([path_is(text.partition("0")[0], Wild.RUN), numbered])
-    folder = common_folder([link.path.rstrip("/").rpartition("/")[0] for link in links])
-    return (
-        all_of([path_is(folder, Wild.RUN), numbered])
-        if "0" in text
-        else path_is(folder, Wild.RUN, text)
-    )
+    folder = common_folder([dirname(link.path.rstrip("/")) for link in links])
+    anywhere = all_of([path_is(folder, Wild.RUN), numbered])
+    return anywhere if "0" in text else path_is(folder, Wild.RUN, text)
 
 
 def menus(host: Host) -> Iterator[Suspect]:
     """Find a menu of relative links that was resolved in several folders, and found in none."""
-    gone = [link for link in host.links if link.status in GONE and link.last]
-    times = Counter(link.last for link in gone)
+    times = Counter(link.last for link in host.links if link.status in GONE and link.last)
     names = {name for name, count in times.items() if count >= 3}
-    inside = grouped(
-        (x for x in host.links if x.last in names), lambda x: x.path.rpartition("/")[0]
-    )
-    folders = {
-        folder: links
-        for folder, links in inside.items()
-        if folder and len(links) >= 5 and sum(x.status in GONE for x in links) >= 0.9 * len(links)
-    }
+    folders = grouped((x for x in host.links if x.last in names), lambda x: dirname(x.path))
+    for folder, links in list(folders.items()):
+        if folder == "/" or sum(x.status in GONE for x in links) < max(5, 0.9 * len(links)):
+            del folders[folder]
     names -= {x.last for links in folders.values() for x in links if x.status not in GONE}
     found = [link for links in folders.values() for link in links if link.last in names]
     if len(found) >= _MIN_FAMILY and len(folders) >= 3:

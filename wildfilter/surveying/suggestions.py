@@ -1,9 +1,8 @@
 """Runs the signals on each host, and chooses the rules that lose next to nothing."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wildfilter.base.source import NOWHERE, excerpt, plural
 from wildfilter.engine.matching.compiler import compile_matcher
@@ -13,13 +12,13 @@ from wildfilter.model.blocklists.site_list import Listing, sites, spellings
 from wildfilter.model.nodes import HOST, Node, Operand, Wild, all_of, any_of, glob
 from wildfilter.model.terms import QueryHas, query_has
 from wildfilter.surveying import calendars, parameters, paths, statuses, twins
-from wildfilter.surveying.evidence import MIN_URLS, MOVED, Host, Suspect, grouped, share_of
+from wildfilter.surveying.evidence import MIN_URLS, Host, Suspect, grouped
 from wildfilter.surveying.names import REASONS
 from wildfilter.surveying.sample import Sample
 
 _SIGNALS = (
-    *(calendars.path_calendars, calendars.query_calendars, parameters.scripts),
-    *(parameters.parameters, paths.shapes, paths.endings, paths.loops, paths.revisions),
+    *(calendars.in_paths, calendars.in_queries, parameters.scripts),
+    *(parameters.parameters, paths.shapes, paths.endings, paths.loops),
     *(statuses.families, statuses.menus, twins.twins),
 )
 _MAX_RULES = 12
@@ -30,6 +29,8 @@ _MIN_SHARE = 0.001  # of the log; a smaller trap is not worth a rule
 _CLEAN_SHARE = 0.005  # a log whose traps together are smaller is clean
 #: Every site has some of these, so it takes ten times as many to make a log unclean.
 _EVERYDAY = ("gone", "redirect", "variant", "jump", "stray")
+_LAST = ("variant", "twin", "doubt")  # a known name explains a URL better
+_NOTED = ("session", "tracking", "view", "print", "jump", "twin", "doubt")  # if there is no rule
 _MORE_TRAPS = "There are smaller traps too: survey again, with these rules as filter."
 _is_site = re.compile(r"[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63})+").fullmatch
 
@@ -59,9 +60,7 @@ def propose(
     notes: dict[str, str] = {}
     rules: dict[tuple[Node, str], _Rule] = {}
     least = max(MIN_URLS, _MIN_SHARE / 10 * len(sample.fetches))
-    hosts = {
-        name: Host(held, sample) for name, held in by_host.items() if name and len(held) >= least
-    }
+    hosts = {key: Host(held, sample) for key, held in by_host.items() if key and len(held) >= least}
     allowance = max(1, _MAX_LOSS * sum(len(host.spellings) for host in hosts.values()))
     for name, host in sorted(hosts.items(), key=lambda each: (-len(each[1].links), each[0])):
         for rule in _rules(name, host, min(allowance, 1 + len(host.spellings) / 20), notes):
@@ -91,19 +90,20 @@ def propose(
 def _rules(name: str, host: Host, allowance: float, notes: dict[str, str]) -> Iterator[_Rule]:
     """Take the host's suspects, largest first, as long as its pages keep a spelling."""
     suspects = [each for signal in _SIGNALS for each in signal(host)]
-    suspects.sort(key=lambda each: (each.kind in ("twin", "variant"), -len(each.pages)))
+    # Once the forms are gone, no other rule is held back by their URLs.
+    suspects.sort(key=lambda x: (x.kind in _LAST, any(x.pages.values()), -len(x.pages)))
     rules: dict[str, _Rule] = {}
-    withheld = []
     for suspect in suspects:
-        why = REASONS.get(suspect.kind, suspect.why)
+        why = suspect.why or REASONS[suspect.kind]
         rule = rules.get(why) or _Rule(suspect.kind, why, [name])
         new = suspect.pages.keys() - host.blocked
         is_full = sum(not _is_list(test) for test in rule.tests) >= _MAX_TESTS
         if len(new) < (1 if _is_list(suspect.test) else 4) or is_full:
             continue
         limit = 0 if suspect.kind == "twin" else min(allowance, len(new) / 10)
-        if len(lost := host.lost(suspect, new)) > limit or _is_doubtful(suspect):
-            withheld.append((suspect, lost))
+        if len(lost := host.lost(suspect, new)) > limit or suspect.kind == "doubt":
+            if suspect.kind in _NOTED and len(new) >= max(MIN_URLS, len(host.sample.fetches) / 50):
+                notes.setdefault(f"{name} {suspect.kind}", _note(name, suspect, why, lost))
             continue
         matches = compile_matcher(suspect.test)
         matched = {link for link in host.links if matches(link.url)}
@@ -114,20 +114,7 @@ def _rules(name: str, host: Host, allowance: float, notes: dict[str, str]) -> It
             rule.tests.append(suspect.test)
             rule.matched |= {link.url for link in matched}
             rule.lost |= lost
-    for suspect, lost in withheld:
-        count = host.sample.count(link.url for link in suspect.pages.keys() - host.blocked)
-        if count >= max(MIN_URLS, 0.02 * host.sample.total) and (lost or _is_doubtful(suspect)):
-            site = "" if suspect.kind == "twin" else name
-            notes.setdefault(f"{site} {suspect.kind}", _note(name, host, suspect, lost))
-    for rule in rules.values():
-        rule.tests = _merged(rule.tests, host)
-        yield rule
-
-
-def _is_doubtful(suspect: Suspect) -> bool:
-    """Check for what may be content, or a spelling that redirects, and so is what links use."""
-    is_linked = suspect.kind == "twin" and share_of(x.status in MOVED for x in suspect.pages) > 0.1
-    return is_linked or suspect.kind == "doubt"
+    return (replace(rule, tests=_merged(rule.tests, host)) for rule in rules.values())
 
 
 def _is_list(test: Node) -> bool:
@@ -138,8 +125,7 @@ def _merged(tests: list[Node], host: Host) -> list[Node]:
     """Join the lists of parameters. Three names with one stem become `stem*`, if none is left."""
     lists = [x.test for x in tests if isinstance(x, Operand) and isinstance(x.test, QueryHas)]
     items = sorted({str(each.pieces[0]) for listed in lists for each in listed.patterns})
-    stems = defaultdict(list, grouped(host.uses, lambda name: re.split(r"[_\[%-]", name)[0]))
-    for stem, names in stems.items():
+    for stem, names in grouped(items, lambda name: re.split(r"[_\[%-]", name)[0]).items():
         alike = {name for name in host.uses if name.startswith(stem)} if len(names) > 2 else set()
         if len(stem) > 2 and alike and alike <= set(items):
             items = [f"{stem}*", *(item for item in items if item not in alike)]
@@ -172,17 +158,8 @@ def _seen_only(pages: Set[str]) -> str:
     return f"{plural(len(pages), 'page')} {verb} seen only with this, such as {example}"
 
 
-def _note(name: str, host: Host, suspect: Suspect, lost: set[str]) -> str:
-    test, name = excerpt(_on_one_line(suspect.test), 100), excerpt(name)
-    if suspect.kind == "twin":
-        count = host.sample.count(x.url for x, twin in suspect.pages.items() if host.has(twin))
-        twice = f"{plural(count, 'URL')} on {name} were fetched twice, {suspect.why}"
-        return f"{twice}. A rule could lose pages: have the crawler's normaliser pick one spelling."
-    if suspect.kind == "doubt":
-        return f"On {name}, {test} hangs under page after page. Block it if it adds no content."
-    cure = (
-        ""
-        if suspect.kind not in ("session", "tracking")
-        else " Have the crawler's normaliser remove it instead."
-    )
-    return f"No rule for {test} on {name}, since it would lose content. {_seen_only(lost)}.{cure}"
+def _note(name: str, suspect: Suspect, why: str, lost: set[str]) -> str:
+    note = f"No rule for {excerpt(_on_one_line(suspect.test), 100)} on {excerpt(name)}. {why}."
+    if suspect.kind in ("session", "tracking"):
+        note += " Have the crawler's normaliser remove them instead."
+    return note if suspect.kind == "doubt" else f"{note} {_seen_only(lost)}."

@@ -1,22 +1,22 @@
-"""Signals in the spelling: the same pages with `www.`, a closing slash, a scheme or a fragment."""
+"""Signals in the spelling: the same pages with `www.`, a closing slash or another scheme."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
 
-from wildfilter.surveying.evidence import MIN_URLS, Host, Link, Suspect
+from wildfilter.surveying.evidence import MIN_URLS, MOVED, Host, Suspect, share_of
 from wildfilter.surveying.nodes import regex
 
-#: How a spelling is described, the regex that finds it, and what replaces that in its twin.
+#: What a spelling has, the regex that finds it, and what replaces that in its twin.
 _SPELLINGS = {
-    "with http: for https:": (re.compile("^http:"), "https:"),
-    "with and without www.": (re.compile(r"(?<=://)(?!www\.)"), "www."),
-    "without and with www.": (re.compile(r"(?<=://)www\."), ""),
-    "without and with a closing slash": (re.compile(r"(?<=\w)(/[^/.?#]+)$"), r"\1/"),
-    "with and without a closing slash": (re.compile(r"(?<=\w)(/[^/?#]+)/$"), r"\1"),
-    "with and without index.html": (re.compile(r"/index\.(html?|php)$"), "/"),
+    "http: for https:": (re.compile("^http:"), "https:"),
+    "a www.": (re.compile(r"://www\."), "://"),
+    "no www.": (re.compile(r"://(?!www\.)"), "://www."),
+    "a closing slash": (re.compile(r"(\w/[^/?]+)/$"), r"\1"),
+    "no closing slash": (re.compile(r"(\w/[^/.?]+)$"), r"\1/"),
+    "an index file's name": (re.compile(r"/index\.(html?|php)$"), "/"),
 }
-_FRAGMENT = re.compile("#(?![!/])")  # after `#!` or `#/` comes the name of a page
+_CURE = "They are better normalised by the crawler than blocked"
 
 
 def other_spellings(url: str) -> dict[str, str]:
@@ -27,15 +27,12 @@ def other_spellings(url: str) -> dict[str, str]:
 def twins(host: Host) -> Iterator[Suspect]:
     """Find a spelling in which a good part of the host was fetched a second time."""
     probes = host.links[:: len(host.links) // 500 + 1]
-    seen: dict[str, list[Link]] = defaultdict(list)
-    for link in probes:
-        for how, other in other_spellings(link.url).items():
-            seen[how] += [link] if host.sample.saw(other) else []
-    for how, links in seen.items():
-        if len(links) >= max(MIN_URLS, len(probes) / 10):
+    others = (each for link in probes for each in other_spellings(link.url).items())
+    for how, count in Counter(how for how, url in others if host.sample.saw(url)).items():
+        if count >= max(MIN_URLS, len(probes) / 10):
             found, twin = _SPELLINGS[how]
             pages = {x: found.sub(twin, x.url, 1) for x in host.links if found.search(x.url)}
-            test = regex(found.pattern.replace("(?<=://)", "://"))
-            yield Suspect("twin", test, pages, how)
-    if links := [link for link in host.links if _FRAGMENT.search(link.url)]:
-        yield Suspect("jump", regex(_FRAGMENT.pattern), {link: link.page() for link in links})
+            why = f"Twins: {count / len(probes):.0%} of the host's URLs repeat others, with {how}"
+            # A spelling that redirects is the one that links use, so it has to be fetched.
+            kind = "doubt" if share_of(link.status in MOVED for link in pages) > 0.1 else "twin"
+            yield Suspect(kind, regex(found.pattern), pages, f"{why}. {_CURE}")
