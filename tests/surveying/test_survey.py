@@ -1,8 +1,7 @@
-import gzip
 import json
 import re
 from hashlib import md5
-from itertools import combinations, product
+from itertools import combinations, filterfalse, product
 
 import pytest
 
@@ -71,7 +70,10 @@ CONTENT = {
     "second pages": [f"{page}?page=1" for page in PAGES],
     "items of lists": [f"/show?item_id={n}&cat_id={k}" for n in range(20) for k in (1, 2)],
     "only posts": [f"/index.php?topic={n}.msg{n}1" for n in range(20)],
-    "only for print": [f"/show?id={n}&{how}" for n in range(20) for how in ("print=1", "do=print")],
+    "only for print": [f"/show?id={n}&print=1" for n in range(20)],
+    "fact sheets": [f"/index.php?action=info&id={n}" for n in range(20)],
+    "job postings": [f"/posting?id={n}" for n in range(20)],
+    "destinations": ["/hotels", *(f"/hotels?destination=town{n}" for n in range(20))],
     "verses": ["/read", *(f"/read?b={b}&c={c}&v={v}" for b, c, v in product(range(6), repeat=3))],
     "days": [f"/{year}/01/01/01/story" for year in range(1990, 2020)],
 }
@@ -101,6 +103,7 @@ def test_facets_of_any_name_are_blocked_only_in_combination():
     ("page", "repeats"),
     [
         ("/show?product_id={}", ["/show?path=1_2&product_id={}", "/show?product_id={}&tag=oak"]),
+        ("/?route=shop/item&product_id={}", ["/?route=shop/item&path=1_2&product_id={}"]),
         ("/forum?topic={}.0", ["/forum?topic={}.msg5", "/forum?topic={}.0;prev_next=next"]),
         ("/wiki/P{}", ["/w/index.php?title=P{}&printable=yes"]),
         ("/wiki/P{}", ["/index.php?title=P{}&action=history"]),
@@ -112,6 +115,13 @@ def test_a_page_in_another_spelling_is_blocked(page, repeats):
     found = survey(urls)
     assert [*filter(found.filter.matches, urls)] == pages
     assert "seen only" not in found.suggestions[0].why
+
+
+def test_a_repositorys_commits_stay_but_not_its_files_at_each_commit():
+    files = on_site(f"/repo/tree/{n}.c" for n in range(9))
+    commits = on_site(["/repo/commit/", *(f"/repo/commit/?id={token(n)}" for n in range(9))])
+    urls = files + commits + [f"{file}?id={token(n)}" for file in files for n in range(9)]
+    assert [*filter(survey(urls).filter.matches, urls)] == files + commits
 
 
 def test_an_action_is_blocked_by_its_name_and_value():
@@ -160,8 +170,7 @@ def test_a_logs_text_stays_text(text):
     replies = on_site(f"/{text}?replytocom={n}" for n in range(20))
     months = on_site(f"/calendar/{text}/2019/{m}/{d}" for m in range(1, 9) for d in range(1, 9))
     scope = survey(searches + replies + months).filter
-    assert not any(map(scope.matches, searches + replies))
-    assert any(map(scope.matches, months)) == (not text.isprintable())
+    assert not any(map(scope.matches, searches + replies + months))
     assert all(map(scope.matches, on_site(["/axb/search?q=1", "/calendar/axb/2019/1/1"])))
 
 
@@ -188,26 +197,50 @@ def test_a_long_log_gives_estimates(monkeypatch):
     assert found == survey(urls)
 
 
-def test_five_real_crawls(corpus):
-    shares = []
-    for line in (corpus / "crawls/labels.jsonl").read_text().splitlines():
-        labels = json.loads(line)
-        urls = gzip.decompress((corpus / "crawls" / labels["file"]).read_bytes()).decode()
-        urls = urls.splitlines()
-        traps, content = (
-            [url for url in urls if any(re.search(each["regex"], url) for each in labels[kind])]
-            for kind in ("traps", "content")
-        )
-        found = survey(urls)
-        scope = found.filter
-        assert all(map(scope.matches, content))
-        assert len(found.suggestions) <= (12 if traps else 0)
-        for each in found.suggestions:
-            assert each.count == sum(map(wildfilter.parse(each.expression).matches, urls))
-        if traps:
-            shares.append(1 - sum(map(scope.matches, traps)) / len(traps))
-    assert len(shares) == 4
-    assert min(shares) >= 0.95
+def test_parameters_with_one_stem_become_one_pattern():
+    names = ["filter_wood", "filter_size", "filter_age"]
+    filtered = [f"{page}?{name}=a" for page in PAGES for name in names]
+    [rule] = survey(on_site(PAGES + filtered)).suggestions
+    assert rule.expression == "site:example.com and query has filter*"
+    [rule] = survey(on_site([*PAGES, *filtered, "/shop?filtered=7"])).suggestions
+    assert "*" not in rule.expression
+
+
+def test_what_no_rule_explains_is_counted_by_family():
+    found = survey(on_site(PAGES + TRAPS["search"]))
+    assert found.tables["unexplained"] == [("example.com/stories/*/", 40)]
+
+
+@pytest.mark.parametrize(
+    ("crawl", "least"),
+    [
+        ("crawls/blog.txt.gz", 1),
+        ("crawls/newspaper.txt.gz", 1),
+        ("crawls/school.txt.gz", None),
+        ("crawls/shop.txt.gz", 0.994),
+        ("crawls/university.txt.gz", 0.997),
+        ("crawls-with-status/catalogue.tsv.gz", 0.99),
+        ("crawls-with-status/events.tsv.gz", 0.99),
+        ("crawls-with-status/manual.tsv.gz", 0.99),
+    ],
+)
+def test_a_real_crawl(corpus, crawl, least):
+    path = corpus / crawl
+    every = map(json.loads, path.with_name("labels.jsonl").read_text().splitlines())
+    [labels] = [each for each in every if each["file"] == path.name]
+    urls = list(wildfilter.read_urls(path))
+    traps, content = (
+        {url for each in labels[kind] for url in filter(re.compile(each["regex"]).search, urls)}
+        for kind in ("traps", "content")
+    )
+    found = survey(wildfilter.read_urls(path))
+    blocked = set(filterfalse(found.filter.matches, urls))
+    # The manual's labels take /wiki/favicon.ico, which was not found, for a page.
+    assert blocked & content <= {"https://qb64.com/wiki/favicon.ico"}
+    assert len(found.suggestions) <= (12 if traps else 0)
+    assert len(blocked & traps) >= (least or 0) * len(traps)
+    for each in found.suggestions:
+        assert each.count == sum(map(wildfilter.parse(each.expression).matches, urls))
 
 
 def test_links_from_all_over_the_web_get_no_rule(corpus_urls):

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from functools import lru_cache
 from heapq import nsmallest
 
 from wildfilter.model import urls
+from wildfilter.surveying.names import route_in
 from wildfilter.surveying.sample import Sample
 
 #: The largest "hosts", "statuses", "shapes", "parameters", "extensions" and, as "unexplained",
@@ -13,10 +14,9 @@ from wildfilter.surveying.sample import Sample
 Tables = dict[str, list[tuple[str, int]]]
 
 _MAX_ROWS = 10
-_ROUTE = re.compile(
-    r"(?i)(?:^|&)((?:p|page|route|controller|module|view|action|act|do|mode)=[a-z][a-z_/]{2,40})"
-    r"(?=[&;]|$)"
-)
+_EXTENSION = re.compile(r"\.([A-Za-z][A-Za-z0-9]{0,5})(?:;[^/]*)?$")
+_LAST_NAME = re.compile(r"/(?!N\b)[^/.]+(?=[^/]*/?$)")
+_NUMBERS, _ITEM = re.compile(r"\d[\d-]*"), re.compile(r"\d\d|%")
 
 
 def tables_of(by_host: dict[str, list[str]], sample: Sample, blocked: set[str]) -> Tables:
@@ -24,43 +24,36 @@ def tables_of(by_host: dict[str, list[str]], sample: Sample, blocked: set[str]) 
     for name, held in by_host.items():
         for url in held:
             fetches, path, query = sample.fetches[url], "".join(urls.path(url)), urls.query(url)[0]
-            hosts[name or "(no host)"] += fetches
-            shape, route = _shape(path), _ROUTE.search(query)
-            shapes[f"{shape}?{route[1]}" if route else shape] += fetches
+            shape, route = "/".join(map(_shape, path.split("/", 9)[:9])) or "/", route_in(url)
             names = sorted({item.partition("=")[0].lower() for item in query.split("&") if item})
+            hosts[name or "(no host)"] += fetches
+            shapes[f"{shape}?{route[1]}" if route else shape] += fetches
             for parameter in names:
                 parameters[parameter] += fetches
-            if found := re.search(r"\.([A-Za-z][A-Za-z0-9]{0,5})(?:;[^/]*)?$", path[-200:]):
+            if found := _EXTENSION.search(path[-200:]):
                 extensions[found[1].lower()] += fetches
-            # A host with a URL or two has no families, and a log may have many such hosts.
-            if url not in blocked and len(held) > 2:
-                asked = route[1] if route else "&".join(names[:3])
-                family = shape if query else re.sub(r"/[^/.]*[^/.N][^/.]*(?=[^/]*/?$)", "/*", shape)
-                rest[f"{name}{family}?{asked}".removesuffix("?")] += fetches
+            if url not in blocked and len(held) > 2:  # a log may have many hosts with a URL or two
+                family = f"{shape}?{route[1] if route else '&'.join(names[:3])}"
+                rest[name + (family if query else _LAST_NAME.sub("/*", shape))] += fetches
     answers = Counter({str(status): count for status, count in sample.answers.items()})
+    tables = {"hosts": hosts, "statuses": answers, "shapes": shapes, "parameters": parameters}
+    tables |= {"extensions": extensions, "unexplained": rest}
     return {
-        "hosts": _largest(hosts, sample.scaled),
-        "statuses": _largest(answers, int),
-        "shapes": _largest(shapes, sample.scaled),
-        "parameters": _largest(parameters, sample.scaled),
-        "extensions": _largest(extensions, sample.scaled),
-        "unexplained": _largest(rest, sample.scaled),
+        title: [(x, n if counts is answers else sample.scaled(n)) for x, n in _largest(counts)]
+        for title, counts in tables.items()
     }
 
 
-def _largest(counts: Counter[str], scaled: Callable[[int], int]) -> list[tuple[str, int]]:
-    rows = nsmallest(_MAX_ROWS, counts.items(), key=lambda row: (-row[1], row[0]))
-    return [(name, scaled(count)) for name, count in rows]
+def _largest(counts: Counter[str]) -> list[tuple[str, int]]:
+    return nsmallest(_MAX_ROWS, counts.items(), key=lambda row: (-row[1], row[0]))
 
 
-def _shape(path: str) -> str:
-    """Put `N` for each number in a path, and `*` for what looks like one item's name."""
-    segments = []
-    for segment in path.split("/", 9)[:9]:
-        stem, dot, extension = segment.partition(";")[0].partition(".")
-        if re.fullmatch(r"\d[\d-]*", stem):
-            stem = re.sub(r"\d+", "N", stem)
-        elif len(stem) > 24 or stem.count("-") > 1 or re.search(r"\d\d|%", stem):
-            stem = "*"
-        segments.append(stem + dot + extension.rpartition(".")[2][:8])
-    return "/".join(segments) or "/"
+@lru_cache(maxsize=4096)
+def _shape(segment: str) -> str:
+    """Put `N` for each number in a segment, or `*` if it looks like one item's name."""
+    stem, dot, extension = segment.partition(";")[0].partition(".")
+    if _NUMBERS.fullmatch(stem):
+        stem = "N" if stem.isdigit() else re.sub(r"\d+", "N", stem)
+    elif len(stem) > 24 or stem.count("-") > 1 or _ITEM.search(stem):
+        stem = "*"
+    return stem + dot + extension.rpartition(".")[2][:8]

@@ -14,7 +14,7 @@ from wildfilter.surveying.nodes import either, escaped, is_plain, path_is, query
 
 _MONTH = "(?:0?[1-9]|1[0-2])"
 _DATE = rf"([12][0-9]{{3}})([/-]{_MONTH}(?:[/-][0-3]?[0-9])?|-W[0-5][0-9])"
-_VIEW = re.compile(rf"(.*?/)(?:(?:day|week|month)/)?{_DATE}(/?-?|(?:/index|/-)?\.[a-z]{{3,4}})")
+_VIEW = re.compile(rf"(?s)(.*?/)(?:(?:day|week|month)/)?{_DATE}(/?-?|(?:/index|/-)?\.[a-z]{{3,4}})")
 _ARTICLE = re.compile(rf"/((?:19|20)\d\d)[/-]{_MONTH}[/-](?:\d\d?/)?(?:[^/]*[^\W\d]{{5}}|\d{{3}})")
 _VALUE = re.compile(
     rf"([12]\d{{3}})(?:[-/]?{_MONTH}(?:[-/]?[0-3]?\d)?(?:[T +].*)?)?|\d\d?[-/.]\d\d?[-/.](\d{{4}})"

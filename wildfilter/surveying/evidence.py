@@ -79,8 +79,9 @@ class Suspect:
 class Host:
     """One host's URLs, and the pages that the rules chosen so far have left."""
 
-    def __init__(self, held: list[str], sample: Sample) -> None:
+    def __init__(self, held: list[str], sample: Sample, blocked: set[str]) -> None:
         self.sample = sample
+        self.blocked = blocked  # shared by all hosts, since a page's twin may be on another
         parameter_of = cache(_parameter)
         short = (url for url in held if len(url) <= _MAX_LENGTH)
         self.links = [link_of(url, sample.statuses.get(url, 0), parameter_of) for url in short]
@@ -89,13 +90,12 @@ class Host:
             for each in link.parameters:
                 self.uses[each.name][link] = each
         self.values = {name: {x.value for x in uses.values()} for name, uses in self.uses.items()}
-        self.spellings = Counter(link.page() for link in self.links if _is_page(link))
+        self.spellings = Counter(link.page() for link in self._left(self.links))
         paged = (x for x in self.links if x.names("paging") and not x.names("view"))
         #: The lists whose later pages are reached with no order named.
         self.paged = {link.page(link.names("paging")) for link in paged}
         #: The pages that the crawler has been on, since it found a link to act on them.
         self.acted_on = {x.page(names) for x in self.links if (names := x.names("action"))}
-        self.blocked: set[Link] = set()
 
     def has(self, page: str) -> bool:
         return page in self.spellings or self._saw(page)
@@ -105,22 +105,22 @@ class Host:
 
     def lost(self, suspect: Suspect, matched: Collection[Link]) -> set[str]:
         """Find the pages that would keep no spelling if these URLs were blocked too."""
-        links = [link for link in matched if link not in self.blocked and _is_page(link)]
+        links = self._left(matched)
         going = Counter(link.page() for link in links)
         pages = {suspect.pages[link] if link in suspect.pages else link.page() for link in links}
         lost = {page for page in pages if page and self.spellings[page] <= going[page]}
         # A spelling that this host's sample lacks may be on another host, or not in the sample.
-        held = {link.url for link in (*matched, *self.blocked)} if lost else set()
-        return {page for page in lost if page in held or not self._saw(page)}
+        held = {link.url for link in links}
+        return {x for x in lost if x in held or x in self.blocked or not self._saw(x)}
 
-    def block(self, links: set[Link]) -> None:
-        self.spellings.subtract(link.page() for link in links - self.blocked if _is_page(link))
-        self.blocked |= links
+    def block(self, links: Collection[Link]) -> None:
+        self.spellings.subtract(link.page() for link in self._left(links))
+        self.blocked.update(link.url for link in links)
 
-
-def _is_page(link: Link) -> bool:
-    is_action = any(each.kind in PAGELESS for each in link.parameters)
-    return not is_action and link.status not in GONE + MOVED
+    def _left(self, links: Iterable[Link]) -> list[Link]:
+        """Pick the URLs that gave a page, and that no rule blocks yet."""
+        alive = (x for x in links if x.url not in self.blocked and x.status not in GONE + MOVED)
+        return [x for x in alive if not any(each.kind in PAGELESS for each in x.parameters)]
 
 
 def _parameter(text: str) -> Parameter:

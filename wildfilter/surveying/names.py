@@ -23,16 +23,17 @@ _TABLE = {
         (\w+_)?order=(name|title|price|date|position|newest|rating) sk=[a-z] sd=[ad]
         ((product_list_)?limit|(items_?|results_?)?per_?page|page_?size)=.*
         (view|display|layout|\w*mode)=(grid|threaded|linear|hybrid) (use|set_?)lang?=.*
-        (submit|set|id_)?currency=.* (useskin|styleid|mobileaction|slideshow)=.* wap2? imode variant=\d{9,}
-        (\w*calend\w*|cal_?\w*|mini)=(\w+%2f)*\d{4}-\d\d.*""",
-    "direction": r"(order|dir|direction|by|\w*way)=.{0,30}",
+        (submit|set|id_)?currency=.* (useskin|styleid|mobileaction|slideshow)=.* wap2? imode
+        variant=\d{9,} (\w*calend\w*|cal_?\w*|mini)=(\w+%2f)*\d{4}-\d\d.*""",
+    "direction": r"(order|direction|by|\w*way)=.{0,30}",
+    "version": r"(\w*version\w{0,2}|rev(ision)?)=\d+",
     "facet": r"""(filters?([_\[%].*)?|facets?.*|fq|f(\[|%5b).*|query_type_.*|\w+_filter)=.*
         ((min|max)_?price|price(_?(min|max|range))?|colou?r|material|availability)=.*""",
     "print": rf"""print(page|view|er_friendly)?(={_ON})? {_VERB}=print(able|view)? tmpl=component
         format=(txt|pdf)""",
     "jump": r"(goto|anchor|msg|comment(_?id)?)=\d+",
-    "revision": r"(oldid|diff|difftype|pathrev|r1|r2|rev2.*|annotate)=.* rev=\d{10}",
-    "action": rf"""(replytocom|like_comment|showcomment|remove_item|_wpnonce|returnto(query)?)=.*
+    "revision": r"(oldid|diff|pathrev|r1|r2|rev2.*|annotate)=([\d.]+|prev|next|cur) rev=\d{10}",
+    "action": rf"""(replytocom|like_comment|showcomment|remove_item|_wpnonce)=.*
         add[_-]?to[_-]?(cart|wishlist|compare|basket)=.* printable=yes
         shared?=(email|facebook|twitter|x|google.*|linkedin|pinterest|reddit|tumblr|.*whatsapp)
         (edit|ical|outlook-ical|popup|redlink)={_ON} goto=(new|last|next)\w+ feed=(rss2?|atom)\w*
@@ -47,8 +48,8 @@ _TABLE = {
     "tab": "/(history|info)",
     "form": rf"""/({_FORMS}|cart|basket|wishlist|favou?rites)
         (redirect.*|return.*|destination|back|came_from|referr?er|g2_return|fwd)=.*(%2f|/|%3f).*""",
-    "search": r"/(\w+[_-]|catalog|site)?(search|suche|recherche|buscar?|ricerca|zoeken)(_?results?)?",
-    "words": r"(q|s|k|query|keys|keywords?|term|text|author(_id)?|search_?(word|term|query|text)?)=.*",
+    "search": r"/(\w+[_-]|catalog|site)?(search|suche|recherche|buscar?|ricerca)(_?results)?",
+    "words": r"([qsk]|query|keys|keywords?|term|text|author(_id)?|search(_?\w{4,5})?)=.*",
     "detour": r"(c?path|cat_?id|category_id|manufacturers?_id|itemid|tag)=.*",
     "content": r"""(id|p|t|title|name|slug|file|url|lang\w*|locale|hl|cat|category|topic|article)=.*
         (post|sku|doc|node|event|tab|area|sa|section|chapter|part|letter|year|month|day|date|album)=.*
@@ -64,6 +65,10 @@ REPEATING = ("session", "tracking", "view", "facet", "print", "jump", "tool")
 PAGELESS = ("action", "revision")
 is_asset = re.compile(r"(?i)\.(css|js|ico|woff2?|ttf|eot)$").search
 is_file = re.compile(r"(?i)\.(css|js|ico|jpe?g|png|gif|svg|webp|pdf|zip|gz|mp[34]|docx?)$").search
+#: The parameter by which one script serves many pages, such as `view=login`.
+route_in = re.compile(
+    rf"(?i)[?&]((?:{_VERB}|module)=[a-z](?:[a-z_/]|%2f){{2,40}})(?=[&#]|$)"
+).search
 is_calendar = re.compile(r"(?i)[ck]alend|(?<![a-z])(cal|tribe-bar)(?![a-z])").search
 is_events = re.compile(r"(?i)(?<![a-z])(j?events?(by\w+)?|agenda|termine|timeline)(?![a-z])").search
 is_date_part = re.compile(
@@ -72,13 +77,12 @@ is_date_part = re.compile(
 #: URLs that are known by their shape: the kind, the regex, and what replaces its match to give
 #: the page. With None there is no page. The last regex, if any, must match others of the host.
 SHAPES = [
-    ("session", r";(?i:jsessionid|phpsessid|sessionid|sid)=[^/;?#]{8,}", "", ""),
-    ("session", r"/\(S\(\w+\)\)", "", ""),
-    ("view", r"/(sort|order_?by|limit)[,:=][\w-]+(/(direction:)?(asc|desc))?", "", ""),
-    ("view", r"/(sort|sort-by|order_?by)/[\w-]+", "", ""),
+    ("session", r";(?i:jsessionid|phpsessid|sessionid|sid)=[^/;?#]{8,}|/\(S\(\w+\)\)", "", ""),
+    ("view", r"/(sort|order_?by|limit)[,:=/][\w-]+(/(direction:)?(asc|desc))?", "", ""),
     ("jump", r"(topic[=,]\d+)\.(msg\d+|new)([/;]topicseen)?", r"\1.0", ""),
     ("jump", r"[/;]prev_next[,=](prev|next)", "", ""),
     ("detour", r"/collections/[^/]+(?=/products/)", "", ""),
+    ("detour", r"displayimage\.php\?album=(last\w+|top\w+|random)", None, r"album=\d"),
     ("revision", r"/(commit|blob|tree|src|raw|blame)/[\da-f]{40}", None, "/(branch|master|main)/"),
     ("action", r"/feeds/\d+/comments/|\.oembed$|/(share-post|email-post|post-edit)\.g", None, ""),
     ("jump", r"#(?![!/]).*", "", ""),  # after `#!` or `#/` comes the name of a page

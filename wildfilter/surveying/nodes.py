@@ -42,4 +42,4 @@ def either(regexes: Iterable[str]) -> str:
 
 
 def common_folder(paths: Collection[str]) -> str:
-    return commonprefix(list(paths)).rpartition("/")[0] + "/"
+    return commonprefix(list(paths)).rpartition("/")[0] + "/"  # noqa: RUF071 (cut to a segment)

@@ -12,11 +12,12 @@ from wildfilter.base.source import NOWHERE
 from wildfilter.model.nodes import Not, Wild, all_of
 from wildfilter.model.terms import bound
 from wildfilter.surveying.evidence import MIN_URLS, Host, Link, Suspect, Uses, grouped, share_of
-from wildfilter.surveying.names import PAGELESS, REPEATING, is_asset, is_file, kind_of
+from wildfilter.surveying.names import PAGELESS, REPEATING, is_asset, is_file, kind_of, route_in
 from wildfilter.surveying.nodes import common_folder, escaped, is_plain, path_is, query_has, regex
 
 _MIN_PAGES = 5  # on fewer, a parameter may be what tells the pages apart
 _MAX_SCRIPTS = 4
+_COMMIT = r"[/=]commit\b"
 _is_token = re.compile(r"(?=.*\d)(?=.*[A-Za-z])([\da-f]{8,}|[\w.!-]*[A-Za-z\d]{16}.*)").fullmatch
 _is_stamp = re.compile(r"(.*\D)?1[1-9]\d{8}(\d{3})?").fullmatch
 #: A language, a year or a date picks other content.
@@ -28,24 +29,27 @@ def parameters(host: Host) -> Iterator[Suspect]:
     for name, uses in host.uses.items():
         if not is_plain(name):
             continue
-        scripts = grouped(uses, lambda link: link.path)
+        scripts = grouped(uses, lambda x: (x.path, *(at[1] for at in [route_in(x.url)] if at)))
         yield from _known(host, name, uses)
         if len(scripts) > 1 and len(uses) >= MIN_URLS:
             yield from _unknown(host, name, uses)
-        for links in nlargest(_MAX_SCRIPTS, scripts.values(), key=len):
-            if len(here := {link: uses[link] for link in links}) >= MIN_URLS:
+        for path, *route in nlargest(_MAX_SCRIPTS, scripts, key=lambda key: len(scripts[key])):
+            if len(here := {link: uses[link] for link in scripts[path, *route]}) >= MIN_URLS:
+                place = [path_is(path), *(query_has([each]) for each in route)]
                 for each in (*_known(host, name, here), *_unknown(host, name, here)):
-                    yield replace(each, test=all_of([path_is(links[0].path), each.test]))
+                    yield replace(each, test=all_of([*place, each.test]))
 
 
 def _known(host: Host, name: str, uses: Uses) -> Iterator[Suspect]:
     """Put forward a parameter whose name or value tells what it does."""
-    for kind, links in grouped(uses, lambda link: uses[link].kind).items():
-        if kind not in (*REPEATING, *PAGELESS):
+    # Each tool has to show for itself that it repeats pages.
+    groups = grouped(uses, lambda x: uses[x].text if uses[x].kind == "tool" else uses[x].kind)
+    for links in groups.values():
+        if (kind := uses[links[0]].kind) not in (*REPEATING, *PAGELESS):
             continue
         values = Counter(uses[link].value for link in links)
-        is_named = kind_of(f"{name}=?") == kind
-        is_whole = len(values) > 3 and len(links) == len(uses) and kind not in ("action", "tool")
+        is_named = kind_of(f"{name}=?") == kind != "tool"
+        is_whole = len(values) > 3 and len(links) == len(uses) and kind != "action"
         by_name = is_named or is_whole or kind == "session" or "" in values
         items = [name] if by_name else [f"{name}={each}" for each in values if is_plain(each)]
         # A session spans pages, and so does an action. On one page, `?p=edit` may be an article.
@@ -85,9 +89,8 @@ def _unknown(host: Host, name: str, uses: Uses) -> Iterator[Suspect]:
     if (known := kinds.most_common(1)[0][0]) in (*REPEATING, *PAGELESS, "paging"):
         return
     values, pages = {each.value for each in uses.values()}, {x: _list(x, name) for x in uses}
-    pages |= {
-        x: _list(x, name, *_companions(host, x, name, 4)) for x in uses if not host.has(pages[x])
-    }
+    for link in [link for link in uses if not host.has(pages[link])]:
+        pages[link] = _list(link, name, *_companions(host, link, name, 4))
     count, test = len(set(pages.values())), query_has([name], uses)
     recurs = len({(uses[link].value, pages[link]) for link in uses}) / len(values)
     repeats = share_of(map(host.has, pages.values())) >= 0.9
@@ -100,12 +103,15 @@ def _unknown(host: Host, name: str, uses: Uses) -> Iterator[Suspect]:
     elif not repeats or any(is_file(x.path) or x.kind == "download" for x in uses):
         return
     elif is_spread and recurs >= 2 and share_of(map(_is_token, values)) >= 0.9:
-        yield Suspect("variant" if known else "session", test, pages)  # a document's key is its own
+        # A document's key belongs to one page. A commit's is on many, one of which is its own.
+        if own := any(re.search(_COMMIT, link.url) for link in uses):
+            test = all_of([test, Not(regex(_COMMIT))])
+        yield Suspect("revision" if own or known else "session", test, pages)
     elif known != "content" and _are_combinations(values):
         yield Suspect("facet", test, pages)
-    elif is_spread and known == "detour" and max(len(uses) / 5, len(values)) <= count:
+    elif is_spread and known == "detour" and len(values) * max(1, recurs / 5) <= count:
         yield Suspect("detour", test, pages)
-    elif is_spread and re.search("vers?|rev", name) and all(map(str.isdigit, values)):
+    elif is_spread and known == "version":
         yield Suspect("revision", test, pages)
     elif (
         is_spread

@@ -19,7 +19,7 @@ def endings(host: Host) -> Iterator[Suspect]:
     """Find a last segment that hangs under many pages of the log, as in `/a-story/print/`."""
     saw, status = host.sample.saw, host.sample.statuses.get
     for (last, slash), links in grouped(host.links, lambda x: (x.last, x.path[-1:] == "/")).items():
-        if len(links) < 5 or not last or last.isdigit():
+        if (parents := len({x.path for x in links})) < 5 or not last or last.isdigit():
             continue
         ending = f"/{last}{'/' * slash}"
         above = {link: link.address.removesuffix(ending) for link in links}
@@ -33,7 +33,7 @@ def endings(host: Host) -> Iterator[Suspect]:
         refused = (x.status in (401, 403) and status(pages[x]) == 200 for x in links)
         if kind in ("ending", "form") or is_tab or share_of(refused) >= 0.95:
             yield Suspect("action", test, pages if last == "print" else dict.fromkeys(links, ""))
-        elif kind != "content" and len(links) >= _MANY_PARENTS:
+        elif kind != "content" and parents >= _MANY_PARENTS:
             # A relative link resolves at any depth, and the page that it meant is at the top.
             depths = Counter(link.path.count("/") for link in links)
             if len(depths) > 3 and depths[folder.count("/") + slash]:

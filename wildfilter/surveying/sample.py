@@ -42,14 +42,14 @@ def sample_of(log: Iterable[tuple[str, int]]) -> Sample:
     fetches, answers = Counter[str](), Counter[int]()
     statuses: dict[str, int] = {}
     table = bytearray()
-    total, size, step = 0, 0, 1
+    total, size, step, toss = 0, 0, 1, random.random
     for url, status in log:
         total += 1
         if status:
             answers[status] += 1
         if step > 1:
             _mark(table, url)
-            if random.random() * step >= 1:
+            if toss() * step >= 1:
                 continue
         if not (times := fetches.get(url, 0)):
             size += len(url)

@@ -59,8 +59,9 @@ def propose(
     """Return the suggestions, the URLs that they block together, and notes on other traps."""
     notes: dict[str, str] = {}
     rules: dict[tuple[Node, str], _Rule] = {}
-    least = max(MIN_URLS, _MIN_SHARE / 10 * len(sample.fetches))
-    hosts = {key: Host(held, sample) for key, held in by_host.items() if key and len(held) >= least}
+    least = max(MIN_URLS, _MIN_SHARE / 4 * len(sample.fetches))
+    taken: set[str] = set()
+    hosts = {x: Host(own, sample, taken) for x, own in by_host.items() if x and len(own) >= least}
     allowance = max(1, _MAX_LOSS * sum(len(host.spellings) for host in hosts.values()))
     for name, host in sorted(hosts.items(), key=lambda each: (-len(each[1].links), each[0])):
         for rule in _rules(name, host, min(allowance, 1 + len(host.spellings) / 20), notes):
@@ -96,7 +97,7 @@ def _rules(name: str, host: Host, allowance: float, notes: dict[str, str]) -> It
     for suspect in suspects:
         why = suspect.why or REASONS[suspect.kind]
         rule = rules.get(why) or _Rule(suspect.kind, why, [name])
-        new = suspect.pages.keys() - host.blocked
+        new = [link for link in suspect.pages if link.url not in host.blocked]
         is_full = sum(not _is_list(test) for test in rule.tests) >= _MAX_TESTS
         if len(new) < (1 if _is_list(suspect.test) else 4) or is_full:
             continue
@@ -107,7 +108,7 @@ def _rules(name: str, host: Host, allowance: float, notes: dict[str, str]) -> It
             continue
         matches = compile_matcher(suspect.test)
         matched = {link for link in host.links if matches(link.url)}
-        if matched - host.blocked and len(lost := host.lost(suspect, matched)) <= limit:
+        if matched and len(lost := host.lost(suspect, matched)) <= limit:
             host.block(matched)
             allowance -= len(lost)
             rules[why] = rule

@@ -10,8 +10,8 @@ from wildfilter.surveying.nodes import regex
 #: What a spelling has, the regex that finds it, and what replaces that in its twin.
 _SPELLINGS = {
     "http: for https:": (re.compile("^http:"), "https:"),
-    "a www.": (re.compile(r"://www\."), "://"),
-    "no www.": (re.compile(r"://(?!www\.)"), "://www."),
+    "a www.": (re.compile(r"//www\."), "//"),
+    "no www.": (re.compile(r"//(?!www\.)"), "//www."),
     "a closing slash": (re.compile(r"(\w/[^/?]+)/$"), r"\1"),
     "no closing slash": (re.compile(r"(\w/[^/.?]+)$"), r"\1/"),
     "an index file's name": (re.compile(r"/index\.(html?|php)$"), "/"),
@@ -26,7 +26,7 @@ def other_spellings(url: str) -> dict[str, str]:
 
 def twins(host: Host) -> Iterator[Suspect]:
     """Find a spelling in which a good part of the host was fetched a second time."""
-    probes = host.links[:: len(host.links) // 500 + 1]
+    probes = host.links[:: len(host.links) // 100 + 1]
     others = (each for link in probes for each in other_spellings(link.url).items())
     for how, count in Counter(how for how, url in others if host.sample.saw(url)).items():
         if count >= max(MIN_URLS, len(probes) / 10):

@@ -3,6 +3,8 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import repeat
+from operator import itemgetter
 
 from wildfilter.urllists.blocks import Block
 from wildfilter.urllists.readers.log_lines import FETCHES
@@ -38,7 +40,9 @@ def fetches_of(batch: Batch, records: Iterable[Record]) -> Iterator[Fetch]:
         read = _column_reader(batch.header)
     else:
         read = _reader(_IN_RECORD[batch.kind]) if batch.kind in _IN_RECORD else None
-    return ((url, read(text) if read else 0) for _, text, url in records)
+    if read is None:
+        return zip(map(itemgetter(2), records), repeat(0))
+    return ((url, read(text)) for _, text, url in records)
 
 
 def status_in(value: object) -> int:

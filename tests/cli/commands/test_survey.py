@@ -1,8 +1,10 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
 
+FATES = [("new", 200), ("old", 404)]
 LOG = "https://a.com/\n" + "".join(f"https://a.com/search?q={n}\n" for n in range(20))
 
 
@@ -19,6 +21,14 @@ def test_what_the_written_filter_lets_through_is_clean(run, write):
     result = run("survey", "log", "--filter", "rules", "--from", "wildfilter", "-o", "rest.wf")
     assert result.stdout.startswith("1 URL\n")
     assert Path("rest.wf").read_text() == "*\n"
+
+
+def test_the_report_shows_statuses_and_what_no_rule_explains(run, write):
+    rows = [f"https://a.com/{kind}/{n},{status}" for kind, status in FATES for n in range(30)]
+    report = run("survey", write("log.csv", "\n".join(["url,status", *rows]))).stdout
+    assert re.search(r"Statuses\n +30 .* 200\n +30 .* 404\n", report)
+    assert "path:/old/*" in report
+    assert re.search(r"No rule explains 30 URLs \(50.0%\)\n +30 .* a.com/new/N\n", report)
 
 
 def test_an_empty_log(run):
