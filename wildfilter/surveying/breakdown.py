@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from functools import lru_cache
 from heapq import nsmallest
 
@@ -38,14 +39,12 @@ def tables_of(by_host: dict[str, list[str]], sample: Sample, blocked: set[str]) 
     answers = Counter({str(status): count for status, count in sample.answers.items()})
     tables = {"hosts": hosts, "statuses": answers, "shapes": shapes, "parameters": parameters}
     tables |= {"extensions": extensions, "unexplained": rest}
-    return {
-        title: [(x, n if counts is answers else sample.scaled(n)) for x, n in _largest(counts)]
-        for title, counts in tables.items()
-    }
+    return {x: _largest(n, int if n is answers else sample.scaled) for x, n in tables.items()}
 
 
-def _largest(counts: Counter[str]) -> list[tuple[str, int]]:
-    return nsmallest(_MAX_ROWS, counts.items(), key=lambda row: (-row[1], row[0]))
+def _largest(counts: Counter[str], scaled: Callable[[int], int]) -> list[tuple[str, int]]:
+    rows = nsmallest(_MAX_ROWS, counts.items(), key=lambda row: (-row[1], row[0]))
+    return [(name, scaled(count)) for name, count in rows]
 
 
 @lru_cache(maxsize=4096)

@@ -20,7 +20,7 @@ _VALUE = re.compile(
     rf"([12]\d{{3}})(?:[-/]?{_MONTH}(?:[-/]?[0-3]?\d)?(?:[T +].*)?)?|\d\d?[-/.]\d\d?[-/.](\d{{4}})"
 )
 _MIN_DATES = 24
-_FIRST_WEB_YEAR = 1991
+_PLAUSIBLE = range(1991, date.today().year + 2)  # the years from the web's first to the next
 _SECONDS_A_YEAR = 31_556_952
 
 
@@ -43,7 +43,7 @@ def in_paths(host: Host) -> Iterator[Suspect]:
             yield Suspect("calendar", test, pages)
         elif _runs_on(years):
             dated = (int(found[1]) for x in host.links if (found := _ARTICLE.search(x.path)))
-            yield _future(test, pages, "/", [year for year in dated if year in _plausible()])
+            yield _future(test, pages, "/", [year for year in dated if year in _PLAUSIBLE])
 
 
 def in_queries(host: Host) -> Iterator[Suspect]:
@@ -79,20 +79,15 @@ def _year_of(name: str, value: str) -> int | None:
     return 1970 + int(value) // _SECONDS_A_YEAR if re.fullmatch("[0-9]{7,8}00", value) else None
 
 
-def _plausible() -> range:
-    return range(_FIRST_WEB_YEAR, date.today().year + 2)
-
-
 def _runs_on(years: list[int]) -> bool:
     """Check whether the dates run on into future years, as no archive's do."""
-    end = _plausible().stop
-    future = [year for year in years if year >= end]
-    return len(future) >= 12 and min(future) <= end + 1 and len(set(future)) > 1
+    future = [year for year in years if year >= _PLAUSIBLE.stop]
+    return len(future) >= 12 and min(future) <= _PLAUSIBLE.stop + 1 and len(set(future)) > 1
 
 
 def _future(test: Node, pages: dict[Link, str], before: str, dated: Collection[int]) -> Suspect:
     """Narrow a calendar's rule to spare the years of dated articles, or else all up to now."""
-    first, last = min(dated or _plausible()), max(dated or _plausible())
+    first, last = min(dated or _PLAUSIBLE), max(dated or _PLAUSIBLE)
     decades = grouped(range(first, last + 1), lambda year: year // 10)
     kept = "|".join(f"{tens}[{ys[0] % 10}-{ys[-1] % 10}]" for tens, ys in decades.items())
     why = f"A calendar that runs far into the future. The years {first} to {last} stay"

@@ -9,16 +9,16 @@ from typing import NamedTuple, TypeVar
 
 from wildfilter.model import urls
 from wildfilter.model.nodes import Node
-from wildfilter.surveying.names import PAGELESS, REPEATING, kind_of
+from wildfilter.surveying.names import PAGELESS, REPEATING, is_file, is_idle, kind_of
 from wildfilter.surveying.sample import Sample
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
+Uses = dict["Link", "Parameter"]  # the URLs that have a parameter of one name
 
 #: Fewer distinct URLs than this are no evidence of a trap.
 MIN_URLS = 8
 GONE, MOVED = (404, 410), (301, 302, 303, 307, 308)
-_is_idle = re.compile(r"[^=]*=(0|default)?|page=1").fullmatch
 _MAX_LENGTH = 8_000  # a longer URL is counted, but is no evidence
 
 
@@ -50,19 +50,16 @@ class Link:
     @property
     def kind(self) -> str:
         """Look up the last segment, without its extension, in the table of names."""
-        return kind_of("/" + self.last.partition(".")[0])
+        return "download" if is_file(self.path) else kind_of("/" + self.last.partition(".")[0])
 
-    def names(self, kind: str) -> set[str]:
-        return {each.name for each in self.parameters if each.kind == kind}
+    def names(self, *kinds: str) -> set[str]:
+        return {each.name for each in self.parameters if each.kind in kinds}
 
     def page(self, without: Container[str] = ()) -> str:
         """Name the page by its URL less these parameters, and less all that change nothing."""
         named = (x for x in self.parameters if x.name not in without and x.kind not in REPEATING)
-        kept = "&".join(x.text for x in named if not _is_idle(x.text))
+        kept = "&".join(x.text for x in named if not is_idle(x.text))
         return f"{self.address}?{kept}" if kept else self.address
-
-
-Uses = dict[Link, Parameter]  # of one name
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,8 +88,8 @@ class Host:
                 self.uses[each.name][link] = each
         self.values = {name: {x.value for x in uses.values()} for name, uses in self.uses.items()}
         self.spellings = Counter(link.page() for link in self._left(self.links))
-        paged = (x for x in self.links if x.names("paging") and not x.names("view"))
-        #: The lists whose later pages are reached with no order named.
+        paged = (x for x in self.links if x.names("paging") and not x.names("view", "facet"))
+        #: The lists whose later pages are reached with no order or filter named.
         self.paged = {link.page(link.names("paging")) for link in paged}
         #: The pages that the crawler has been on, since it found a link to act on them.
         self.acted_on = {x.page(names) for x in self.links if (names := x.names("action"))}
@@ -120,7 +117,7 @@ class Host:
     def _left(self, links: Iterable[Link]) -> list[Link]:
         """Pick the URLs that gave a page, and that no rule blocks yet."""
         alive = (x for x in links if x.url not in self.blocked and x.status not in GONE + MOVED)
-        return [x for x in alive if not any(each.kind in PAGELESS for each in x.parameters)]
+        return [link for link in alive if not link.names(*PAGELESS)]
 
 
 def _parameter(text: str) -> Parameter:

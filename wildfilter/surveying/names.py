@@ -43,8 +43,7 @@ _TABLE = {
         {_DOING}=(blobdiff\w*|commitdiff\w*|snapshot|rss|atom) view=(next|previous|unread)
         (tab_files|tab_details)=.* option=com_mailto format=(rss|atom|ical|opensearch)""",
     "tool": rf"{_DOING}=(info|index|recent|watch|report|media) shared?=\D.*",
-    "ending": """/(print|trackback|feed|rss|atom|share|email|edit|embed|reply|quote|like|vote)
-        /(subscribe|revisions|diff|unread|amp|favicon)""",
+    "ending": "/(print|trackback|feed|rss|atom|share|email|edit|embed|reply|like|diff|unread|amp)",
     "tab": "/(history|info)",
     "form": rf"""/({_FORMS}|cart|basket|wishlist|favou?rites)
         (redirect.*|return.*|destination|back|came_from|referr?er|g2_return|fwd)=.*(%2f|/|%3f).*""",
@@ -63,11 +62,12 @@ KNOWN = {kind: re.compile("|".join(regexes.split())) for kind, regexes in _TABLE
 #: The kinds of parameter that leave a page what it is, and those that make it no page.
 REPEATING = ("session", "tracking", "view", "facet", "print", "jump", "tool")
 PAGELESS = ("action", "revision")
+is_idle = re.compile(r"[^=]*=(0|all|default)?|page=1").fullmatch
 is_asset = re.compile(r"(?i)\.(css|js|ico|woff2?|ttf|eot)$").search
 is_file = re.compile(r"(?i)\.(css|js|ico|jpe?g|png|gif|svg|webp|pdf|zip|gz|mp[34]|docx?)$").search
 #: The parameter by which one script serves many pages, such as `view=login`.
 route_in = re.compile(
-    rf"(?i)[?&]((?:{_VERB}|module)=[a-z](?:[a-z_/]|%2f){{2,40}})(?=[&#]|$)"
+    rf"(?i)[?&]((?:{_VERB}|module)=[a-z](?:[a-z_/]|%2f){{2,40}})(?=[&;#]|$)"
 ).search
 is_calendar = re.compile(r"(?i)[ck]alend|(?<![a-z])(cal|tribe-bar)(?![a-z])").search
 is_events = re.compile(r"(?i)(?<![a-z])(j?events?(by\w+)?|agenda|termine|timeline)(?![a-z])").search
@@ -78,19 +78,19 @@ is_date_part = re.compile(
 #: the page. With None there is no page. The last regex, if any, must match others of the host.
 SHAPES = [
     ("session", r";(?i:jsessionid|phpsessid|sessionid|sid)=[^/;?#]{8,}|/\(S\(\w+\)\)", "", ""),
-    ("view", r"/(sort|order_?by|limit)[,:=/][\w-]+(/(direction:)?(asc|desc))?", "", ""),
+    ("view", r"/(sort|order_?by|limit)([,:=][\w-]+|/(price|name|date))(/(asc|desc))?", "", ""),
     ("jump", r"(topic[=,]\d+)\.(msg\d+|new)([/;]topicseen)?", r"\1.0", ""),
     ("jump", r"[/;]prev_next[,=](prev|next)", "", ""),
-    ("detour", r"/collections/[^/]+(?=/products/)", "", ""),
+    ("detour", r"/collections/[^/]+/products/", "/products/", ""),
     ("detour", r"displayimage\.php\?album=(last\w+|top\w+|random)", None, r"album=\d"),
     ("revision", r"/(commit|blob|tree|src|raw|blame)/[\da-f]{40}", None, "/(branch|master|main)/"),
     ("action", r"/feeds/\d+/comments/|\.oembed$|/(share-post|email-post|post-edit)\.g", None, ""),
     ("jump", r"#(?![!/]).*", "", ""),  # after `#!` or `#/` comes the name of a page
-    ("jump", r"/(post|comment)-\d+$", "", ""),
+    ("jump", r"(\.\d+/)post-\d+$", r"\1", ""),
     ("jump", r"(viewtopic|showthread)\.php\?(.*&)?p(id)?=\d", None, r"\.php\?(.*&)?(t|t?id)=\d"),
     ("action", r"Special(:|%3A)(WhatLinksHere|RecentChanges|UserLogin|CreateAccount)", None, ""),
     ("action", r"Special(:|%3A)(Contributions|MobileDiff|History|Search|Cite|Log\b)", None, ""),
-    ("action", r"/(comment/reply|\d+/(quote|reply|report|vote))/\d", None, ""),
+    ("action", r"/(comment/reply|\d+/(quote|reply))/\d", None, ""),
     ("action", r"/(cart|wishlist|(product_)?compare)(/index)?/add/|/sendfriend/|/uenc/", None, ""),
     ("action", r"/wp-json/(oembed/|wp/v2/\w+/\d+$)", None, r"/wp-content/"),
     ("stray", r"/(android-app|ios-app|mailto|tel|javascript|whatsapp):", None, ""),
@@ -111,8 +111,7 @@ REASONS = {
     "jump": "Links into a page, such as to one post of a thread",
     "variant": "Variants: the same few values on page after page, each also fetched without them. "
     "Open one, since a tab with its own text looks the same in a log",
-    "stamp": "Cache busters: the same files under ever new values. To keep a copy of each script "
-    "and style, have the crawler's normaliser remove the value instead",
+    "stamp": "Cache busters: the same files under new values. If you need the files, normalise",
     "calendar": "A calendar: a page for date after date. Check that its entries have other links",
     "loop": "Repeating segments: a relative link leads ever deeper into the same pages",
     "stray": "Broken links that come back under page after page, as relative ones do",

@@ -12,7 +12,15 @@ from wildfilter.base.source import NOWHERE
 from wildfilter.model.nodes import Not, Wild, all_of
 from wildfilter.model.terms import bound
 from wildfilter.surveying.evidence import MIN_URLS, Host, Link, Suspect, Uses, grouped, share_of
-from wildfilter.surveying.names import PAGELESS, REPEATING, is_asset, is_file, kind_of, route_in
+from wildfilter.surveying.names import (
+    PAGELESS,
+    REPEATING,
+    is_asset,
+    is_file,
+    is_idle,
+    kind_of,
+    route_in,
+)
 from wildfilter.surveying.nodes import common_folder, escaped, is_plain, path_is, query_has, regex
 
 _MIN_PAGES = 5  # on fewer, a parameter may be what tells the pages apart
@@ -35,7 +43,7 @@ def parameters(host: Host) -> Iterator[Suspect]:
             yield from _unknown(host, name, uses)
         for path, *route in nlargest(_MAX_SCRIPTS, scripts, key=lambda key: len(scripts[key])):
             if len(here := {link: uses[link] for link in scripts[path, *route]}) >= MIN_URLS:
-                place = [path_is(path), *(query_has([each]) for each in route)]
+                place = [path_is(path), *(query_has([each], here) for each in route)]
                 for each in (*_known(host, name, here), *_unknown(host, name, here)):
                     yield replace(each, test=all_of([*place, each.test]))
 
@@ -70,7 +78,8 @@ def _repeated(host: Host, link: Link, name: str, kind: str) -> str:
     idle = _companions(host, link, name, 1) if kind == "view" else set()
     # A list's first page stands for the rest, if they are reached without the parameter.
     is_listed = kind in ("view", "facet") and _list(link, *idle) in host.paged
-    return _list(link, *idle) if is_listed or link.names("facet") else link.page(idle)
+    is_filtered = any(x.kind == "facet" and not is_idle(x.text) for x in link.parameters)
+    return _list(link, *idle) if is_listed or is_filtered else link.page(idle)
 
 
 def _list(link: Link, *without: str) -> str:
@@ -94,35 +103,26 @@ def _unknown(host: Host, name: str, uses: Uses) -> Iterator[Suspect]:
     count, test = len(set(pages.values())), query_has([name], uses)
     recurs = len({(uses[link].value, pages[link]) for link in uses}) / len(values)
     repeats = share_of(map(host.has, pages.values())) >= 0.9
-    is_spread = repeats and count >= _MIN_PAGES
     if known == "form" or (len(values) >= _MIN_PAGES and _are_pointers(host, uses)):
         is_form = count <= max(3, len(uses) / 10)
         yield Suspect("form", test, dict.fromkeys(uses, "") if is_form else pages)
     elif len(values) >= MIN_URLS and (stamps := _stamps(name, uses, known)):
         yield stamps
-    elif not repeats or any(is_file(x.path) or x.kind == "download" for x in uses):
+    elif repeats and known != "content" and _are_combinations(values):
+        yield Suspect("facet", test, pages)
+    elif not repeats or count < _MIN_PAGES or "download" in {x.kind for x in uses}:
         return
-    elif is_spread and recurs >= 2 and share_of(map(_is_token, values)) >= 0.9:
+    elif recurs >= 2 and share_of(map(_is_token, values)) >= 0.9:
         # A document's key belongs to one page. A commit's is on many, one of which is its own.
         if own := any(re.search(_COMMIT, link.url) for link in uses):
             test = all_of([test, Not(regex(_COMMIT))])
         yield Suspect("revision" if own or known else "session", test, pages)
-    elif known != "content" and _are_combinations(values):
-        yield Suspect("facet", test, pages)
-    elif is_spread and known == "detour" and len(values) * max(1, recurs / 5) <= count:
-        yield Suspect("detour", test, pages)
-    elif is_spread and known == "version":
-        yield Suspect("revision", test, pages)
-    elif (
-        is_spread
-        and recurs >= 3
-        and not kinds.keys() & {"content", "detour"}
-        and _are_choices(values)
-    ):
-        pairs = [f"{name}={value}" for value in values if is_plain(value)]
-        yield Suspect(
-            "variant", query_has(pairs, uses) if len(pairs) == len(values) <= 3 else test, pages
-        )
+    elif known == "version" or (known == "detour" and len(values) * max(1, recurs / 5) <= count):
+        yield Suspect("revision" if known == "version" else known, test, pages)
+    elif recurs >= 3 and not kinds.keys() & {"content", "detour"} and _are_choices(values):
+        if len(values) <= 3 and all(map(is_plain, values)):
+            test = query_has([f"{name}={value}" for value in values], uses)
+        yield Suspect("variant", test, pages)
 
 
 def _are_choices(values: set[str]) -> bool:
@@ -185,14 +185,14 @@ def scripts(host: Host) -> Iterator[Suspect]:
         if len(links) < MIN_URLS:
             continue
         kind, found = links[0].kind, {each for link in links for each in link.parameters}
-        words = {x.name for x in found if x.kind == "words" and is_plain(x.name)}
-        if kind != "search":  # elsewhere, `?q=` may name an article
-            texts = {x.name for x in found if re.search(r"\+|%20", x.value) and x.name != "q"}
-            words = {name for name in words if name.startswith("search") or name in texts & {"s"}}
-        if words:
-            asked = [x for x in links if x.names("words") & words]
-            test = all_of([path_is(path), query_has(words, links)])
-            yield Suspect("search", test, dict.fromkeys(asked, ""))
+        asked = {x for x in found if x.kind == "words" and is_plain(x.name) and x.value}
+        if kind != "search":  # elsewhere, `?q=` may name an article, and `?s=7` a section
+            typed = {x.name for x in asked if re.match("search|s=.*([+]|%20)", x.text)}
+            asked = {each for each in asked if each.name in typed}
+        if words := {each.name for each in asked}:
+            results = (link for link in links if not asked.isdisjoint(link.parameters))
+            pages = {link: "" if kind == "search" else _list(link, *words) for link in results}
+            yield Suspect("search", all_of([path_is(path), query_has(words, links)]), pages)
         elif kind == "form" and not any(x.kind == "paging" for x in found):
             test = all_of([path_is(path), bound("params", ">", 0, NOWHERE)])
             yield Suspect("form", test, dict.fromkeys(links, ""))

@@ -1,4 +1,4 @@
-"""Signals in the path: a last segment under page after page, loops, revisions and known shapes."""
+"""Signals in the path: a last segment under page after page, loops, and known shapes."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from wildfilter.model.measures import MEASURES
 from wildfilter.model.nodes import Wild
 from wildfilter.model.terms import bound
 from wildfilter.surveying.evidence import MIN_URLS, Host, Link, Suspect, grouped, link_of, share_of
-from wildfilter.surveying.names import SHAPES
+from wildfilter.surveying.names import SHAPES, is_asset
 from wildfilter.surveying.nodes import common_folder, either, escaped, path_is, regex
 
 _MANY_PARENTS = 50
@@ -31,15 +31,13 @@ def endings(host: Host) -> Iterator[Suspect]:
         # A town has a history too. That of a wiki page stands beside a link to edit it.
         is_tab = kind == "tab" and share_of(saw(f"{page}/edit") for page in above.values()) >= 0.9
         refused = (x.status in (401, 403) and status(pages[x]) == 200 for x in links)
+        is_anywhere = len({link.path.count("/") for link in links}) > 2
         if kind in ("ending", "form") or is_tab or share_of(refused) >= 0.95:
             yield Suspect("action", test, pages if last == "print" else dict.fromkeys(links, ""))
-        elif kind != "content" and parents >= _MANY_PARENTS:
-            # A relative link resolves at any depth, and the page that it meant is at the top.
-            depths = Counter(link.path.count("/") for link in links)
-            if len(depths) > 3 and depths[folder.count("/") + slash]:
-                yield Suspect("stray", test, pages)
-            else:
-                yield Suspect("doubt", test, pages, "It hangs under many pages, but may be content")
+        elif parents >= _MANY_PARENTS and is_asset(last) and is_anywhere:
+            yield Suspect("stray", test, dict.fromkeys(links, ""))
+        elif parents >= _MANY_PARENTS and kind != "content":
+            yield Suspect("doubt", test, pages, "It hangs under many pages, but may be content")
 
 
 def loops(host: Host) -> Iterator[Suspect]:
@@ -75,5 +73,4 @@ def shapes(host: Host) -> Iterator[Suspect]:
         # The rule names only the forms that the log has.
         found = (each for link in links for each in known.finditer(link.url))
         forms = {re.sub(r"(?<![%v\d])\d+(?![A-F\\])", r"\\d+", escaped(each[0])) for each in found}
-        is_short = len(forms) <= 3 and "$" not in shape.replace(r"\$", "")
-        yield Suspect(kind, regex(either(forms) if is_short else shape), pages)
+        yield Suspect(kind, regex(either(forms) if len(forms) <= 5 else shape), pages)

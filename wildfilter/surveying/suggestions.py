@@ -21,8 +21,7 @@ _SIGNALS = (
     *(parameters.parameters, paths.shapes, paths.endings, paths.loops),
     *(statuses.families, statuses.menus, twins.twins),
 )
-_MAX_RULES = 12
-_MAX_TESTS = 12  # of one kind on one host, besides those for a parameter
+_MAX_RULES = 12  # and as many tests in one rule, besides its list of parameters
 _MAX_LOSS = 0.01  # of the log's pages, by all rules together
 _EXAMPLES = 3
 _MIN_SHARE = 0.001  # of the log; a smaller trap is not worth a rule
@@ -98,8 +97,8 @@ def _rules(name: str, host: Host, allowance: float, notes: dict[str, str]) -> It
         why = suspect.why or REASONS[suspect.kind]
         rule = rules.get(why) or _Rule(suspect.kind, why, [name])
         new = [link for link in suspect.pages if link.url not in host.blocked]
-        is_full = sum(not _is_list(test) for test in rule.tests) >= _MAX_TESTS
-        if len(new) < (1 if _is_list(suspect.test) else 4) or is_full:
+        is_full = sum(not _listed(test) for test in rule.tests) >= _MAX_RULES
+        if len(new) < (1 if _listed(suspect.test) else 4) or is_full:
             continue
         limit = 0 if suspect.kind == "twin" else min(allowance, len(new) / 10)
         if len(lost := host.lost(suspect, new)) > limit or suspect.kind == "doubt":
@@ -118,21 +117,22 @@ def _rules(name: str, host: Host, allowance: float, notes: dict[str, str]) -> It
     return (replace(rule, tests=_merged(rule.tests, host)) for rule in rules.values())
 
 
-def _is_list(test: Node) -> bool:
-    return isinstance(test, Operand) and isinstance(test.test, QueryHas)
+def _listed(test: Node) -> list[str]:
+    """Give the items of a `query has`, and none for any other test."""
+    term = test.test if isinstance(test, Operand) else None
+    return [str(each.pieces[0]) for each in term.patterns] if isinstance(term, QueryHas) else []
 
 
 def _merged(tests: list[Node], host: Host) -> list[Node]:
     """Join the lists of parameters. Three names with one stem become `stem*`, if none is left."""
-    lists = [x.test for x in tests if isinstance(x, Operand) and isinstance(x.test, QueryHas)]
-    items = sorted({str(each.pieces[0]) for listed in lists for each in listed.patterns})
+    items = sorted({item for test in tests for item in _listed(test)})
     for stem, names in grouped(items, lambda name: re.split(r"[_\[%-]", name)[0]).items():
         alike = {name for name in host.uses if name.startswith(stem)} if len(names) > 2 else set()
         if len(stem) > 2 and alike and alike <= set(items):
             items = [f"{stem}*", *(item for item in items if item not in alike)]
     patterns = (glob([x[:-1], Wild.RUN] if x[-1] == "*" else [x]) for x in sorted(items))
     joined: list[Node] = [query_has(tuple(patterns), NOWHERE)] if items else []
-    return joined + [test for test in tests if not _is_list(test)]
+    return joined + [test for test in tests if not _listed(test)]
 
 
 def _suggestion(rule: _Rule, parents: set[str], sample: Sample) -> Suggestion:
@@ -154,8 +154,7 @@ def _on_one_line(node: Node) -> str:
 
 
 def _seen_only(pages: Set[str]) -> str:
-    verb = "was" if len(pages) == 1 else "were"
-    example = excerpt(min(pages), 100)
+    verb, example = "was" if len(pages) == 1 else "were", excerpt(min(pages), 100)
     return f"{plural(len(pages), 'page')} {verb} seen only with this, such as {example}"
 
 

@@ -16,7 +16,6 @@ _SPELLINGS = {
     "no closing slash": (re.compile(r"(\w/[^/.?]+)$"), r"\1/"),
     "an index file's name": (re.compile(r"/index\.(html?|php)$"), "/"),
 }
-_CURE = "They are better normalised by the crawler than blocked"
 
 
 def other_spellings(url: str) -> dict[str, str]:
@@ -35,4 +34,4 @@ def twins(host: Host) -> Iterator[Suspect]:
             why = f"Twins: {count / len(probes):.0%} of the host's URLs repeat others, with {how}"
             # A spelling that redirects is the one that links use, so it has to be fetched.
             kind = "doubt" if share_of(link.status in MOVED for link in pages) > 0.1 else "twin"
-            yield Suspect(kind, regex(found.pattern), pages, f"{why}. {_CURE}")
+            yield Suspect(kind, regex(found.pattern), pages, f"{why}. They are better normalised")
