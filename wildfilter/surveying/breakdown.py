@@ -33,7 +33,7 @@ def tables_of(by_host: dict[str, list[str]], sample: Sample, blocked: set[str]) 
                 parameters[parameter] += fetches
             if found := _EXTENSION.search(path[-200:]):
                 extensions[found[1].lower()] += fetches
-            if url not in blocked and len(held) > 2:  # a log may have many hosts with a URL or two
+            if url not in blocked and (len(held) > 2 or len(by_host) < 1000):  # to bound the memory
                 family = f"{shape}?{route[1] if route else '&'.join(names[:3])}"
                 rest[name + (family if query else _LAST_NAME.sub("/*", shape))] += fetches
     answers = Counter({str(status): count for status, count in sample.answers.items()})
