@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import wildfilter
+from tests.web.asking import Asker
 
 WGET = "wget -r -np -X /docs/old https://example.com/docs/"
 CRAWL = "docker run -v $PWD/crawls:/crawls/ -it webrecorder/browsertrix-crawler crawl"
@@ -24,6 +25,7 @@ def accepted(scope):
     [
         WGET,
         f"\ufeff#!/bin/sh\r\n{WGET.replace(' ', ' ' + chr(92) + chr(13) + chr(10))}\r\n",
+        WGET.replace(" ", " \\\r"),
         f"$ sudo -u web nice -n 5 LANG=C /usr/bin/{WGET} >log 2>&1 &",
         f'cd "$(dirname "$0")" && if ! {WGET} -P "${{OUT:-$(pwd)}}"; then exit; fi',
         f"sudo apt install httrack wget curl\ncommand -v wget\nwget -O a $URL\n{WGET}",
@@ -154,6 +156,14 @@ def test_what_add_says_to_paste_blocks_just_those_urls(write, start):
         wildfilter.add(write("crawl.sh", script), block="*/tag/* or */print/*")
     pasted = str(error.value).splitlines()[-1]
     assert accepted(command(script + pasted)) == ["/blog/a"]
+
+
+def test_the_page_judges_by_an_edited_script(write):
+    path = write("crawl.sh", "wget -r -np https://example.org/blog/")
+    page = Asker(path, [f"https://example.org{each}" for each in PATHS])
+    assert page.verdicts() == [True, True, True, False]
+    page.type(*page.form["files"], "wget -r -X /blog/tag https://example.org/blog/")
+    assert page.verdicts() == [True, False, True, True]
 
 
 @pytest.mark.parametrize("quoted", ["'^https://a.com/x'", '"^https://a.com/x"', "^https://a.com/x"])

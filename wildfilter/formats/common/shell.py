@@ -11,23 +11,24 @@ from wildfilter.base.source import BOM, Span
 #: Stands in a word for what the shell would compute. No argument can hold this character.
 COMPUTED = "\0"
 
+_JOINT = r"\\(?:\r\n?|\n)"  # a backslash that continues the line
 _BETWEEN_WORDS = re.compile(
-    rf"""(?:[ \t{BOM}]|\\\r?\n|\#[^\r\n]*)+
+    rf"""(?:[ \t{BOM}]|{_JOINT}|\#[^\r\n]*)+
     | (?P<redirect>(?:[0-9]|&)?(?:<<<|<<-?|>>|[<>][&|]?)(?!\())
     | (?P<end>[\r\n;&|()])""",
     re.VERBOSE,
 )
-_EXPANSION = r"\$[\w@*#?$!-]\w*|`(?:[^`\\]|\\.)*+`"
+_EXPANSION = rf"\$(?:[\w@*#?$!-]|{_JOINT})\w*|`(?:[^`\\]|\\.)*+`"
 _BARE = re.compile(
     rf"""(?P<group>\$[({{]) | (?P<computed>{_EXPANSION} | \$'(?:[^'\\]|\\.)*+'
     | \{{(?=[^\s{{}}]*(?:,|\.\.))[^\s{{}}]*\}} | [<>](?=\())
-    | \\\r?\n | \\(?P<escaped>.) | '(?P<quoted>[^']*)' | \$?(?P<quote>")
+    | {_JOINT} | \\(?P<escaped>.) | '(?P<quoted>[^']*)' | \$?(?P<quote>")
     | (?P<plain>[^\s'"`;&|()<>]|[^\S \t\r\n])""",
     re.VERBOSE | re.DOTALL,
 )
 _IN_QUOTES = re.compile(
     rf"""(?P<group>\$[({{]) | (?P<computed>{_EXPANSION})
-    | \\\r?\n | \\(?P<escaped>[$`"\\]) | (?P<quote>") | (?P<plain>.)""",
+    | {_JOINT} | \\(?P<escaped>[$`"\\]) | (?P<quote>") | (?P<plain>.)""",
     re.VERBOSE | re.DOTALL,
 )
 _BRACKETS = re.compile(r"""\\.|'[^'\n]*'|(?P<open>[({])|(?P<close>[)}])""", re.DOTALL)
