@@ -92,7 +92,7 @@ _OPTIMIZE = Option("optimize", ("--optimize",), "Merge rules so that the crawler
 _URL_COLUMN = Option("url_column", ("--url-column",), "For SQL: the URL's column.", "NAME")
 #: A line of a script that starts a crawl.
 _CRAWLS = (
-    r"^[ \t]*(?:\$ )?(?:sudo |exec )?(?:docker run.*(?:browsertrix-crawler|zimit)"
+    r"^[ \t]*(?:\$ )?(?:sudo |exec )?(?:docker run(?:.*\\\r?\n)*.*(?:browsertrix-crawler|zimit)"
     r"|wget(?: (?:[^|;&\n]|\\\r?\n)*?)?\s(?:-[a-zA-Z]*[rm][a-zA-Z0-9]*|--recursive|--mirror)\s"
     r"|httrack +[^\s=]|(?:crawl|zimit) +(?:--|\\))"
 )
