@@ -1,1 +1,1 @@
-"""Scrapy: the arguments of its LinkExtractor."""
+"""Scrapy: a spider's source, and the arguments of its LinkExtractor."""
