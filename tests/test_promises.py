@@ -13,7 +13,7 @@ from tests.support.data import DATA
 from wildfilter.cli import main
 
 _FILTER = "-e --expression --from -i --ignore-case -D --agent --task --kind --size --without"
-_FILTER += " --no-normalize"
+_FILTER += " --no-normalize --spider"
 FLAGS = {
     "add": f"{_FILTER} --input --column --field --block --allow --diff --urls --steps "
     "--require --json",
@@ -56,9 +56,9 @@ NAMES = {
     "fix": "path unsafe steps progress options",
     "learn": "wanted unwanted progress",
     "lint": "scope steps progress",
-    "load": "path format ignore_case agent properties without normalize",
+    "load": "path format ignore_case agent properties without normalize spider",
     "load_project": "path normalize",
-    "loads": "text format ignore_case agent properties without normalize",
+    "loads": "text format ignore_case agent properties without normalize spider",
     "parse": "expression ignore_case",
     "read_urls": "path input column field progress",
     "sites": "names name",

@@ -48,9 +48,10 @@ def loads(
     properties: Mapping[str, str] | None = None,
     without: Iterable[str] = (),
     normalize: bool = True,
+    spider: str | None = None,
 ) -> Filter:
     """Make a filter from a file's text. No file is read. The keywords are those of `load`."""
-    options = _options(ignore_case, agent, properties, without, normalize)
+    options = _options(ignore_case, agent, properties, without, normalize, spider)
     return _from_text(text, "<string>", readable(format), options)
 
 
@@ -63,14 +64,16 @@ def load(
     properties: Mapping[str, str] | None = None,
     without: Iterable[str] = (),
     normalize: bool = True,
+    spider: str | None = None,
 ) -> Filter:
     """Read a filter from a file or a conf folder. Without `format`, name or content must tell it.
 
     `agent` chooses a robots.txt group, `properties` act as `-D` does, and `without` names rules of
     the crawler to leave out. A conf folder's normalisers run first, unless `normalize` is false.
+    `spider` chooses one of the spiders in a Python file.
     """
     found = readable(format) if format else required_format(Path(path))
-    options = _options(ignore_case, agent, properties, without, normalize)
+    options = _options(ignore_case, agent, properties, without, normalize, spider)
     _check_request(str(path), found, options)
     return filter_of(read_path(Path(path), found.name, options))
 
@@ -140,6 +143,7 @@ def _options(
     properties: Mapping[str, str] | None,
     without: Iterable[str],
     normalize: bool,
+    spider: str | None,
 ) -> Options:
     """Collect the options that differ from their defaults, by the formats' names for them."""
     values = {
@@ -147,6 +151,7 @@ def _options(
         "properties": dict(properties or {}),
         "without": (without,) if isinstance(without, str) else tuple(without),
         "no_normalize": not normalize,
+        "spider": spider,
     }
     given = {name: value for name, value in values.items() if value}
     return given if agent == "*" else given | {"agent": agent}

@@ -78,6 +78,7 @@ NO_NORMALIZE = Option(
     "no_normalize", ("--no-normalize",), "For a Nutch conf folder: skip its normalisers."
 )
 _AGENT = Option("agent", ("--agent",), "For robots.txt: the crawler.", "NAME")
+_SPIDER = Option("spider", ("--spider",), "For Scrapy: one of a file's spiders.", "NAME")
 _TASK = Option("task", ("--task",), "For a project: add this task's filter.", "NAME")
 _KIND = Option("kind", ("--kind",), "For a project; link by default.", "KIND", KINDS)
 _SIZE = Option("size", ("--size",), "For a project: such as 20kB.", "SIZE")
@@ -315,8 +316,14 @@ _ALL = (
     ),
     Format(
         "scrapy",
-        "arguments for Scrapy's LinkExtractor",
+        "a Scrapy spider; written as a LinkExtractor",
+        read="scrapy.reader.read",
         write="scrapy.writer.write",
+        file_names=("*.py",),
+        shares_names=True,
+        read_options=(_SPIDER, _WITHOUT),
+        telltale=r"^class \w+\((?:scrapy\.Spider|CrawlSpider)\)|^LinkExtractor\("
+        r"|^(?:from|import) scrapy\b(?s:.*)^class \w+\([\w., ]*Spider\b",
         other_settings=r"^(?:import|from|class) .*",
         reach="own",
     ),
