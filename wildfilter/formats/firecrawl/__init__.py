@@ -1,0 +1,1 @@
+"""Firecrawl: the JSON of a crawl request."""

@@ -1,0 +1,158 @@
+"""A crawl request: a URL is accepted if Firecrawl follows a link to it from the start site."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import ada_url
+
+from wildfilter.base.errors import ParseError
+from wildfilter.base.privacy import without_password
+from wildfilter.base.source import Span, excerpt, implied
+from wildfilter.formats.common.spelling import closest_key
+from wildfilter.formats.common.values import Value, parse_json
+from wildfilter.formats.firecrawl.links import FILE_TYPES, HOST, LINK, PATH, first_unshared, parsed
+from wildfilter.formats.reach import with_scheme
+from wildfilter.language.operands import read_regex
+from wildfilter.model import nodes
+from wildfilter.model.document import Document, Reach, depth_limit
+from wildfilter.model.nodes import Node, Not, Operand, Rule
+from wildfilter.model.reading import Reading
+from wildfilter.regexes.dialects.java_reader import read_java
+
+_KEYS = (
+    *("url", "includePaths", "excludePaths", "regexOnFullURL", "maxDepth", "maxDiscoveryDepth"),
+    *("crawlEntireDomain", "allowBackwardLinks", "allowSubdomains", "allowExternalLinks"),
+)
+_SOCIAL = r"(?:calendly|discord|facebook|github|instagram|linkedin|pinterest|twitter)\.com"
+_INDEX = r"index\.(?:html|php)"
+
+Request = dict[str, Value]
+
+
+def read(reading: Reading) -> Document:
+    request = _request(reading)
+    view = LINK if _is_on(request, "regexOnFullURL") else PATH
+    includes = list(_patterns(request, "includePaths", view, reading))
+    excludes = list(_patterns(request, "excludePaths", view, reading))
+    start = _start(request, reading)
+    source = reading.text.source
+
+    def built_in(pattern: str, view: nodes.View, what: str) -> Operand:
+        return Operand(nodes.Regex(read_java(pattern)), view, implied(source, what))
+
+    never: list[Operand | Not] = [
+        Not(built_in("^https?://", LINK, "it is an http or https URL")),
+        built_in(rf"{FILE_TYPES}\z", PATH, "Firecrawl skips this type of file"),
+    ]
+    if depth := request.get("maxDepth"):
+        segment = rf"(?:/(?:{_INDEX})?)*/(?!{_INDEX}(?![^/]))[^/]+"
+        pattern = f"^(?:{segment}){{{max(depth.as_integer() + 1, 0)}}}"
+        never.append(built_in(pattern, PATH, "its path has more segments than maxDepth"))
+    section = built_in(r"^[^#]*#(?![^#]*(?:/[^#]|[^#]/))", LINK, "it links to a section of a page")
+    rejected = [*never, section]
+    if start:
+        host = re.sub(r"^(?:www\.)+", "", start.hostname)
+        on_site = built_in(rf"^(?:www\.)*{re.escape(host)}\z", HOST, f"it is on {host}")
+        rejected.append(Not(on_site))
+        if not _is_on(request, "crawlEntireDomain", "allowBackwardLinks"):
+            folder, pattern = _folder(start.pathname)
+            reason = f"it is in {folder}, as it must be without crawlEntireDomain"
+            rejected += [Not(built_in(pattern, PATH, reason))] if folder != "/" else []
+    rules = [Rule(False, each, next(nodes.operands_in(each)).span) for each in rejected]
+    for each in excludes:  # they are tried on the path too, as the link is extracted
+        tests = dict.fromkeys([each, replace(each, view=PATH)])
+        rules.append(Rule(False, nodes.any_of(tests), each.span))
+    rules += (Rule(True, each, each.span) for each in includes)
+    default = implied(source, "no includePaths match" if includes else "no excludePaths match")
+    scope: Node = nodes.FirstMatch(tuple(rules), not includes, default, allows_redundancy=True)
+    if start and (ways := list(_ways_off_site(request, start, includes, reading))):
+        social = built_in(rf"{_SOCIAL}|discord\.gg", LINK, "it names a social network")
+        barred = [*never, on_site, social, *(replace(each, view=LINK) for each in excludes)]
+        other = nodes.all_of([*map(nodes.negation, barred), nodes.any_of(ways)])
+        scope = nodes.any_of([nodes.Named(host, scope), nodes.Named("other hosts", other)])
+    return reading.finish(scope)
+
+
+def _request(reading: Reading) -> Request:
+    root = parse_json(reading.text)
+    request = {key: value for key, value in root.as_mapping().items() if value.data is not None}
+    for key, value in request.items():
+        if key == "prompt" and value.data:
+            message = "with a prompt, a language model chooses the scope"
+            raise ParseError(message, value.key, "use the finalCrawlerOptions in the response")
+        if key not in _KEYS and (meant := closest_key(key, _KEYS)):
+            raise ParseError(f"Firecrawl has no key {excerpt(key)}", value.key, f"write {meant}")
+    if request.keys().isdisjoint(_KEYS):
+        message = "this is no crawl request: it has no url, includePaths or excludePaths"
+        raise ParseError(message, root.span.part(0, 1))
+    return request
+
+
+def _is_on(request: Request, *names: str) -> bool:
+    """Return the first of these switches that is given."""
+    return next((request[name].as_boolean() for name in names if name in request), False)
+
+
+def _patterns(request: Request, key: str, view: nodes.View, reading: Reading) -> Iterator[Operand]:
+    for item in request[key].as_list() if key in request else ():
+        with reading.recovering():
+            if not (span := item.as_text()).text.strip():
+                continue
+            regex = read_regex(span, syntax="javascript")
+            if (at := first_unshared(span.text)) is not None:
+                message = "Firecrawl needs a regex that JavaScript and Rust read alike"
+                hint = "use no lookaround, backreference or nested class, and escape a plain {"
+                raise ParseError(message, span.part(at, at + 1), hint)
+            yield Operand(regex, view, span)
+
+
+def _start(request: Request, reading: Reading) -> ada_url.URL | None:
+    """Parse the start URL, and record the limits that no rule states."""
+    if limit := request.get("maxDiscoveryDepth"):
+        reading.reaches.append(depth_limit(limit.key, limit.as_integer()))
+        _note(limit.key, "maxDiscoveryDepth counts links, which a URL does not tell", reading)
+    if "url" not in request:
+        file = implied(reading.text.source)
+        is_wide = _is_on(request, "crawlEntireDomain", "allowBackwardLinks")
+        reason = "Firecrawl stays near a start URL that the request does not name"
+        reading.reaches.append(Reach(file, reason, "host" if is_wide else "folder"))
+        _note(file, "there is no url, so each URL is judged as if it were below it", reading)
+        return None
+    written = request["url"].as_text()
+    if not (start := parsed(with_scheme(written.text))):
+        raise ParseError("this is not an http or https URL", without_password(written))
+    reading.start_urls.append(without_password(written))
+    return start
+
+
+def _folder(path: str) -> tuple[str, str]:
+    """Return the folder that a crawl from this path stays in, and a regex for its paths."""
+    if path.endswith("/") or re.search(r"\.[A-Za-z0-9]{2,}\Z", path):
+        folder = path[: path.rindex("/") + 1]
+        return folder, f"^{re.escape(folder)}"
+    return path, rf"^{re.escape(path)}(?:/|\z)"
+
+
+def _ways_off_site(
+    request: Request, start: ada_url.URL, includes: list[Operand], reading: Reading
+) -> Iterator[Node]:
+    """Yield the tests by which a link to another host is followed."""
+    if _is_on(request, "allowExternalLinks"):
+        key = request["allowExternalLinks"].key
+        reason = "allowExternalLinks ends the crawl one link outside its site"
+        reading.reaches.append(Reach(key, reason, "wider"))
+        label = "allowExternalLinks takes any page but a front page"
+        yield Operand(nodes.Regex(read_java("[^/]")), PATH, key, label)
+    if _is_on(request, "allowSubdomains"):
+        from publicsuffixlist import PublicSuffixList  # slow to load
+
+        key = request["allowSubdomains"].key
+        _note(key, "a link within a subdomain is judged as one within the start site", reading)
+        if domain := PublicSuffixList().privatesuffix(start.hostname):
+            site = Operand(nodes.Site((domain,)), HOST, key, f"allowSubdomains takes {domain}")
+            yield nodes.all_of([site, nodes.any_of(includes)]) if includes else site
+
+
+def _note(span: Span, message: str, reading: Reading) -> None:
+    reading.warn("undecided", span, message, "mind this when you compare verdicts with a crawl")

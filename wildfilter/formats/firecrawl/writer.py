@@ -1,0 +1,93 @@
+"""The scope of a crawl request, with patterns that JavaScript and Rust both compile."""
+
+import json
+from typing import Any
+
+from wildfilter.base.errors import Inexpressible, Obstacle
+from wildfilter.engine.proving import budgets
+from wildfilter.engine.proving.prover import Prover, Undecided
+from wildfilter.engine.proving.shapes import shape
+from wildfilter.formats.base import WriteOptions, Writing
+from wildfilter.formats.common.include_exclude import Entry, as_lists, as_written
+from wildfilter.formats.firecrawl.links import FILE_TYPES, PARSED, first_unshared
+from wildfilter.formats.idle_rules import without_idle_rules
+from wildfilter.formats.reach import with_scheme
+from wildfilter.model import nodes
+from wildfilter.model.url_forms import normalised
+from wildfilter.regexes import tree as rx
+from wildfilter.regexes.dialects.java_reader import read_java
+from wildfilter.regexes.dialects.javascript import write_javascript_for_ascii
+from wildfilter.regexes.edges import consuming
+
+_FOLLOWED = nodes.Assumption(
+    "links that Firecrawl can follow: http and https URLs as a browser leaves them, with no user "
+    "or fragment, and none of the file types that it skips",
+    rx.seq(rx.Look(read_java(rf"^(?![^?]*{FILE_TYPES}(?:\?|\z))")), PARSED.tree),
+)
+_FORM = normalised(read_java("https?"), _FOLLOWED)
+_ANY_START = read_java("^https?://.*")
+_UNNAMED_SITE = shape(r"^https?://unnamed-7q\.com/[^.]*$")
+_MAX_PATTERNS, _MAX_LENGTH, _MAX_TOTAL = 1000, 2000, 100_000  # the API refuses more
+_NO_SHAPE = "Firecrawl has no lookaround or backreference: write any of some tests, and none of others"
+
+
+def write(node: nodes.Node, options: WriteOptions) -> Writing:
+    node = without_idle_rules(node, [_FOLLOWED])
+    lists = as_lists(node, _FORM, max_apart=_MAX_PATTERNS)
+    includes = [_pattern(each) for each in lists.include]
+    excludes = [_pattern(_off_paths(each)) for each in lists.exclude]
+    lengths = [len(each) for each in includes + excludes] or [0]
+    if len(lengths) > _MAX_PATTERNS or max(lengths) > _MAX_LENGTH or sum(lengths) > _MAX_TOTAL:
+        raise Inexpressible("the patterns would be too many or too long for Firecrawl")
+    request: dict[str, Any] = {"regexOnFullURL": True}
+    request |= {"includePaths": includes, "excludePaths": excludes}
+    extents = {each.extent for each in options.reaches}
+    names_hosts = _never(node, _UNNAMED_SITE)
+    if "folder" not in extents and (extents or names_hosts):
+        request["crawlEntireDomain"] = True
+    if names_hosts and not extents:  # the includes bound the crawl
+        request["allowSubdomains"] = True
+    rules = json.dumps(request)  # read back alone, since the url narrows the scope further
+    if options.depth:  # a sitemap's pages would count as start URLs
+        request |= {"maxDiscoveryDepth": options.depth, "sitemap": "skip"}
+    notes = ["add the url to start from; a request crawls one site"]
+    if len(options.start_urls) == 1:
+        request = {"url": with_scheme(next(iter(options.start_urls)).text), **request}
+        notes = ["a request crawls only the site of its url"]
+    text = json.dumps(request, indent=2, ensure_ascii=False) + "\n"
+    return Writing(text, (_FOLLOWED,), tuple(notes), rules)
+
+
+def _pattern(entry: Entry) -> str:
+    text = as_written(entry, "javascript")
+    if text is None or not text.strip() or first_unshared(text) is not None:
+        text = write_javascript_for_ascii(consuming(entry.tree)).replace(" ", r"\x20") or "."
+    if first_unshared(text) is not None:
+        raise _refusal(entry, _NO_SHAPE)
+    return text
+
+
+def _off_paths(entry: Entry) -> Entry:
+    """Keep an exclude from matching a path alone, on which Firecrawl tries it too."""
+    if not any(isinstance(each, rx.Anchor) for each in rx.walk(entry.tree)):
+        return entry
+    on_url, on_path = (nodes.Operand(nodes.Regex(entry.tree), v) for v in (nodes.URL, nodes.PATH))
+    if _never(nodes.all_of([on_path, nodes.Not(on_url)]), _FOLLOWED):
+        return entry
+    tree = rx.seq(_ANY_START, entry.tree)
+    if _never(nodes.all_of([on_url, nodes.Not(nodes.Operand(nodes.Regex(tree)))]), _FOLLOWED):
+        return Entry([nodes.Named("", nodes.any_of(entry.tests))], tree, entry.is_ascii)
+    raise _refusal(entry, "Firecrawl would also find this exclude in the paths of other URLs")
+
+
+def _never(node: nodes.Node, among: nodes.Assumption) -> bool:
+    """Return whether the node is proved to match none of these URLs."""
+    try:
+        return Prover(budgets.EXAMPLE).find(node, assumptions=[among]) is None
+    except Undecided:
+        return False
+
+
+def _refusal(entry: Entry, reason: str) -> Inexpressible:
+    spans = dict.fromkeys(each.span for each in nodes.operands_in(nodes.any_of(entry.tests)))
+    return Inexpressible([Obstacle(span, reason) for span in spans])
