@@ -81,6 +81,8 @@ def _by_content(start: "_Rewindable", source: str, named: str, column: str | Non
     if start.taken.startswith(_PARQUET_START):
         hint = f"give {option('input', 'parquet')}"
         raise ParseError("this is Parquet, but its name is not", where, hint)
+    if column is not None and shown == "browsertrix-log":
+        return "jsonl"
     if column is not None and shown in ("json", "jsonl", "cdxj"):
         return shown
     if column is not None:

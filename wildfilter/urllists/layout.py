@@ -50,6 +50,7 @@ KINDS = {
     "table": ListKind("tables", ("*.csv", "*.tsv"), takes_column=True),
     "jsonl": ListKind("json_records", ("*.jsonl", "*.ndjson"), takes_column=True),
     "json": ListKind("json_arrays", ("*.json",), takes_column=True),
+    "browsertrix-log": ListKind("browsertrix"),
     "heritrix-log": ListKind("logs", ("crawl.log",)),
     "httrack-log": ListKind("logs", ("hts-cache/new.txt",)),
     "nutch-log": ListKind("logs", ("hadoop.log",)),

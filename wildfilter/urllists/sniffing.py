@@ -15,6 +15,7 @@ _OPENINGS = {
     "cdx": re.compile(rf"{CDX_LEGEND.pattern}|\S+\)/\S* \d{{14}} \w+:"),
     "sitemap": re.compile(r"\s*<(?:\?xml|(?:\w+:)?(?:urlset|sitemapindex))"),
     "json": re.compile(r'\s*\[\s*(?:["{\]]|null|$)'),
+    "browsertrix-log": SIGNATURES["browsertrix-log"],
     "jsonl": re.compile(r'\s*\{\s*"'),
     "nutch-dump": re.compile(r"Recno:: \d|\S+\t(?:Version: \d|Inlinks:|key:\t)"),
 }

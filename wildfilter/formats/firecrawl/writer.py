@@ -28,7 +28,9 @@ _FORM = normalised(read_java("https?"), _FOLLOWED)
 _ANY_START = read_java("^https?://.*")
 _UNNAMED_SITE = shape(r"^https?://unnamed-7q\.com/[^.]*$")
 _MAX_PATTERNS, _MAX_LENGTH, _MAX_TOTAL = 1000, 2000, 100_000  # the API refuses more
-_NO_SHAPE = "Firecrawl has no lookaround or backreference: write any of some tests, and none of others"
+_NO_SHAPE = (
+    "Firecrawl has no lookaround or backreference: write any of some tests, and none of others"
+)
 
 
 def write(node: nodes.Node, options: WriteOptions) -> Writing:

@@ -36,6 +36,9 @@ FETCHES = {
 NUTCH_DENIAL = re.compile(rb"Denied by robots\.txt: (\S+)")
 #: Lines that no other program writes.
 SIGNATURES = {
+    "browsertrix-log": re.compile(
+        r'\{(?:"(?:timestamp|logLevel)": ?"[^"]*", ?){2}"context": ?"\w+", ?"message":'
+    ),
     "heritrix-log": re.compile(rf"{_HERITRIX_TIME}-?\d+ +(?:\d+|-) +\w+:\S+ +(?:[A-Z\d+]+|-) "),
     "httrack-log": re.compile(rf"^{HTTRACK_HEADER}(?:'|\s*$)|^\d\d:\d\d:\d\d\t-?\d+/-?\d+\t"),
     "nutch-log": re.compile(
