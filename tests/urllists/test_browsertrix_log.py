@@ -46,7 +46,7 @@ def test_filter_writes_the_entries_of_the_pages(run, write, jobs):
 def test_an_entry_that_is_cut_off_is_a_bad_line(run, write):
     result = run("filter", "-e", "*", write("f", LOG + started(A)[:-9]))
     assert result.exit_code == 2
-    assert "f:8: this entry is cut off" in result.stderr
+    assert "f:8: error: this entry is cut off" in result.stderr
 
 
 def test_another_kind_of_file_is_an_error(run):

@@ -377,6 +377,22 @@ _ALL = (
         telltale=_CRAWLS,
     ),
     Format(
+        "firecrawl",
+        "the JSON of a Firecrawl crawl request",
+        read="firecrawl.reader.read",
+        write="firecrawl.writer.write",
+        other_settings=r'^\s*"(?:url|limit|scrapeOptions|webhook|delay)":.*|\A\s*\{.*"url":.*',
+        has_depth=True,
+        reach="own",
+        signs=(
+            r"\A\{\n",
+            r"^(?:url|regexOnFullURL): ",
+            r"^(?:(?:in|ex)cludePaths|crawlEntireDomain|allowBackwardLinks|allowSubdomains"
+            r"|allowExternalLinks|maxDiscoveryDepth|scrapeOptions): ",
+        ),
+        telltale=r'"(?:in|ex)cludePaths" *:',
+    ),
+    Format(
         "heritrix",
         "a Heritrix 3 job's scope; written as one rule",
         read="heritrix.reader.read",

@@ -16,7 +16,7 @@ from wildfilter.formats.reach import with_scheme
 from wildfilter.language.operands import read_regex
 from wildfilter.model import nodes
 from wildfilter.model.document import Document, Reach, depth_limit
-from wildfilter.model.nodes import Node, Not, Operand, Rule
+from wildfilter.model.nodes import Node, Operand, Rule
 from wildfilter.model.reading import Reading
 from wildfilter.regexes.dialects.java_reader import read_java
 
@@ -24,8 +24,12 @@ _KEYS = (
     *("url", "includePaths", "excludePaths", "regexOnFullURL", "maxDepth", "maxDiscoveryDepth"),
     *("crawlEntireDomain", "allowBackwardLinks", "allowSubdomains", "allowExternalLinks"),
 )
-_SOCIAL = r"(?:calendly|discord|facebook|github|instagram|linkedin|pinterest|twitter)\.com"
+_SOCIAL = (
+    r"(?:calendly|discord|facebook|github|instagram|linkedin|pinterest|twitter)\.com|discord\.gg"
+)
+_SECTION = "^[^#]*#(?![^#]*(?:/[^#]|[^#]/))"  # a fragment with a slash counts as a page's route
 _INDEX = r"index\.(?:html|php)"
+_SEGMENT = rf"(?:/(?:{_INDEX})?)*/(?!{_INDEX}(?![^/]))[^/]+"
 
 Request = dict[str, Value]
 
@@ -36,42 +40,63 @@ def read(reading: Reading) -> Document:
     includes = list(_patterns(request, "includePaths", view, reading))
     excludes = list(_patterns(request, "excludePaths", view, reading))
     start = _start(request, reading)
-    source = reading.text.source
-
-    def built_in(pattern: str, view: nodes.View, what: str) -> Operand:
-        return Operand(nodes.Regex(read_java(pattern)), view, implied(source, what))
-
-    never: list[Operand | Not] = [
-        Not(built_in("^https?://", LINK, "it is an http or https URL")),
-        built_in(rf"{FILE_TYPES}\z", PATH, "Firecrawl skips this type of file"),
-    ]
-    if depth := request.get("maxDepth"):
-        segment = rf"(?:/(?:{_INDEX})?)*/(?!{_INDEX}(?![^/]))[^/]+"
-        pattern = f"^(?:{segment}){{{max(depth.as_integer() + 1, 0)}}}"
-        never.append(built_in(pattern, PATH, "its path has more segments than maxDepth"))
-    section = built_in(r"^[^#]*#(?![^#]*(?:/[^#]|[^#]/))", LINK, "it links to a section of a page")
-    rejected = [*never, section]
+    limits = list(_limits(request, reading))
+    rules = [*limits, _rule(_SECTION, LINK, "it links to a section of a page", reading)]
     if start:
-        host = re.sub(r"^(?:www\.)+", "", start.hostname)
-        on_site = built_in(rf"^(?:www\.)*{re.escape(host)}\z", HOST, f"it is on {host}")
-        rejected.append(Not(on_site))
+        elsewhere = _elsewhere(start, reading)
+        rules.append(elsewhere)
         if not _is_on(request, "crawlEntireDomain", "allowBackwardLinks"):
-            folder, pattern = _folder(start.pathname)
-            reason = f"it is in {folder}, as it must be without crawlEntireDomain"
-            rejected += [Not(built_in(pattern, PATH, reason))] if folder != "/" else []
-    rules = [Rule(False, each, next(nodes.operands_in(each)).span) for each in rejected]
+            rules += _outside_folder(start.pathname, reading)
     for each in excludes:  # they are tried on the path too, as the link is extracted
         tests = dict.fromkeys([each, replace(each, view=PATH)])
         rules.append(Rule(False, nodes.any_of(tests), each.span))
     rules += (Rule(True, each, each.span) for each in includes)
-    default = implied(source, "no includePaths match" if includes else "no excludePaths match")
+    default = implied(reading.text.source, f"no {'include' if includes else 'exclude'} matched")
     scope: Node = nodes.FirstMatch(tuple(rules), not includes, default, allows_redundancy=True)
     if start and (ways := list(_ways_off_site(request, start, includes, reading))):
-        social = built_in(rf"{_SOCIAL}|discord\.gg", LINK, "it names a social network")
-        barred = [*never, on_site, social, *(replace(each, view=LINK) for each in excludes)]
-        other = nodes.all_of([*map(nodes.negation, barred), nodes.any_of(ways)])
-        scope = nodes.any_of([nodes.Named(host, scope), nodes.Named("other hosts", other)])
+        limits.append(_rule(_SOCIAL, LINK, "it names a social network", reading))
+        barred = [*(each.when for each in limits), *(replace(each, view=LINK) for each in excludes)]
+        other = nodes.all_of([elsewhere.when, *map(nodes.negation, barred), nodes.any_of(ways)])
+        scope = nodes.any_of(
+            [nodes.Named(start.hostname, scope), nodes.Named("other hosts", other)]
+        )
     return reading.finish(scope)
+
+
+def _rule(pattern: str, view: nodes.View, reason: str, reading: Reading) -> Rule:
+    """Make one of Firecrawl's own rules, which rejects a link in which the regex is found."""
+    span = implied(reading.text.source, reason)
+    return Rule(False, Operand(nodes.Regex(read_java(pattern)), view, span), span)
+
+
+def _unless(pattern: str, view: nodes.View, what: str, reading: Reading) -> Rule:
+    """Make one that rejects every other link."""
+    test = _rule(pattern, view, f"it is {what}", reading).when
+    return Rule(False, nodes.Not(test), implied(reading.text.source, f"it is not {what}"))
+
+
+def _limits(request: Request, reading: Reading) -> Iterator[Rule]:
+    """Yield the rules that hold on every host."""
+    yield _unless("^https?://", LINK, "an http or https URL", reading)
+    yield _rule(rf"{FILE_TYPES}\z", PATH, "it is a type of file that Firecrawl skips", reading)
+    if depth := request.get("maxDepth"):
+        pattern = f"^(?:{_SEGMENT}){{{max(depth.as_integer() + 1, 0)}}}"
+        yield _rule(pattern, PATH, "its path has more segments than maxDepth", reading)
+
+
+def _elsewhere(start: ada_url.URL, reading: Reading) -> Rule:
+    host = re.sub(r"^(?:www\.)+", "", start.hostname)
+    pattern = rf"^https?://(?:[^/]*@)?(?:www\.)*{re.escape(host)}(?::[0-9]+)?/"
+    return _unless(pattern, LINK, f"on {host}", reading)
+
+
+def _outside_folder(path: str, reading: Reading) -> Iterator[Rule]:
+    """Yield the rule that keeps a crawl below its start. A name with a dot counts as a file's."""
+    if re.search(r"\.[A-Za-z0-9]{2,}\Z", path):
+        path = path[: path.rindex("/") + 1]
+    if path != "/":
+        pattern = f"^{re.escape(path)}" + ("" if path.endswith("/") else r"(?:/|\z)")
+        yield _unless(pattern, PATH, f"below {path} (crawlEntireDomain is off)", reading)
 
 
 def _request(reading: Reading) -> Request:
@@ -124,14 +149,6 @@ def _start(request: Request, reading: Reading) -> ada_url.URL | None:
         raise ParseError("this is not an http or https URL", without_password(written))
     reading.start_urls.append(without_password(written))
     return start
-
-
-def _folder(path: str) -> tuple[str, str]:
-    """Return the folder that a crawl from this path stays in, and a regex for its paths."""
-    if path.endswith("/") or re.search(r"\.[A-Za-z0-9]{2,}\Z", path):
-        folder = path[: path.rindex("/") + 1]
-        return folder, f"^{re.escape(folder)}"
-    return path, rf"^{re.escape(path)}(?:/|\z)"
 
 
 def _ways_off_site(

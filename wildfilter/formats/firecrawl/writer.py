@@ -7,9 +7,9 @@ from wildfilter.base.errors import Inexpressible, Obstacle
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.prover import Prover, Undecided
 from wildfilter.engine.proving.shapes import shape
-from wildfilter.formats.base import WriteOptions, Writing
+from wildfilter.formats.base import Rewriting, WriteOptions, Writing
 from wildfilter.formats.common.include_exclude import Entry, as_lists, as_written
-from wildfilter.formats.firecrawl.links import FILE_TYPES, PARSED, first_unshared
+from wildfilter.formats.firecrawl.links import FILE_TYPES, LINK, PARSED, first_unshared
 from wildfilter.formats.idle_rules import without_idle_rules
 from wildfilter.formats.reach import with_scheme
 from wildfilter.model import nodes
@@ -25,12 +25,11 @@ _FOLLOWED = nodes.Assumption(
     rx.seq(rx.Look(read_java(rf"^(?![^?]*{FILE_TYPES}(?:\?|\z))")), PARSED.tree),
 )
 _FORM = normalised(read_java("https?"), _FOLLOWED)
+_REWRITING = Rewriting("Firecrawl", lambda url: "".join(LINK.read(url)), PARSED)
 _ANY_START = read_java("^https?://.*")
 _UNNAMED_SITE = shape(r"^https?://unnamed-7q\.com/[^.]*$")
 _MAX_PATTERNS, _MAX_LENGTH, _MAX_TOTAL = 1000, 2000, 100_000  # the API refuses more
-_NO_SHAPE = (
-    "Firecrawl has no lookaround or backreference: write any of some tests, and none of others"
-)
+_NO_SHAPE = "Firecrawl has no lookaround or backreference, which this would need"
 
 
 def write(node: nodes.Node, options: WriteOptions) -> Writing:
@@ -57,7 +56,7 @@ def write(node: nodes.Node, options: WriteOptions) -> Writing:
         request = {"url": with_scheme(next(iter(options.start_urls)).text), **request}
         notes = ["a request crawls only the site of its url"]
     text = json.dumps(request, indent=2, ensure_ascii=False) + "\n"
-    return Writing(text, (_FOLLOWED,), tuple(notes), rules)
+    return Writing(text, (_FOLLOWED,), tuple(notes), rules, _REWRITING)
 
 
 def _pattern(entry: Entry) -> str:
@@ -71,7 +70,8 @@ def _pattern(entry: Entry) -> str:
 
 def _off_paths(entry: Entry) -> Entry:
     """Keep an exclude from matching a path alone, on which Firecrawl tries it too."""
-    if not any(isinstance(each, rx.Anchor) for each in rx.walk(entry.tree)):
+    starts_with_scheme = isinstance(entry.tree, rx.Seq) and _pattern(entry).startswith("^http")
+    if starts_with_scheme or not rx.contains(entry.tree, rx.Anchor):
         return entry
     on_url, on_path = (nodes.Operand(nodes.Regex(entry.tree), v) for v in (nodes.URL, nodes.PATH))
     if _never(nodes.all_of([on_path, nodes.Not(on_url)]), _FOLLOWED):
