@@ -6,6 +6,7 @@ from textwrap import indent
 import pytest
 
 import wildfilter
+from tests.web.asking import Asker
 from wildfilter.formats.discovery import filters_below
 from wildfilter.formats.scrapy.views import IGNORED_EXTENSIONS, extracted
 
@@ -136,6 +137,18 @@ def test_start_urls_travel_and_our_own_export_is_proved(run, write):
     result = run("convert", write("site.py", DOCS), "--to", "browsertrix")
     assert "seeds:\n  - https://example.com/docs/\n" in result.stdout
     assert "proved equivalent" in run("convert", "site.py", "--to", "scrapy").stderr
+
+
+@pytest.mark.parametrize("expression", ["site:bücher.example", "not ext:pdf", r're:"(a)\1$"', "*"])
+def test_an_export_is_read_back_and_proved(expression):
+    assert wildfilter.parse(expression).translate("scrapy").proved
+
+
+def test_the_page_judges_a_spider_as_it_is_typed(write):
+    page = Asker(write("site.py", DOCS), ["https://example.com/docs/", "https://example.com/a"])
+    assert page.verdicts() == [True, False]
+    page.type("site.py", DOCS.replace('r"/docs/"', '"/a"'))
+    assert page.verdicts() == [False, True]
 
 
 @pytest.mark.parametrize(

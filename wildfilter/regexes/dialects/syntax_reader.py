@@ -137,10 +137,11 @@ class _SyntaxReader(JavaReader):
         """Add the other cases of the members if (?i) is in force."""
         if "i" not in self.flags:
             return members
+        if "a" in self.flags:
+            return both_cases(members)
         if any(char.lower() != char.upper() for char in members & _BEYOND_ASCII):
             self.refuse("ignoring the case of a letter beyond ASCII")
-        members = both_cases(members)
-        folds = {} if "a" in self.flags else self.syntax.folds
+        members, folds = both_cases(members), self.syntax.folds
         return members | chars("".join(folds[letter] for letter in folds if letter in members))
 
     def _bounds(self) -> tuple[int, int | None] | None:
