@@ -33,6 +33,8 @@ TRAPS = {
     "facets": [f"{PAGES[0]}?q={'/'.join(c)}" for n in (1, 2) for c in combinations(COLOURS, n)],
     "revisions": [f"{page}?version={n}" for page in PAGES for n in range(1, 5)],
     "actions": [f"{page}?action={deed}" for page in PAGES for deed in ("edit", "history")],
+    "other actions": [f"{x}?action={y}" for x in PAGES for y in ("edit", "diff", "LikePages")],
+    "layouts": [f"{page}?mode={layout}" for page in PAGES for layout in ("grid", "list")],
     "listing": [f"{page}?C={key}&O={way}" for page in PAGES for key in "NMSD" for way in "AD"],
     "wiki tools": [f"/wiki/Special:WhatLinksHere/Page_{n}" for n in range(20)],
     "print": [f"{page}print/" for page in PAGES],
@@ -76,6 +78,7 @@ CONTENT = {
     "algorithms": ["/algo", *(f"/algo/sort/kind{n}" for n in range(20))],
     "empty filters": [f"{x}?filter=&search=&page={n}" for x in PAGES[:2] for n in range(2, 20)],
     "makefiles": [f"/{'/'.join(str(n))}/{x}" for n in range(0, 1500, 9) for x in ("", "Makefile")],
+    "two kinds of sheet": [f"/?action={x}&id={n}" for x in ("info", "report") for n in range(20)],
     "job postings": [f"/posting?id={n}" for n in range(20)],
     "destinations": ["/hotels", *(f"/hotels?destination=town{n}" for n in range(20))],
     "verses": ["/read", *(f"/read?b={b}&c={c}&v={v}" for b, c, v in product(range(6), repeat=3))],
@@ -88,7 +91,7 @@ def test_a_trap_is_blocked_and_the_pages_stay(kind):
     pages, traps = on_site([*PAGES, "/archive/2015/03/some-story"]), on_site(TRAPS[kind])
     found = survey(pages + traps + traps)
     assert [*filter(found.filter.matches, pages + traps)] == pages
-    assert [each.count for each in found.suggestions] == [2 * len(traps)]
+    assert sum(each.count for each in found.suggestions) == found.blocked == 2 * len(traps)
 
 
 @pytest.mark.parametrize("kind", CONTENT)

@@ -14,16 +14,16 @@ _FORMS = (
 #: The first kind to cover a text wins. A text is a parameter, as `name=value`, or a path's last
 #: segment, as `/name`, in lower case. White space separates the regexes.
 _TABLE = {
-    "paging": r"(page|paged|pg|start|offset|limitstart|st|seite|pagina|page_?n(o|um\w*))=\d+",
+    "paging": r"(page|paged|pg|start|offset|limitstart|st|seite|pagina|page_?n(o|um\w*))=\d+ p=\d\d?",
     "session": rf""".*(sess(ion)?[_-]?(id|key|token)|csrf.*|authtoken)={_TOKEN}
-        (sess(ion)?|s|sid|oscsid|zenid|cftoken|form_?(key|token))={_TOKEN}""",
+        (sess(ion)?|s|sid|oscsid|zenid|g2_gallerysid|cftoken|form_?(key|token))={_TOKEN}""",
     "tracking": r"(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|_ga|highlight|hilit)=.*",
     "view": r"""(\w+[_-])?(sort(ing)?|order_?by)([_-]?(by|order|dir\w*|field|key|type))?(=.*)?
         (\w+_)?(order|dir|direction|orderway)=(.*[\W_])?(asc|desc)(ending)?([\W_].*)? asc desc
         (\w+_)?order=(name|title|price|date|position|newest|rating) sk=[a-z] sd=[ad]
         ((product_list_)?limit|(items_?|results_?)?per_?page|page_?size)=.*
         (view|display|layout|\w*mode)=(grid|threaded|linear|hybrid) (use|set_?)lang?=.*
-        (submit|set|id_)?currency=.* (useskin|styleid|mobileaction|slideshow)=.* wap2? imode
+        (submit|set|id_)?currency=.* (useskin|styleid|slideshow)=.* wap2? imode
         variant=\d{9,} (\w*calend\w*|cal_?\w*|mini)=(\w+%2f)*\d{4}-\d\d.*""",
     "direction": r"(order|direction|by|\w*way)=.{0,30}",
     "version": r"(\w*version\w{0,2}|rev(ision)?)=\d+",
@@ -42,7 +42,7 @@ _TABLE = {
         {_DOING}=(history|delete|reporttm|notify|findcomment|export_\w+)
         {_DOING}=(blobdiff\w*|commitdiff\w*|snapshot|rss|atom) view=(next|previous|unread)
         (tab_files|tab_details)=.* option=com_mailto format=(rss|atom|ical|opensearch)""",
-    "tool": rf"{_DOING}=(info|index|recent|watch|report|media) shared?=\D.*",
+    "tool": rf"{_DOING}=(info|index|recent|watch|report|media) shared?=\D.* mobileaction=.*",
     "ending": "/(print|trackback|feed|rss|atom|share|email|edit|embed|reply|like|diff|unread|amp)",
     "tab": "/(history|info)",
     "form": rf"""/({_FORMS}|cart|basket|wishlist|favou?rites)
@@ -60,7 +60,7 @@ _TABLE = {
 }
 KNOWN = {kind: re.compile("|".join(regexes.split())) for kind, regexes in _TABLE.items()}
 #: The kinds of parameter that leave a page what it is, and those that make it no page.
-REPEATING = ("session", "tracking", "view", "facet", "print", "jump", "tool")
+REPEATING = ("session", "tracking", "view", "facet", "print", "jump")
 PAGELESS = ("action", "revision")
 is_idle = re.compile(r"[^=]*=(0|all|default)?|page=1").fullmatch
 is_asset = re.compile(r"(?i)\.(css|js|ico|woff2?|ttf|eot)$").search
@@ -81,6 +81,7 @@ SHAPES = [
     ("view", r"/(sort|order_?by|limit)([,:=][\w-]+|/(price|name|date))(/(asc|desc))?", "", ""),
     ("jump", r"(topic[=,]\d+)\.(msg\d+|new)([/;]topicseen)?", r"\1.0", ""),
     ("jump", r"[/;]prev_next[,=](prev|next)", "", ""),
+    ("jump", r"/comment/\d+(#.*)?$", None, "/sites/[^/]+/files/"),
     ("detour", r"/collections/[^/]+/products/", "/products/", ""),
     ("detour", r"displayimage\.php\?album=(last\w+|top\w+|random)", None, r"album=\d"),
     ("revision", r"/(commit|blob|tree|src|raw|blame)/[\da-f]{40}", None, "/(branch|master|main)/"),

@@ -25,6 +25,7 @@ from wildfilter.surveying.nodes import common_folder, escaped, is_plain, path_is
 
 _MIN_PAGES = 5  # on fewer, a parameter may be what tells the pages apart
 _MAX_SCRIPTS = 4
+_TELLING = (*REPEATING, *PAGELESS, "tool")
 _COMMIT = r"[/=]commit\b"
 _is_token = re.compile(r"(?=.*\d)(?=.*[A-Za-z])([\da-f]{8,}|[\w.!-]*[A-Za-z\d]{16}.*)").fullmatch
 _is_stamp = re.compile(r"(.*\D)?1[1-9]\d{8}(\d{3})?").fullmatch
@@ -34,11 +35,13 @@ _is_edition = re.compile(r"[a-z]{2}([-_][A-Za-z]{2,4})?|(19|20)\d\d([-/]?\d\d){0
 
 def parameters(host: Host) -> Iterator[Suspect]:
     """Try each parameter on the whole host, and then on the scripts that have it most."""
-    for name, uses in host.uses.items():
-        if not is_plain(name):
-            continue
+    for name, uses in ((name, host.uses[name]) for name in filter(is_plain, host.uses)):
         scripts = grouped(uses, lambda x: (x.path, *(at[1] for at in [route_in(x.url)] if at)))
         yield from _known(host, name, uses)
+        # Beside `do=edit` or `mode=grid`, each other value may be a tool or a view too.
+        if any(each.kind in ("action", "view") for each in uses.values()):
+            for value, links in grouped(uses, uses.__getitem__).items():
+                yield from () if value.kind else _unknown(host, name, dict.fromkeys(links, value))
         if len(scripts) > 1 and len(uses) >= MIN_URLS:
             yield from _unknown(host, name, uses)
         for path, *route in nlargest(_MAX_SCRIPTS, scripts, key=lambda key: len(scripts[key])):
@@ -53,7 +56,7 @@ def _known(host: Host, name: str, uses: Uses) -> Iterator[Suspect]:
     # Each tool has to show for itself that it repeats pages.
     groups = grouped(uses, lambda x: uses[x].text if uses[x].kind == "tool" else uses[x].kind)
     for links in groups.values():
-        if (kind := uses[links[0]].kind) not in (*REPEATING, *PAGELESS):
+        if (kind := uses[links[0]].kind) not in _TELLING:
             continue
         values = Counter(uses[link].value for link in links)
         is_named = kind_of(f"{name}=?") == kind != "tool"
@@ -73,9 +76,9 @@ def _known(host: Host, name: str, uses: Uses) -> Iterator[Suspect]:
 
 def _repeated(host: Host, link: Link, name: str, kind: str) -> str:
     """Name the page that a URL with a known parameter repeats, or give "" if none is at stake."""
-    if kind in PAGELESS or (kind in ("print", "tool") and link.page() in host.acted_on):
+    if kind in PAGELESS or (kind in ("print", "tool") and link.page({name}) in host.acted_on):
         return ""
-    idle = _companions(host, link, name, 1) if kind == "view" else set()
+    idle = _companions(host, link, name, 1) if kind == "view" else {name}
     # A list's first page stands for the rest, if they are reached without the parameter.
     is_listed = kind in ("view", "facet") and _list(link, *idle) in host.paged
     is_filtered = any(x.kind == "facet" and not is_idle(x.text) for x in link.parameters)
@@ -95,7 +98,7 @@ def _companions(host: Host, link: Link, name: str, most: int) -> set[str]:
 def _unknown(host: Host, name: str, uses: Uses) -> Iterator[Suspect]:
     """Put forward a parameter for what the log shows of it."""
     kinds = Counter(each.kind for each in uses.values())
-    if (known := kinds.most_common(1)[0][0]) in (*REPEATING, *PAGELESS, "paging"):
+    if (known := kinds.most_common(1)[0][0]) in (*_TELLING, "paging"):
         return
     values, pages = {each.value for each in uses.values()}, {x: _list(x, name) for x in uses}
     for link in [link for link in uses if not host.has(pages[link])]:

@@ -8,7 +8,7 @@ from zlib import crc32
 
 MAX_URLS = 200_000
 _MAX_CHARACTERS = 12_000_000
-_TABLE_BYTES = 2**25
+_SHIFT = 7  # a checksum's high bits pick a byte of the table, and its low bits a bit
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ class Sample:
         if self.step == 1:
             return url in self.fetches
         checksum = crc32(url.encode("utf-8", "surrogatepass"))
-        return bool(self.table[(checksum >> 3) % _TABLE_BYTES] & 1 << (checksum & 7))
+        return bool(self.table[checksum >> _SHIFT] & 1 << (checksum & 7))
 
     def scaled(self, held: int) -> int:
         """Estimate the log's fetches from a count of those that are held."""
@@ -48,7 +48,8 @@ def sample_of(log: Iterable[tuple[str, int]]) -> Sample:
         if status:
             answers[status] += 1
         if step > 1:
-            _mark(table, url)
+            checksum = crc32(url.encode("utf-8", "surrogatepass"))
+            table[checksum >> _SHIFT] |= 1 << (checksum & 7)
             if toss() * step >= 1:
                 continue
         if not (times := fetches.get(url, 0)):
@@ -58,17 +59,12 @@ def sample_of(log: Iterable[tuple[str, int]]) -> Sample:
             statuses[url] = min(status, statuses.get(url, status))
         if len(fetches) > MAX_URLS or size > _MAX_CHARACTERS:
             if step == 1:
-                table = bytearray(_TABLE_BYTES)
-                for held in fetches:
-                    _mark(table, held)
+                table = bytearray(2**32 >> _SHIFT)
+                for checksum in (crc32(x.encode("utf-8", "surrogatepass")) for x in fetches):
+                    table[checksum >> _SHIFT] |= 1 << (checksum & 7)
             # A coin is tossed for each fetch.
             halves = ((held, random.getrandbits(n).bit_count()) for held, n in fetches.items())
             fetches = Counter({held: n for held, n in halves if n})
             statuses = {held: each for held, each in statuses.items() if held in fetches}
             size, step = sum(map(len, fetches)), step * 2
     return Sample(total, fetches, statuses, answers, step, table)
-
-
-def _mark(table: bytearray, url: str) -> None:
-    checksum = crc32(url.encode("utf-8", "surrogatepass"))
-    table[(checksum >> 3) % _TABLE_BYTES] |= 1 << (checksum & 7)

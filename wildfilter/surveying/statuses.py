@@ -13,7 +13,7 @@ from wildfilter.surveying.nodes import common_folder, either, escaped, path_is, 
 from wildfilter.surveying.twins import other_spellings
 
 _MIN_FAMILY = 20
-_MAX_SPARED = 6
+_MAX_SPARED = 12
 
 
 def families(host: Host) -> Iterator[Suspect]:
@@ -29,15 +29,16 @@ def families(host: Host) -> Iterator[Suspect]:
     found = sum(link.status in (200, 304) for link in host.links)
     for (how, text), links in sorted(members.items()):
         spared = [link for link in links if link not in gone and link not in moved]
-        if len(links) < MIN_URLS or len(spared) > min(_MAX_SPARED, len(links) / 20):
+        kept = [link.url for link in spared if link.status < 400]
+        if len(links) < MIN_URLS or len(spared) > len(links) / 20 or len(kept) > _MAX_SPARED:
             continue
         kind = "gone" if len(gone.intersection(links)) > len(links) / 2 else "redirect"
         # With few pages beside them, redirects lead to another host, and are the only way there.
         if len(links) < _MIN_FAMILY if kind == "gone" else found < len(links) / 2:
             continue
         test = _test(how, text, links)
-        if kept := [escaped("/" + x.url.split("/", 3)[-1]) for x in spared if x.status < 400]:
-            test = all_of([test, Not(regex(f"{either(kept)}$"))])
+        if ends := [escaped(url.split("/", 3)[-1]) for url in kept]:
+            test = all_of([test, Not(regex(f"/{either(ends)}$"))])
         pages = {link: "" for link in links if link not in spared or link.status >= 400}
         yield Suspect("stray" if (how, kind) == ("ending", "gone") else kind, test, pages)
 
