@@ -14,7 +14,7 @@ _FORMS = (
 #: The first kind to cover a text wins. A text is a parameter, as `name=value`, or a path's last
 #: segment, as `/name`, in lower case. White space separates the regexes.
 _TABLE = {
-    "paging": r"(page|paged|pg|start|offset|limitstart|st|seite|pagina|page_?n(o|um\w*))=\d+ p=\d\d?",
+    "paging": r"(page|paged|pg|start|offset|limitstart|st|seite|page_?n(o|um\w*))=\d+ p=\d\d?",
     "session": rf""".*(sess(ion)?[_-]?(id|key|token)|csrf.*|authtoken)={_TOKEN}
         (sess(ion)?|s|sid|oscsid|zenid|g2_gallerysid|cftoken|form_?(key|token))={_TOKEN}""",
     "tracking": r"(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|_ga|highlight|hilit)=.*",
