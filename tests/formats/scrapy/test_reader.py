@@ -189,6 +189,8 @@ METHOD = "def parse(self, response):\n    "
         (spider("custom_settings = {'URLLENGTH_LIMIT': 9}"), "URLLENGTH_LIMIT could change"),
         (spider("custom_settings = settings()"), "custom_settings could change"),
         (spider("", "from .base import ShopSpider", "ShopSpider"), "ShopSpider could change"),
+        (spider("rules = [Rule(Links())]", "from .base import Shop", "Shop"), "Shop could change"),
+        (spider("links = Links()", base=""), "has no Scrapy spider"),
         (spider("", "from .base import CrawlSpider"), "CrawlSpider could change"),
         (spider("", "class Mixin:\n    rules = [Rule()]", "CrawlSpider, Mixin"), "are hidden"),
         (taking("allow='/%s/' % NAME"), "8:39: allow is computed"),
@@ -210,6 +212,8 @@ def test_what_cannot_be_read_is_refused_by_name(text, message):
 def test_code_can_be_left_out_by_its_name():
     text = spider("rules = [Rule(Links('docs'), process_request='add_headers')]")
     assert load(text, without=["process_request"]).matches("https://example.com/docs")
+    text = spider("rules = [Rule(Links('docs'))]", "from .base import Shop", "Shop")
+    assert not load(text, without=["Shop"]).matches("https://example.com/blog")
     with pytest.raises(wildfilter.ParseError, match="no 'headers' to leave out"):
         load(DOCS, without=["headers"])
 

@@ -126,7 +126,7 @@ def _extractor_calls(spider: Spider, reading: Reading) -> list[ast.AST | None]:
     file, whole = spider.file, implied(reading.text.source)
     found: list[ast.AST | None] = [each for each in spider.code if is_extractor(each, file)]
     if not spider.bases:
-        if len(found) != 1:
+        if len(found) != 1 or any(isinstance(each, ast.ClassDef) for each in spider.code):
             raise ParseError("this file has no Scrapy spider, and is not one LinkExtractor", whole)
         return found
     rules, request = _rules(spider, reading), _own_request(spider)

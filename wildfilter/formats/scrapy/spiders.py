@@ -32,7 +32,15 @@ class Spider:
 
     @property
     def has_rules(self) -> bool:
-        return any(self.file.origin(each).endswith("CrawlSpider") for each in self.bases)
+        """Whether it is a CrawlSpider. One with rules and an unknown base class counts as one."""
+        if any(self.file.origin(each).endswith("CrawlSpider") for each in self.bases):
+            return True
+        return bool(self.unknown_bases and self.attribute("rules"))
+
+    @property
+    def unknown_bases(self) -> list[ast.expr]:
+        others = (each for each in self.bases if self.file.origin(each) != "abc.ABC")
+        return [each for each in others if not _BASES.fullmatch(scrapy_name(each, self.file))]
 
     @property
     def start_methods(self) -> list[ast.stmt]:
@@ -124,7 +132,11 @@ def _refuse_hidden_rules(lineage: list[ast.ClassDef | ast.expr], file: PythonFil
 
 
 def _is_spider(lineage: list[ast.ClassDef | ast.expr], file: PythonFile) -> bool:
-    return any(file.origin(each).endswith("Spider") for each in lineage)
+    """Tell a spider by a base class's name, or else by having a base and a spider's attributes."""
+    bases = {file.origin(each) for each in lineage if isinstance(each, ast.expr)} - {"object"}
+    names = {name for each in getattr(lineage[0], "body", ()) for name in bound_names(each)}
+    is_like_one = not names.isdisjoint(("allowed_domains", "rules", "start_urls"))
+    return any(is_like_one or each.endswith("Spider") for each in bases)
 
 
 def _names(spider: ast.ClassDef, file: PythonFile) -> list[str]:
@@ -152,9 +164,8 @@ def refuse_code(spider: Spider, reading: Reading) -> None:
 
 def _unread(spider: Spider) -> Iterator[tuple[str, ast.AST]]:
     """Yield the base classes, decorators, methods, callbacks and settings that are not read."""
-    for base in spider.bases:
-        if not _BASES.fullmatch(scrapy_name(base, spider.file)) and last_name(base) != "ABC":
-            yield last_name(getattr(base, "func", base)) or "base", base
+    for base in spider.unknown_bases:
+        yield last_name(getattr(base, "func", base)) or "base", base
     for statement in spider.body:
         yield from ((name, statement) for name in bound_names(statement) if name in _OVERRIDES)
     for node in spider.code:
