@@ -197,7 +197,7 @@ def _without_default(document: Document, verdict: bool) -> Node:
     no rule rejects.
     """
     is_open = document.chosen.reaches or any(each.code == "undecided" for each in document.findings)
-    if is_open and isinstance(document.node, FirstMatch):
+    if isinstance(document.node, FirstMatch) and (is_open or document.node.has_open_default):
         return replace(document.node, default=not verdict)
     return document.node
 

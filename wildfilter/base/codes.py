@@ -21,6 +21,8 @@ class Code:
     is_misreading: bool = False
     #: An operand always or never matches, which explains what the rules around it do.
     is_constant: bool = False
+    #: The rule covers more than was meant, which explains why it hides others.
+    is_too_broad: bool = False
     #: It says that a rule is needless, so it must hold for every agent or task that has the rule.
     is_redundancy: bool = False
     #: `add` refuses an expression that has such a finding.
@@ -38,8 +40,10 @@ CODES = {
     "pointless-accept": Code(is_redundancy=True),
     # Mistakes in a pattern
     "any-host": Code(merged_by="file"),
+    "double-star": Code(merged_by="file"),
     "empty-value": Code(),
     "literal-choice": Code(stops_add=True),
+    "missing-group": Code(),
     "never-seen": Code(),
     "open-ending": Code(),
     "past-host": Code(merged_by="file"),
@@ -64,10 +68,10 @@ CODES = {
     "automaton-operator": Code(is_misreading=True),
     "bare-domain": Code(merged_by="file"),
     "byte-order-mark": Code(is_misreading=True),
-    "dead-prefix": Code(),
     "dropped-rule": Code(),
     "empty-list": Code(stops_add=True),
     "html-page": Code(),
+    "idle-include": Code(merged_by="file", is_misreading=True),
     "ignored-line": Code(),
     "ignored-text": Code(),
     "implied-decision": Code(),
@@ -83,13 +87,11 @@ CODES = {
     "no-filter": Code(),
     "not-a-host": Code(merged_by="advice", is_misreading=True),
     "not-utf8": Code(),
-    "other-normalisers": Code(),
     "partial-regex": Code(merged_by="advice", is_misreading=True),
-    "placeholder": Code(),
     "regex-literal": Code(),
     "repeated-key": Code(),
     "seed-outside-scope": Code(),
-    "seed-prefix": Code(),
+    "seed-prefix": Code(merged_by="advice", is_too_broad=True),
     "trailing-space": Code(merged_by="advice", is_misreading=True),
     "unclosed-scope": Code(is_misreading=True),
     "undecided": Code("note"),

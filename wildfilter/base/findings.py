@@ -34,6 +34,8 @@ class Cause:
     span: Span
     message: str = ""  # a count of the findings is appended
     fix: str = ""
+    #: It is plainly the mistake, so it is reported in the place of even a single finding.
+    is_certain: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -101,6 +101,8 @@ def _mistyped_term(span: Span, found: re.Match[str]) -> Finding | None:
         effect, meant = "names a site, and reads no file", f"site:@{found['listing']}"
     elif found["hosts"]:
         effect, fix = "is one pattern, not a list", "join host: terms with 'or', or use site:"
+    elif found["word"].lower() in ("scheme", "protocol"):
+        meant = f"{found['value']}://*"
     elif (term := _term_meant(word := found["word"].lower())) is not None:
         meant = term + (f"*{found['value']}*" if word == "inurl" else found["value"])
     else:

@@ -10,12 +10,14 @@ from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.findings import Autofix, Finding, finding, rewrite
 from wildfilter.base.option_names import option
 from wildfilter.base.source import Span
-from wildfilter.engine.proving.examples import UrlFinder, sample_of
+from wildfilter.engine.proving.examples import EXAMPLE_SITE, UrlFinder, sample_of
 from wildfilter.engine.proving.probing import matches
 from wildfilter.engine.proving.prover import Undecided
-from wildfilter.model.nodes import URL, Operand, Regex
+from wildfilter.model.nodes import URL, Glob, Operand, Regex
 from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import NO_CONTROLS
+
+_PLAIN_URL = f"{EXAMPLE_SITE}a"
 
 
 @dataclass(slots=True)
@@ -24,6 +26,7 @@ class Context:
 
     finder: UrlFinder
     start_urls: Collection[Span]
+    limits: Collection[Span]  # settings that limit the crawl, such as its depth
     on_checked: Callable[[], None]  # called after each `checking` block
     unchecked: list[Finding] = field(default_factory=list)
 
@@ -49,6 +52,7 @@ class Pattern:
     is_in_rule: bool
     accepts: Callable[[str], bool]  # the verdict of the whole filter
     finder: UrlFinder
+    keeps_to_hosts: Callable[[], bool]  # whether the filter names hosts, and shuts others out
 
     @property
     def span(self) -> Span:
@@ -59,6 +63,24 @@ class Pattern:
         """The regex as its author wrote it, or "" if the operand is none."""
         test = self.operand.test
         return (test.written or test.java or "") if isinstance(test, Regex) else ""
+
+    @property
+    def wildcards(self) -> str:
+        """The written wildcard pattern, with its sign or key, or "" if the operand is none."""
+        test = self.operand.test
+        is_translated = isinstance(test, Regex) and not self.regex and not self.operand.label
+        return self.span.text if isinstance(test, Glob) or is_translated else ""
+
+    @property
+    def reads_whole_url(self) -> bool:
+        """Whether the operand tests the URL, perhaps as a crawler has tidied it, and not a part."""
+        view = self.operand.view
+        return view == URL or _PLAIN_URL in view.read(_PLAIN_URL)
+
+    @cached_property
+    def sample(self) -> str:
+        """A short text that a regex or a wildcard pattern matches."""
+        return sample_of(self.operand)
 
     @cached_property
     def tree(self) -> rx.Tree | None:
@@ -71,9 +93,9 @@ class Pattern:
     @cached_property
     def accepted_start(self) -> str:
         """The start of web URLs that the pattern names in order to accept them, or else ""."""
-        if not self.is_accepting or self.operand.view != URL:
+        if not self.is_accepting or not self.reads_whole_url:
             return ""
-        url = sample_of(self.operand).replace("://.", "://www.")
+        url = self.sample.replace("://.", "://www.")
         return url if url.startswith(("http://", "https://")) and self.matches(url) else ""
 
     def matches(self, url: str) -> bool:
@@ -83,6 +105,11 @@ class Pattern:
         """Return the first part of the operand's text that the regex finds, or else all of it."""
         found = re.search(regex, self.span.text)
         return self.span.part(*found.span()) if found else self.span
+
+    def place_in(self, text: str, start: int, stop: int) -> Span:
+        """Return the place of `text[start:stop]`, or the operand's if it escapes `text`."""
+        offset = self.span.text.rfind(text)
+        return self.span.part(offset + start, offset + stop) if offset >= 0 else self.span
 
     def with_regex(self, regex: str) -> Autofix | None:
         """Build the autofix that puts another regex in the place of the written one."""

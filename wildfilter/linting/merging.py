@@ -19,6 +19,7 @@ def merged(findings: Iterable[Finding]) -> list[Finding]:
     findings = _with_typos_merged(sorted(findings, key=_position))
     counts = Counter(each.cause for each in findings if each.kind.merged_by == "cause")
     causes = {cause for cause, count in counts.items() if cause and count >= _MIN_MERGED}
+    causes |= {each.cause for each in findings if each.cause and each.cause.is_certain}
     cause_at = {position_of(cause.span): cause for cause in causes}
     advice = Counter((each.code, each.source, each.fix) for each in findings if not each.merged)
     groups: dict[object, list[Finding]] = {}
@@ -56,7 +57,7 @@ def _with_typos_merged(findings: list[Finding]) -> list[Finding]:
 
 def _as_one(group: list[Finding]) -> Finding:
     first, *others = group
-    if not others:
+    if not others and not (first.cause and first.cause.is_certain):
         return first
     hidden = [each for each in group if each.cause]
     cause = hidden[0].cause if hidden else None

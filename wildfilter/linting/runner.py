@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import count
 
 from wildfilter.base.findings import Finding, Position, position_of
@@ -9,16 +10,23 @@ from wildfilter.base.progress import Progress, no_progress
 from wildfilter.engine.explaining.reason import listed
 from wildfilter.engine.proving.examples import UrlFinder
 from wildfilter.engine.proving.probing import verdicts_of
-from wildfilter.linting.checks import backtracking, constants, hosts, logic, regexes, wildcards
+from wildfilter.linting.checks import (
+    backtracking,
+    constants,
+    hosts,
+    logic,
+    regexes,
+    slips,
+    wildcards,
+)
 from wildfilter.linting.checks.rules import rule_findings
 from wildfilter.linting.context import Context, Pattern
 from wildfilter.model import nodes
 from wildfilter.model.document import Document, NamedFilter
 from wildfilter.model.nodes import Node
 
-#: The checks that look at one operand. Each module lists its own.
+#: The checks that look at one operand, where it has no slip. Each module lists its own.
 PATTERN_CHECKS: tuple[Callable[[Pattern], Finding | None], ...] = (
-    *constants.CHECKS,
     *regexes.CHECKS,
     *hosts.CHECKS,
     *backtracking.CHECKS,
@@ -41,6 +49,7 @@ def lint_node(
     context = Context(
         UrlFinder(steps),
         {start for document in documents for start in document.start_urls},
+        {reach.span for document in documents for reach in document.chosen.reaches},
         lambda: progress(min(next(checks) // 2, total), total),
     )
     warnings = [each for document in documents for each in document.findings]
@@ -71,20 +80,38 @@ def _pattern_findings(context: Context, filters: list[NamedFilter]) -> Iterator[
     for each in filters:
         context.finder.use_normalisers_of(each.node)
         accepts = verdicts_of(each.node)
+        operands = list(_operands(each.node))
+        accepting = [operand for operand, is_accepting, _ in operands if is_accepting]
+        keeps_to_hosts = cache(partial(hosts.keeps_to_hosts, accepting, accepts))
         for node in nodes.nodes_in(each.node):
-            if isinstance(node, nodes.FirstMatch):
-                with context.checking(node.span):
-                    yield from hosts.any_host(node, accepts)
-            elif isinstance(node, nodes.Or):
+            if isinstance(node, nodes.Or):
                 with context.checking(node.span):
                     yield from logic.precedence(context.finder, node)
-        for operand, is_accepting, is_in_rule in _operands(each.node):
-            if id(operand) not in seen:
-                seen.add(id(operand))
-                pattern = Pattern(operand, is_accepting, is_in_rule, accepts, context.finder)
-                with context.checking(operand.span):
-                    for found in filter(None, (check(pattern) for check in PATTERN_CHECKS)):
-                        yield _with_normalised_example(found, pattern)
+        for operand, is_accepting, is_in_rule in operands:
+            if id(operand) in seen or operand.span in context.start_urls:
+                continue
+            seen.add(id(operand))
+            pattern = Pattern(
+                operand, is_accepting, is_in_rule, accepts, context.finder, keeps_to_hosts
+            )
+            with context.checking(operand.span):
+                for found in _findings_on(pattern):
+                    yield _with_normalised_example(found, pattern)
+
+
+def _findings_on(pattern: Pattern) -> Iterator[Finding]:
+    """Check one operand. A slip is reported alone, since the rest may follow from it."""
+    slip = next(filter(None, (check(pattern) for check in slips.CHECKS)), None)
+    constant = None if slip and slip.kind.is_constant else constants.constant_operand(pattern)
+    if slip and constant and constant.kind.is_constant:
+        message = f"{constant.message}: {slip.message}"
+        yield replace(constant, message=message, fix=slip.fix, autofix=slip.autofix)
+    elif slip:
+        yield slip
+    else:
+        yield from filter(None, [constant])
+        if not (constant and constant.code == "never-seen"):
+            yield from filter(None, (check(pattern) for check in PATTERN_CHECKS))
 
 
 def _with_normalised_example(found: Finding, pattern: Pattern) -> Finding:
@@ -119,7 +146,8 @@ def _list_findings(
     context: Context, listing: nodes.FirstMatch, known: list[Finding]
 ) -> list[Finding]:
     findings, source = list(rule_findings(context, listing)), listing.span.source
-    has_error = any(f.source == source.name and f.severity == "error" for f in known + findings)
+    own = (each for each in known + findings if each.source == source.name)
+    has_error = any(each.severity == "error" or each.kind.is_misreading for each in own)
     has_no_file = not listing.rules and source.path is None
     is_missing = has_no_file and any(each.code == "missing-file" for each in known)
     # A list that allows redundancy may well accept everything.
@@ -168,10 +196,18 @@ def _drop_consequences(
     """Join the findings, less those that a constant operand or a misread line explains."""
     constant = {each.position for each in findings if each.kind.is_constant}
     misread = {(each.source, each.line) for each in warnings if each.kind.is_misreading}
+    broad = {(each.source, each.line) for each in warnings if each.kind.is_too_broad}
     from_reader = set(warnings)
+    warned = {each.position for each in warnings if each.kind.is_misreading}
 
     def is_explained(found: Finding) -> bool:
+        if found in from_reader and not found.cause:
+            return False
         if found.cause and position_of(found.cause.span) in constant:
+            return True
+        if found.cause and found.severity != "error" and position_of(found.cause.span)[:2] in broad:
+            return True
+        if found.code == "matches-no-url" and found.position in warned:
             return True
         is_minor = found.severity != "error" and found not in from_reader
         return is_minor and (found.source, found.line) in misread

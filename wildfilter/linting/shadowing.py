@@ -25,5 +25,6 @@ def keeping_shadowed(found: Sequence[Redundancy], tests: Sequence[Node]) -> Iter
     counts = Counter(shadowers.values())
     broad = {at for at in counts if counts[at] > _MAX_SHADOWED or matches(tests[at], _UNNAMED)}
     for each, at, _ in found:
-        is_kept = each.has_safe_fix and shadowers.get(at) in broad
+        is_blameless = shadowers.get(at) in broad or (each.cause and each.cause.is_certain)
+        is_kept = each.has_safe_fix and is_blameless
         yield replace(each, autofix=None) if is_kept else each

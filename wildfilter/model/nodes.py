@@ -182,6 +182,8 @@ class FirstMatch:
     winner: Literal["first", "last", "longest"] = field(default="first", compare=False)
     #: Whether files in this format often have rules that only repeat the default.
     allows_redundancy: bool = field(default=False, compare=False)
+    #: Whether what no URL tells, such as an embed or a redirect, can overrule the default.
+    has_open_default: bool = field(default=False, compare=False)
     removal_advice: str = field(default="", compare=False)  # what to mind when removing a rule
     note: str = field(default="", compare=False)  # why these are the rules that apply
     #: How explanations word two things: that no rule overrides a written default, and a rule that

@@ -9,6 +9,7 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Cause, Finding, finding
 from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.engine.matching.reference import evaluate
+from wildfilter.formats.browsertrix.checks import cut_seeds, idle_includes, invalid_block_rules
 from wildfilter.formats.browsertrix.settings import (
     CrawlSeed,
     Settings,
@@ -66,6 +67,7 @@ def read(reading: Reading) -> Document:
 def read_scope(top: Settings, reading: Reading) -> Document:
     if rules := top.get("blockRules"):
         _note(rules.key, "blockRules are not applied: they judge a page's resources", reading)
+        reading.findings += invalid_block_rules(rules)
     if not listed(top.get("seeds")) and "seedFile" not in top:
         return reading.finish(_without_seeds(top, reading))
     groups: dict[frozenset[tuple[str, object]], list[CrawlSeed]] = {}
@@ -216,6 +218,9 @@ def _rules(scope: _Scope, seeds: list[CrawlSeed], reading: Reading) -> Node:
         reason = "its scopeType is page" if scope.type == "page" else "its depth is 0"
         _note(seeds[0].span, f"{_label(seeds)} is crawled, but not its links: {reason}", reading)
         return nodes.Const(False, implied(source, f"no link is followed: {reason}"))
+    reading.findings += idle_includes(scope.type, scope.includes, seeds)
+    if scope.type == "prefix":
+        reading.findings += cut_seeds(seeds)
     exempt, accepted = [], list(scope.includes)
     if scope.has_extra_hops or scope.type == "any":
         reason = "extraHops takes any link" if scope.has_extra_hops else "any http or https URL"

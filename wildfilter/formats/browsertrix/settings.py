@@ -31,6 +31,8 @@ TOP_KEYS = {
     "useSitemap": "sitemap",
     "sitemap": "sitemap",
 }
+#: What people write for a key, where the spelling is not close.
+_SYNONYMS = {"type": "scopeType", "scope": "scopeType", "maxDepth": "depth", "hops": "extraHops"}
 _LOOKALIKES = ("blockAds", "failOnFailedLimit", "sitemapTo")  # real keys, so no misspellings
 
 
@@ -108,7 +110,7 @@ def _own_settings(seed: Value, reading: Reading) -> Settings:
 
 
 def _warn_misspelt(key: Span, meant: str | None, reading: Reading) -> None:
-    if meant:
+    if meant := _SYNONYMS.get(camel_case(key.text), meant):
         message = f"Browsertrix ignores the key {excerpt(key.text)} here"
         reading.warn("unknown-key", key, message, f"write {meant}", replacement=meant)
 

@@ -69,7 +69,9 @@ def _rule_list(rules: list[Rule], reading: Reading) -> FirstMatch:
         rules, default, reason = rules[1:], rules[0].accept, rules[0].span
     overlong = implied(source, f"it has over {MAX_URL_LENGTH:,} characters")
     rules = [Rule(False, Operand(ANYTHING, OVERLONG, overlong), overlong), *reversed(rules)]
-    listing = FirstMatch(tuple(rules), default, reason, "last", allows_redundancy=True)
+    listing = FirstMatch(
+        tuple(rules), default, reason, "last", allows_redundancy=True, has_open_default=True
+    )
     if any(each.view == SURT for rule in rules if rule.accept for each in operands_in(rule.when)):
         return replace(listing, no_match="no seed or prefix covers the URL")
     return listing
@@ -130,10 +132,8 @@ def _check_sheet(sheet: Bean, rule_names: set[str], job: Job) -> None:
 
 def _add_notes(place: Span, job: Job) -> None:
     if job.undecided:
-        message = (
-            "this judges an ordinary link on a seed page; the scope also has rules for what "
-            f"a URL does not tell: {'; '.join(dict.fromkeys(job.undecided))}"
-        )
+        limits = "; ".join(dict.fromkeys(job.undecided))
+        message = f"the scope also has rules for what a URL does not tell: {limits}"
         job.reading.warn("undecided", place, message, "check those in the crawl's log")
     for name in job.without:
         if name not in job.left_out and job.reading.parent is None:

@@ -52,11 +52,12 @@ def _pitfalls(pattern: Span) -> Iterator[Finding]:
         fix = "remove the white space"
         yield finding(code, pattern, message, fix, replacement=pattern.text.strip())
         return
-    branches = rx.branches_of(rx.ungrouped(read_regex(pattern).tree))
+    tree = read_regex(pattern).tree
+    branches = rx.branches_of(rx.ungrouped(tree))
     if any(map(_misses_the_start, branches)):
         message = "Heritrix matches the whole URL, and this regex cannot match from its start"
         fix = "put .* before it, and after it unless the URL must end there"
-        if len(branches) > 1 and "(" not in pattern.text:
+        if isinstance(tree, rx.Alt):
             fix = "put it in brackets, with .* before and after them"
         yield finding("partial-regex", pattern, message, fix)
     elif any(map(_stops_early, branches)):

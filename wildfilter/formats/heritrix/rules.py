@@ -27,12 +27,9 @@ _PROPERTIES = {
 }
 _ALWAYS = {"Accept": "ACCEPT", "Reject": "REJECT"}
 _REJECTING = ("TooManyHops", "TooManyPathSegments", "PathologicalPath", "SchemeNotInSet")
-#: Rules that have no opinion on an ordinary link, and what they do judge.
-_NOT_FOR_LINKS = {
-    "Transclusion": "embeds and redirects",
-    "PrerequisiteAccept": "prerequisites such as robots.txt",
-    "SeedAccept": "seeds",
-}
+#: Rules for embeds, prerequisites and seeds, which have no opinion on an ordinary link.
+_NOT_FOR_LINKS = ("Transclusion", "PrerequisiteAccept", "SeedAccept")
+_STOCK_HOPS = 20
 _WIDENINGS = {"OnHosts": surts.as_host, "OnDomains": surts.as_domain}
 _NEGATED = (
     *("NotMatchesRegex", "NotMatchesListRegex", "NotMatchesFilePattern"),
@@ -87,7 +84,6 @@ def _always(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
 
 
 def _never(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
-    job.undecided.append(_NOT_FOR_LINKS[kind])
     yield from ()
 
 
@@ -97,8 +93,9 @@ def _hops(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
     if job.beans.is_computed(bean, "maxHops") and not _may_allow_no_hop(bean, job):
         job.undecided.append("hops past a limit that Spring works out")
     else:
-        depth = max(job.beans.number(bean, "maxHops", 20), 0)
-        job.undecided.append(f"hops past {depth}")
+        depth = max(job.beans.number(bean, "maxHops", _STOCK_HOPS), 0)
+        if depth != _STOCK_HOPS:
+            job.undecided.append(f"hops past {depth}")
     if job.beans.is_computed(bean, "enabled"):
         if depth == 0:
             job.beans.text_of(bean, "enabled")  # now it decides, so this refuses it
@@ -183,7 +180,6 @@ def _prefixes(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
     prefixes = job.listed_prefixes(bean)
     if job.beans.flag(bean, "seedsAsSurtPrefixes", True):
         if accepts != is_negated:  # lying below a seed lets a URL in
-            job.undecided.append("a seed's redirect target, which by default becomes a seed")
             if job.leaves_out_seeds():
                 extent = "wider" if prefixes else _EXTENTS[kind]
                 reason = "the scope comes from the seeds, which are left out"
@@ -198,6 +194,8 @@ def _prefixes(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
         prefixes = [_WIDENINGS[kind](each) for each in prefixes]
     # The marked lines of the seeds arrive later, and are never widened.
     prefixes += job.seeds.accepted if accepts else job.seeds.rejected
+    if kind not in _WIDENINGS:
+        job.reading.findings += surts.cut_prefixes(prefixes, is_ban=accepts == is_negated)
     for prefix in prefixes:
         job.beans.reuse.count(prefix.span)
     # Several seeds often give one prefix, and the first stands for all. The order does not

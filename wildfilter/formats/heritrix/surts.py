@@ -1,10 +1,12 @@
 """Seed lists and SURT files, and the SURT prefixes that Heritrix takes from their lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from wildfilter.base.errors import ParseError
+from wildfilter.base.findings import Finding, finding
 from wildfilter.base.limits import MAX_OPERANDS, TOO_MANY_OPERANDS
 from wildfilter.base.privacy import without_password
 from wildfilter.base.source import Span, excerpt, implied, plural
@@ -38,6 +40,7 @@ _NOT_HTTP = nodes.Regex(read_java("^(?!https?:)"))
 class Prefix:
     text: str
     span: Span  # the entry that gave it
+    is_seed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +60,7 @@ def read(reading: Reading) -> Document:
         else:
             prefixes += _listed(entry, reading)
     _check_prefixes(prefixes, reading)
+    reading.findings += cut_prefixes(prefixes, is_ban=False)
     message = "a SURT without + counts here, but not in a job's surtsSource"
     _note_once("unmarked-surt", unmarked, message, "for a job, put + before it", reading)
     source = reading.text.source
@@ -86,7 +90,7 @@ def read_seeds(text: Span, reading: Reading) -> Seeds:
             prefixes.append(Prefix(_signed_prefix(line[1:]), shown))
         elif line[0].isalnum():
             url = tidied(line if _HAS_SCHEME.match(line) else f"http://{line}")
-            seeds.implied.append(Prefix(_implied_by(url), shown))
+            seeds.implied.append(Prefix(_implied_by(url), shown, is_seed=True))
             reading.start_urls.append(shown)
             if "/" not in line:
                 bare.append(entry)
@@ -186,11 +190,37 @@ def _implied_by(url: str) -> str:
     return surt[: surt.rindex("/") + 1] if surt.count("/") > 2 else surt.removesuffix(")")
 
 
+def cut_prefixes(prefixes: Sequence[Prefix], is_ban: bool) -> Iterator[Finding]:
+    """Report the entries that lack a closing slash, and so cover their parent folder.
+
+    That is a warning where it bans the folder or swallows a listed prefix. The rest share a note.
+    """
+    cut = [each for each in prefixes if _CUT_SHORT.fullmatch(each.span.text)]
+    if not cut:
+        return
+    listed = sorted({(each.text, each.span.text) for each in prefixes if not each.is_seed})
+    swallowing = {one for (one, _), (other, _) in pairwise(listed) if other.startswith(one)}
+    fix, harmless = "to keep to that folder, end it with a slash", []
+    for each in cut:
+        if is_ban or (not each.is_seed and each.text in swallowing):
+            message = _cut_message(each, "bans" if is_ban else "covers")
+            yield finding("seed-prefix", each.span, message, fix)
+        else:
+            harmless.append(each)
+    if harmless:
+        more = f" (and {plural(len(harmless) - 1, 'other')} like it)" if harmless[1:] else ""
+        message = _cut_message(harmless[0], "covers") + more
+        yield finding("seed-prefix", harmless[0].span, message, fix, severity="note")
+
+
+def _cut_message(prefix: Prefix, verb: str) -> str:
+    folder = prefix.text.partition(")")[2]
+    reach = "the whole host" if folder == "/" else f"all of {excerpt(folder)}"
+    return f"{excerpt(prefix.span.text)} has no closing slash, so it {verb} {reach}"
+
+
 def _check_prefixes(prefixes: list[Prefix], reading: Reading) -> None:
-    """Warn of the prefixes that are cut short, and of those that no URL's SURT starts with."""
-    cut = [each.span for each in prefixes if _CUT_SHORT.fullmatch(each.span.text)]
-    message = "a URL's prefix ends at its last slash, so it covers the whole parent folder"
-    _note_once("seed-prefix", cut, message, "to stay in a folder, end it with a slash", reading)
+    """Warn of the prefixes that no URL's SURT starts with."""
     for prefix in prefixes:
         text = prefix.text
         if _USUAL_PREFIX.fullmatch(text) or "@" in text or prefix_tree(text) != NEVER:
@@ -205,7 +235,7 @@ def _check_prefixes(prefixes: list[Prefix], reading: Reading) -> None:
             reason = f"no URL's SURT starts with {excerpt(text)}"
             fix = "write a URL, or a SURT such as +http://(org,example,"
         message = f"this never matches: {reason}"
-        reading.warn("dead-prefix", prefix.span, message, fix)
+        reading.warn("matches-no-url", prefix.span, message, fix, severity="warning")
 
 
 def _skip(line: Span, reason: str, fix: str, reading: Reading) -> None:

@@ -27,6 +27,8 @@ def bare_domains(rules: Sequence[Rule]) -> Iterator[Finding]:
         decider = next((rules[at] for at in matching(url)), None)
         if decider and (decider.accept == rule.accept or not matches_everything(decider.when)):
             continue  # the author has thought of the bare domain
+        if rule.accept and not decider:
+            continue  # the start URL decides
         message = f"this matches the subdomains of {name}, but misses the bare domain"
         fix = f"add {rule.span.text[0]}{name}/*"
         severity: Severity = "note" if rule.accept else "warning"

@@ -64,7 +64,9 @@ def read_scope(settings: ProjectSettings, reading: Reading) -> Document:
         rules = [Rule(False, Const(True, settings.no_links), settings.no_links)]
     rules = [*_exempt_starts(starts, rules, reading), *rules]
     default = implied(source, "no rule matched, and no start URL covers it")
-    node = FirstMatch(tuple(rules), False, default, "last", allows_redundancy=True)
+    node = FirstMatch(
+        tuple(rules), False, default, "last", allows_redundancy=True, has_open_default=True
+    )
     _add_notes(settings, reading)
     return reading.finish(node)
 
@@ -122,5 +124,3 @@ def _add_notes(settings: ProjectSettings, reading: Reading) -> None:
     if span := settings.external_depth or settings.first_page:
         message = "links to other sites are accepted here, though HTTrack follows them only so far"
         reading.warn("undecided", span, message, "check that by hand")
-    message = "depth, sizes, robots.txt and a start URL's redirect may also change the scope"
-    reading.warn("undecided", implied(reading.text.source), message, "check that by hand")

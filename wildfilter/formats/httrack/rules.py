@@ -37,6 +37,7 @@ _KEYWORDS = {
     "path": rx.star(rx.Chars(~chars("?"))),
     "param": rx.optional(rx.seq(rx.Text("?"), rx.ANY_RUN)),
 }
+_STOCK_MIME_RULE = "-mime:application/foobar"  # in every new project; no server sends that type
 _SCHEMES = ("http://", "https://", "ftp://")
 _DECODED = f"2[089B]|{UNRESERVED}"  # in a path; so is valid UTF-8
 DECODED_ESCAPE = re.compile(f"(?i)%(?:{_DECODED}|[89a-f][0-9a-f])")
@@ -113,6 +114,8 @@ def read_rules(words: list[Span], reading: Reading, decode: bool = False) -> lis
     rules = []
     for word in words:
         reading.findings += invisible_character(word)
+        if word.text == _STOCK_MIME_RULE:
+            continue
         if unknown := _beyond_the_url(word.text[1:]):
             message = f"{excerpt(word.text)} is left out: a URL does not tell its {unknown}"
             fix = "nothing; HTTrack applies it once the server has answered"

@@ -20,11 +20,11 @@ from wildfilter.formats.nutch.normalisers.chain import read_normaliser
 from wildfilter.formats.nutch.plugins import (
     check_startable,
     is_active,
-    missing_library,
     mistyped_names,
     unknown_plugins,
 )
 from wildfilter.formats.nutch.properties import Properties, read_properties
+from wildfilter.formats.nutch.unused import switched_off
 from wildfilter.formats.nutch.validator import validator
 from wildfilter.formats.nutch.views import LISTED, SCOPE
 from wildfilter.model import nodes
@@ -95,7 +95,9 @@ def read(reading: Reading) -> Document:
         stages[plugin] = nodes.Named(plugin.id, part.node)
     normaliser = read_normaliser(properties, reading)
     reading.reaches += _reaches(properties)
-    reading.findings += _switched_off(properties, active, running)
+    for plugin in (each for each in _PLUGINS if each.read and each not in running):
+        path = _file(plugin, properties)
+        reading.findings += switched_off(plugin.id, path, "urlfilter.order", properties)
     reading.findings += _unread(properties, overrides or {})
     chain = nodes.all_of([stages[plugin] for plugin in running])
     if not running:
@@ -209,20 +211,3 @@ def _naming_findings(properties: Properties, active: list[_Plugin]) -> Iterator[
             raise ParseError(message, order, "fix the name, or leave it out of the order by -D")
         message = f"Nutch skips {name} in urlfilter.order: no active filter has that class"
         yield finding("unknown-filter", order, message, f"use one of: {' '.join(classes)}")
-
-
-def _switched_off(
-    properties: Properties, active: list[_Plugin], running: list[_Plugin]
-) -> Iterator[Finding]:
-    for plugin in (each for each in _PLUGINS if each.read and each not in running):
-        if path := _file(plugin, properties):
-            setting = "urlfilter.order" if plugin in active else "plugin.includes"
-            is_named = properties.names("plugin.includes", plugin.id)
-            if is_named and (library := missing_library(properties, plugin.id)):
-                cause = f"plugin.auto-activation is off, and plugin.includes leaves out {library}"
-            elif is_named and plugin not in active:
-                cause = f"plugin.excludes names {plugin.id}"
-            else:
-                cause = f"{setting} leaves out {plugin.id}"
-            message, span = f"{path.name} is switched off: {cause}", implied(Source(str(path)))
-            yield finding("switched-off", span, message, "switch it on to use it")

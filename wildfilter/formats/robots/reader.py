@@ -27,6 +27,7 @@ _Agents = dict[str, Span]
 
 _MAX_NAMED = 4
 _FIELDS = ("user-agent", "allow", "disallow")
+_RULE_ON_SAME_LINE = re.compile(r"(?i)\b(?:dis)?allow\s*:")
 _RESERVED = ":/?[]@!$&'()*+,;=%"
 #: The unreserved characters, and * and $, which a rule can only write as escapes.
 _DECODED = f"2[4A]|{UNRESERVED}"
@@ -151,6 +152,10 @@ def _groups(text: Span, reading: Reading) -> Iterator[tuple[_Agents, list[nodes.
                 yield agents, rules
                 agents, rules, has_rules = {}, [], False
             agents.setdefault(_token(value), line)
+            if rule := _RULE_ON_SAME_LINE.search(line.text):
+                message = "this rule is lost: it is read as part of the User-agent line"
+                place = line.part(rule.start())
+                reading.warn("ignored-line", place, message, "give it its own line")
         elif field in _FIELDS and not agents:
             _ignore(line, reading, "no User-agent line comes first", "add one above it")
         elif field in _FIELDS:

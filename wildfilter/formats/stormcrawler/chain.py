@@ -32,7 +32,6 @@ from wildfilter.regexes.dialects.java_reader import read_java
 # The project had two other package names before it moved to Apache.
 _PACKAGE = re.compile(r"^(?:org\.apache\.storm|com\.digitalpebble\.storm\.?)crawler\.filtering\.")
 _UNDECIDED = {
-    "basic.SelfURLFilter": "drops a page's links to itself",
     "metadata.MetadataFilter": "drops links by the linking page's metadata",
     "robots.RobotsFilter": "drops what the site's robots.txt forbids",
     "sitemap.SitemapFilter": "drops links on pages of a site that has a sitemap",
@@ -170,6 +169,8 @@ def _filter(stage: _Stage) -> Node | None:
                 stage.stays_within("host", "host")
             elif stage.switch("ignoreOutsideDomain", False):
                 stage.stays_within("domain", "wider")
+        case "basic.SelfURLFilter":
+            pass  # it drops only a page's links to itself, and that page has been fetched
         case kind if kind in _UNDECIDED:
             stage.undecided(_UNDECIDED[kind])
         case "regex.RegexURLNormalizer":

@@ -143,5 +143,3 @@ def _record_limits(settings: Wgetrc, reading: Reading) -> None:
     has_depth = has_starts or "reclevel" in settings.values or settings.is_on("span_hosts")
     if settings.depth and has_depth:
         reaches.append(depth_limit(settings.values.get("reclevel", file), settings.depth))
-    elsewhere = "a .wgetrc" if has_starts else "wget's command line"
-    note(file, f"depth, robots.txt and {elsewhere} may also keep a link out")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from wildfilter.base.findings import Finding, Severity, finding
+from wildfilter.base.findings import Finding, finding
 from wildfilter.engine.proving.probing import matches
 from wildfilter.linting.context import Pattern, without_groups
 from wildfilter.linting.regex_text import MARK, url_with
@@ -27,16 +27,24 @@ def slow_regex(pattern: Pattern) -> Finding | None:
 
 
 def _slow_loop(pattern: Pattern, tree: rx.Tree) -> Finding | None:
-    """Report a leading `.*`. A search tries every start anyway, and this repeats that work."""
-    first = next(iter(rx.items_of(tree)), rx.EMPTY)
-    if not (isinstance(first, rx.Repeat) and first.minimum == 0 and _is_any_run(first)):
-        return None
+    """Report a leading `.*` before a group of any text, which a backreference then compares."""
     bodies = (node.body for node in rx.walk(tree) if isinstance(node, rx.Group))
-    repeats_any_text = any(_is_any_run(each) for body in bodies for each in rx.walk(body))
-    message = "this loop regex is slow on long URLs: its leading .* is retried from every character"
-    fix = "remove the leading .*, since the regex is searched for anywhere in the URL"
-    severity: Severity = "warning" if repeats_any_text else "note"
-    return finding("slow-regex", pattern.part(r"\.\*"), message, fix, None, severity)
+    if not any(_is_any_run(each) for body in bodies for each in rx.walk(body)):
+        return None
+    if not any(map(_opens_with_run, rx.branches_of(tree))):
+        return None
+    message = "this loop regex is slow on long URLs: it tries every piece of the URL as its group"
+    fix = "write [^/]+ in the group, so that it holds one segment"
+    if _is_any_run(rx.items_of(tree)[0]):
+        fix += "; the leading .* can go, since the regex is searched for"
+    return finding("slow-regex", pattern.part(r"\.\*"), message, fix)
+
+
+def _opens_with_run(tree: rx.Tree) -> bool:
+    first = next((each for each in rx.items_of(tree) if each is not rx.Anchor.START), rx.EMPTY)
+    if isinstance(first, rx.Alt):
+        return any(map(_opens_with_run, first.branches))
+    return _is_any_run(first)
 
 
 def _is_any_run(node: rx.Tree) -> bool:

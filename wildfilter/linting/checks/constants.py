@@ -14,7 +14,6 @@ from wildfilter.engine.proving.coverage import is_catch_all
 from wildfilter.engine.proving.examples import (
     EXAMPLE_SITE,
     UrlFinder,
-    sample_of,
     typical_url,
     witness,
 )
@@ -27,11 +26,11 @@ from wildfilter.model import nodes
 from wildfilter.model.measures import MEASURES
 from wildfilter.model.terms import Bound
 from wildfilter.model.urls import CRAWLED_SCHEMES, SCHEMES_WITH_HOST, SCHEMES_WITHOUT_HOST
+from wildfilter.regexes.tree import Text, is_anchored, items_of
 
 _SCHEMES = f"^(?i:(?:{'|'.join(SCHEMES_WITH_HOST)})://|(?:{'|'.join(SCHEMES_WITHOUT_HOST)}):)"
 _CUSTOM_SCHEME = re.compile(rf"(?!(?:{'|'.join(CRAWLED_SCHEMES)}):)[A-Za-z][A-Za-z0-9-]*:(?![0-9])")
 _HOST = re.compile(r"(?<=://)[^/?#]*")
-_PLAIN_URL = f"{EXAMPLE_SITE}a"
 
 
 def constant_operand(pattern: Pattern) -> Finding | None:
@@ -49,9 +48,8 @@ def _constant(pattern: Pattern) -> Finding | None:
         return None
     if (text := finder.find(operand, shape=shape(_SCHEMES))) is None:
         if (text := finder.find(operand)) is None:
-            # Its reader has warned already, and it may match outside the view's assumptions.
-            if operand.view.restate:
-                return None
+            if operand.view.restate:  # it may match outside the view's assumptions
+                return _starts_in_path(pattern)
             fix = likely_fix(operand) or "look for an anchor or a character out of place"
             return _never(operand.span, fix)
         if not _CUSTOM_SCHEME.match(text):
@@ -93,6 +91,21 @@ def _no_url(pattern: Pattern) -> Finding:
     return finding("matches-no-url", pattern.span, "no absolute URL can match this", fix)
 
 
+def _starts_in_path(pattern: Pattern) -> Finding | None:
+    """Report a pattern for the whole URL that starts with a slash or a dot, as no URL does."""
+    test = pattern.operand.test
+    if not (isinstance(test, nodes.Regex) and is_anchored(test.tree) and pattern.reads_whole_url):
+        return None
+    first = next(iter(items_of(test.tree)[1:]), None)
+    if not isinstance(first, Text) or first.text[0] not in "/.?":
+        return None
+    message = (
+        f"this can never match: it is tried at the URL's start, which is never {first.text[0]}"
+    )
+    fix = "remove the ^" if pattern.regex.startswith("^") else "put * before it"
+    return finding("matches-no-url", pattern.span, message, fix)
+
+
 def _upper_case_host(pattern: Pattern) -> Finding | None:
     if not (pattern.is_in_rule and re.search(r"//.*[A-Z]", pattern.span.text)):
         return None
@@ -108,11 +121,13 @@ def _upper_case_host(pattern: Pattern) -> Finding | None:
 def _removed_by_crawler(pattern: Pattern) -> Finding | None:
     """Report a pattern for something that the crawler takes out of a URL before it tests it."""
     operand, view = pattern.operand, pattern.operand.view
-    if view == nodes.URL or _PLAIN_URL not in view.read(_PLAIN_URL):  # the latter reads only a part
+    if view == nodes.URL or not pattern.reads_whole_url:
         return None
-    seen = view.read(url := typical_url(sample_of(operand)))
+    seen = view.read(url := typical_url(pattern.sample))
     if not seen or pattern.matches(url) or not matches(replace(operand, view=nodes.URL), url):
         return None
+    if url.endswith("?") and pattern.matches(f"{url}a=1"):
+        return None  # only an empty query is taken out
     message = f"this misses {excerpt(url)}, which the crawler tests as {excerpt(seen[0])}"
     fix = "write the pattern for the URL as it is tested, or remove it"
     return finding("never-seen", pattern.span, message, fix, url)
@@ -143,6 +158,3 @@ def constant_group(
             message, fix = "every URL is accepted", "list something to reject"
         return finding("matches-everything", span, message + limit, fix, EXAMPLE_SITE)
     return None
-
-
-CHECKS = (constant_operand,)

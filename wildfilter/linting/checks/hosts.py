@@ -1,16 +1,16 @@
 """Mistakes in the part of a pattern that names a scheme and a host."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 from wildfilter.base.findings import Finding, Severity, finding
-from wildfilter.engine.proving.examples import as_url
-from wildfilter.engine.proving.probing import flat_items, matches
+from wildfilter.engine.proving.examples import UNNAMED_SITE, as_url, guesses
+from wildfilter.engine.proving.probing import flat_items
 from wildfilter.linting.context import Pattern
 from wildfilter.linting.regex_text import MARK, escaped_at, masked, neighbours, url_with
 from wildfilter.model.host_names import hosts_in, is_public_suffix, looks_like_host
-from wildfilter.model.nodes import URL, FirstMatch, Operand, Regex
+from wildfilter.model.nodes import URL, Glob, Operand, Regex
 from wildfilter.regexes.charset import between
 from wildfilter.regexes.samples import sample
 from wildfilter.regexes.tree import Chars, Repeat, Seq, Text, Tree, branches_of, items_of
@@ -25,6 +25,9 @@ _ADDRESS = re.compile(r"\d+(?:\\?\.\d+){3}")
 _SUBDOMAIN = re.compile(rf"(?:{MARK}[*+]|www)\.\)[*+?]")
 _FILE_TYPES = "s?html?|php|aspx?|jsp|cgi|pdf|xml|css|js|gif|jpe?g|png|zip"
 _FILE_TYPE = re.compile(rf"\.(?:\((?:\?:)?(?:\w+\|)*)?(?:{_FILE_TYPES})\b", re.IGNORECASE)
+_PAGE_PART = re.compile(
+    r"(?i)\.(?:avif|bmp|css|eot|gif|ico|jpe?g|js|otf|png|svg|tiff?|ttf|webp|woff2?)$"
+)
 _BARE_DOT = re.compile(r"(?<!\\)\.")
 _SUBDOMAIN_CLASS = re.compile(r"(?<!\\)\[(?!\^)(?P<members>[^\]\[]+)\](?=[*+]\)?\\?\.)")
 
@@ -43,6 +46,8 @@ def subdomain_hyphen(pattern: Pattern) -> Finding | None:
                 continue
         if "-" in members or not start.endswith("//") or not members >= _LOWER_CASE:
             continue
+        if sample(items[2]).startswith("www"):
+            continue  # nothing lies below www
         if not pattern.matches(example := url_with(tree, items[1], label)):
             message = "the class for subdomains has no hyphen, so it misses some"
             fix = "put - last in the class, as in [a-z0-9-]"
@@ -153,8 +158,9 @@ def http_only(pattern: Pattern) -> Finding | None:
     if not pattern.accepts(url) or pattern.accepts(secure):
         return None
     message = "only http:// is accepted here, and most sites have moved to https://"
-    is_regex = isinstance(pattern.operand.test, Regex)
-    fix = "write https?://" if is_regex else "use site:, or http*://"
+    fix = "add the same with https://" if pattern.is_in_rule else "use site:, or http*://"
+    if pattern.regex:
+        fix = "write https?://"
     autofix = pattern.with_regex(re.sub(r"\bhttp(?=\\?:\\?/)", "https?", pattern.regex))
     return finding("http-only", pattern.span, message, fix, secure, autofix=autofix)
 
@@ -173,30 +179,39 @@ def open_host(pattern: Pattern) -> Finding | None:
     return None
 
 
-def any_host(listing: FirstMatch, accepts: Callable[[str], bool]) -> Iterator[Finding]:
-    """Report the accept rules that name no host, in a list whose other rules keep to some hosts."""
-    if listing.default or listing.winner != "first" or accepts(f"https://{_OTHER_HOST}/a"):
-        return
-    texts = [
-        (rule.when, sample(branch, "."))
-        for rule in listing.rules
-        if rule.accept and isinstance(rule.when, Operand) and isinstance(rule.when.test, Regex)
-        for branch in branches_of(rule.when.test.tree)
-    ]
-    hostless = [(operand, text) for operand, text in texts if not any(hosts_in(text))]
-    if len(hostless) == len(texts):
-        return
-    reported = set()
-    for operand, text in hostless:
-        if operand.span in reported:
+def keeps_to_hosts(accepting: Iterable[Operand], accepts: Callable[[str], bool]) -> bool:
+    """Tell whether a filter shuts out a page of an unknown host, and names a host to accept."""
+    if accepts(f"https://{_OTHER_HOST}/a"):
+        return False
+    urls = (url for operand in accepting for url in guesses(operand, [UNNAMED_SITE]))
+    return any(not url.startswith(UNNAMED_SITE) and any(hosts_in(url)) for url in urls)
+
+
+def any_host(pattern: Pattern) -> Finding | None:
+    """Report an accepting pattern that names no host, in a filter that keeps to some hosts.
+
+    Images, styles and scripts are left alone: they often lie on other hosts, and lead nowhere.
+    """
+    test = pattern.operand.test
+    if not pattern.is_accepting or not isinstance(test, Regex | Glob):
+        return None
+    texts = [pattern.sample]
+    if isinstance(test, Regex):
+        texts += (sample(branch, ".") for branch in branches_of(test.tree)[1:])
+    for text in texts:
+        if any(hosts_in(text)) or _PAGE_PART.search(text) or not pattern.keeps_to_hosts():
             continue
         scheme, path = re.findall(r"^(?:(https?)://[^/]*)?/?(.*)", text, re.DOTALL)[0]
-        example = f"{scheme or 'https'}://{_OTHER_HOST}/{path}"
-        if operand.span.is_written and matches(operand, example) and accepts(example):
-            reported.add(operand.span)
-            message = "this rule lets in every host, though other rules name theirs"
-            fix = r"start it with its host, as in ^https?://example\.com/"
-            yield finding("any-host", operand.span, message, fix, example)
+        example = f"{scheme or 'https'}://{_OTHER_HOST}/{'a' * path.startswith('.')}{path}"
+        if pattern.matches(example) and pattern.accepts(example):
+            message = "this lets in every host, though other rules name theirs"
+            start = r"^https?://example\.com/" if pattern.regex else "example.com/"
+            fix = f"start it with its host, as in {start}"
+            if not pattern.is_in_rule:
+                fix = "if that is not meant, join it to a site: with 'and'"
+            severity: Severity = "warning" if pattern.is_in_rule else "note"
+            return finding("any-host", pattern.span, message, fix, example, severity)
+    return None
 
 
-CHECKS = (subdomain_hyphen, unescaped_dot, past_host, http_only, open_host)
+CHECKS = (subdomain_hyphen, unescaped_dot, past_host, http_only, open_host, any_host)

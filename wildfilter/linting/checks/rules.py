@@ -10,11 +10,13 @@ from wildfilter.base.quoting import Quoting
 from wildfilter.base.source import Span, excerpt
 from wildfilter.engine.explaining.reason import describe, listed
 from wildfilter.engine.proving.coverage import Coverage, cover, is_catch_all
+from wildfilter.engine.proving.examples import sample_of
 from wildfilter.engine.proving.prover import Undecided
 from wildfilter.engine.rewriting.logic import start_of, starts_clash
 from wildfilter.linting.context import Context
 from wildfilter.linting.shadowing import Redundancy, keeping_shadowed
-from wildfilter.model.nodes import FirstMatch, Not, Operand
+from wildfilter.model.host_names import hosts_in
+from wildfilter.model.nodes import FirstMatch, Node, Not, Operand
 
 _DEAD = "# never fires: "
 
@@ -40,6 +42,7 @@ class _RuleChecker:
 
     def __init__(self, context: Context, listing: FirstMatch) -> None:
         self.finder, self.start_urls = context.finder, context.start_urls
+        self.limits = context.limits
         self.listing, self.rules = listing, listing.rules
         self.coverage = Coverage(context.finder, listing)
         self.tests = self.coverage.tests
@@ -59,11 +62,15 @@ class _RuleChecker:
         sources = {self.rules[each].span.source for each in (at, *earlier)}
         if is_agreed and (is_seed or sources != {self.listing.span.source}):
             return None  # a seed starts the crawl too, and another file may hold others tomorrow
+        if any(self.rules[each].span in self.limits for each in (at, *earlier)):
+            return None  # a depth of 0 is meant to overrule the rest
         names = listed([describe(self.rules[other].span) for other in earlier], "and")
         verb = "matches" if len(earlier) == 1 else "together match"
         fix = f"remove it ({hint})" if (hint := self.listing.removal_advice) else "remove it"
-        if not is_agreed:
-            fix = self._promotion(earlier[0]) + ("" if is_seed else f", or {fix}")
+        if is_seed:
+            fix = f"narrow {describe(self.rules[earlier[0]].span)}"
+        elif not is_agreed:
+            fix = f"{self._promotion(earlier[0])}, or {fix}"
         return finding(
             "dead-rule",
             rule.span,
@@ -72,18 +79,35 @@ class _RuleChecker:
             self.finder.example(rule.when),
             "warning" if is_agreed else "error",
             autofix=self._commented_out(at) if is_agreed else self._moved_up(at, earlier[0]),
-            cause=self._cause(earlier[0]) if len(earlier) == 1 else None,
+            cause=self._cause(earlier[0], at) if len(earlier) == 1 else None,
         )
 
-    def _cause(self, at: int) -> Cause | None:
-        """Word the finding for a rule that leaves several others dead."""
-        span = self.rules[at].span
-        if not span.is_written:
+    def _cause(self, at: int, hidden: int) -> Cause | None:
+        """Word the finding for a rule that leaves others dead.
+
+        It is certain to be the mistake if it accepts a named host's URLs only by accident.
+        """
+        rule, victim = self.rules[at], self.rules[hidden]
+        if not rule.span.is_written:
             return None
+        message = f"this rule, {excerpt(rule.span.text, 60)}, hides"
         fix = "narrow it, or, if it is meant, remove the rules that it hides"
+        if victim.span in self.start_urls:
+            fix = "narrow it, so that the crawl can go on from its start URLs"
         if at in self.catch_alls and self.listing.winner != "longest":
             fix = f"move it to the {'end' if self.listing.winner == 'first' else 'start'}"
-        return Cause(span, f"this rule, {excerpt(span.text, 60)}, hides", fix)
+            if all(
+                self.rules[n].accept for n in range(at, len(self.rules)) if n not in self.catch_alls
+            ):
+                fix = "to accept only what the other rules name, remove it" if rule.accept else fix
+        if not (rule.accept and victim.accept and (host := _host_in(victim.when))):
+            return Cause(rule.span, message, fix)
+        own = _host_in(rule.when)
+        if own and host.endswith(own) and host != own and not host.endswith(f".{own}"):
+            fix = f"it takes any name that ends in {own}: demand a dot or a slash before that"
+            return Cause(rule.span, message, fix, is_certain=True)
+        is_hostless = not own and isinstance(rule.when, Operand) and bool(sample_of(rule.when))
+        return Cause(rule.span, message, fix, is_hostless or at in self.catch_alls)
 
     def pointless_rule(self, at: int) -> Finding | None:
         """Report a rule that gives the verdict that its URLs would get without it."""
@@ -171,6 +195,12 @@ class _RuleChecker:
                 summary = f"moved {rule.span.text} above {rival.span.text}"
                 return Autofix(summary, block, edits, is_move=True)
         return None
+
+
+def _host_in(test: Node) -> str:
+    """Return the first host name that a regex or a wildcard pattern spells out, or else ""."""
+    text = sample_of(test) if isinstance(test, Operand) else ""
+    return next((found[0] for found in hosts_in(text)), "")
 
 
 def whole_lines(span: Span) -> Span:

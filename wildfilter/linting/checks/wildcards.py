@@ -72,7 +72,8 @@ def prefer_ext(pattern: Pattern) -> Finding | None:
 def prefer_site(pattern: Pattern) -> Finding | None:
     """Report `*example.com*`, which matches on other sites too."""
     match _pieces(pattern):
-        case [*_, Wild.RUN, str(text), Wild.RUN] if looks_like_host(name := text.strip("./")):
+        case [*_, Wild.RUN, str(text), Wild.RUN] if _names_site(text):
+            name = text.strip("./")
             urls = (f"{scheme}://other.net/?from=www{text}" for scheme in ("https", "http"))
             urls = (url.replace(f"www{name}", name) for url in urls)
             if example := next(filter(pattern.matches, urls), None):
@@ -80,6 +81,12 @@ def prefer_site(pattern: Pattern) -> Finding | None:
                 fix, autofix = f"write site:{name}", _as_term(pattern, as_site(pattern.operand))
                 return finding("prefer-site", pattern.span, message, fix, example, autofix=autofix)
     return None
+
+
+def _names_site(text: str) -> bool:
+    """Tell whether the text is a host name, or a whole domain such as `.edu/`."""
+    name = text.strip("./")
+    return looks_like_host(name) or (text == f".{name}/" and looks_like_host(f"a.{name}"))
 
 
 def _pieces(pattern: Pattern) -> tuple[Piece, ...]:

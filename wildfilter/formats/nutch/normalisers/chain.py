@@ -13,6 +13,7 @@ from wildfilter.formats.nutch.normalisers.order import running_plugins
 from wildfilter.formats.nutch.normalisers.querystring import SORT_QUERY
 from wildfilter.formats.nutch.normalisers.regex import default_rewrites, read_rewrites
 from wildfilter.formats.nutch.properties import Properties
+from wildfilter.formats.nutch.unused import switched_off
 from wildfilter.model.nodes import Node
 from wildfilter.model.normaliser import Normalised, Normaliser, Step
 from wildfilter.model.reading import Reading
@@ -24,6 +25,10 @@ _BY_HOST: dict[str, tuple[str, str, Callable[[Span, Reading], Step]]] = {
     "urlnormalizer-protocol": ("urlnormalizer.protocols", "protocols.txt", read_protocols),
 }
 _REGEX_FILE = "regex-normalize.xml"
+_FILES = {
+    "urlnormalizer-regex": ("urlnormalizer.regex", _REGEX_FILE),
+    **{plugin: (prefix, name) for plugin, (prefix, name, _) in _BY_HOST.items()},
+}
 _LOOP_COUNT = "urlnormalizer.loop.count"
 _MAX_ROUNDS = 100
 
@@ -54,6 +59,11 @@ def read_normaliser(properties: Properties, reading: Reading) -> Normaliser:
         hint = f"{error.hint}; {workaround}" if error.hint else workaround
         reading.fail(ParseError(error.message, error.span, hint))
         return Normaliser()
+    for plugin, (prefix, stock_name) in _FILES.items():
+        if plugin not in plugins:
+            path = properties.resource(properties.get(f"{prefix}.file", stock_name).text)
+            setting = f"urlnormalizer.scope.{scope}"
+            reading.findings += switched_off(plugin, path, setting, properties)
     return Normaliser(tuple(steps), rounds)
 
 

@@ -64,4 +64,4 @@ def _skipped_names(setting: Span) -> Iterator[Finding]:
             hint = "fix the name, or set the property without it by -D"
             raise ParseError(message, setting, hint)
         message = f"Nutch skips {name}: no normaliser has that class"
-        yield finding("other-normalisers", setting, message, fix)
+        yield finding("unknown-filter", setting, message, fix)
