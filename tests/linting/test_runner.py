@@ -162,8 +162,7 @@ def test_dead_and_idle_rules_against_brute_force(lines):
 def test_the_stock_files_are_clean(corpus):
     for name in ("regex", "automaton", "prefix"):
         path = corpus / f"nutch/upstream/conf/{name}-urlfilter.txt.template"
-        found = [(each.code, each.severity) for each in lint(wildfilter.load(path))]
-        assert found == ([("slow-regex", "note")] if name == "regex" else []), name
+        assert lint(wildfilter.load(path)) == [], name
 
 
 def test_a_code_that_is_not_in_the_table_cannot_be_reported():

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 
 from wildfilter.api.filter import Filter, documents_of, node_of
-from wildfilter.base.codes import CODES
+from wildfilter.base.codes import CODES, FORMER_CODES
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.ignoring import named_codes, without_ignored
 from wildfilter.base.progress import Progress, no_progress
@@ -54,5 +54,6 @@ def _not_ignored(
 def _misspelt_codes(sources: Sequence[Source]) -> Iterator[Finding]:
     """Report the near misses in ignore comments. Any other word may be the comment's reason."""
     for word in (word for source in sources for word in named_codes(source)):
-        if word.text not in CODES and (meant := get_close_matches(word.text, CODES, 1, 0.85)):
+        is_known = word.text in CODES or word.text in FORMER_CODES
+        if not is_known and (meant := get_close_matches(word.text, CODES, 1, 0.85)):
             yield finding("unknown-key", word, f"there is no code {word.text}", f"write {meant[0]}")

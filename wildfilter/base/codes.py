@@ -98,7 +98,12 @@ CODES = {
     "unknown-filter": Code(),
     "unknown-key": Code(),
     "unmarked-surt": Code("note"),
-    "unread-property": Code(),
     # The file does not load. Only an annotation for GitHub shows this as a finding.
     "unusable": Code("error"),
+}
+
+#: Codes that stored files may still name in their ignore comments, and what they are called now.
+FORMER_CODES = {
+    "dead-prefix": "matches-no-url",
+    "unread-property": "unknown-key",
 }

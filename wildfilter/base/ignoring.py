@@ -6,6 +6,7 @@ It is sought in the text, so it also works where a reader keeps no comments, as 
 import re
 from collections.abc import Iterable, Iterator
 
+from wildfilter.base.codes import FORMER_CODES
 from wildfilter.base.findings import Finding
 from wildfilter.base.source import Source, Span
 
@@ -42,5 +43,6 @@ def _ignored_in(source: Source) -> Iterator[tuple[str, int, str]]:
         offsets = [directive.start()]
         if rule := _NEXT_RULE.search(source.text, directive.end()):
             offsets.append(rule.start("start"))
-        for code in re.findall(_CODE, directive["codes"]):
+        for word in re.findall(_CODE, directive["codes"]):
+            code = FORMER_CODES.get(word, word)
             yield from ((source.name, source.position(at)[0], code) for at in offsets)

@@ -44,11 +44,11 @@ def test_recorded_verdicts_hold_also_after_translation(case, write):
         assert copy.matches(url) == verdict, url
 
 
-def test_the_stock_job_loads_and_notes_what_it_cannot_judge(corpus):
+def test_the_stock_job_loads_and_its_stock_rules_get_no_note(corpus):
     scope = wildfilter.load(corpus / "samples/crawler-beans.cxml")
     explanation = scope.explain("http://example.example/a")
     assert explanation.accepted
-    assert any("hops past 20; embeds and redirects" in note for note in explanation.notes)
+    assert [each.code for each in wildfilter.lint(scope)] == ["seed-prefix"]
 
 
 def test_an_explanation_points_into_the_seeds(job):

@@ -42,7 +42,7 @@ def test_every_prefix_of_a_surt_means_the_same_as_an_expression():
     "line", ["+https://(org,a,", "+http://(org.a,", "org,a)/", "+http://(org,a)/"]
 )
 def test_a_prefix_that_never_matches(line):
-    assert [each.code for each in wildfilter.loads(line, "surt").warnings] == ["dead-prefix"]
+    assert [each.code for each in wildfilter.loads(line, "surt").warnings] == ["matches-no-url"]
 
 
 def test_domains_become_one_site_term():

@@ -278,7 +278,7 @@ class Beans:
         if name not in self.named or not steps:
             message = f"{excerpt(key.text)} names no bean's property, so it changes nothing here"
             fix = "correct or remove it: Heritrix may refuse the job"
-            self.reading.warn("unread-property", key, message, fix)
+            self.reading.warn("unknown-key", key, message, fix)
             return
         if not _AFFECTS_SCOPE.search(self.class_of(self.named[name])):
             return  # the scope cannot depend on it

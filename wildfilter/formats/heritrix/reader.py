@@ -138,4 +138,4 @@ def _add_notes(place: Span, job: Job) -> None:
     for name in job.without:
         if name not in job.left_out and job.reading.parent is None:
             message = f"{without_option(name)} leaves out nothing: no rule has that class or name"
-            job.reading.warn("unread-property", place, message, "check its spelling")
+            job.reading.warn("unknown-key", place, message, "check its spelling")

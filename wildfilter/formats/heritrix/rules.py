@@ -149,7 +149,7 @@ def _file_pattern(bean: Bean, kind: str, job: Job) -> Iterator[Node]:
         return
     if unread := job.beans.text_of(bean, "regex"):
         message = f"the preset is {preset}, so this regex is never used"
-        job.reading.warn("unread-property", unread, message, "set usePreset to CUSTOM")
+        job.reading.warn("unknown-key", unread, message, "set usePreset to CUSTOM")
     yield built_in(rf"(?i)\.(?:{PRESETS[preset]})\z", bean.place)
 
 

@@ -202,7 +202,8 @@ def cut_prefixes(prefixes: Sequence[Prefix], is_ban: bool) -> Iterator[Finding]:
     swallowing = {one for (one, _), (other, _) in pairwise(listed) if other.startswith(one)}
     fix, harmless = "to keep to that folder, end it with a slash", []
     for each in cut:
-        if is_ban or (not each.is_seed and each.text in swallowing):
+        is_folder = each.span.text.rpartition("/")[2].count("-") < 2  # else an article's title
+        if is_ban or (is_folder and not each.is_seed and each.text in swallowing):
             message = _cut_message(each, "bans" if is_ban else "covers")
             yield finding("seed-prefix", each.span, message, fix)
         else:

@@ -164,7 +164,7 @@ def _unread(properties: Properties, overrides: Mapping[str, str]) -> Iterator[Fi
     for name in sorted(overrides.keys() - properties.asked):
         if meant := get_close_matches(name, properties.asked, 1, 0.9):
             message = f"no filter or normaliser here reads {name}"
-            yield finding("unread-property", properties.values[name], message, f"write {meant[0]}")
+            yield finding("unknown-key", properties.values[name], message, f"write {meant[0]}")
 
 
 def _file_name(plugin: _Plugin, properties: Properties) -> Span:

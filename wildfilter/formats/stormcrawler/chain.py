@@ -112,7 +112,7 @@ def read(reading: Reading) -> Document:
     if reading.options.get("without") and reading.parent is None and not is_any_left_out:
         message = f"{option('without')} leaves out nothing: no stage has that class or name"
         place = implied(reading.text.source)
-        reading.warn("unread-property", place, message, "check its spelling")
+        reading.warn("unknown-key", place, message, "check its spelling")
     if not stages:
         place = implied(reading.text.source, "no stage judges a URL by its text")
         reading.warn("no-filter", place, f"{place.text}, so all URLs pass", "add a filter")

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 from wildfilter.base.findings import Finding, Severity, finding
-from wildfilter.engine.proving.examples import UNNAMED_SITE, as_url, guesses
+from wildfilter.engine.proving.examples import as_url
 from wildfilter.engine.proving.probing import flat_items
 from wildfilter.linting.context import Pattern
 from wildfilter.linting.regex_text import MARK, escaped_at, masked, neighbours, url_with
 from wildfilter.model.host_names import hosts_in, is_public_suffix, looks_like_host
-from wildfilter.model.nodes import URL, Glob, Operand, Regex
+from wildfilter.model.nodes import URL, Glob, Operand, Regex, Site
 from wildfilter.regexes.charset import between
 from wildfilter.regexes.samples import sample
 from wildfilter.regexes.tree import Chars, Repeat, Seq, Text, Tree, branches_of, items_of
@@ -183,8 +183,10 @@ def keeps_to_hosts(accepting: Iterable[Operand], accepts: Callable[[str], bool])
     """Tell whether a filter shuts out a page of an unknown host, and names a host to accept."""
     if accepts(f"https://{_OTHER_HOST}/a"):
         return False
-    urls = (url for operand in accepting for url in guesses(operand, [UNNAMED_SITE]))
-    return any(not url.startswith(UNNAMED_SITE) and any(hosts_in(url)) for url in urls)
+    return any(
+        isinstance(each.test, Site) or any(hosts_in(each.span.text.replace("\\", "")))
+        for each in accepting
+    )
 
 
 def any_host(pattern: Pattern) -> Finding | None:

@@ -15,8 +15,11 @@ from wildfilter.engine.proving.prover import Undecided
 from wildfilter.engine.rewriting.logic import start_of, starts_clash
 from wildfilter.linting.context import Context
 from wildfilter.linting.shadowing import Redundancy, keeping_shadowed
+from wildfilter.model.as_regex import subject_tree
 from wildfilter.model.host_names import hosts_in
-from wildfilter.model.nodes import FirstMatch, Node, Not, Operand
+from wildfilter.model.nodes import FirstMatch, Glob, Node, Not, Operand, Regex
+from wildfilter.regexes.samples import sample
+from wildfilter.regexes.tree import EMPTY, Repeat, Tree, transform
 
 _DEAD = "# never fires: "
 
@@ -198,9 +201,15 @@ class _RuleChecker:
 
 
 def _host_in(test: Node) -> str:
-    """Return the first host name that a regex or a wildcard pattern spells out, or else ""."""
-    text = sample_of(test) if isinstance(test, Operand) else ""
+    """Return the first host name that a pattern spells out, without its runs, or else ""."""
+    if not (isinstance(test, Operand) and isinstance(test.test, Glob | Regex)):
+        return ""
+    text = sample(transform(subject_tree(test.test), _without_run), ".")
     return next((found[0] for found in hosts_in(text)), "")
+
+
+def _without_run(tree: Tree) -> Tree:
+    return EMPTY if isinstance(tree, Repeat) and tree.maximum is None else tree
 
 
 def whole_lines(span: Span) -> Span:

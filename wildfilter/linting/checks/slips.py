@@ -22,8 +22,14 @@ _SPACE_AT_JOINT = re.compile(
 _SPACE_IN_TEXT = re.compile(r"(?<=\w) (?=\w)")
 #: A comma or a space between two things that each look like a pattern.
 _SEPARATOR = re.compile(
-    r"(?<=[\w/*$])(?:, +(?=\S)| +(?=[/^]|\*[./]\w|\\\.|\.\*[\w/])|,(?=\*\.|\\\.[a-z]|\^|https?\??:))"
-    r"|(?<=[\w*]/),(?=\*?/)|(?<=[*$]),(?=/|\*/|\.\*[\w/])|(?<=\w/),\Z|(?<=[*$]),\Z"
+    r"""(?<=[\w/*$]) (?: ,[ ]+(?=\S)                                # a, b
+                       | [ ]+(?=[/^] | \*[./]\w | \\\. | \.\*[\w/]) # /a /b
+                       | ,(?=\*\. | \\\.[a-z] | \^ | https?\??:) )  # *.gif,*.jpg
+      | (?<=[\w*]/),(?=\*?/)                                        # /a/,/b/
+      | (?<=[*$]),(?=\*?/ | \.\*[\w/])                              # /a*,/b*
+      | (?:(?<=\w/) | (?<=[*$])),\Z                                 # /a/,
+    """,
+    re.VERBOSE,
 )
 _COMMA_CHOICE = re.compile(r"\((?:\?:)?[a-z]\w+(?P<comma>,)[a-z]\w+(?:,\w+)*\)")
 
@@ -51,7 +57,11 @@ def stray_character(pattern: Pattern) -> Finding | None:
         what = "this comma" if found[0][0] == "," else "this space"
         if found.end() == len(text):
             return _stray(pattern, text, found.span(), what, text[:-1])
-        advice = "to list patterns, put a bare | between them" if pattern.regex else "write each pattern on its own"
+        advice = (
+            "to list patterns, put a bare | between them"
+            if pattern.regex
+            else "write each pattern on its own"
+        )
         return _stray(pattern, text, found.span(), what, advice=advice)
     return _stray_in_regex(pattern, plain) if pattern.regex else None
 
@@ -126,8 +136,11 @@ def bare_lookahead(pattern: Pattern) -> Finding | None:
     found = _LOOKAHEAD.fullmatch(pattern.regex) if "(?!" in pattern.regex else None
     if not found or pattern.tree is None or not pattern.reads_whole_url:
         return None
-    looks = [each for each in rx.items_of(pattern.tree) if isinstance(each, rx.Look)]
-    if len(looks) != 1:
+    items = rx.items_of(rx.branches_of(pattern.tree)[0])
+    looks = [
+        each for each in items if each is not rx.Anchor.START and not isinstance(each, rx.Repeat)
+    ]
+    if len(looks) != 1 or not isinstance(looks[0], rx.Look) or _outer_bars(pattern.regex):
         return None
     text = sample(looks[0].body, ".")
     if found["anchor"] and not re.match(r"[\w-]*[./]", text):
