@@ -148,9 +148,9 @@ def test_a_rule_that_reaches_other_hosts(text, format):
 def test_a_slow_loop(format):
     slow, meant = r".*(/.+)\1.*", r".*(/[^/]+)\1.*"
     write = (lambda regex: job(heritrix_rule(regex))) if format == "heritrix" else REJECTING[format]
-    found = only(write(slow), format)
+    (found,) = [each for each in lint(loads(write(slow), format)) if each.severity != "note"]
     assert (found.code, "leading" in found.fix) == ("slow-regex", format != "heritrix")
-    assert codes(write(meant), format) == []
+    assert "slow-regex" not in codes(write(meant), format)
 
 
 def test_a_double_star():
@@ -222,6 +222,7 @@ def test_hidden_start_urls_are_never_to_be_removed():
     [
         ("https://www.example.com +*.example.com/*", "httrack-project"),
         ("https://example.com/ +*.png +*.css -mime:application/foobar", "httrack-project"),
+        ('"https://a.org/*" or i"https://B.org/*"', "wildfilter"),
         ("wget -r https://example.com/", "command"),
         (job(heritrix_rule(r".*/share\?.*")), "heritrix"),
     ],

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from os.path import commonprefix
 
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.source import Source, Span
@@ -35,6 +36,11 @@ def respell(span: Span, text: str) -> tuple[TextEdit, ...]:
     """
     if not span.is_written or (span.value is not None and span.offsets is None):
         return ()
+    # Comparing is quadratic, so the ends that the two texts share are set aside first.
+    old = span.text
+    head = len(commonprefix([old, text]))  # noqa: RUF071
+    tail = len(commonprefix([old[head:][::-1], text[head:][::-1]]))  # noqa: RUF071
+    span, text = span.part(head, len(old) - tail), text[head : len(text) - tail]
     edits = []
     for kind, start, stop, first, last in SequenceMatcher(None, span.text, text).get_opcodes():
         if kind != "equal":

@@ -198,6 +198,7 @@ def _drop_consequences(
     misread = {(each.source, each.line) for each in warnings if each.kind.is_misreading}
     broad = {(each.source, each.line) for each in warnings if each.kind.is_too_broad}
     from_reader = set(warnings)
+    said = {(each.code, each.source, each.line) for each in warnings}
     warned = {each.position for each in warnings if each.kind.is_misreading}
 
     def is_explained(found: Finding) -> bool:
@@ -210,7 +211,8 @@ def _drop_consequences(
         if found.code == "matches-no-url" and found.position in warned:
             return True
         is_minor = found.severity != "error" and found not in from_reader
-        return is_minor and (found.source, found.line) in misread
+        place = (found.source, found.line)
+        return is_minor and (place in misread or (found.code, *place) in said)
 
     findings = findings + [each for each in structural if each.position not in constant]
     return [each for each in findings if not is_explained(each)]

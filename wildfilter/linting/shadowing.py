@@ -21,7 +21,10 @@ def keeping_shadowed(found: Sequence[Redundancy], tests: Sequence[Node]) -> Iter
     A test is too broad if it shadows several others, or matches a site that nobody would name. Its
     author will narrow it, and want the others back. A mere copy can always go.
     """
-    shadowers = {at: cover[0] for _, at, cover in found if cover and tests[at] not in tests[:at]}
+    if not found:
+        return
+    first_at = {test: at for at, test in reversed(list(enumerate(tests)))}
+    shadowers = {at: cover[0] for _, at, cover in found if cover and first_at[tests[at]] == at}
     counts = Counter(shadowers.values())
     broad = {at for at in counts if counts[at] > _MAX_SHADOWED or matches(tests[at], _UNNAMED)}
     for each, at, _ in found:

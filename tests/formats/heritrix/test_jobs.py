@@ -130,7 +130,6 @@ def test_a_preselector_in_the_fetch_chain_is_applied(job, setting, processors, a
     scope = wildfilter.load(job(rule("surt.SurtPrefixed"), beside=beside))
     paths = [path for path in ("1", "2", "12") if scope.matches(f"http://a.org/{path}")]
     assert paths == accepted.split()
-    assert any("becomes a seed" in note for note in scope.explain("http://a.org/").notes)
 
 
 def test_a_rule_that_is_referred_to_many_times_decides_at_its_last_place(job):

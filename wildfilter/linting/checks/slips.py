@@ -48,10 +48,10 @@ def stray_character(pattern: Pattern) -> Finding | None:
     plain = masked(text) if pattern.regex else text
     if not re.search(r"\w\w|/\w", plain):
         return None  # the rule is about that very character
-    if quoted := _QUOTED.fullmatch(plain):
+    if pattern.regex and (quoted := _QUOTED.fullmatch(plain)):
         meant = text[slice(*quoted.span("inside"))]
         return _stray(pattern, text, quoted.span("opening"), "these quotes", meant)
-    if lone := _LONE_QUOTE.search(plain):
+    if pattern.regex and (lone := _LONE_QUOTE.search(plain)):
         return _stray(pattern, text, lone.span(), "this quote", text.strip('"'))
     if found := _SEPARATOR.search(plain):
         what = "this comma" if found[0][0] == "," else "this space"
