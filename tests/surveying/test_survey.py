@@ -79,6 +79,8 @@ CONTENT = {
     "empty filters": [f"{x}?filter=&search=&page={n}" for x in PAGES[:2] for n in range(2, 20)],
     "makefiles": [f"/{'/'.join(str(n))}/{x}" for n in range(0, 1500, 9) for x in ("", "Makefile")],
     "two kinds of sheet": [f"/?action={x}&id={n}" for x in ("info", "report") for n in range(20)],
+    "records": [f"/report?search_topic=id&search_value={n}" for n in range(20)],
+    "a list that is always filtered": [f"/cars?color=shade{n}" for n in range(20)],
     "job postings": [f"/posting?id={n}" for n in range(20)],
     "destinations": ["/hotels", *(f"/hotels?destination=town{n}" for n in range(20))],
     "verses": ["/read", *(f"/read?b={b}&c={c}&v={v}" for b, c, v in product(range(6), repeat=3))],

@@ -48,7 +48,7 @@ _TABLE = {
     "form": rf"""/({_FORMS}|cart|basket|wishlist|favou?rites)
         (redirect.*|return.*|destination|back|came_from|referr?er|g2_return|fwd)=.*(%2f|/|%3f).*""",
     "search": r"/(\w+[_-]|catalog|site)?(search|suche|recherche|buscar?|ricerca)(_?results)?",
-    "words": r"([qsk]|query|keys|keywords?|term|text|author(_id)?|search(_?\w{4,5})?)=.*",
+    "words": r"([qsk]|keys|keywords?|author(_id)?|search(word)?|(search_?)?(query|term|text))=.*",
     "detour": r"(c?path|cat_?id|category_id|manufacturers?_id|itemid|tag)=.*",
     "content": r"""(id|p|t|title|name|slug|file|url|lang\w*|locale|hl|cat|category|topic|article)=.*
         (post|sku|doc|node|event|tab|area|sa|section|chapter|part|letter|year|month|day|date|album)=.*

@@ -103,12 +103,11 @@ def _unknown(host: Host, name: str, uses: Uses) -> Iterator[Suspect]:
     values, pages = {each.value for each in uses.values()}, {x: _list(x, name) for x in uses}
     for link in [link for link in uses if not host.has(pages[link])]:
         pages[link] = _list(link, name, *_companions(host, link, name, 4))
-    count, test = len(set(pages.values())), query_has([name], uses)
+    count, test, no_pages = len({*pages.values()}), query_has([name], uses), dict.fromkeys(uses, "")
     recurs = len({(uses[link].value, pages[link]) for link in uses}) / len(values)
     repeats = share_of(map(host.has, pages.values())) >= 0.9
     if known == "form" or (len(values) >= _MIN_PAGES and _are_pointers(host, uses)):
-        is_form = count <= max(3, len(uses) / 10)
-        yield Suspect("form", test, dict.fromkeys(uses, "") if is_form else pages)
+        yield Suspect("form", test, pages if count > max(3, len(uses) / 10) else no_pages)
     elif len(values) >= MIN_URLS and (stamps := _stamps(name, uses, known)):
         yield stamps
     elif repeats and known != "content" and _are_combinations(values):
@@ -157,7 +156,7 @@ def _stamps(name: str, uses: Uses, known: str) -> Suspect | None:
     """Find files that come with many values each, and scripts that come with the time."""
     found = []
     for links in grouped(uses, lambda link: link.page({name})).values():
-        stamps = {uses[link].value for link in links}
+        stamps = {uses[link].value for link in links} - {""}
         # The times of one crawl differ only in their last digits, unlike those of articles.
         is_now = all(map(_is_stamp, stamps)) and len({each[:4] for each in stamps}) == 1
         if len(stamps) >= MIN_URLS and (is_asset(links[0].path) or (is_now and not known)):
@@ -169,7 +168,8 @@ def _stamps(name: str, uses: Uses, known: str) -> Suspect | None:
     if len(paths := {link.path for link in found}) > 1:
         test = all_of([path_is(common_folder(paths), Wild.RUN), test])
     found += [x for x in uses if is_asset(x.path) and _is_stamp(uses[x].value)]
-    return Suspect("stamp", test, {x: "" if is_asset(x.path) else x.page({name}) for x in found})
+    pages = {x: "" if is_asset(x.path) or len(paths) == 1 else x.page({name}) for x in found}
+    return Suspect("stamp", test, pages)
 
 
 def _are_combinations(values: set[str]) -> bool:

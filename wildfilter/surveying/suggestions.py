@@ -71,8 +71,7 @@ def propose(
                 shared.lost |= rule.lost
     parents = {parent for name in by_host for parent in urls.parent_names(name[-255:])[1:]}
     chosen: list[Suggestion] = []
-    blocked: set[str] = set()
-    weight = 0.0
+    blocked, weight = set[str](), 0.0
     for rule in sorted(rules.values(), key=lambda rule: -sample.count(rule.matched)):
         new = rule.matched - blocked
         if len(new) < MIN_URLS or sample.count(new) < _MIN_SHARE * sample.total:
@@ -100,7 +99,8 @@ def _rules(name: str, host: Host, allowance: float, notes: dict[str, str]) -> It
         is_full = sum(not _listed(test) for test in rule.tests) >= _MAX_RULES
         if len(new) < (1 if _listed(suspect.test) else 4) or is_full:
             continue
-        limit = 0 if suspect.kind == "twin" else min(allowance, len(new) / 10)
+        worth = min(len(new) / 10, len({*suspect.pages.values()}) / 3)
+        limit = 0 if suspect.kind == "twin" else min(allowance, worth)
         if len(lost := host.lost(suspect, new)) > limit or suspect.kind == "doubt":
             if suspect.kind in _NOTED and len(new) >= max(MIN_URLS, len(host.sample.fetches) / 50):
                 notes.setdefault(f"{name} {suspect.kind}", _note(name, suspect, why, lost))
