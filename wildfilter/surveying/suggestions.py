@@ -99,7 +99,7 @@ def _rules(name: str, host: Host, allowance: float, notes: dict[str, str]) -> It
         is_full = sum(not _listed(test) for test in rule.tests) >= _MAX_RULES
         if len(new) < (1 if _listed(suspect.test) else 4) or is_full:
             continue
-        worth = min(len(new) / 10, len({*suspect.pages.values()}) / 3)
+        worth = min(len(new) / 10, len({*suspect.pages.values()}) / 2)
         limit = 0 if suspect.kind == "twin" else min(allowance, worth)
         if len(lost := host.lost(suspect, new)) > limit or suspect.kind == "doubt":
             if suspect.kind in _NOTED and len(new) >= max(MIN_URLS, len(host.sample.fetches) / 50):
