@@ -12,6 +12,7 @@ from wildfilter.base.option_names import option
 from wildfilter.base.source import Source, printable
 from wildfilter.engine.proving.comparison import compare_nodes
 from wildfilter.engine.proving.site_lists import copy_notes
+from wildfilter.engine.rewriting.portable import restated
 from wildfilter.engine.rewriting.short_forms import with_terms
 from wildfilter.engine.rewriting.spelling import with_own_spelling
 from wildfilter.formats.base import WriteOptions, Writing
@@ -183,6 +184,8 @@ def _read_back(writing: Writing, format: Format, folder: Path | None) -> Node:
 
 def _prove(original: Node, copy: Node, writing: Writing, steps: int) -> str | None:
     """Prove the copy equal to the original. Return None, or else why the proof did not finish."""
+    if writing.rewriting:  # the proof must cover all that the text claims, rewritten or not
+        copy = restated(copy)
     if ASCII in writing.assumptions:
         original, copy = with_own_spelling(original), with_own_spelling(copy)
     if WELL_FORMED_URLS in writing.assumptions:

@@ -81,6 +81,7 @@ CODES = {
     "joined-lines": Code(),
     "leading-space": Code(merged_by="advice", is_misreading=True),
     "literal-entry": Code(is_misreading=True),
+    "missing-comma": Code(is_misreading=True),
     "missing-file": Code(),
     "mode-line": Code(is_misreading=True),
     "no-default": Code(),

@@ -243,8 +243,8 @@ def test_one_of_several_spiders_must_be_chosen(run, write):
 @pytest.mark.parametrize(
     ("text", "code", "fixed"),
     [
-        (taking("deny=(r'/login'\n'/cart')"), "joined-lines", "r'/login',\n"),
-        (within("['a.com' 'b.com']"), "joined-lines", "['a.com', 'b.com']"),
+        (taking("deny=(r'/login'\n'/cart')"), "missing-comma", "r'/login',\n"),
+        (within("['a.com' 'b.com']"), "missing-comma", "['a.com', 'b.com']"),
         (within("['https://www.a.com/docs']"), "not-a-host", "['www.a.com']"),
         (within("['a.com:80', 'b.com']"), "not-a-host", "['a.com', 'b.com']"),
         (taking("deny_extensions=['.PDF']"), "literal-entry", "['pdf']"),

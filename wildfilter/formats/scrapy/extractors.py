@@ -154,7 +154,7 @@ def entries(
                 edit = replace_span(gap.part(quotes, quotes), ",")
                 fix = "add the comma; or, if they are one, join them with +"
                 autofix = Autofix("added a comma", first, (edit,))
-                reading.warn("joined-lines", first, message, fix, autofix=autofix)
+                reading.warn("missing-comma", first, message, fix, autofix=autofix)
     return found
 
 
