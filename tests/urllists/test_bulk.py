@@ -40,7 +40,7 @@ FILTERS = {"a.wf": "site:a.com and not ext:gif", "regex-urlfilter.txt": "-\\.gif
 @pytest.fixture
 def both_ways(run, write, monkeypatch):
     """Runs a command line by line, and then in bulk, with a check that bulk was used."""
-    from wildfilter.urllists import url_columns as columns
+    from wildfilter.urllists import arrow_column as columns
 
     def results(command, name, *options):
         files = [write("1", LINES), write("2", LINES), write("3", b"http://a.com/\rb" + LINES)]

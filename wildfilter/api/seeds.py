@@ -32,7 +32,7 @@ from wildfilter.formats.seeds import (
     rechecked,
 )
 from wildfilter.model.normaliser import normalisers_in
-from wildfilter.urllists.blocks import Problem, blocks_of
+from wildfilter.urllists.blocks import Problem, blocks_in, chunks_of
 from wildfilter.urllists.kinds import batches_of, detect_kind, kind_of
 from wildfilter.urllists.layout import Layout
 from wildfilter.urllists.records import Batch, Report
@@ -207,7 +207,7 @@ def _urls_as_seeds(batches: Iterable[Batch], report: Report) -> Iterator[Seed]:
 
 
 def _lines(stream: IO[bytes], source: str, report: Report) -> Iterator[StoredLine]:
-    for block in blocks_of(stream, source, report):
+    for block in blocks_in(chunks_of(stream), source, report):
         for number, text in block.lines():
             yield StoredLine(text, _RULES.read(text, source, number))
 

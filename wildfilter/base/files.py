@@ -32,20 +32,23 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
     """Give the file's bytes, decompressed if its name says so."""
     with path.open("rb") as raw:
         is_compressed = path.suffix.lower() in COMPRESSED
-        yield io.BufferedReader(_Decompressed(raw, path)) if is_compressed else raw
+        yield stream_of(_decompressed(raw, path), raw) if is_compressed else raw
 
 
-class _Decompressed(io.RawIOBase):
-    """The content of a compressed file. Damage anywhere in it raises WildfilterError."""
+def stream_of(chunks: Iterator[bytes], origin: IO[bytes]) -> IO[bytes]:
+    """Make a stream of the chunks. Its descriptor is that of the stream that they come from."""
+    return io.BufferedReader(_Chunks(chunks, origin))
 
-    def __init__(self, raw: io.BufferedReader, path: Path) -> None:
-        self._raw, self._chunks, self._pending = raw, _chunks(raw, path), memoryview(b"")
+
+class _Chunks(io.RawIOBase):
+    def __init__(self, chunks: Iterator[bytes], origin: IO[bytes]) -> None:
+        self._chunks, self._origin, self._pending = chunks, origin, memoryview(b"")
 
     def readable(self) -> bool:
         return True
 
     def fileno(self) -> int:
-        return self._raw.fileno()
+        return self._origin.fileno()
 
     def readinto(self, buffer: Any) -> int:
         self._pending = self._pending or memoryview(next(filter(None, self._chunks), b""))
@@ -54,8 +57,8 @@ class _Decompressed(io.RawIOBase):
         return size
 
 
-def _chunks(raw: io.BufferedReader, path: Path) -> Iterator[bytes]:
-    """Yield the decompressed content, in pieces of a bounded size."""
+def _decompressed(raw: io.BufferedReader, path: Path) -> Iterator[bytes]:
+    """Yield the content in pieces of a bounded size. Damage anywhere raises WildfilterError."""
     codec = import_module(_CODECS[path.suffix.lower()])
     damage: type[Exception]
     match path.suffix.lower():

@@ -74,20 +74,20 @@ class Block:
         return enumerate(io.StringIO(text, newline=""), self.first_line)
 
 
-def blocks_of(stream: IO[bytes], source: str, report: Report) -> Iterator[Block]:
-    """Read a stream in blocks. Lines end at LF, CRLF or CR, and a byte-order mark is dropped."""
-    read = getattr(stream, "read1", stream.read)  # read1 does not wait for a whole chunk
-    return blocks_in(iter(partial(read, CHUNK), b""), source, report)
+def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
+    """Yield a stream's bytes as they arrive, without waiting for a whole chunk."""
+    return iter(partial(getattr(stream, "read1", stream.read), CHUNK), b"")
 
 
-def list_blocks(stream: IO[bytes], source: str, report: Report) -> Iterator[Block]:
-    """Like `blocks_of`, but also drop the byte-order marks that joining files leaves."""
-    for block in blocks_of(stream, source, report):
+def list_blocks(chunks: Iterable[bytes], source: str, report: Report) -> Iterator[Block]:
+    """Like `blocks_in`, but also drop the byte-order marks that joining files leaves."""
+    for block in blocks_in(chunks, source, report):
         has_bom = BOM_UTF8[:1] in block.data and BOM_UTF8 in block.data  # one byte is quicker
         yield replace(block, data=_LATER_BOM.sub(b"", block.data)) if has_bom else block
 
 
 def blocks_in(chunks: Iterable[bytes], source: str, report: Report) -> Iterator[Block]:
+    """Join chunks into blocks. Lines end at LF, CRLF or CR, and a byte-order mark is dropped."""
     number = 1
     for data, has_more in _whole_lines(chunks):
         if number == 1:

@@ -69,7 +69,7 @@ def filter_batches(selection: Selection, work: Batch | Bulk) -> list[Filtered]:
 
 
 def _filter_bulk(selection: Selection, bulk: Bulk) -> Filtered | None:
-    from wildfilter.urllists.url_columns import column_of  # loads Arrow
+    from wildfilter.urllists.arrow_column import column_of  # loads Arrow
 
     column = column_of(bulk)
     if column is None or (column.lines is None and selection.keeps_shown):

@@ -21,7 +21,7 @@ def in_order(work: Callable[[Item], Result], items: Iterable[Item], jobs: int) -
     if jobs == 1:
         yield from map(work, items)
         return
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import ProcessPoolExecutor  # slow to load
 
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,))
     try:
@@ -57,7 +57,7 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
 
 def _exit_with_parent() -> None:
     """End this worker when its parent dies, since a killed parent cannot stop its workers."""
-    from multiprocessing import parent_process
+    from multiprocessing import parent_process  # slow to load
 
     if parent := parent_process():
         parent.join()

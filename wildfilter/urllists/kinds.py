@@ -1,25 +1,26 @@
 """Tells a list's kind, from an option, its name or its content, and reads it as that kind."""
 
-import io
 import os
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
-from itertools import islice
+from itertools import chain, islice
 from pathlib import PurePath
-from typing import IO, Any, cast
+from typing import IO
 
 from wildfilter.base.errors import ParseError
-from wildfilter.base.files import COMPRESSED
+from wildfilter.base.files import COMPRESSED, stream_of
 from wildfilter.base.option_names import option
 from wildfilter.base.source import Source
 from wildfilter.urllists.blocks import (
     SAMPLE_BYTES,
     SAMPLE_LINES,
     Note,
+    chunks_of,
     is_skipped,
     lines_in,
     list_blocks,
+    peeked,
 )
 from wildfilter.urllists.layout import KINDS, Layout
 from wildfilter.urllists.readers.list_file import ListFile
@@ -50,8 +51,10 @@ def detect_kind(stream: IO[bytes], source: str, layout: Layout) -> tuple[str, IO
     is_told = layout.kind or layout.is_signed or layout.field or named == "parquet"
     if is_told and not (layout.kind == "list" and layout.column is not None):
         return named, stream
-    start = _Rewindable(stream)
-    return _by_content(start, source, named, layout.column), start.rewound()
+    kind, chunks = peeked(
+        chunks_of(stream), lambda start: _by_content(start, source, named, layout.column)
+    )
+    return kind, stream_of(chunks, stream)
 
 
 def batches_of(stream: IO[bytes], source: str, layout: Layout = _NO_OPTIONS) -> Iterator[Batch]:
@@ -72,15 +75,16 @@ def batches_of(stream: IO[bytes], source: str, layout: Layout = _NO_OPTIONS) -> 
         yield replace(file.batch([]), problems=file.problems)
 
 
-def _by_content(start: "_Rewindable", source: str, named: str, column: str | None) -> str:
+def _by_content(chunks: Iterator[bytes], source: str, named: str, column: str | None) -> str:
     """Give the kind that the name tells, unless the content is unmistakably of another."""
-    blocks = list_blocks(cast(IO[bytes], start), source, lambda _: None)  # the reader reports
-    lines = (line for line in lines_in(blocks) if not is_skipped(line))
-    shown = sniff(islice(lines, SAMPLE_LINES), named)
-    where = Source(source).whole
-    if start.taken.startswith(_PARQUET_START):
+    first, where = next(chunks, b""), Source(source).whole
+    if first.startswith(_PARQUET_START):
         hint = f"give {option('input', 'parquet')}"
         raise ParseError("this is Parquet, but its name is not", where, hint)
+    sample = _sample(chain([first], chunks))
+    blocks = list_blocks(sample, source, lambda _: None)  # the list's reader reports its problems
+    lines = (line for line in lines_in(blocks) if not is_skipped(line))
+    shown = sniff(islice(lines, SAMPLE_LINES), named)
     if column is not None and shown == "browsertrix-log":
         return "jsonl"
     if column is not None and shown in ("json", "jsonl", "cdxj"):
@@ -99,30 +103,9 @@ def _by_content(start: "_Rewindable", source: str, named: str, column: str | Non
     return shown or named
 
 
-class _Rewindable(io.RawIOBase):
-    """The start of a stream, after which the whole can be read, though it may be a pipe."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        self.taken = bytearray()
-        self._read = getattr(stream, "read1", stream.read)
-        self._is_rewound = self._has_ended = False
-
-    def rewound(self) -> IO[bytes]:
-        self._is_rewound = True
-        return io.BufferedReader(self)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        if self._is_rewound and self.taken:
-            data = bytes(self.taken[: len(buffer)])
-            del self.taken[: len(data)]
-        elif self._has_ended or len(self.taken) >= SAMPLE_BYTES:
-            data = b""
-        else:
-            data = self._read(len(buffer))
-            self._has_ended = not data  # a terminal would wait for a second end of file
-            self.taken += b"" if self._is_rewound else data
-        buffer[: len(data)] = data
-        return len(data)
+def _sample(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    size = 0
+    for chunk in chunks:
+        yield chunk
+        if (size := size + len(chunk)) >= SAMPLE_BYTES:
+            return

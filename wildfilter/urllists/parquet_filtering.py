@@ -8,6 +8,7 @@ from typing import IO, Any
 from wildfilter.base.errors import MatchTimeout, WildfilterError
 from wildfilter.base.source import printable
 from wildfilter.engine.matching.arrow.arrays import Flags, pa
+from wildfilter.urllists.arrow_column import column_of_rows
 from wildfilter.urllists.blocks import Problem
 from wildfilter.urllists.filtering import Selection, Written
 from wildfilter.urllists.layout import Layout
@@ -15,7 +16,6 @@ from wildfilter.urllists.parquet_output import Encoding, RowWriter, encoding_of,
 from wildfilter.urllists.partitions import partitions_of
 from wildfilter.urllists.readers.parquet import open_table, parquet_errors
 from wildfilter.urllists.records import Batch
-from wildfilter.urllists.url_columns import column_of_rows
 
 
 def filter_parquet(

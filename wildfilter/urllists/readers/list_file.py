@@ -6,7 +6,7 @@ from functools import partial
 from typing import IO
 
 from wildfilter.base.option_names import option
-from wildfilter.urllists.blocks import Block, Problem, Report, list_blocks
+from wildfilter.urllists.blocks import Block, Problem, Report, chunks_of, list_blocks
 from wildfilter.urllists.layout import KINDS, Layout
 from wildfilter.urllists.records import Batch, Frame, Header, Parse, Record, Records
 from wildfilter.urllists.validity import is_url, not_a_url
@@ -27,7 +27,7 @@ class ListFile:
     problems: list[Problem] = field(default_factory=list)
 
     def blocks(self) -> Iterator[Block]:
-        return list_blocks(self.stream, self.source, self.problems.append)
+        return list_blocks(chunks_of(self.stream), self.source, self.problems.append)
 
     def report(self, line: int, message: str, *, is_error: bool = True, hint: str = "") -> None:
         self.problems.append(Problem(self.source, line, message, is_error, hint))
