@@ -37,6 +37,7 @@ UNMISTAKABLE = [
     ("wget", "recursive = on\n# no PHP\nreject-regex = php\n"),
     ("httrack-project", "Near=0\nCurrentUrl=https://a.com/\nWildCardFilters=-*.gif"),
     ("nutch-fast", "Host a.com\n  DenyPath /a"),
+    ("firecrawl", '{"url": "https://a.com/", "excludePaths": ["^/blog/"]}'),
     ("command", "$ wget -r -np \\\n  https://a.com/docs/"),
     ("command", "#!/bin/sh\ncd out\nhttrack https://a.com/"),
 ]

@@ -24,11 +24,12 @@ PARSED = nodes.Assumption(
     ),
 )
 _ESCAPE = r"\\(?:[dDsSwWtnr]|x[0-7][0-9a-fA-F]|[ -/:;=?@\[-`{-~])"
+_CLASS_IN_RANGE = r"\\[dDsSwW]-[^]]|(?<![\[^])-\\[dDsSwW]"  # as in [\w-.]
 #: The longest start of a pattern that JavaScript and Rust read alike. Rust has no lookaround or
 #: backreference, and gives a meaning to `[`, `&&`, `--` and `~~` in a class.
 _SHARED = re.compile(
-    rf"(?:{_ESCAPE}|\\[bB]|\[\^?+(?:{_ESCAPE}|(?!&&|--|~~)[ -Z^-~])++\]|\{{\d+,?\d*\}}"
-    r"|\((?!\?(?:[=!]|<[=!]))|[^\\\[{(])*+"
+    rf"(?:{_ESCAPE}|\\[bB]|\[\^?+(?:(?!{_CLASS_IN_RANGE})(?:{_ESCAPE}|(?!&&|--|~~)[ -Z^-~]))++\]"
+    r"|\{\d+,?\d*\}|\((?!\?(?:[=!]|<[=!]))|[^\\\[{(])*+"
 )
 
 

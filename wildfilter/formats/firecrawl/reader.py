@@ -127,7 +127,7 @@ def _patterns(request: Request, key: str, view: nodes.View, reading: Reading) ->
             regex = read_regex(span, syntax="javascript")
             if (at := first_unshared(span.text)) is not None:
                 message = "Firecrawl needs a regex that JavaScript and Rust read alike"
-                hint = "use no lookaround, backreference or nested class, and escape a plain {"
+                hint = "use no lookaround or backreference; escape a plain {, and [ or - in a class"
                 raise ParseError(message, span.part(at, at + 1), hint)
             yield Operand(regex, view, span)
 

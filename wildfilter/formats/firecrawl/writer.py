@@ -1,6 +1,7 @@
 """The scope of a crawl request, with patterns that JavaScript and Rust both compile."""
 
 import json
+import re
 from typing import Any
 
 from wildfilter.base.errors import Inexpressible, Obstacle
@@ -27,6 +28,7 @@ _FOLLOWED = nodes.Assumption(
 _FORM = normalised(read_java("https?"), _FOLLOWED)
 _REWRITING = Rewriting("Firecrawl", lambda url: "".join(LINK.read(url)), PARSED)
 _ANY_START = read_java("^https?://.*")
+_WEB = shape(r"^https?://[a-z0-9_.:-]+/[!$-~]*$")
 _UNNAMED_SITE = shape(r"^https?://unnamed-7q\.com/[^.]*$")
 _MAX_PATTERNS, _MAX_LENGTH, _MAX_TOTAL = 1000, 2000, 100_000  # the API refuses more
 _NO_SHAPE = "Firecrawl has no lookaround or backreference, which this would need"
@@ -43,7 +45,8 @@ def write(node: nodes.Node, options: WriteOptions) -> Writing:
     request: dict[str, Any] = {"regexOnFullURL": True}
     request |= {"includePaths": includes, "excludePaths": excludes}
     extents = {each.extent for each in options.reaches}
-    names_hosts = _never(node, _UNNAMED_SITE)
+    wanted = nodes.any_of(test for each in lists.include for test in each.tests)
+    names_hosts = bool(includes) and _never(wanted, _UNNAMED_SITE)
     if "folder" not in extents and (extents or names_hosts):
         request["crawlEntireDomain"] = True
     if names_hosts and not extents:  # the includes bound the crawl
@@ -52,8 +55,9 @@ def write(node: nodes.Node, options: WriteOptions) -> Writing:
     if options.depth:  # a sitemap's pages would count as start URLs
         request |= {"maxDiscoveryDepth": options.depth, "sitemap": "skip"}
     notes = ["add the url to start from; a request crawls one site"]
-    if len(options.start_urls) == 1:
-        request = {"url": with_scheme(next(iter(options.start_urls)).text), **request}
+    starts = [with_scheme(each.text) for each in options.start_urls]
+    if len(starts) == 1 and not re.search("[@?]", starts[0]):  # either may hold a password
+        request = {"url": starts[0], **request}
         notes = ["a request crawls only the site of its url"]
     text = json.dumps(request, indent=2, ensure_ascii=False) + "\n"
     return Writing(text, (_FOLLOWED,), tuple(notes), rules, _REWRITING)
@@ -74,10 +78,10 @@ def _off_paths(entry: Entry) -> Entry:
     if starts_with_scheme or not rx.contains(entry.tree, rx.Anchor):
         return entry
     on_url, on_path = (nodes.Operand(nodes.Regex(entry.tree), v) for v in (nodes.URL, nodes.PATH))
-    if _never(nodes.all_of([on_path, nodes.Not(on_url)]), _FOLLOWED):
+    if _never(nodes.all_of([on_path, nodes.Not(on_url)]), _WEB):
         return entry
     tree = rx.seq(_ANY_START, entry.tree)
-    if _never(nodes.all_of([on_url, nodes.Not(nodes.Operand(nodes.Regex(tree)))]), _FOLLOWED):
+    if _never(nodes.all_of([on_url, nodes.Not(nodes.Operand(nodes.Regex(tree)))]), _WEB):
         return Entry([nodes.Named("", nodes.any_of(entry.tests))], tree, entry.is_ascii)
     raise _refusal(entry, "Firecrawl would also find this exclude in the paths of other URLs")
 
