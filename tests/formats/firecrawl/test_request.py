@@ -40,7 +40,7 @@ REQUESTS = [
 FILTERS = [
     "site:a.com and not ext:pdf",
     "site:a.com and path:/docs/* and not *.pdf",
-    "not query has id and not path:/docs/*",
+    "not query has id and not path:/docs/* and not *q*",
     'not re:"\\.(pdf|PDF|doc|DOC|ppt|PPT|xls|XLS|gz|GZ|rpm|RPM|tgz|TGZ)$"',
 ]
 HOSTS, PATHS = ["a.com", "x.a.com:81", "b.org"], ["/", "/docs/", "/docs/a.pdf", "/b.PDF"]
@@ -123,11 +123,8 @@ def test_exports_agree_in_rust(exports):
         assert list(kept & ~urls.str.contains("|".join(each["excludePaths"]))) == expected
 
 
-def test_only_a_filter_that_names_its_hosts_lifts_the_limits_of_the_start_url():
-    open_web, site = (wildfilter.parse(x).translate("firecrawl") for x in ("not *q*", "site:a.com"))
-    assert open_web.proved
-    assert "crawlEntireDomain" not in open_web.text
-    assert json.loads(site.text)["crawlEntireDomain"]
+def test_only_a_filter_that_names_its_hosts_lifts_the_limits_of_the_start_url(exports):
+    assert ["crawlEntireDomain" in each for each in exports] == [True, True, False, False]
 
 
 @pytest.mark.parametrize("expression", ["*a* and *b*", "repeats > 1", f"*{'a' * 2001}*"])

@@ -78,7 +78,8 @@ def _unless(pattern: str, view: nodes.View, what: str, reading: Reading) -> Rule
 def _limits(request: Request, reading: Reading) -> Iterator[Rule]:
     """Yield the rules that hold on every host."""
     yield _unless("^https?://", LINK, "an http or https URL", reading)
-    yield _rule(rf"{FILE_TYPES}\z", PATH, "it is a type of file that Firecrawl skips", reading)
+    skipped = rf"^[^?#]*{FILE_TYPES}(?:[?#]|\z)"  # on the whole link, proofs take half the time
+    yield _rule(skipped, LINK, "it is a type of file that Firecrawl skips", reading)
     if depth := request.get("maxDepth"):
         pattern = f"^(?:{_SEGMENT}){{{max(depth.as_integer() + 1, 0)}}}"
         yield _rule(pattern, PATH, "its path has more segments than maxDepth", reading)
