@@ -33,6 +33,12 @@ def test_a_rule_that_hides_hundreds_is_one_finding(corpus):
     assert len(findings) < 20
 
 
+def test_many_harmless_repeats_are_one_finding():
+    (found,) = lint(rules(*(f"-/{name}/{end}" for name in "abcdef" for end in ("", "x")), "+."))
+    assert [each.line for each in found.parts] == [2, 4, 6, 8, 10, 12]
+    assert all(each.has_safe_fix for each in found.parts)
+
+
 def test_a_habit_is_one_finding_with_its_lines(corpus):
     scope = wildfilter.load(corpus / REAL / "b-cube__nutch-crawler.txt", "nutch-regex")
     found = only(scope, "subdomain-hyphen")

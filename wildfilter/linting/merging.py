@@ -1,15 +1,16 @@
 """Merges the findings that have one cause, so that a mistake is reported once."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from operator import attrgetter
 
-from wildfilter.base.findings import Finding, finding, position_of
+from wildfilter.base.findings import Cause, Finding, finding, position_of
 from wildfilter.base.source import plural
 from wildfilter.base.wording import line_ranges
 
 _MIN_MERGED = 3  # fewer findings with one cause are clearer one by one
+_MAX_HARMLESS = 5  # more redundant rules than this, one by one, would bury a file's real mistakes
 _MAX_RANGES = 10
 _position = attrgetter("position")
 
@@ -22,6 +23,7 @@ def merged(findings: Iterable[Finding]) -> list[Finding]:
     causes |= {each.cause for each in findings if each.cause and each.cause.is_certain}
     cause_at = {position_of(cause.span): cause for cause in causes}
     advice = Counter((each.code, each.source, each.fix) for each in findings if not each.merged)
+    needless = Counter(each.source for each in findings if _is_harmless(each, causes))
     groups: dict[object, list[Finding]] = {}
     for at, each in enumerate(findings):
         key: object = at
@@ -30,12 +32,20 @@ def merged(findings: Iterable[Finding]) -> list[Finding]:
             key = each.cause
         elif each.code == "any-host" and each.position in cause_at:  # that is why it hides them
             key = cause_at[each.position]
+        elif _is_harmless(each, causes) and needless[each.source] > _MAX_HARMLESS:
+            key = (each.code, each.source)
         elif each.kind.merged_by == "file":
             key = (each.code, each.source, each.severity)
         elif each.kind.merged_by == "advice" and advice[same_advice] >= _MIN_MERGED:
             key = same_advice
         groups.setdefault(key, []).append(each)
-    return sorted(map(_as_one, groups.values()), key=_position)
+    return sorted((_as_one(group, causes) for group in groups.values()), key=_position)
+
+
+def _is_harmless(found: Finding, causes: Collection[Cause]) -> bool:
+    """Tell whether it is about a rule that merely repeats others, with none of them to blame."""
+    is_redundant = found.kind.merged_by == "cause" and found.severity == "warning"
+    return is_redundant and found.cause not in causes
 
 
 def _with_typos_merged(findings: list[Finding]) -> list[Finding]:
@@ -55,11 +65,11 @@ def _with_typos_merged(findings: list[Finding]) -> list[Finding]:
     return result
 
 
-def _as_one(group: list[Finding]) -> Finding:
+def _as_one(group: list[Finding], causes: Collection[Cause]) -> Finding:
     first, *others = group
-    if not others and not (first.cause and first.cause.is_certain):
+    hidden = [each for each in group if each.cause in causes]
+    if not (others or hidden):
         return first
-    hidden = [each for each in group if each.cause]
     cause = hidden[0].cause if hidden else None
     if cause is None:
         message = f"{first.message} (and {plural(len(others), 'other')} like it, {_lines(others)})"
