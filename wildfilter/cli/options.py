@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import wraps
+from functools import partial, wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -13,6 +14,9 @@ from wildfilter.formats.registry import READ_OPTIONS, WRITE_OPTIONS, Option
 Command = Callable[..., Any]
 
 _PAIR = "NAME=VALUE"
+_filter_option = partial(
+    click.option, multiple=True, cls=sections.SharedOption, section=sections.FILTER
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,11 +59,12 @@ class FilterOptions:
         return {flag: values for flag, values in by_flag.items() if len(values) > 1}
 
 
+#: The command gets `output`: a Path, or None for standard output.
 output_option = click.option(
     "-o",
     "--output",
     type=click.Path(dir_okay=False, allow_dash=True),
-    default="-",
+    callback=lambda _context, _option, name: None if name in (None, "-") else Path(name),
     help="Write this file instead of standard output.",
 )
 
@@ -76,34 +81,36 @@ def steps_option(default: int) -> Command:
     )
 
 
+def filter_command(name: str, metavar: str, **settings: Any) -> Callable[[Command], click.Command]:
+    """Declare a command that reads a filter. It gets a FilterOptions, and then its `arguments`."""
+    command = click.command(name, **{"cls": sections.Sectioned, **settings})
+    arguments = click.argument("arguments", nargs=-1, metavar=metavar)
+    return lambda function: command(arguments(takes_filter(function)))
+
+
 def takes_filter(command: Command) -> Command:
     """Add the options for reading. The command gets them first, as one FilterOptions."""
 
+    @_filter_option(
+        "-e",
+        "--expression",
+        "expressions",
+        metavar="EXPRESSION",
+        help="The filter itself, in place of FILTER.",
+    )
+    @_filter_option(
+        "--from",
+        "formats",
+        metavar="FORMAT",
+        help="The format of FILTER, where its name does not tell.",
+    )
     @wraps(command)
     def with_options(expressions: tuple[str, ...], formats: tuple[str, ...], **values: Any) -> Any:
         given = _taken(READ_OPTIONS, values)
         return command(FilterOptions(expressions, formats, given), **values)
 
     _declare(READ_OPTIONS, with_options)
-    click.option(
-        "--from",
-        "formats",
-        metavar="FORMAT",
-        multiple=True,
-        cls=sections.SharedOption,
-        section=sections.FILTER,
-        help="The format of FILTER, where its name does not tell.",
-    )(with_options)
-    return click.option(
-        "-e",
-        "--expression",
-        "expressions",
-        metavar="EXPRESSION",
-        multiple=True,
-        cls=sections.SharedOption,
-        section=sections.FILTER,
-        help="The filter itself, in place of FILTER.",
-    )(with_options)
+    return with_options
 
 
 def takes_write_options(command: Command) -> Command:

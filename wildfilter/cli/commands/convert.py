@@ -13,20 +13,17 @@ from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given, say_warnings
 from wildfilter.cli.options import (
     FilterOptions,
+    filter_command,
     output_option,
     steps_option,
-    takes_filter,
     takes_write_options,
 )
 from wildfilter.cli.output import json_option, show_json, write_text
-from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import say
 from wildfilter.formats.registry import WRITABLE, Option, format_of, writable
 
 
-@click.command("convert", cls=Sectioned, epilog="\b\nFormats to write:\n  " + "\n  ".join(WRITABLE))
-@click.argument("arguments", nargs=-1, metavar="FILTER")
-@takes_filter
+@filter_command("convert", "FILTER", epilog="\b\nFormats to write:\n  " + "\n  ".join(WRITABLE))
 @click.option("--to", "target", metavar="FORMAT", help="The format to write, unless -o tells it.")
 @output_option
 @takes_write_options
@@ -37,7 +34,7 @@ def command(
     options: FilterOptions,
     arguments: tuple[str, ...],
     target: str | None,
-    output: str,
+    output: Path | None,
     writing: dict[Option, Any],
     ignore_sizes: bool,
     as_json: bool,
@@ -54,14 +51,13 @@ def command(
       wildfilter convert -e 'site:example.com' --to scrapy
       wildfilter convert conf/regex-urlfilter.txt -o scope.wf
     """
-    path = None if output == "-" else Path(output)
-    format = writable(target or _format_named_by(path))
+    format = writable(target or _format_named_by(output))
     check_write_options(format, writing)
     given = only_given(options, arguments)
-    rewrites = bool(path and given.is_file(path)) and given.format is format
+    rewrites = bool(output and given.is_file(output)) and given.format is format
     rewrites = rewrites and not format.other_settings  # a fragment would lose the other settings
     document = document_of(given, options)
-    check_clashes([document], outputs=[path], rewrites=rewrites)
+    check_clashes([document], outputs=[output], rewrites=rewrites)
     say_warnings(filter_of(document))
     translation = translate_document(
         document,
@@ -69,17 +65,17 @@ def command(
         {option.name: value for option, value in writing.items()},
         ignore_sizes=ignore_sizes,
         remedy="--ignore-sizes leaves size limits out",
-        folder=path.parent if path else None,
+        folder=output.parent if output else None,
         steps=steps,
     )
-    if path:
-        check_replaceable(path, translation.text, format)
+    if output:
+        check_replaceable(output, translation.text, format)
     for line in translation.remarks:
         say(line)
     if ignore_sizes and not document.chosen.size_limits:
         say("warning: --ignore-sizes does nothing here: the filter has no size limit")
-    if path or not as_json:
-        write_text(translation.text, path)
+    if output or not as_json:
+        write_text(translation.text, output)
     if as_json:
         show_json(translation.to_dict())
 

@@ -19,7 +19,7 @@ from wildfilter.cli.filters import (
     path,
 )
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
-from wildfilter.cli.options import FilterOptions, steps_option, takes_filter
+from wildfilter.cli.options import FilterOptions, filter_command, steps_option
 from wildfilter.cli.output import json_option, show_json
 from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say, show
@@ -44,9 +44,7 @@ class _InOrder(Sectioned):
         return rest
 
 
-@click.command("diff", cls=_InOrder)
-@click.argument("arguments", nargs=-1, metavar="FILTER FILTER")
-@takes_filter
+@filter_command("diff", "FILTER FILTER", cls=_InOrder)
 @takes_layout
 @click.option(
     "--urls", metavar="FILE", multiple=True, help="Also show what the change does to these URLs."

@@ -12,27 +12,18 @@ from wildfilter.base.progress import no_progress
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import the_filter
 from wildfilter.cli.inputs import ProblemLog, jobs_option, takes_layout
-from wildfilter.cli.options import FilterOptions, takes_filter
+from wildfilter.cli.options import FilterOptions, filter_command, output_option
 from wildfilter.cli.output import progress_bar
-from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, Output
 from wildfilter.urllists.layout import Layout
 
 
-@click.command("filter", cls=Sectioned)
-@click.argument("arguments", nargs=-1, metavar="FILTER [FILE]...")
-@takes_filter
+@filter_command("filter", "FILTER [FILE]...")
 @takes_layout
 @click.option("-v", "--invert", is_flag=True, help="Print the rejected lines instead.")
 @click.option("-c", "--count", is_flag=True, help="Print only how many lines there are.")
 @click.option("--sign", is_flag=True, help="Print every line, after + or -.")
-@click.option(
-    "-o",
-    "--output",
-    "target",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the lines to this file, not to standard output.",
-)
+@output_option
 @click.option(
     "--rejected",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -46,7 +37,7 @@ def command(
     invert: bool,
     count: bool,
     sign: bool,
-    target: Path | None,
+    output: Path | None,
     rejected: Path | None,
     jobs: int,
 ) -> Exit:
@@ -66,15 +57,13 @@ def command(
         raise click.UsageError("--sign prints every line, so it goes with neither -v nor -c")
     if rejected == Path("-"):
         raise click.UsageError("--rejected takes a file; -v prints the rejected lines")
-    if target == Path("-"):
-        target = None
-    if target and rejected and target.resolve() == rejected.resolve():
+    if output and rejected and output.resolve() == rejected.resolve():
         raise click.UsageError("-o and --rejected name the same file")
     scope, names = the_filter(options, arguments)
-    check_clashes(documents_of(scope), input_files(names), [target, rejected])
-    outputs = Outputs(Output(), target, rejected, invert, sign, count)
+    check_clashes(documents_of(scope), input_files(names), [output, rejected])
+    outputs = Outputs(Output(), output, rejected, invert, sign, count)
     with ProblemLog() as log, progress_bar("Filtering") as bar:
-        is_printing = not (count or target) and sys.stdout.isatty()
+        is_printing = not (count or output) and sys.stdout.isatty()
         filter_lists(
             scope, names, layout, outputs, log.add, no_progress if is_printing else bar, jobs
         )

@@ -18,9 +18,8 @@ from wildfilter.base.styled import line_of
 from wildfilter.base.wording import and_more
 from wildfilter.cli.filters import Given, check_options, document_of, only_given, path
 from wildfilter.cli.lint_report import STYLES, as_annotation, as_report, as_text
-from wildfilter.cli.options import FilterOptions, steps_option, takes_filter
+from wildfilter.cli.options import FilterOptions, filter_command, steps_option
 from wildfilter.cli.output import progress_bar, show_json, write_text
-from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say, say_error, show
 from wildfilter.engine.proving import budgets
 from wildfilter.formats.discovery import filters_below
@@ -53,9 +52,7 @@ class _Run:
     unusable: int = 0
 
 
-@click.command("lint", cls=Sectioned)
-@click.argument("arguments", nargs=-1, metavar="FILTER...")
-@takes_filter
+@filter_command("lint", "FILTER...")
 @click.option("--fix", "fixes", is_flag=True, help="Make the fixes that change no verdict.")
 @click.option("--unsafe", is_flag=True, help="Like --fix, and also make those that do.")
 @click.option("--diff", is_flag=True, help="Print the fixes as a diff, and write nothing.")

@@ -15,9 +15,8 @@ from wildfilter.base.wording import and_more
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import chosen_filter, document_of, first_given
 from wildfilter.cli.inputs import ProblemLog, takes_layout
-from wildfilter.cli.options import FilterOptions, takes_filter
+from wildfilter.cli.options import FilterOptions, filter_command
 from wildfilter.cli.output import json_option, show_json, write_text
-from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say
 from wildfilter.formats.registry import NO_NORMALIZE
 from wildfilter.formats.seeds import Dropped, Policy, Seed
@@ -31,9 +30,7 @@ def _nutch_flag(flag: str) -> str:
     return flag.lower() if len(flag) > 1 else flag
 
 
-@click.command("seeds", cls=Sectioned, context_settings={"token_normalize_func": _nutch_flag})
-@click.argument("arguments", nargs=-1, metavar="FILTER SEEDS")
-@takes_filter
+@filter_command("seeds", "FILTER SEEDS", context_settings={"token_normalize_func": _nutch_flag})
 @takes_layout
 @click.option("--no-filter", "-nofilter", is_flag=True, help="Do not filter.")
 @click.option("-nonormalize", "as_written", is_flag=True, hidden=True)

@@ -6,17 +6,14 @@ from wildfilter.api.stats import stats_on
 from wildfilter.api.url_lists import input_files
 from wildfilter.cli.filters import the_filter
 from wildfilter.cli.inputs import ProblemLog, jobs_option, read_batches, takes_layout
-from wildfilter.cli.options import FilterOptions, takes_filter
+from wildfilter.cli.options import FilterOptions, filter_command
 from wildfilter.cli.output import json_option, show_json
-from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, show
 from wildfilter.urllists.kinds import kind_of
 from wildfilter.urllists.layout import Layout
 
 
-@click.command("stats", cls=Sectioned)
-@click.argument("arguments", nargs=-1, metavar="FILTER [FILE]...")
-@takes_filter
+@filter_command("stats", "FILTER [FILE]...")
 @takes_layout
 @click.option("--all", "everything", is_flag=True, help="Show every rule, however many.")
 @json_option

@@ -13,9 +13,8 @@ from wildfilter.base.styled import Line, bar, heading, line_of
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import the_filter
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
-from wildfilter.cli.options import FilterOptions, takes_filter
+from wildfilter.cli.options import FilterOptions, filter_command
 from wildfilter.cli.output import json_option, show_json, write_text
-from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.urllists.layout import Layout
 
@@ -24,10 +23,8 @@ _MAX_RULE = 400  # characters; -o and --json have all of it
 _TITLES = {"shapes": "Path shapes"}
 
 
-@click.command("survey", cls=Sectioned)
-@click.argument("names", nargs=-1, metavar="[FILE]...")
+@filter_command("survey", "[FILE]...")
 @click.option("--filter", "path", metavar="FILTER", help="Survey only what this lets through.")
-@takes_filter
 @takes_layout
 @json_option
 @click.option(
@@ -38,7 +35,7 @@ _TITLES = {"shapes": "Path shapes"}
 )
 def command(
     options: FilterOptions,
-    names: tuple[str, ...],
+    arguments: tuple[str, ...],
     path: str | None,
     layout: Layout,
     as_json: bool,
@@ -60,9 +57,9 @@ def command(
     scope = None
     if path is not None or options.expressions:
         scope, _ = the_filter(options, [] if path is None else [path])
-    check_clashes(() if scope is None else documents_of(scope), input_files(names), [output])
+    check_clashes(() if scope is None else documents_of(scope), input_files(arguments), [output])
     with ProblemLog() as log:
-        found = survey_of(accepted_fetches(read_batches(names, layout), log.add, scope))
+        found = survey_of(accepted_fetches(read_batches(arguments, layout), log.add, scope))
     if log.bad_lines and not found.total:
         return log.status  # nothing was read, which must not pass for a clean crawl
     if as_json:

@@ -8,16 +8,13 @@ from wildfilter.base.source import excerpt, printable
 from wildfilter.base.styled import line_of
 from wildfilter.cli.filters import the_filter
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_signed_layout
-from wildfilter.cli.options import FilterOptions, takes_filter
+from wildfilter.cli.options import FilterOptions, filter_command
 from wildfilter.cli.output import json_option, show_json
-from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say, show
 from wildfilter.urllists.layout import Layout
 
 
-@click.command("test", cls=Sectioned)
-@click.argument("arguments", nargs=-1, metavar="FILTER FILE...")
-@takes_filter
+@filter_command("test", "FILTER FILE...")
 @takes_signed_layout
 @json_option
 def command(

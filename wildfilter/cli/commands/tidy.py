@@ -12,9 +12,8 @@ from wildfilter.base.wording import line_ranges
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given, say_warnings
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
-from wildfilter.cli.options import FilterOptions, output_option, steps_option, takes_filter
+from wildfilter.cli.options import FilterOptions, filter_command, output_option, steps_option
 from wildfilter.cli.output import json_option, show_json, write_text
-from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say
 from wildfilter.engine.proving import budgets
 from wildfilter.formats.registry import EXPRESSION
@@ -22,9 +21,7 @@ from wildfilter.model.comments import by_source
 from wildfilter.urllists.layout import Layout
 
 
-@click.command("tidy", cls=Sectioned)
-@click.argument("arguments", nargs=-1, metavar="FILTER")
-@takes_filter
+@filter_command("tidy", "FILTER")
 @takes_layout
 @output_option
 @click.option("--urls", metavar="FILE", multiple=True, help="Count how many of these URLs change.")
@@ -34,7 +31,7 @@ def command(
     options: FilterOptions,
     arguments: tuple[str, ...],
     layout: Layout,
-    output: str,
+    output: Path | None,
     urls: tuple[str, ...],
     as_json: bool,
     steps: int,
@@ -49,22 +46,21 @@ def command(
       wildfilter tidy conf/regex-urlfilter.txt -o scope.wf --urls crawled.txt
     """
     given = only_given(options, arguments)
-    path = None if output == "-" else Path(output)
-    rewrites = path is not None and given.format is EXPRESSION and given.is_file(path)
+    rewrites = output is not None and given.format is EXPRESSION and given.is_file(output)
     document = document_of(given, options)
     scope = filter_of(document)
     check_clashes([document], urls, [output], rewrites=rewrites)
     say_warnings(scope)
     batches = read_batches(urls, layout) if urls else None
-    tidying = tidy(scope, folder=path.parent if path else None, steps=steps)
+    tidying = tidy(scope, folder=output.parent if output else None, steps=steps)
     with ProblemLog() as log:
         if batches is not None:
             tidying = with_counts(tidying, batches, log.add)
     name = next((source.name for source in document.sources), "")  # a bare conf folder has none
     for line in _report(tidying, name):
         say(printable(line))
-    if path or not as_json:
-        write_text(tidying.text, path)
+    if output or not as_json:
+        write_text(tidying.text, output)
     if as_json:
         show_json(tidying.to_dict())
     return log.status
