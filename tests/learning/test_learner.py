@@ -9,7 +9,7 @@ import pytest
 import wildfilter
 from wildfilter.language.printer import print_expression
 from wildfilter.learning.candidates import candidates_of, operand_of
-from wildfilter.learning.learner import learn
+from wildfilter.learning.learner import fit
 from wildfilter.model.nodes import operands_in
 
 SHAPES = [
@@ -62,7 +62,7 @@ def trial(seed, urls):
         drawn = rng.sample(side, min(len(side), 2030))
         examples |= dict.fromkeys(drawn[:30], sign)
         unseen[sign] = drawn[30:]
-    node = learn(examples).node
+    node = fit(examples).node
     text = print_expression(node)
     found = wildfilter.parse(text)
     accuracy = mean(mean(found.matches(url) == sign for url in unseen[sign]) for sign in unseen)
@@ -89,7 +89,7 @@ def test_a_printed_candidate_matches_the_examples_that_it_claims(corpus_urls):
 
 def test_a_long_list_of_sites_is_found_when_each_has_examples():
     examples = {f"https://s{n}.org/{page}": n % 2 == 0 for n in range(80) for page in "abc"}
-    learned = learn(examples)
+    learned = fit(examples)
     assert (learned.mistakes, learned.weak) == ((), ())
     assert len(list(operands_in(learned.node))) == 1
 
@@ -99,7 +99,7 @@ def test_a_small_branch_survives_among_many_examples(corpus_urls, flipped, allow
     """Only one example calls for `ext:js`, and among wrong signs it looks like another."""
     hidden = wildfilter.parse("(site:gov or */wiki/*) and not ext:pdf,js")
     urls = list(dict.fromkeys(corpus_urls[:6000]))
-    learned = learn({url: hidden.matches(url) != (n < flipped) for n, url in enumerate(urls)})
+    learned = fit({url: hidden.matches(url) != (n < flipped) for n, url in enumerate(urls)})
     assert len(learned.mistakes) <= allowed
 
 

@@ -11,7 +11,7 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import excerpt, printable
 from wildfilter.language.printer import print_expression
-from wildfilter.learning import learner
+from wildfilter.learning.learner import fit
 from wildfilter.urllists.records import Batch, Report
 
 
@@ -80,10 +80,10 @@ def learn_from(
     if missing := [form for sign, form in ((True, "+URL"), (False, "-URL")) if sign not in signs]:
         problem = f"no {' or '.join(missing)} line in {source}"
         raise WildfilterError(printable(f"{problem}: give both wanted and unwanted examples"))
-    fit = learner.learn({url: each.is_wanted for url, each in by_url.items()}, progress)
-    mistakes = tuple(by_url[url] for url in fit.mistakes)
-    weak = tuple((print_expression(operand), by_url[url]) for operand, url in fit.weak)
-    return Learned(print_expression(fit.node), len(by_url), mistakes, weak)
+    found = fit({url: each.is_wanted for url, each in by_url.items()}, progress)
+    mistakes = tuple(by_url[url] for url in found.mistakes)
+    weak = tuple((print_expression(operand), by_url[url]) for operand, url in found.weak)
+    return Learned(print_expression(found.node), len(by_url), mistakes, weak)
 
 
 def _distinct(examples: Iterable[LabelledUrl]) -> dict[str, LabelledUrl]:

@@ -63,9 +63,7 @@ class _Builder:
     count: int = 0
     kinds: Counter[LineKind] = field(default_factory=Counter)  # how many lines are of each
     entries: list[SiteEntry] = field(default_factory=list)
-    unpacked: list[SiteEntry] = field(
-        default_factory=list
-    )  # paths and ranges, which are not packed
+    unpacked: list[SiteEntry] = field(default_factory=list)  # paths and ranges cannot be packed
     exceptions: list[str] = field(default_factory=list)
     packer: Packer = field(default_factory=Packer)
     hiding: list[tuple[int, ListLine]] = field(default_factory=list)
@@ -139,11 +137,8 @@ class _Builder:
 
     def _settle_hiding(self) -> None:
         """Read `a.com##x` as a name and a comment among bare names, else as an adblock rule."""
-        if self.hiding and self.kinds.keys() - {
-            LineKind.BLANK,
-            LineKind.NAME,
-            LineKind.NAME_OR_HIDING,
-        }:
+        bare = {LineKind.BLANK, LineKind.NAME, LineKind.NAME_OR_HIDING}
+        if self.hiding and self.kinds.keys() - bare:
             offset = self.hiding[0][0]
             self.kinds[LineKind.OTHER] += len(self.hiding)
             self.first[LineKind.OTHER] = min(offset, self.first.get(LineKind.OTHER, offset))

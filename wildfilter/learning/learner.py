@@ -20,7 +20,7 @@ class Fit:
     weak: tuple[tuple[Operand, str], ...]
 
 
-def learn(examples: Mapping[str, bool], progress: Progress = no_progress) -> Fit:
+def fit(examples: Mapping[str, bool], progress: Progress = no_progress) -> Fit:
     """Fit a filter to URLs that are wanted (True) or not. Their order makes no difference."""
     urls = sorted(examples)
     wanted = int("".join("1" if examples[url] else "0" for url in reversed(urls)), 2)

@@ -1,7 +1,8 @@
 """Builds an operand's regex tree: over its subject, or over a whole URL of some form."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from wildfilter.base.errors import Inexpressible
 from wildfilter.model import nodes, urls
@@ -49,17 +50,23 @@ def subject_tree(test: nodes.Test) -> rx.Tree:
             end = rx.EMPTY if pieces[-1:] == (nodes.Wild.RUN,) else rx.Anchor.END
             return for_search(rx.seq(start, *[_piece(piece, ignore_case) for piece in pieces], end))
         case nodes.Site(names):
-            return rx.seq(
-                rx.alt(rx.Anchor.START, _DOT),
-                choice([rx.text(name) for name in names]),
-                rx.Anchor.END,
-            )
+            listed = choice([rx.text(name) for name in names])
+            return rx.seq(rx.alt(rx.Anchor.START, _DOT), listed, rx.Anchor.END)
         case nodes.Ext(extensions):
-            return rx.seq(
-                _DOT, choice([rx.text(ending, True) for ending in extensions]), rx.Anchor.END
-            )
+            listed = choice([rx.text(ending, True) for ending in extensions])
+            return rx.seq(_DOT, listed, rx.Anchor.END)
         case nodes.Term():
             raise Inexpressible("only the expansion of this term can be written as a regex")
+
+
+def pieces_tree(
+    pieces: Sequence[nodes.Piece], members: CharSet, text: Callable[[str], rx.Tree]
+) -> rx.Tree:
+    """Match a pattern within a part of the URL that is made of `members`. `text` builds a text."""
+    if any(char not in members for piece in pieces if isinstance(piece, str) for char in piece):
+        return rx.NEVER
+    wildcards = {nodes.Wild.ONE: rx.Chars(members), nodes.Wild.RUN: rx.star(rx.Chars(members))}
+    return rx.seq(*[text(each) if isinstance(each, str) else wildcards[each] for each in pieces])
 
 
 def url_tree(operand: nodes.Operand, form: UrlForm = ANY_STRING) -> rx.Tree:
@@ -246,22 +253,6 @@ def _site(names: tuple[str, ...], form: UrlForm) -> rx.Tree:
     return rx.alt(*ways, *[rx.seq(form.user, _host_text(name, form)) for name in apart])
 
 
-def _host_pieces(
-    pieces: tuple[nodes.Piece, ...], members: CharSet, form: UrlForm
-) -> rx.Tree | None:
-    trees = []
-    for piece in pieces:
-        if isinstance(piece, nodes.Wild):
-            trees.append(
-                rx.Chars(members) if piece is nodes.Wild.ONE else rx.star(rx.Chars(members))
-            )
-        elif all(char in members for char in piece):
-            trees.append(_host_text(piece, form))
-        else:
-            return None
-    return rx.seq(*trees)
-
-
 def _name(pieces: tuple[nodes.Piece, ...], form: UrlForm) -> rx.Tree:
     """Match the host names that are not empty and fit the pattern, after losing a final dot."""
     char, no_dot = rx.Chars(form.in_host), rx.Chars(form.in_host - chars("."))
@@ -277,8 +268,8 @@ def _name(pieces: tuple[nodes.Piece, ...], form: UrlForm) -> rx.Tree:
             ending = replace(more, minimum=int(str(head[-1]).endswith(".")))
         case [*head]:
             ending = _DOT if str(head[-1]).endswith(".") else FINAL_DOT
-    start = _host_pieces(tuple(head), form.in_host, form)
-    return rx.NEVER if start is None else rx.seq(start, ending)
+    start = pieces_tree(head, form.in_host, partial(_host_text, form=form))
+    return rx.NEVER if start == rx.NEVER else rx.seq(start, ending)
 
 
 def _address(pieces: tuple[nodes.Piece, ...], form: UrlForm) -> rx.Tree | None:
@@ -294,13 +285,10 @@ def _address(pieces: tuple[nodes.Piece, ...], form: UrlForm) -> rx.Tree | None:
             inside = pieces
         case _:
             return None
-    tree = _host_pieces(inside, _IN_ADDRESS | chars("["), form)
-    if tree is None or (isinstance(pieces[0], str) and not pieces[0].startswith("[")):
+    tree = pieces_tree(inside, _IN_ADDRESS | chars("["), partial(_host_text, form=form))
+    if tree == rx.NEVER or (isinstance(pieces[0], str) and not pieces[0].startswith("[")):
         return None
     if form is not ANY_STRING:  # no other host ends in a bracket
         return rx.seq(tree, rx.Text("]"))
-    return rx.seq(
-        rx.Look(rx.seq(rx.Text("["), rx.star(rx.Chars(_IN_ADDRESS)), rx.Text("]"))),
-        tree,
-        rx.Text("]"),
-    )
+    is_address = rx.Look(rx.seq(rx.Text("["), rx.star(rx.Chars(_IN_ADDRESS)), rx.Text("]")))
+    return rx.seq(is_address, tree, rx.Text("]"))

@@ -4,11 +4,12 @@ import operator
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from wildfilter.base.errors import Inexpressible
 from wildfilter.base.source import Span, excerpt
 from wildfilter.model import nodes
+from wildfilter.model.as_regex import pieces_tree
 from wildfilter.model.measures import MEASURES
 from wildfilter.model.nodes import Node
 from wildfilter.regexes import tree as rx
@@ -170,13 +171,5 @@ def _ways(pattern: nodes.Glob) -> Iterator[rx.Tree]:
         yield rx.seq(_IN_NAME if name == nodes.ANYTHING else rx.EMPTY, _covered(name, _IN_NAME))
 
 
-def _covered(pattern: nodes.Glob, char: rx.Tree) -> rx.Tree:
-    trees = []
-    for piece in pattern.pieces:
-        if isinstance(piece, nodes.Wild):
-            trees.append(char if piece is nodes.Wild.ONE else rx.star(char))
-        elif "&" in piece:
-            return rx.NEVER
-        else:
-            trees.append(rx.text(piece, ignore_case=True))
-    return rx.seq(*trees)
+def _covered(pattern: nodes.Glob, char: rx.Chars) -> rx.Tree:
+    return pieces_tree(pattern.pieces, char.members, partial(rx.text, ignore_case=True))

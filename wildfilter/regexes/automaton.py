@@ -267,9 +267,8 @@ class Automaton:
             if any(map(_looks_ahead, rx.walk(body))):
                 raise Inexpressible("no automaton can follow a lookahead inside a lookbehind")
             last = self._add(_Node((), NOTHING))
-            first = self._build(
-                rx.seq(rx.ANY_RUN, body), last
-            )  # numbers the inner lookbehinds first
+            # Building the body numbers the lookbehinds inside it, which must come before this one.
+            first = self._build(rx.seq(rx.ANY_RUN, body), last)
             self._behind[body] = (len(self._behind) + 1, first, last)
         return self._behind[body][0]
 

@@ -40,10 +40,10 @@ def required_by_any(requirements: list[list[tuple[rx.Text, ...]]]) -> list[tuple
     """Combine the required literals of several alternatives, taking the best group of each."""
     if not all(requirements):
         return []
-    return [tuple(text for groups in requirements for text in max(groups, key=shortest))]
+    return [tuple(text for groups in requirements for text in max(groups, key=_shortest))]
 
 
-def shortest(group: tuple[rx.Text, ...]) -> int:
+def _shortest(group: tuple[rx.Text, ...]) -> int:
     return min(len(text.text) for text in group)
 
 
@@ -75,10 +75,7 @@ def first_of(tree: rx.Tree, groups: dict[int, rx.Tree] | None = None) -> CharSet
     """Return the characters that can begin a match, or EVERYTHING if that is hard to tell."""
     match tree:
         case rx.Text(value, ignore_case):
-            return (
-                rx.members_of(rx.Text(value[0], ignore_case and "a" <= value[0] <= "z"))
-                or EVERYTHING
-            )
+            return rx.members_of(rx.text(value[0], ignore_case)) or EVERYTHING
         case rx.Chars(members):
             return members
         case rx.Seq([body, *_]) | rx.Group(body) | rx.Atomic(body):

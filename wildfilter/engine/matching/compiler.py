@@ -25,9 +25,9 @@ from wildfilter.engine.matching.plan import (
     Negated,
     Plan,
     Tests,
+    literals_of,
     plan,
     string_method,
-    texts_of,
 )
 from wildfilter.engine.matching.search import glob_search, regex_search, trie_search
 from wildfilter.model import nodes
@@ -242,16 +242,14 @@ class _Code:
             return ""
         if tests.view == nodes.HOST and not affixes and 0 < len(names) <= _MAX_GUARDS:
             if all(name.isascii() for name in names):
-                return (
-                    f"({' or '.join(f'{self.bind(name)} in url.lower()' for name in names)}) and "
-                )
+                tests_of_url = " or ".join(f"{self.bind(name)} in url.lower()" for name in names)
+                return f"({tests_of_url}) and "
         elif tests.view == nodes.PATH and list(affixes) == [("endswith", True)]:
-            endings = tuple(texts_of(operand)[0] for operand in affixes["endswith", True])
+            endings = tuple(literals_of(operand)[0] for operand in affixes["endswith", True])
             if len(endings) <= MAX_AFFIXES and all(map(str.isascii, endings)):
                 # Without a query or a fragment, the path ends where the URL does.
-                return (
-                    f"('?' in url or '#' in url or url.lower().endswith({self.bind(endings)})) and "
-                )
+                ends = f"url.lower().endswith({self.bind(endings)})"
+                return f"('?' in url or '#' in url or {ends}) and "
         return ""
 
     def _any_test(self, tests: Tests) -> str:
@@ -279,7 +277,7 @@ class _Code:
         return f"{self.bind(first)}(url)"
 
     def _affix_test(self, method: str, ignore_case: bool, operands: list[nodes.Operand]) -> str:
-        texts = tuple(texts_of(operand)[0] for operand in operands)
+        texts = tuple(literals_of(operand)[0] for operand in operands)
         if method == "equals":
             return f"{_subject(ignore_case)} in {self.bind(frozenset(texts))}"
         value = self.bind(texts if len(texts) > 1 else texts[0])
@@ -320,7 +318,7 @@ def _subject(ignore_case: bool) -> str:
 
 def _single_check(operand: nodes.Operand) -> Check:
     """Compile the check for a test whose required text the index has found."""
-    if isinstance(operand.test, nodes.Glob) and len(texts_of(operand)) > 1:
+    if isinstance(operand.test, nodes.Glob) and len(literals_of(operand)) > 1:
         return glob_search(operand.test)
     code = _Code()
     return code.function(f"return {code.single_test(operand)}")

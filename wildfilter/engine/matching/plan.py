@@ -131,7 +131,7 @@ def string_method(pattern: nodes.Glob) -> str | None:
     return None
 
 
-def texts_of(operand: nodes.Operand) -> list[str]:
+def literals_of(operand: nodes.Operand) -> list[str]:
     """Return the literal pieces of a wildcard pattern."""
     pieces = operand.test.pieces if isinstance(operand.test, nodes.Glob) else ()
     return [piece for piece in pieces if isinstance(piece, str)]

@@ -29,13 +29,14 @@ def counts_characters(tree: rx.Tree) -> bool:
     """Return whether it matters that a character beyond U+FFFF is two UTF-16 units, not one."""
     if not rx.contains(tree, rx.Backref) or _captures_whole_characters(tree):
         tree = rx.transform(tree, _without_safe_runs)
-    nodes = list(rx.walk(tree))
-    starred = [
-        n.body for n in nodes if isinstance(n, rx.Repeat) and (n.minimum, n.maximum) == (0, None)
-    ]
-    return rx.contains(tree, rx.Look, rx.Atomic) or sum(map(_is_wide, nodes)) > sum(
-        map(_is_wide, starred)
-    )
+    wide, wide_runs = (sum(map(_is_wide, each)) for each in (rx.walk(tree), _starred(tree)))
+    return rx.contains(tree, rx.Look, rx.Atomic) or wide > wide_runs
+
+
+def _starred(tree: rx.Tree) -> list[rx.Tree]:
+    """List each `x` for which the tree has an `x*`."""
+    repeats = (node for node in rx.walk(tree) if isinstance(node, rx.Repeat))
+    return [each.body for each in repeats if (each.minimum, each.maximum) == (0, None)]
 
 
 def _captures_whole_characters(tree: rx.Tree) -> bool:
@@ -74,10 +75,7 @@ def _only_runs_are_wide(tree: rx.Tree) -> bool:
     if not counts_characters(tree):
         return True
     nodes = list(rx.walk(tree))
-    runs = [
-        n.body for n in nodes if isinstance(n, rx.Repeat) and (n.minimum, n.maximum) == (0, None)
-    ]
-    whole = sum(isinstance(run, rx.Chars) and run.members >= ASTRAL for run in runs)
+    whole = sum(isinstance(run, rx.Chars) and run.members >= ASTRAL for run in _starred(tree))
     texts = [node.text for node in nodes if isinstance(node, rx.Text)]
     return sum(map(_is_wide, nodes)) == whole and all(text.isascii() for text in texts)
 

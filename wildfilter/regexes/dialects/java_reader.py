@@ -28,9 +28,7 @@ _LINE_BREAK = rx.alt(rx.Text("\r\n"), rx.Chars(VERTICAL_SPACE))
 def read_java(pattern: str, ignore_case: bool = False) -> rx.Tree:
     """Parse a pattern. Raises RegexError if Java rejects it, or if we do not support it."""
     reader = JavaReader(pattern, "i" if ignore_case else "")
-    tree = reader.alternatives()
-    if reader.take():
-        reader.fail("this ) closes nothing")
+    tree = reader.whole()
     if "{" in pattern or ("+" in pattern and "(" in pattern):
         check_copies(tree)
     if "(" in pattern or reader.has_backreference:
@@ -59,6 +57,11 @@ class JavaReader(Scanner):
         self.groups = 0
         self.has_backreference = False
         self._names: dict[str, int] = {}
+
+    def whole(self) -> rx.Tree:
+        """Parse the pattern to its end."""
+        tree = self.alternatives()
+        return self.fail("this ) closes nothing") if self.take() else tree
 
     def alternatives(self) -> rx.Tree:
         branches = [self._sequence()]
@@ -191,11 +194,8 @@ class JavaReader(Scanner):
             case "b" | "B":
                 if "U" in self.flags or self.pattern.startswith("{g", self.at):
                     self.refuse(r"\b under (?U), and the grapheme boundary \b{g}")
-                return (
-                    rx.Anchor.BOUNDARY
-                    if letter == "b"
-                    else rx.Look(rx.Anchor.BOUNDARY, negated=True)
-                )
+                boundary = rx.Anchor.BOUNDARY
+                return boundary if letter == "b" else rx.Look(boundary, negated=True)
             case "R":
                 return _LINE_BREAK
             case "X":

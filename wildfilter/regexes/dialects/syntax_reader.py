@@ -9,15 +9,7 @@ from dataclasses import replace
 
 from wildfilter.base.errors import UnsupportedRegex
 from wildfilter.regexes import tree as rx
-from wildfilter.regexes.charset import (
-    ASTRAL,
-    NOTHING,
-    WORD,
-    CharSet,
-    between,
-    both_cases,
-    chars,
-)
+from wildfilter.regexes.charset import ASTRAL, NOTHING, WORD, CharSet, between, both_cases, chars
 from wildfilter.regexes.dialects.java_classes import property_class
 from wildfilter.regexes.dialects.java_quirks import as_java_behaves, check_groups_are_set
 from wildfilter.regexes.dialects.java_reader import QUANTIFIERS, JavaReader, check_copies
@@ -49,15 +41,14 @@ def read_syntax(pattern: str, name: str, ignore_case: bool = False) -> rx.Tree:
     """Parse a pattern. Raises RegexError if its engine rejects it, or if we do not support it."""
     syntax = PCRE_UTF if name == "pcre" and pattern.startswith(_UTF) else SYNTAXES[name]
     reader = _SyntaxReader(pattern, "i" if ignore_case else "", syntax)
-    tree = reader.alternatives()
-    if reader.take():
-        reader.fail("this ) closes nothing")
+    tree = reader.whole()
     check_copies(tree)
     if syntax is JAVASCRIPT:
         tree = from_javascript(tree)
     if syntax is JAVASCRIPT or syntax is POSIX:
         check_groups_are_set(tree)
-    return as_java_behaves(tree, reader.groups)  # engines disagree on all that it refuses
+    # The constructs that are refused for Java are those on which these engines disagree too.
+    return as_java_behaves(tree, reader.groups)
 
 
 class _SyntaxReader(JavaReader):

@@ -51,9 +51,8 @@ def _captures(kind: str, layout: Layout, field: int, block: Block, report: Repor
                 report(Problem(block.source, number, "this header moves the URL: split the file"))
         elif (item := object_in(line)) is not None:
             usual = "uri" if "uri" in item and "url" not in item else "url"  # OpenWayback, pywb
-            if (
-                url := url_in(item, layout.column or usual, block.source, number, report)
-            ) is not None:
+            url = url_in(item, layout.column or usual, block.source, number, report)
+            if url is not None:
                 yield number, line, url
         elif kind == "cdxj" or " {" in line:
             report(Problem(block.source, number, NO_OBJECT))
