@@ -53,7 +53,7 @@ class Link:
         return "download" if is_file(self.path) else kind_of("/" + self.last.partition(".")[0])
 
     def names(self, *kinds: str) -> set[str]:
-        return {each.name for each in self.parameters if each.kind in kinds}
+        return {x.name for x in self.parameters if x.kind in kinds} if self.parameters else set()
 
     def page(self, without: Container[str] = ()) -> str:
         """Name the page by its URL less these parameters, and less all that change nothing."""

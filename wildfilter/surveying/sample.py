@@ -42,7 +42,7 @@ def sample_of(log: Iterable[tuple[str, int]]) -> Sample:
     fetches, answers = Counter[str](), Counter[int]()
     statuses: dict[str, int] = {}
     table = bytearray()
-    total, size, step, toss = 0, 0, 1, random.random
+    total, size, step, chance, toss = 0, 0, 1, 1.0, random.random
     for url, status in log:
         total += 1
         if status:
@@ -50,7 +50,7 @@ def sample_of(log: Iterable[tuple[str, int]]) -> Sample:
         if step > 1:
             checksum = crc32(url.encode("utf-8", "surrogatepass"))
             table[checksum >> _SHIFT] |= 1 << (checksum & 7)
-            if toss() * step >= 1:
+            if toss() >= chance:
                 continue
         if not (times := fetches.get(url, 0)):
             size += len(url)
@@ -66,5 +66,5 @@ def sample_of(log: Iterable[tuple[str, int]]) -> Sample:
             halves = ((held, random.getrandbits(n).bit_count()) for held, n in fetches.items())
             fetches = Counter({held: n for held, n in halves if n})
             statuses = {held: each for held, each in statuses.items() if held in fetches}
-            size, step = sum(map(len, fetches)), step * 2
+            size, step, chance = sum(map(len, fetches)), step * 2, chance / 2
     return Sample(total, fetches, statuses, answers, step, table)
