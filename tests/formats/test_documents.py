@@ -100,7 +100,9 @@ def files(draw, format):
 
 
 def test_every_readable_format_has_samples():
-    assert {*LINES, "command", "stormcrawler-json", "heritrix", "nutch-conf"} == set(READABLE)
+    assert {*LINES, "firecrawl", "command", "stormcrawler-json", "heritrix", "nutch-conf"} == set(
+        READABLE
+    )
 
 
 @pytest.mark.parametrize("format", LINES)

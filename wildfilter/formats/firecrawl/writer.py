@@ -8,6 +8,7 @@ from wildfilter.base.errors import Inexpressible, Obstacle
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.prover import Prover, Undecided
 from wildfilter.engine.proving.shapes import shape
+from wildfilter.engine.rewriting.logic import both, conjuncts
 from wildfilter.formats.base import Rewriting, WriteOptions, Writing
 from wildfilter.formats.common.include_exclude import Entry, as_lists, as_written
 from wildfilter.formats.firecrawl.links import FILE_TYPES, LINK, PARSED, first_unshared
@@ -35,7 +36,8 @@ _NO_SHAPE = "Firecrawl has no lookaround or backreference, which this would need
 
 
 def write(node: nodes.Node, options: WriteOptions) -> Writing:
-    node = without_idle_rules(node, [_FOLLOWED])
+    parts = conjuncts(without_idle_rules(node, [_FOLLOWED]))
+    node = both([each for each in parts if not _always_passes(each)])
     lists = as_lists(node, _FORM, max_apart=_MAX_PATTERNS)
     includes = [_pattern(each) for each in lists.include]
     excludes = [_pattern(_off_paths(each)) for each in lists.exclude]
@@ -84,6 +86,11 @@ def _off_paths(entry: Entry) -> Entry:
     if _never(nodes.all_of([on_url, nodes.Not(nodes.Operand(nodes.Regex(tree)))]), _WEB):
         return Entry([nodes.Named("", nodes.any_of(entry.tests))], tree, entry.is_ascii)
     raise _refusal(entry, "Firecrawl would also find this exclude in the paths of other URLs")
+
+
+def _always_passes(node: nodes.Node) -> bool:
+    """Spot a test of the scheme, which would need a lookahead beside another requirement."""
+    return isinstance(node, nodes.Operand) and _never(nodes.Not(node), _WEB)
 
 
 def _never(node: nodes.Node, among: nodes.Assumption) -> bool:
