@@ -100,9 +100,15 @@ def files(draw, format):
 
 
 def test_every_readable_format_has_samples():
-    assert {*LINES, "firecrawl", "command", "stormcrawler-json", "heritrix", "nutch-conf"} == set(
-        READABLE
-    )
+    assert {
+        *LINES,
+        "firecrawl",
+        "scrapy",
+        "command",
+        "stormcrawler-json",
+        "heritrix",
+        "nutch-conf",
+    } == set(READABLE)
 
 
 @pytest.mark.parametrize("format", LINES)
