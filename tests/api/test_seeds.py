@@ -24,3 +24,10 @@ def test_seeds_stay_as_written_only_if_the_filter_judges_them_so(write):
     assert wildfilter.check_seeds(raw, path, normalize=False).kept[0].url == "http://A.org"
     with pytest.raises(wildfilter.WildfilterError, match="load it with normalize=False"):
         wildfilter.check_seeds(wildfilter.load("conf"), path, normalize=False)
+
+
+def test_progress_counts_the_seeds(write):
+    calls = []
+    path = write("seeds.txt", "http://a.org/\n# no seed\nhttp://b.org/\n")
+    wildfilter.check_seeds(SCOPE, path, progress=lambda *call: calls.append(call))
+    assert calls == [(2, None)]

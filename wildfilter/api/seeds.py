@@ -16,6 +16,7 @@ from wildfilter.base.errors import MatchTimeout, WildfilterError
 from wildfilter.base.files import opened, replacing
 from wildfilter.base.locking import locked
 from wildfilter.base.option_names import option
+from wildfilter.base.progress import Progress, no_progress, reporting
 from wildfilter.base.source import encoded, excerpt, plural
 from wildfilter.engine.explaining.decider import compile_decider
 from wildfilter.engine.matching.compiler import compile_normaliser
@@ -116,11 +117,14 @@ def check_seeds(
     input: str | None = None,
     column: str | None = None,
     field: int | None = None,
+    progress: Progress = no_progress,
 ) -> SeedCheck:
     """Find which seeds of a list, or of a folder of lists, the crawler would keep.
 
-    Seeds are normalised first, by the filter's normalisers or else by Nutch's defaults, unless
-    `normalize` is false. The other keywords are those of `read_urls`. Nothing is written.
+    Seeds are normalised first, by the filter's normalisers or else by the default ones. To judge
+    them as written, give `normalize=False`, both here and to `load` if the filter has normalisers.
+    `input`, `column` and `field` are those of `read_urls`, and `progress` is given counts of seeds.
+    Nothing is written before the result's `merge_into`.
     """
     if not normalize and any(each.steps for each in normalisers_in(node_of(scope))):
         raise WildfilterError("this filter has normalisers: load it with normalize=False too")
@@ -132,7 +136,7 @@ def check_seeds(
 
     files = seed_files([os.fspath(path)], None)
     seeds = read_seeds(files, layout_of(input, column, field), report)
-    check = admit_seeds(scope, seeds, report, normalize=normalize)
+    check = admit_seeds(scope, reporting(seeds, progress), report, normalize=normalize)
     return replace(check, warnings=tuple(warnings))
 
 
