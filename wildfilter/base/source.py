@@ -16,7 +16,7 @@ BOM = "\ufeff"
 
 # Not str.splitlines(): crawlers do not end a line at a form feed or at U+2028.
 LINE_BREAK = re.compile(r"\r\n|\r|\n")
-_LINE = re.compile(r"[^\r\n]+")
+LINE = re.compile(r"[^\r\n]+")
 _UNPRINTABLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
@@ -57,7 +57,7 @@ class Source:
     def line(self, number: int) -> "Span":
         """Return the line with this number, without its line end."""
         start = self._line_starts[number - self.first_line]
-        found = _LINE.match(self.text, start)
+        found = LINE.match(self.text, start)
         return Span(self, start, found.end() if found else start)
 
     def position(self, offset: int) -> tuple[int, int]:
@@ -72,7 +72,7 @@ class Source:
         """Pickle a file of settings as blanks, so that its passwords stay on this machine."""
         if not self.has_settings:
             return Source, (self.name, self.text, self.path, self.first_line)
-        blanks = _LINE.sub(lambda line: " " * len(line[0]), self.text)
+        blanks = LINE.sub(lambda line: " " * len(line[0]), self.text)
         return Source, (self.name, blanks, None, self.first_line, True)
 
     @cached_property
@@ -162,7 +162,7 @@ class Span:
 
     def lines(self) -> Iterator["Span"]:
         """Yield every line that is not empty, without its line end."""
-        return self.matches(_LINE)
+        return self.matches(LINE)
 
     def sub(self, pattern: re.Pattern[str], change: Callable[[re.Match[str]], str]) -> "Span":
         """Substitute as `pattern.sub` does, keeping the place of each character in the source."""

@@ -20,7 +20,7 @@ from wildfilter.regexes.simplify import harden
 _WIDTH = 88
 _PREFIXES = {nodes.URL: "", nodes.HOST: "host:", nodes.PATH: "path:", nodes.QUERY: "query:"}
 _OPERATORS = ("and", "or", "not")
-_NEEDS_QUOTES = re.compile(r'[\s()"]|^#|^$|^(?i:and|or|not)$')
+_NEEDS_QUOTES = re.compile(r'[\s()"]|^[#\ufeff]|^$|^(?i:and|or|not)$')
 _QUOTABLE = re.compile(r'(?:[^"\\\x00\r\n\ud800-\udfff]|\\[^\x00\r\n\ud800-\udfff])*+')
 
 
@@ -193,7 +193,7 @@ def _pattern(pattern: nodes.Glob, prefix: str) -> str:
         else ("?" if piece is nodes.Wild.ONE else "*")
         for piece in pattern.pieces
     )
-    opening = OPENING.match(body)
-    if pattern.ignore_case or _NEEDS_QUOTES.search(body) or (opening and opening[0]):
-        return f'{prefix}i"{body}"' if pattern.ignore_case else f'{prefix}"{body}"'
-    return f'{prefix}"{body}"' if body.startswith("\ufeff") else prefix + body
+    if pattern.ignore_case:
+        return f'{prefix}i"{body}"'
+    opens_like_term = (opening := OPENING.match(body)) and opening[0]
+    return f'{prefix}"{body}"' if opens_like_term or _NEEDS_QUOTES.search(body) else prefix + body

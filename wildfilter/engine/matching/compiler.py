@@ -126,16 +126,19 @@ def compile_normaliser(normaliser: Normaliser) -> Callable[[str], str]:
     return normalise
 
 
-def _normalising_check(stage: Normalised) -> Check:
-    normalise, matches = compile_normaliser(stage.normaliser), compile_matcher(stage.child)
+def through_normaliser(
+    stage: Normalised, judge: Callable[[str], T], malformed: T
+) -> Callable[[str], T]:
+    """Wrap `judge` so that it sees the normalised URL. A URL that has none gives `malformed`."""
+    normalise = compile_normaliser(stage.normaliser)
 
-    def check(url: str) -> bool:
+    def judge_normalised(url: str) -> T:
         try:
-            return matches(normalise(url))
+            return judge(normalise(url))
         except Malformed:
-            return False
+            return malformed
 
-    return check
+    return judge_normalised
 
 
 def _verdict_of(node: Node) -> Callable[["_Code", bool], str]:
@@ -196,8 +199,8 @@ class _Code:
         match part:
             case nodes.Const(value):
                 return str(value)
-            case Normalised():
-                return f"{self.bind(_normalising_check(part))}(url)"
+            case Normalised(_, child):
+                return f"{self.bind(through_normaliser(part, compile_matcher(child), False))}(url)"
             case Tests():
                 return f"({self._in_view(part)})"
             case Negated(inner):

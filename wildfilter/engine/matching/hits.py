@@ -14,11 +14,11 @@ from wildfilter.engine.matching.compiler import (
     compile_all,
     compile_choice,
     compile_matcher,
-    compile_normaliser,
+    through_normaliser,
 )
 from wildfilter.engine.matching.search import regex_search
 from wildfilter.model.nodes import URL, FirstMatch, Node, Operand, Regex, children_of, operands_in
-from wildfilter.model.normaliser import Malformed, Normalised, drop_cause
+from wildfilter.model.normaliser import Normalised, drop_cause
 
 _MAX_TIMED = 2000  # tests
 _TIMED_SEARCHES = 200_000
@@ -68,15 +68,7 @@ def _compile_unit(
 ) -> Callable[[str], list[int]]:
     if isinstance(unit, FirstMatch):
         return compile_choice(children_of(unit), lambda n: [start + n - 1 if n else default])
-    normalise, hits = compile_normaliser(unit.normaliser), compile_hits(unit.child, start)
-
-    def normalised_hits(url: str) -> list[int]:
-        try:
-            return hits(normalise(url))
-        except Malformed:
-            return [default]
-
-    return normalised_hits
+    return through_normaliser(unit, compile_hits(unit.child, start), [default])
 
 
 def _units(node: Node) -> Iterator[Operand | FirstMatch | Normalised]:

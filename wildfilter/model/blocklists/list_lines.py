@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import chain
 from typing import NamedTuple
 
-from wildfilter.base.source import BOM, LINE_BREAK, Source, Span
+from wildfilter.base.source import BOM, LINE, LINE_BREAK, Source, Span
 from wildfilter.model.blocklists.ip_ranges import is_ipv6_range, looks_like_range, read_range
 from wildfilter.model.blocklists.site_list import spellings
 from wildfilter.model.nodes import SiteEntry
@@ -42,7 +42,6 @@ class Run(NamedTuple):
 _BLOCK = 2**17  # characters that are read at a time
 _MIN_RUN = 2**9
 _MAX_NAMES_PER_LINE = 10_000
-_LINE = re.compile(r"[^\r\n]+")
 
 #: The addresses at which a name is blocked. Any other says where the site is.
 _NOWHERE = ("0.0.0.0", "127.0.0.1", "0", "::", "::0", "::1")
@@ -181,7 +180,7 @@ def blocks(text: str, size: int = _BLOCK) -> Iterator[tuple[int, str]]:
 
 def lines_of(block: str, offset: int) -> Iterator[tuple[int, str]]:
     """Yield each line that is not empty, with its offset in the text that the block is from."""
-    return ((offset + found.start(), found[0]) for found in _LINE.finditer(block))
+    return ((offset + found.start(), found[0]) for found in LINE.finditer(block))
 
 
 def runs_and_lines(
@@ -228,7 +227,7 @@ def _as_run(block: str) -> Run | None:
 
 def line_at(source: Source, offset: int) -> Span:
     """Give the line that starts here, as an extract: `Source` would index millions of lines."""
-    text, found = source.text, _LINE.match(source.text, offset)
+    text, found = source.text, LINE.match(source.text, offset)
     breaks = text.count("\n", 0, offset)
     if text.find("\r", 0, offset) >= 0:
         breaks += text.count("\r", 0, offset) - text.count("\r\n", 0, offset)
