@@ -10,6 +10,11 @@ from tests.support.jobs import PACKAGE, STOCK, job_text
 from wildfilter import lint, loads
 
 SEED = "seeds:\n  - url: https://example.com/\n"
+SPIDER = """from scrapy.linkextractors import LinkExtractor
+from scrapy.spiders import CrawlSpider, Rule
+class Site(CrawlSpider):
+    rules = [Rule(LinkExtractor(deny={!r}))]
+"""
 
 
 def heritrix_rule(regex, decision="REJECT"):
@@ -32,6 +37,8 @@ REJECTING = {
     "wildfilter": 'not re:"{}"'.format,
     "wget": "span_hosts = on\nreject_regex = {}".format,
     "browsertrix": lambda regex: f"{SEED}exclude: {json.dumps(regex)}",
+    "scrapy": SPIDER.format,
+    "firecrawl": lambda regex: json.dumps({"url": "https://a.org/", "excludePaths": [regex]}),
     "command": "wget -r --reject-regex '{}' https://example.com/".format,
     "heritrix": lambda regex: job(heritrix_rule(f".*(?:{regex}).*")),
 }
@@ -65,6 +72,8 @@ def test_a_stray_space_or_comma(format, regex, stray):
         ("+* -*.gif,*.jpg", "httrack", 10, "write each pattern on its own"),
         ("User-agent: *\nDisallow: /a/ /b/", "robots", 14, "write each pattern on its own"),
         ("not path:/a/*,/b/*", "wildfilter", 14, "write each pattern on its own"),
+        ("-.*(a1 | b1).*\n+.*", "nutch-automaton", 7, "write -.*(a1|b1).*"),
+        ("/^http:/", "ignore-list", 1, "write ^http:; to ignore case, write a letter as [aA]"),
         ("-/my files/\n+.", "nutch-regex", 5, "a URL spells it %20"),
         ("+* -/calendar/*", "httrack", 4, "put * before it"),
         (f"{SEED}exclude: ^/calendar/", "browsertrix", 10, "remove the ^"),

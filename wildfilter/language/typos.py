@@ -41,6 +41,8 @@ _MISTYPED = re.compile(
     re.VERBOSE,
 )
 
+# Slashes around a folder's name are usual. With a flag or an anchor, they were meant as quotes.
+_REGEX_LITERAL = re.compile(r"/(.+)/(?:i|g|gi|ig)|/(\^.*|.*[^\\]\$|\\\..*|.*\\/.*)/")
 _OPENING = re.compile(rf"(?:{_TERM})?")
 _UNUSUAL = re.compile(r"[^\x00-\x7f]|['`]")
 _QUOTES = "'`\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb\u300c\u300d"
@@ -78,6 +80,14 @@ def invisible_character(rule: Span) -> Iterator[Finding]:
             if _is_invisible(text, at) and (text[at] != BOM or rule.start + at > 0):
                 yield _stray(rule, at)
                 return
+
+
+def regex_literal(regex: Span) -> Iterator[Finding]:
+    """Warn of a regex that is written between slashes, as in JavaScript's source."""
+    if found := _REGEX_LITERAL.fullmatch(regex.text):
+        message = "the slashes around this regex, and any flag, are text that a URL must contain"
+        fix = f"write {found[1] or found[2]}; to ignore case, write a letter as [aA]"
+        yield finding("regex-literal", regex, message, fix)
 
 
 def _mistyped_term(span: Span, found: re.Match[str]) -> Finding | None:

@@ -8,6 +8,7 @@ from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import excerpt
 from wildfilter.engine.explaining.hints import has_foreign_choice
 from wildfilter.engine.proving.examples import typical_url
+from wildfilter.language.typos import regex_literal
 from wildfilter.linting.context import Pattern
 from wildfilter.linting.regex_text import masked
 from wildfilter.model.nodes import Regex
@@ -43,8 +44,10 @@ _LOOKAHEAD = re.compile(
 def stray_character(pattern: Pattern) -> Finding | None:
     """Report a quote, a comma or a space that was meant as syntax, and that a URL must now hold."""
     text = pattern.regex or pattern.wildcards
-    if not re.search("[ ,\"']", text) or "(?x" in text or has_foreign_choice(pattern.operand):
+    if not re.search("[ ,\"']", text) or has_foreign_choice(pattern.operand):
         return None
+    if "(?x" in text or "\n" in text:
+        return None  # its white space is layout, which the engine ignores or its reader reports
     plain = masked(text) if pattern.regex else text
     if not re.search(r"\w\w|/\w", plain):
         return None  # the rule is about that very character
@@ -63,11 +66,11 @@ def stray_character(pattern: Pattern) -> Finding | None:
             else "write each pattern on its own"
         )
         return _stray(pattern, text, found.span(), what, advice=advice)
-    return _stray_in_regex(pattern, plain) if pattern.regex else None
+    is_regex = pattern.regex or (isinstance(pattern.operand.test, Regex) and "|" in text)
+    return _stray_in_regex(pattern, text, plain) if is_regex else None
 
 
-def _stray_in_regex(pattern: Pattern, plain: str) -> Finding | None:
-    text = pattern.regex
+def _stray_in_regex(pattern: Pattern, text: str, plain: str) -> Finding | None:
     if choice := _COMMA_CHOICE.search(plain):
         meant = text.replace(choice[0], choice[0].replace(",", "|"))
         return _stray(pattern, text, choice.span("comma"), "this comma", meant)
@@ -89,6 +92,14 @@ def _stray(
     autofix = pattern.with_regex(meant) if meant and pattern.regex else None
     fix = advice or f"write {excerpt(meant)}"
     return finding("stray-character", pattern.place_in(text, *at), message, fix, autofix=autofix)
+
+
+def between_slashes(pattern: Pattern) -> Finding | None:
+    r"""Report `/\.jpg$/i`. Without an anchor or an escape, `/en/i` may well be a path."""
+    regex = pattern.regex
+    if not (regex.startswith("/") and re.search(r"\A/\^|\$/[gi]*\Z|\A/\\\..*/[gi]+\Z", regex)):
+        return None
+    return next(regex_literal(pattern.place_in(regex, 0, len(regex))), None)
 
 
 def missing_group(pattern: Pattern) -> Finding | None:
@@ -166,4 +177,4 @@ def double_star(pattern: Pattern) -> Finding | None:
     return finding("double-star", pattern.place_in(text, at + 1, at + 3), message, fix)
 
 
-CHECKS = (stray_character, missing_group, bare_lookahead, double_star)
+CHECKS = (stray_character, between_slashes, missing_group, bare_lookahead, double_star)
