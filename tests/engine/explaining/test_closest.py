@@ -27,7 +27,7 @@ def marked(report):
         ("*.html", "http://a.org/a.htmlx", "*.html", ["", "x"]),
         ("ext:pdf,html", "http://a.org/a.htm", "ext:pdf,html", ["l", ""]),
         (r're:"/id/\d+$"', "http://a.org/id/x", r're:"/id/\d+$"', [r"\d", "x"]),
-        ("(*a.org* and */one) or (*b.org* and */two)", "http://b.org/onf", "*/two", None),
+        ("(*a.org* and */one) or (*b.org* and */two)", "http://b.org/twoo", "*/two", None),
     ],
 )
 def test_in_an_expression(expression, url, closest, marks):
@@ -36,7 +36,14 @@ def test_in_an_expression(expression, url, closest, marks):
     assert marks is None or marked(explanation) == marks
 
 
-@pytest.mark.parametrize(("expression", "url"), [("*a* or *bcd*", "a"), ("not *.gif", "a.gif")])
+@pytest.mark.parametrize(
+    ("expression", "url"),
+    [
+        ("*a* or *bcd*", "a"),
+        ("not *.gif", "a.gif"),
+        ("site:southampton.org", "http://easthampton.org/"),
+    ],
+)
 def test_there_may_be_none(expression, url):
     assert wildfilter.parse(expression).explain(url).closest is None
 
@@ -48,6 +55,16 @@ def test_a_misspelt_name_in_a_long_list():
     for name in names[::150]:
         report = scope.explain(f"https://www.{name[:4]}{name[5:]}/").report()
         assert name in str(report).partition("losest")[2]
+
+
+@pytest.mark.parametrize("other", ["www.southampton.org", "www.easthampten.org"])
+@pytest.mark.parametrize("count", [0, 600])
+def test_the_same_site_comes_first(other, count):
+    names = [other, *(f"www.{n}hampton.org" for n in range(count)), "council.easthampton.org"]
+    explanation = wildfilter.loads("\n".join(names), "nutch-domain").explain(
+        "http://www.easthampton.org/"
+    )
+    assert explanation.closest.text == "council.easthampton.org"
 
 
 def test_a_rule_behind_the_deciding_one_could_not_help():

@@ -60,5 +60,5 @@ def test_a_url_outside_the_seeds(corpus):
 
 
 def test_a_rule_that_is_far_off_says_how_far():
-    scope = wildfilter.loads(r"+^http://abc\.org/", "nutch-regex")
-    assert 'is 4 characters off. It first expects ":"' in str(scope.explain("https://xyz.org/"))
+    scope = wildfilter.loads(r"+^http://abc\.xyz\.org/", "nutch-regex")
+    assert 'is 5 characters off. It first expects ":"' in str(scope.explain("https://xyz.org/"))

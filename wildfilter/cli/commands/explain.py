@@ -69,7 +69,7 @@ def command(
         from wildfilter.api.html_report import HtmlReport  # loads the matcher, which is slow
 
         report = HtmlReport(scope)
-    status, is_first = Exit.YES, True
+    status, is_first, said = Exit.YES, True, set[str]()
     with ProblemLog() as log:
         for url, result in explain_each(scope, _urls(urls, layout, log)):
             if report:
@@ -81,10 +81,10 @@ def command(
             status = max(status, Exit.YES if result.accepted else Exit.NO)
             if as_json:
                 show_json(result.to_dict())
-            elif is_first:
-                show(result.lines(everything))
             else:
-                show([[], *result.lines(everything, filter_notes=False)])
+                lines = result.lines(everything, said=said)
+                show(lines if is_first else [[], *lines])
+                said.update(result.notes)
             is_first = False
     # A run that judged nothing replaces nothing.
     if report and (report.rows or not log.bad_lines):

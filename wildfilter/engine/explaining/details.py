@@ -45,22 +45,29 @@ def details_of(
         operand = matching_operand(leaf)
         if operand and (pointer := where_it_matches(operand, leaf.span, leaf.url)):
             how = "by this alternative" if pointer.pattern else "here"
-            name = _name(leaf, leaf.span)
+            name = name_of(leaf)
             sentence = f"{name[0].upper()}{name[1:]} matches {how}:"
             yield Detail(sentence, pointer, "good" if leaf.favours else "bad")
         yield from _comment(leaf, leaf.span, comments)
-    if not closest or not (span := closest.leaf.span):
-        return
-    if closest.is_near or isinstance(closest.leaf.node, Rule):
-        name, failure = _name(closest.leaf, span), _failure(closest.pointer)
-        if closest.edits > 1:
-            failure = f"is {closest.edits} characters off. It first {failure}"
-        sentence = f"The closest to accepting it is {name}, which {failure}:"
-        yield Detail(sentence, closest.pointer, "bad")
+    if closest and (span := closest.leaf.span):
+        yield Detail(f"{why_closest(closest, outcome.value)}:", closest.pointer, "bad")
         yield from _comment(closest.leaf, span, comments)
 
 
-def _name(leaf: Outcome, span: Span) -> str:
+def why_closest(closest: Closest, is_accepted: bool) -> str:
+    """Name the closest leaf, and say where it fails."""
+    failure = _failure(closest.pointer)
+    if closest.is_list:
+        failure = "takes a comma or a space as text to find, and not as a choice"
+    elif closest.edits > 1:
+        failure = f"is {closest.edits} characters off. It first {failure}"
+    verb = "rejecting" if is_accepted else "accepting"
+    return f"The closest to {verb} it is {name_of(closest.leaf)}, which {failure}"
+
+
+def name_of(leaf: Outcome) -> str:
+    """Name a rule by its line, and an operand by its text."""
+    span = leaf.node.span
     if isinstance(leaf.node, Rule):
         return place(span, leaf.names_file)
     return f"the pattern {excerpt(span.text, 40)}"
@@ -79,4 +86,4 @@ def _failure(pointer: Pointer) -> str:
 
 def _comment(leaf: Outcome, span: Span, comments: Sequence[Comment]) -> Iterator[Detail]:
     if words := comment_on(span, comments):
-        yield Detail(f"The comment on {_name(leaf, span)}: {excerpt(words, 240)}")
+        yield Detail(f"The comment on {name_of(leaf)}: {excerpt(words, 240)}")

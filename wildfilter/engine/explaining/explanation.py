@@ -1,23 +1,24 @@
 """The explanation that callers get."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
 from wildfilter.base.errors import MatchTimeout
 from wildfilter.base.source import excerpt, printable
 from wildfilter.base.styled import Line, Segment, line_of, unstyled
-from wildfilter.engine.explaining.closest import Closest, closest_to
-from wildfilter.engine.explaining.details import Detail, details_of
+from wildfilter.engine.explaining.closest import Closest, closest_inclusion, near_exclusions
+from wildfilter.engine.explaining.details import Detail, details_of, name_of, why_closest
 from wildfilter.engine.explaining.hints import likely_fix
 from wildfilter.engine.explaining.list_entries import ListEntry
 from wildfilter.engine.explaining.outcome import Outcome, decisive, leaves, outcome_of
-from wildfilter.engine.explaining.outcome_tree import TEXT_WIDTH, tree_lines
-from wildfilter.engine.explaining.reason import describe, near_misses, reason_for
+from wildfilter.engine.explaining.outcome_tree import tree_lines
+from wildfilter.engine.explaining.reason import TEXT_WIDTH, captions_in, describe, reason_for
 from wildfilter.engine.explaining.shortcuts import holds
+from wildfilter.engine.explaining.slips import respellings
 from wildfilter.model.comments import Comment
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import URL, Const, FirstMatch, Node, Operand, operands_in
@@ -47,24 +48,33 @@ class Explanation:
     """Why a URL passed or failed. `str()` gives the report.
 
     `url` is what the filter judged, so for a conf folder it is normalised.
-    `near_misses` maps each small change that gets a rejected URL accepted to the changed URL.
     """
 
     url: str
     accepted: bool
     reason: str
     operands: tuple[OperandResult, ...] = field(repr=False)
-    near_misses: dict[str, str] = field(repr=False, hash=False)
     notes: tuple[str, ...] = field(repr=False)
     _original_url: str | None = field(repr=False)  # None unless the filter normalises
+    _node: Node = field(repr=False, compare=False)
+    #: The respellings of the URL that get the other verdict.
+    _respellings: dict[str, str] = field(repr=False, hash=False)
     _outcome: Outcome = field(repr=False, compare=False)
     # The documents themselves are not kept: their other settings may hold passwords.
     _comments: tuple[Comment, ...] = field(repr=False, compare=False)
     _filter_notes: tuple[str, ...] = field(repr=False, compare=False)
 
     @property
+    def near_misses(self) -> dict[str, str]:
+        """Each small change that gives the other verdict, with the URL after that change."""
+        if not self.accepted:
+            return {f"passes {how}": url for how, url in self._respellings.items()}
+        remedies = ((name_of(each.leaf), *each.remedy) for each in self._exclusions if each.remedy)
+        return {f"{name} would reject it {how}": url for name, how, url in remedies}
+
+    @property
     def closest(self) -> OperandResult | None:
-        """For a rejected URL, the accepting rule or operand that came nearest to matching."""
+        """The rule or operand that came near to giving the other verdict, if one did."""
         if not self._closest:
             return None
         pairs = zip(leaves(self._outcome), self.operands, strict=True)
@@ -72,7 +82,15 @@ class Explanation:
 
     @cached_property
     def _closest(self) -> Closest | None:
-        return None if self.accepted else closest_to(self._outcome)
+        return (
+            next(iter(self._exclusions), None)
+            if self.accepted
+            else closest_inclusion(self._outcome)
+        )
+
+    @cached_property
+    def _exclusions(self) -> list[Closest]:
+        return near_exclusions(self._outcome, self._respellings, partial(holds, self._node))
 
     @cached_property
     def _details(self) -> list[Detail]:
@@ -86,17 +104,22 @@ class Explanation:
             "accepted": self.accepted,
             "reason": self.reason,
             "operands": [asdict(operand) for operand in self.operands],
-            "near_misses": dict(self.near_misses),
+            "near_misses": self.near_misses,
             "notes": list(self.notes),
-            "closest": asdict(closest) if (closest := self.closest) else None,
+            "closest": self._closest_as_dict(),
         }
+
+    def _closest_as_dict(self) -> dict[str, Any] | None:
+        if not (found := self._closest) or not (closest := self.closest):
+            return None
+        return {**asdict(closest), "reason": f"{why_closest(found, self.accepted)}."}
 
     def report(self, everything: bool = False) -> str:
         """Write the text report. It fits a screen, unless `everything` is asked for."""
         return unstyled(self.lines(everything))
 
-    def lines(self, everything: bool = False, *, filter_notes: bool = True) -> list[Line]:
-        """Write the report as styled lines. `filter_notes` are those that every URL gets."""
+    def lines(self, everything: bool = False, *, said: Container[str] = ()) -> list[Line]:
+        """Write the report as styled lines, without the notes on the filter that were `said`."""
         url = printable(self.url) if everything else excerpt(self.url, 200)
         verdict: Segment = (
             ("ACCEPTED", "good", True) if self.accepted else ("REJECTED", "bad", True)
@@ -104,13 +127,13 @@ class Explanation:
         closest = self._closest.leaf if self._closest else None
         marks = (each.pointer.pattern for each in self._details if each.pointer)
         windows = {each.text: "".join(each.window(TEXT_WIDTH)) for each in marks if each}
-        tree = tree_lines(self._outcome, everything, closest, windows)
+        tree = tree_lines(self._outcome, everything, closest, windows | captions_in(self._comments))
         return [
             [verdict, (f"  {url}", "normal", True)],
             line_of(self.reason),
             *(line_of("  ") + line for line in tree),
             *(line for detail in self._details for line in detail.lines()),
-            *map(line_of, self._remarks(() if filter_notes else self._filter_notes)),
+            *map(line_of, self._remarks(tuple(n for n in self._filter_notes if n in said))),
         ]
 
     def html(self) -> str:
@@ -120,7 +143,11 @@ class Explanation:
         return painted(self._outcome, self.url, self.reason, self._details, self._remarks())
 
     def _remarks(self, hidden_notes: tuple[str, ...] = ()) -> list[str]:
-        misses = [f"It {how}: {excerpt(near, 120)}" for how, near in self.near_misses.items()]
+        opening = "Near miss:" if self.accepted else "It"
+        misses = [
+            f"{opening} {how}" + ("." if url == self.url else f": {excerpt(url, 120)}")
+            for how, url in self.near_misses.items()
+        ]
         return misses + [f"Note: {printable(n)}" for n in self.notes if n not in hidden_notes]
 
     def __str__(self) -> str:
@@ -139,8 +166,8 @@ def explain(node: Node, original_url: str, documents: tuple[Document, ...]) -> E
     outcome = outcome_of(node, original_url, names_file=len(files) > 1)
     seen = {leaf.url for leaf in leaves(outcome) if not isinstance(leaf.node, Const)}
     url = seen.pop() if len(seen) == 1 else outcome.url
-    findings = dict.fromkeys(each for document in documents for each in document.findings)
-    filter_notes = tuple(each.message for each in findings if each.severity == "note")
+    comments = tuple(each for document in documents for each in document.attached)
+    filter_notes = tuple(_notes_that_bear(documents, outcome, url != original_url))
     lists = (each.node for each in decisive(outcome) if isinstance(each.node, FirstMatch))
     list_notes = (each.note for each in lists if each.note)
     notes = [*_normalising(node, original_url), *_hints(outcome), *list_notes, *filter_notes]
@@ -149,22 +176,37 @@ def explain(node: Node, original_url: str, documents: tuple[Document, ...]) -> E
     if has_empty_label(url):
         notes.append("its host has an extra dot, so in a list of URLs it is a bad line")
     try:
-        misses = {} if outcome.value else dict(near_misses(url, lambda near: holds(node, near)))
+        misses = {how: each for how, each in respellings(url) if holds(node, each) != outcome.value}
     except MatchTimeout as error:
         misses = {}
         notes.append(f"near misses were not checked: {error}")
     return Explanation(
         url=url,
         accepted=outcome.value,
-        reason=reason_for(outcome),
+        reason=reason_for(outcome, captions_in(comments)),
         operands=tuple(_results(outcome)),
-        near_misses=misses,
         notes=tuple(notes),
         _original_url=original_url if normalisers_in(node) else None,
+        _node=node,
+        _respellings=misses,
         _outcome=outcome,
-        _comments=tuple(each for document in documents for each in document.attached),
+        _comments=comments,
         _filter_notes=filter_notes,
     )
+
+
+def _notes_that_bear(
+    documents: tuple[Document, ...], outcome: Outcome, is_normalised: bool
+) -> Iterator[str]:
+    """Yield those of the readers' notes that bear on this verdict."""
+    findings = dict.fromkeys(each for document in documents for each in document.findings)
+    deciders = {each.span for each in decisive(outcome) if each.value}
+    for note in (each for each in findings if each.severity == "note"):
+        # What a URL does not tell, and what is switched off, could still keep an accepted URL out.
+        is_limit = outcome.value and note.code in ("undecided", "switched-off")
+        is_assumed = is_normalised and note.code == "missing-file"
+        if is_limit or is_assumed or (note.span.is_written and note.span in deciders):
+            yield note.message
 
 
 def _results(outcome: Outcome) -> Iterator[OperandResult]:

@@ -13,7 +13,7 @@ from importlib.resources import files
 from wildfilter.base.privacy import elided
 from wildfilter.base.source import BOM, Source, Span, excerpt, implied, plural, printable
 from wildfilter.engine.explaining.details import Detail
-from wildfilter.engine.explaining.outcome import Outcome, deciding, decisive, is_shown
+from wildfilter.engine.explaining.outcome import Outcome, deciding, decisive
 from wildfilter.engine.explaining.reason import default_cause, why_it_lost
 from wildfilter.model.nodes import FirstMatch, Named
 
@@ -102,9 +102,9 @@ def _rule_marks(outcome: Outcome, node: FirstMatch, stressed: set[int]) -> Itera
     for rule, child in zip(node.rules, outcome.children, strict=True):
         if is_reached and child.value:
             yield _mark(child, rule.span, id(child) in stressed)
-        elif is_reached and is_shown(child):
+        elif is_reached and rule.span.is_written:
             yield _Mark(rule.span, "wf-passed", "no match", matters=False)
-        elif is_shown(child):
+        elif rule.span.is_written:
             said = f"matches, but {why_it_lost(outcome, rule)}" if child.value else "no match"
             yield _Mark(rule.span, "wf-unreached", said, matters=child.value)
         is_reached = is_reached and not child.value

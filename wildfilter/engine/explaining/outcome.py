@@ -1,6 +1,6 @@
 """What every operand and rule made of one URL."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from wildfilter.base.source import Span, excerpt
@@ -123,22 +123,24 @@ def decisive(outcome: Outcome) -> Iterator[Outcome]:
 
 
 def leaves(outcome: Outcome) -> Iterator[Outcome]:
-    """Yield every operand and rule in source order. Implied rules count only where they match."""
+    """Yield every operand and rule in source order. Implied rules count only where they decide."""
     pending = [outcome]
     while pending:
         outcome = pending.pop()
-        if outcome.span and is_shown(outcome):
+        if outcome.span:
             yield outcome
+        children = shown_children(outcome)
         is_reordered = isinstance(outcome.node, nodes.FirstMatch) and outcome.node.winner != "first"
-        pending += reversed(
-            sorted(outcome.children, key=_place) if is_reordered else outcome.children
-        )
+        pending += reversed(sorted(children, key=_place) if is_reordered else children)
 
 
 def _place(outcome: Outcome) -> tuple[int, int]:
     return (outcome.span.line, outcome.span.column) if outcome.span else (0, 0)
 
 
-def is_shown(outcome: Outcome) -> bool:
-    """Tell whether reports show the outcome. They hide implied rules that do not match."""
-    return not isinstance(outcome.node, nodes.Rule) or outcome.node.span.is_written or outcome.value
+def shown_children(outcome: Outcome) -> Sequence[Outcome]:
+    """Return the children that reports show. They hide implied rules that do not decide."""
+    if not isinstance(outcome.node, nodes.FirstMatch):
+        return outcome.children
+    winner = next(iter(deciding(outcome)), None)
+    return [each for each in outcome.children if each.node.span.is_written or each is winner]

@@ -4,12 +4,17 @@ from collections.abc import Iterator, Mapping
 
 from wildfilter.base.source import excerpt, plural, printable
 from wildfilter.base.styled import Line, Style
-from wildfilter.engine.explaining.outcome import Outcome, decisive, is_shown, leaves
-from wildfilter.engine.explaining.reason import default_cause, place, why_it_lost
+from wildfilter.engine.explaining.outcome import Outcome, decisive, leaves, shown_children
+from wildfilter.engine.explaining.reason import (
+    TEXT_WIDTH,
+    default_cause,
+    place,
+    shortened,
+    why_it_lost,
+)
 from wildfilter.model.nodes import And, FirstMatch, Named, Not, Or, Rule
 
 _SCREEN = 16  # rows of the tree
-TEXT_WIDTH = 60
 _HEADINGS: dict[type, str] = {And: "all of", Or: "any of"}
 _NEGATED_HEADINGS: dict[type, str] = {And: "not all of", Or: "none of"}
 
@@ -90,7 +95,7 @@ class _Rows:
         span, is_decisive = outcome.node.span, id(outcome) in self.decisive_ids
         text = printable(span.text)
         if span.is_written and self.room and len(span.text) > TEXT_WIDTH:
-            text = self.windows.get(span.text) or excerpt(span.text, TEXT_WIDTH)
+            text = self.windows.get(span.text) or shortened(span.text)
         if outcome.remark:
             said += f" ({outcome.remark})"
         remarks: Line = [(said if span.is_written else "", "dim", False)]
@@ -101,7 +106,7 @@ class _Rows:
         return [(words + text, _style(outcome), is_decisive)], remarks
 
     def _children(self, parent: Outcome, indent: str) -> Iterator[_Row]:
-        children = [child for child in parent.children if is_shown(child)]
+        children = list(shown_children(parent))
         chosen = self._chosen(children, parent.value or not isinstance(parent.node, And))
         if self.room and isinstance(parent.node, FirstMatch) and len(chosen) < len(children):
             chosen = [child for child in chosen if child.value or child is self.closest]

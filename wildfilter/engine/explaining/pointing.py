@@ -1,6 +1,6 @@
 """The characters of a pattern, and of the URL, at which a match was made or lost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -88,12 +88,8 @@ def where_it_fails(
     operand: Operand, span: Span, url: str, subject: str, best: Alignment
 ) -> Pointer:
     """Point at the alignment's first edit. The operand has at most one site or extension."""
-    written, pattern = span.text, None
-    if isinstance(operand.test, Regex):
-        readings = _placed_regexes(operand.test.written or "", written)
-    else:
-        written = _as_matched(operand, written)
-        readings = iter([placed_tree(operand, written)])
+    written, readings = _readings(operand, span)
+    pattern = None
     for tree, ranges in readings:
         if (found := align(tree, subject, best.edits)) and found.edits == best.edits:
             best = found
@@ -102,6 +98,29 @@ def where_it_fails(
             break
     at = len(subject) - best.remaining
     return Pointer(pattern, _in_url(operand, url, subject, at, min(at + 1, len(subject))))
+
+
+def where_it_differs(operand: Operand, span: Span, url: str, matching_url: str) -> Pointer:
+    """Point at the first character in which the URL differs from one that the operand matches."""
+    matching = match_in(operand, matching_url)[0]
+    subjects = operand.view.read(url) or (url,)
+    subject = min(subjects, key=lambda each: abs(len(each) - len(matching)))
+    shared = min(len(subject), len(matching))
+    at = next((at for at in range(shared) if subject[at] != matching[at]), shared)
+    in_url = _in_url(operand, url, subject, at, min(at + 1, len(subject)))
+    written, readings = _readings(operand, span)
+    for tree, ranges in readings:
+        if (found := align(tree, matching, 0, watched=at)) and found.group != NO_GROUP:
+            return Pointer(Marked("rule", written, *ranges[found.group]), in_url)
+    return Pointer(None, in_url)
+
+
+def _readings(operand: Operand, span: Span) -> tuple[str, Iterable[tuple[Tree, list[Range]]]]:
+    """Return the pattern's text, and the trees that it may stand for, with ranges in that text."""
+    if isinstance(operand.test, Regex):
+        return span.text, _placed_regexes(operand.test.written or "", span.text)
+    written = _as_matched(operand, span.text)
+    return written, [placed_tree(operand, written)]
 
 
 def _as_matched(operand: Operand, written: str) -> str:

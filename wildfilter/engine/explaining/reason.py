@@ -1,9 +1,9 @@
-"""The verdict's cause in one sentence, and the small changes that would let a URL pass."""
+"""The verdict's cause in one sentence."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Mapping
 
-from wildfilter.base.source import Span, excerpt
+from wildfilter.base.source import Span, excerpt, printable
 from wildfilter.engine.explaining.outcome import (
     Outcome,
     deciding,
@@ -12,45 +12,27 @@ from wildfilter.engine.explaining.outcome import (
 )
 from wildfilter.engine.explaining.pointing import where_it_matches
 from wildfilter.engine.matching.reference import match_in
-from wildfilter.model import urls
+from wildfilter.model.comments import Comment
 from wildfilter.model.nodes import FirstMatch, Named, Rule
 
+TEXT_WIDTH = 60
 _MAX_NAMED = 3
-_NEAR_MISSES: dict[str, Callable[[str], str]] = {
-    "with https://": lambda url: (
-        re.sub("^http://", "https://", url) if urls.has_scheme(url) else f"https://{url}"
-    ),
-    "with http://": lambda url: (
-        re.sub("^https://", "http://", url) if urls.has_scheme(url) else f"http://{url}"
-    ),
-    "with www.": lambda url: re.sub(r"^(\w+://)(?!www\.)", r"\1www.", url),
-    "without www.": lambda url: re.sub(r"^(\w+://)www\.", r"\1", url),
-    "without its query": lambda url: re.sub(r"^([^?#]*)\?[^#]*", r"\1", url),
-    "without its fragment": lambda url: url.partition("#")[0],
-    "with a closing slash": lambda url: re.sub(r"^(\w+://[^/?#]+)\Z", r"\1/", url),
-    "in lower case": str.lower,
-    "without the white space around it": str.strip,
-}
+_HOST = re.compile(r"(?<![\w-])(?:[\w-]+\\?\.)+[a-z]{2,}")
+#: A verb, and then an operand of the language. Prose has no colon or star in its second word.
+_ADDED = re.compile(r"(?:Block|Allow|Require) (?:not )?(?:\S*[:*]|query has |\w+ [<>])")
 
 
-def near_misses(url: str, accepts: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
-    """Yield each change that gets a rejected URL accepted, with the changed URL."""
-    for description, change in _NEAR_MISSES.items():
-        if (changed := change(url)) != url and accepts(changed):
-            yield f"passes {description}", changed
-
-
-def reason_for(outcome: Outcome) -> str:
-    """Write the verdict and its cause as one sentence."""
+def reason_for(outcome: Outcome, captions: Mapping[str, str]) -> str:
+    """Write the verdict and its cause as one sentence. `captions` stand for rules' texts."""
     verdict = "Accepted" if outcome.value else "Rejected"
     if isinstance(outcome.node, FirstMatch):
         for leaf in deciding(outcome):
-            rule, found = _name_and_match(leaf)
+            rule, found = _name_and_match(leaf, captions)
             return f"{verdict} by {rule}, which {found}{_overruled(outcome, outcome.node)}."
-    return f"{verdict} because {_cause(outcome)}."
+    return f"{verdict} because {_cause(outcome, captions)}."
 
 
-def _cause(outcome: Outcome) -> str:
+def _cause(outcome: Outcome, captions: Mapping[str, str]) -> str:
     matched: list[str] = []
     unmatched: list[str] = []
     clauses: list[str] = []
@@ -58,13 +40,13 @@ def _cause(outcome: Outcome) -> str:
     while pending:
         outcome = pending.pop()
         if isinstance(outcome.node, Named):
-            clauses.append(f"in {outcome.node.label}, {_cause(outcome.children[0])}")
+            clauses.append(f"in {outcome.node.label}, {_cause(outcome.children[0], captions)}")
         elif isinstance(outcome.node, FirstMatch):
-            clauses.append(_list_cause(outcome, outcome.node))
+            clauses.append(_list_cause(outcome, outcome.node, captions))
         elif (span := outcome.span) and not span.is_written:
             clauses.append(span.text or "no filter applies")
         elif span:
-            text = excerpt(span.text, 60)
+            text = captions.get(span.text) or shortened(span.text)
             if outcome.remark:
                 text += f" ({outcome.remark})"
             elif outcome.names_file and span.source.path:
@@ -91,9 +73,30 @@ def place(span: Span, names_file: bool) -> str:
     return f"line {span.line}{file}"
 
 
+def shortened(text: str) -> str:
+    """Leave out the middle of a long rule, but never a part of the host that it starts with."""
+    head = TEXT_WIDTH - TEXT_WIDTH // 3 - len("...")
+    host = next((each for each in _HOST.finditer(text, 0, 200) if each.end() > head), None)
+    if not host or host.start() >= head:
+        return excerpt(text, TEXT_WIDTH)
+    start, rest = text[: host.end()], text[host.end() :]
+    return printable(start + (rest if len(rest) <= 20 else f"...{rest[-10:]}"))
+
+
+def captions_in(comments: Iterable[Comment]) -> dict[str, str]:
+    """Map the text of each long rule that `add` wrote to the comment that it put above it."""
+    above = (each for each in comments if each.position == "above")
+    return {
+        each.rule.text: excerpt(words, 200)
+        for each in above
+        if each.rule and len(each.rule.text) > TEXT_WIDTH
+        if _ADDED.match(words := " ".join(each.lines).strip())
+    }
+
+
 def describe(span: Span, names_file: bool = False) -> str:
     """Name a rule by its place and text, as in "line 3 (-[?])"."""
-    return f"{place(span, names_file)} ({excerpt(span.text, 60)})" if span.is_written else span.text
+    return f"{place(span, names_file)} ({shortened(span.text)})" if span.is_written else span.text
 
 
 def default_cause(node: FirstMatch, names_file: bool) -> str:
@@ -104,18 +107,20 @@ def default_cause(node: FirstMatch, names_file: bool) -> str:
     return f"{lack}, so {describe(node.span, names_file)} stands"
 
 
-def _list_cause(outcome: Outcome, node: FirstMatch) -> str:
+def _list_cause(outcome: Outcome, node: FirstMatch, captions: Mapping[str, str]) -> str:
     for leaf in deciding(outcome):
-        return " ".join(_name_and_match(leaf))
+        return " ".join(_name_and_match(leaf, captions))
     return default_cause(node, outcome.names_file)
 
 
-def _name_and_match(leaf: Outcome) -> tuple[str, str]:
+def _name_and_match(leaf: Outcome, captions: Mapping[str, str]) -> tuple[str, str]:
     """Return the name of a rule that matches, and a phrase for what it found."""
     span = leaf.node.span
     if not span.is_written:
         return "a built-in rule", f"found that {span.text}"
     name = describe(span, leaf.names_file)
+    if caption := captions.get(span.text):
+        return f"{place(span, leaf.names_file)} ({caption})", "matched"
     if is_default_rule(leaf):
         return name, "catches every URL that no other rule decides"
     if not (operand := matching_operand(leaf)):
@@ -133,10 +138,16 @@ def why_it_lost(outcome: Outcome, rule: Rule) -> str:
     node, winner = outcome.node, deciding(outcome)[0].node
     assert isinstance(node, FirstMatch)
     assert isinstance(winner, Rule)
-    if node.winner != "longest":
-        return "a later rule wins" if node.winner == "last" else "an earlier rule wins"
     if not winner.span.is_written:
         return "a built-in rule wins"
+    if node.winner != "longest":
+        # Seeds and start URLs count at a rule's turn, wherever they are written.
+        is_beside = winner.span.source is rule.span.source
+        if is_beside and (winner.span.start > rule.span.start) == (node.winner == "last"):
+            return "a later rule wins" if node.winner == "last" else "an earlier rule wins"
+        is_one_line = is_beside and winner.span.line == rule.span.line
+        name = shortened(winner.span.text) if is_one_line else place(winner.span, not is_beside)
+        return f"{name} takes precedence"
     if winner.length > rule.length:
         return "a longer rule wins"
     return f"{node.accepting_rule if winner.accept else 'a rule'} of the same length wins"
@@ -154,5 +165,5 @@ def _overruled(outcome: Outcome, node: FirstMatch) -> str:
     if node.winner == "first":
         return f"; {names} would have {other} it but {verb} never reached"
     if node.winner == "last":  # such rules may share a line
-        names = listed([excerpt(rule.span.text, 60) for rule in losers], "and")
+        names = listed([shortened(rule.span.text) for rule in losers], "and")
     return f"; {names} would have {other} it, but {why_it_lost(outcome, losers[0])}"
