@@ -167,6 +167,8 @@ class Rule:
     when: "Node"
     span: Span = field(default=NOWHERE, compare=False)
     length: int = field(default=0, compare=False)  # as counted where the longest rule wins
+    #: For a seed or a setting, what it is and how far it reaches, in words that follow "which".
+    meaning: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)

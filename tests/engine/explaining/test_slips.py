@@ -59,6 +59,7 @@ def nutch(rules):
         (r"-\.(png|gfi)$", "a.gif", 'with "gfi" for "gif"', "a.gfi", ["f", "i"]),
         ("-/tag/", "tags/a", 'with "tag" for "tags"', "tag/a", ["/", "s"]),
         ("-/(cart | login)/", "cart/", "but for a space in the pattern", "cart/", [" ", "/"]),
+        (r"-(/\w+)\1/ ", "a/a/b", "but for its last character", "a/a/b", [" ", "b"]),
         ("-/tag/, /author/", "tag/a", "if each item were an alternative", "tag/a", [",", "a"]),
     ],
 )
@@ -146,8 +147,6 @@ def test_slips_in_the_exclusions_of_real_files(scopes, is_thorough):
             if slipped.matches(url):
                 misses = slipped.explain(url).near_misses
                 hits.append(any(f"line {rule.line} " in each for each in misses))
-                if not hits[-1]:
-                    print(kind, lines[rule.line - 1][:150], url)
     assert sum(hits) >= 0.9 * len(hits)
 
 

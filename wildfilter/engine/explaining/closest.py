@@ -13,13 +13,14 @@ from wildfilter.engine.explaining import slips
 from wildfilter.engine.explaining.alignment import Alignment, align
 from wildfilter.engine.explaining.outcome import Outcome, deciding, is_default_rule
 from wildfilter.engine.explaining.pointing import (
+    Marked,
     Pointer,
     placed_tree,
     where_it_differs,
     where_it_fails,
 )
 from wildfilter.engine.explaining.shortcuts import holds, index_of
-from wildfilter.engine.matching.reference import passes
+from wildfilter.engine.matching.reference import match_in, passes
 from wildfilter.model import urls
 from wildfilter.model.blocklists.site_list import SiteList
 from wildfilter.model.host_names import hosts_in, is_public_suffix
@@ -36,12 +37,12 @@ from wildfilter.model.nodes import (
     Site,
     Term,
 )
-from wildfilter.regexes.tree import Backref, Tree, contains, width
+from wildfilter.regexes.tree import Backref, Text, Tree, contains, letters_of, seq, width
 
 #: Each round has a maximum of edits, and tries that number of the patterns most like the URL.
 _NEAR_ROUNDS = ((1, 500), (2, 100))
 _SAME_SITE_ROUND = (40, 8)
-_EXCLUSION_ROUND = (1, 60)
+_EXCLUSIONS_TRIED = 60
 _MAX_EXCLUSIONS = 3
 _LONGEST_SUBJECT = 2000
 _MAX_NAMES = 500  # of a longer list of sites, only those most like the host are tried
@@ -132,11 +133,15 @@ def near_exclusions(
     candidates = [each for each in _candidates(outcome, 0) if not each.other_failures]
     by_leaf: dict[int, Closest] = {}
     with suppress(MatchTimeout):  # on a changed URL, so it has no bearing on the verdict
-        slipped = _slipped(candidates, outcome.url)
+        alike = _most_alike(candidates, outcome.url, _EXCLUSIONS_TRIED)
+        slipped = _slipped(
+            [each for each in alike if not contains(each.tree, Backref)], outcome.url
+        )
         for closest in chain(
             (_mended(each, accepts) for each in slipped if slips.is_in_rule(each.alignment)),
             _respelt(candidates, rejected),
             (_mended(each, accepts) for each in slipped),
+            _overlong([each for each in alike if contains(each.tree, Backref)]),
         ):
             by_leaf.setdefault(id(closest.leaf), closest)
             if len(by_leaf) == _MAX_EXCLUSIONS:
@@ -154,11 +159,29 @@ def _respelt(candidates: list[_Candidate], rejected: Mapping[str, str]) -> Itera
 
 def _slipped(candidates: list[_Candidate], url: str) -> list[_Attempt]:
     """List the patterns that are one slip from the URL. Those that say the most come first."""
-    max_edits, count = _EXCLUSION_ROUND
     host = "".join(urls.host(url))
-    attempts = _attempts(_most_alike(candidates, url, count), max_edits)
+    attempts = _attempts(candidates, 1)
     near = (each for each in attempts if slips.is_slip(each.alignment, each.subject, host))
     return sorted(filter(_is_borne_out, near), key=lambda each: each.alignment.lack)
+
+
+def _overlong(candidates: list[_Candidate]) -> Iterator[Closest]:
+    """Yield the regexes that match without their last character.
+
+    This is for those with a backreference, which an alignment cannot follow.
+    """
+    for each in candidates:
+        *rest, last = letters_of(each.tree)
+        url, written = each.leaf.url, each.span.text
+        if isinstance(last, Text) and written.endswith(last.text):
+            shorter = replace(each.operand, test=Regex(seq(*rest)))
+            if holds(shorter, url):
+                subject, _, at = match_in(shorter, url)
+                pointer = Pointer(
+                    Marked("rule", written, len(written) - 1, len(written)),
+                    Marked("URL", subject, at, min(at + 1, len(subject))),
+                )
+                yield Closest(each.leaf, pointer, remedy=("but for its last character", url))
 
 
 def _mended(attempt: _Attempt, accepts: Callable[[str], bool]) -> Closest:
@@ -175,7 +198,7 @@ def _is_borne_out(attempt: _Attempt) -> bool:
     """Check the change with the matcher, since an alignment is only approximate."""
     found, operand, tree = attempt.alignment, attempt.candidate.operand, attempt.candidate.tree
     if slips.is_list(found):  # there is no text to try
-        return not contains(tree, Backref)
+        return True
     if slips.is_in_rule(found):
         mended = replace(operand, test=Regex(slips.without_strays(found, tree)))
         return passes(mended, attempt.subject)

@@ -21,7 +21,7 @@ from wildfilter.engine.explaining.shortcuts import holds
 from wildfilter.engine.explaining.slips import respellings
 from wildfilter.model.comments import Comment
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import URL, Const, FirstMatch, Node, Operand, operands_in
+from wildfilter.model.nodes import URL, Const, FirstMatch, Node, Operand, Rule, operands_in
 from wildfilter.model.normaliser import Malformed, normalisers_in
 from wildfilter.model.urls import has_empty_label, has_scheme
 
@@ -200,7 +200,9 @@ def _notes_that_bear(
 ) -> Iterator[str]:
     """Yield those of the readers' notes that bear on this verdict."""
     findings = dict.fromkeys(each for document in documents for each in document.findings)
-    deciders = {each.span for each in decisive(outcome) if each.value}
+    # The reason already gives a rule's `meaning`, which says what a note on that rule would.
+    matched = (each.node for each in decisive(outcome) if each.value and each.span)
+    deciders = {each.span for each in matched if not (isinstance(each, Rule) and each.meaning)}
     for note in (each for each in findings if each.severity == "note"):
         # What a URL does not tell, and what is switched off, could still keep an accepted URL out.
         is_limit = outcome.value and note.code in ("undecided", "switched-off")

@@ -27,6 +27,10 @@ def reason_for(outcome: Outcome, captions: Mapping[str, str]) -> str:
     verdict = "Accepted" if outcome.value else "Rejected"
     if isinstance(outcome.node, FirstMatch):
         for leaf in deciding(outcome):
+            if not leaf.node.span.is_written:
+                return (
+                    f"{verdict} because {leaf.node.span.text}{_overruled(outcome, outcome.node)}."
+                )
             rule, found = _name_and_match(leaf, captions)
             return f"{verdict} by {rule}, which {found}{_overruled(outcome, outcome.node)}."
     return f"{verdict} because {_cause(outcome, captions)}."
@@ -109,16 +113,17 @@ def default_cause(node: FirstMatch, names_file: bool) -> str:
 
 def _list_cause(outcome: Outcome, node: FirstMatch, captions: Mapping[str, str]) -> str:
     for leaf in deciding(outcome):
-        return " ".join(_name_and_match(leaf, captions))
+        span = leaf.node.span
+        return " ".join(_name_and_match(leaf, captions)) if span.is_written else span.text
     return default_cause(node, outcome.names_file)
 
 
 def _name_and_match(leaf: Outcome, captions: Mapping[str, str]) -> tuple[str, str]:
     """Return the name of a rule that matches, and a phrase for what it found."""
     span = leaf.node.span
-    if not span.is_written:
-        return "a built-in rule", f"found that {span.text}"
     name = describe(span, leaf.names_file)
+    if isinstance(leaf.node, Rule) and leaf.node.meaning:
+        return name, printable(leaf.node.meaning)
     if caption := captions.get(span.text):
         return f"{place(span, leaf.names_file)} ({caption})", "matched"
     if is_default_rule(leaf):
@@ -139,7 +144,7 @@ def why_it_lost(outcome: Outcome, rule: Rule) -> str:
     assert isinstance(node, FirstMatch)
     assert isinstance(winner, Rule)
     if not winner.span.is_written:
-        return "a built-in rule wins"
+        return "the crawler's own rule wins"
     if node.winner != "longest":
         # Seeds and start URLs count at a rule's turn, wherever they are written.
         is_beside = winner.span.source is rule.span.source

@@ -66,7 +66,7 @@ def is_slip(found: Alignment, text: str, host: str) -> bool:
     if not in_word <= hits.union(range(at, at + taken)):
         # The pattern has only a part of the word, as /tag/ has of /tagesschau.
         is_inside = {at - 1, at + taken} <= hits
-        return right >= _LONG_WORD and (is_inside or slip is Slip.CASE)
+        return right >= _LONG_WORD and (is_inside or slip is not Slip.TYPO)
     if any(char.isdigit() for char in text[at : at + taken]):
         return False  # another year, page or address
     if slip is not Slip.TYPO:
@@ -75,7 +75,7 @@ def is_slip(found: Alignment, text: str, host: str) -> bool:
         return False
     if word.lower() in host.split("."):  # the short names of other sites are often a letter apart
         return right > _LONG_WORD or (right >= 2 and len(telling) >= _LONG_PATTERN)
-    sides = (start - 1 in hits) + (stop in hits or stop == len(text))
+    sides = (start - 1 in hits or start == 0) + (stop in hits or stop == len(text))
     return right >= 2 and right + sides >= _LONG_WORD
 
 

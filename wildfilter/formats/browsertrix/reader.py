@@ -223,15 +223,16 @@ def _rules(scope: _Scope, seeds: list[CrawlSeed], reading: Reading) -> Node:
         reading.findings += cut_seeds(seeds)
     exempt, accepted = [], list(scope.includes)
     if scope.has_extra_hops or scope.type == "any":
-        reason = "extraHops takes any link" if scope.has_extra_hops else "any http or https URL"
+        reason = "extraHops takes any link" if scope.has_extra_hops else "the scopeType is any"
         accepted.append(nodes.Operand(nodes.ANYTHING, scope.view, implied(source, reason)))
-    generated = []
+    generated: list[nodes.Rule] = []
     for seed in seeds:
         bare = seed.url._replace(host=re.sub(r"^www[0-9]*\.", "", seed.url.host))
         if scope.view == SEEN:
             bare = bare._replace(fragment="")
         own = list(_generated(scope, bare, seed.span))
-        generated += own
+        meaning = f"is a seed whose {_reach(scope, seed, bare)}" if own else ""
+        generated += (nodes.Rule(True, each, each.span, meaning=meaning) for each in own)
         if not _is_in_scope(normalised(bare), own + accepted, scope):
             span = implied(source, f"it is the seed {normalised(bare)}")
             exempt.append(nodes.Operand(nodes.glob([normalised(bare)]), scope.view, span))
@@ -239,10 +240,36 @@ def _rules(scope: _Scope, seeds: list[CrawlSeed], reading: Reading) -> Node:
     rules = [
         *(nodes.Rule(True, each, each.span) for each in exempt),
         *(nodes.Rule(False, each, each.span) for each in scope.excludes),
-        *(nodes.Rule(True, each, each.span) for each in generated + accepted),
+        *generated,
+        *(nodes.Rule(True, each, each.span) for each in accepted),
     ]
-    default = implied(source, "it is not in scope")
+    default = implied(source, _outside(scope))
     return nodes.FirstMatch(tuple(rules), False, default, allows_redundancy=True)
+
+
+def _reach(scope: _Scope, seed: CrawlSeed, bare: UrlParts) -> str:
+    """Name the seed's scopeType, and say how far that reaches."""
+    folder, _, name = bare.path.rpartition("/")
+    if scope.type == "domain":
+        reach = f"{bare.host} and its subdomains"
+    elif scope.type == "page-spa":
+        reach = "that page, with any fragment"
+    elif scope.type == "host" or not folder:
+        reach = f"the whole host {bare.host}"
+    else:
+        reach = f"all of {folder}/"
+    if scope.type == "prefix" and name and "." not in name:
+        reach += ", for want of a closing slash"
+    default = "" if "scopeType" in seed.settings else " by default"
+    return f"scopeType is {scope.type}{default}, so it covers {reach}"
+
+
+def _outside(scope: _Scope) -> str:
+    if scope.type == "custom":
+        return "no include matches it, and a custom scope takes nothing else"
+    return f"it is outside the {scope.type} scope" + ", and no include matches it" * bool(
+        scope.includes
+    )
 
 
 def _generated(scope: _Scope, seed: UrlParts, span: Span) -> Iterator[nodes.Operand]:

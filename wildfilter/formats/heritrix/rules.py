@@ -11,9 +11,9 @@ from wildfilter.formats.heritrix import surts
 from wildfilter.formats.heritrix.beans import Bean
 from wildfilter.formats.heritrix.job import Job
 from wildfilter.formats.heritrix.regexes import PRESETS, built_in, whole, whole_url
-from wildfilter.formats.heritrix.views import MAX_URL_LENGTH
+from wildfilter.formats.heritrix.views import MAX_URL_LENGTH, domain_of
 from wildfilter.model.document import Extent, Reach, depth_limit
-from wildfilter.model.nodes import Const, Node, Operand, Rule, all_of, any_of, negation
+from wildfilter.model.nodes import Const, Glob, Node, Operand, Rule, all_of, any_of, negation
 
 PACKAGE = "org.archive.modules.deciderules"
 HOP_LIMITS = ("maxHops", "maxTransHops", "maxSpeculativeHops")
@@ -36,6 +36,13 @@ _NEGATED = (
     *("NotSurtPrefixed", "NotOnHosts", "NotOnDomains", "ContentTypeNotMatchesRegex"),
 )
 _EXTENTS: dict[str, Extent] = {"SurtPrefixed": "folder", "OnHosts": "host", "OnDomains": "wider"}
+#: What the rules that have no pattern to show find in a URL.
+_MEANINGS = {
+    "PathologicalPath": "found a path segment that repeats more often than maxRepetitions allows",
+    "TooManyPathSegments": "found more path segments than maxPathDepth allows",
+    "SchemeNotInSet": "found a scheme that is not among its schemes",
+}
+_LACKS_SLASH = re.compile(r"[+-]?+(?:\w+://)?+[^/(]+/(?:[^?#]*/)?[^/.?#]+")
 
 
 def read_rule(bean: Bean, job: Job) -> Iterator[Rule]:
@@ -60,9 +67,31 @@ def read_rule(bean: Bean, job: Job) -> Iterator[Rule]:
             message = f"{bean.kind} has nothing to match, so it applies to every URL"
             job.reading.warn("empty-list", bean.place, message, "give it entries, or remove it")
         conditions = [negation(any_of(conditions))]
+    seeds = {each.span for each in job.seeds.implied} if plain_kind in _EXTENTS else set()
     for when in conditions:
         place = when.span if isinstance(when, Operand) else bean.place
-        yield Rule(decision == "ACCEPT", when, place)
+        meaning = _MEANINGS.get(kind, "")
+        if plain_kind in _EXTENTS:
+            meaning = _prefix_meaning(when, bean, seeds)
+        yield Rule(decision == "ACCEPT", when, place, meaning=meaning)
+
+
+def _prefix_meaning(when: Node, bean: Bean, seeds: set[Span]) -> str:
+    """Say whether an entry is a seed, and how far its prefix reaches."""
+    if not isinstance(when, Operand) or not isinstance(when.test, Glob):
+        is_negated = bean.kind.startswith("Not")
+        return "applies to all that its seeds and prefixes do not cover" if is_negated else ""
+    start, closed, path = str(when.test.pieces[0]).partition(")")
+    if not (host := domain_of(start.partition("://(")[2])):
+        return ""
+    reach = f"{host} and its subdomains"
+    if closed:
+        reach = f"the whole host {host}" if path in ("", "/") else f"all of {excerpt(path)}"
+    if bean.kind.startswith("On"):
+        reach += f", under {bean.kind}"
+    elif _LACKS_SLASH.fullmatch(when.span.text):
+        reach += ", for want of a closing slash"
+    return f"is a {'seed' if when.span in seeds else 'prefix'} that covers {reach}"
 
 
 def check_properties(bean: Bean) -> None:

@@ -59,9 +59,11 @@ def read_scope(settings: ProjectSettings, reading: Reading) -> Document:
         levels = int(re.sub(r"\D", "", settings.depth.text))  # the start URL is the first
         reading.reaches.append(depth_limit(settings.depth, max(levels - 1, 0)))
     if settings.pages_only:
-        rules.insert(0, Rule(False, Operand(FILES, PATH, settings.pages_only), settings.pages_only))
+        files = Operand(FILES, PATH, settings.pages_only)
+        rules.insert(0, Rule(False, files, files.span, meaning="is the option to save pages only"))
     if settings.no_links:
-        rules = [Rule(False, Const(True, settings.no_links), settings.no_links)]
+        meaning = "is a setting under which no link is followed"
+        rules = [Rule(False, Const(True, settings.no_links), settings.no_links, meaning=meaning)]
     rules = [*_exempt_starts(starts, rules, reading), *rules]
     default = implied(source, "no rule matched, and no start URL covers it")
     node = FirstMatch(
@@ -80,33 +82,45 @@ def _address(start: Span) -> tuple[str, str, str]:
 
 def _default_scope(starts: list[Span], settings: ProjectSettings, reading: Reading) -> list[Rule]:
     """Build the rules for what HTTrack takes where none of the user's matches."""
-    if settings.external_depth:
-        return [Rule(True, Const(True, settings.external_depth), settings.external_depth)]
-    tests: dict[Node, Span] = {}
+    if span := settings.external_depth:
+        meaning = "is the external depth: it lets in links to any site"
+        return [Rule(True, Const(True, span), span, meaning=meaning)]
+    rules: dict[Node, Rule] = {}
     for start in starts:
         with reading.recovering():
-            for test in _scope_of(start, settings):
-                tests.setdefault(test, start)
-    if settings.near:
-        tests[Operand(FILES, PATH, settings.near)] = settings.near
-    return [Rule(True, test, span) for test, span in tests.items()]
+            for test, reach in _scope_of(start, settings):
+                rules.setdefault(test, Rule(True, test, start, meaning=f"is a start URL: {reach}"))
+    if span := settings.near:
+        files = Operand(FILES, PATH, span)
+        meaning = "is the option --near: it takes files other than pages from any site"
+        rules[files] = Rule(True, files, span, meaning=meaning)
+    return list(rules.values())
 
 
-def _scope_of(start: Span, settings: ProjectSettings) -> Iterator[Node]:
+def _scope_of(start: Span, settings: ProjectSettings) -> Iterator[tuple[Node, str]]:
+    """Yield each test that the start URL implies, and how far it reaches."""
     scheme, host, rest = _address(start)
     folder = rest.partition("?")[0].rpartition("/")[0]
+    place = f"all of {folder}/" if folder else "the whole host"
+    if re.search(r"/[^/.?]+\Z", rest):
+        place += ", for want of a closing slash"
     # HTTrack adds these very rules, so going up also opens hosts whose name only starts the same.
-    own = {"S": f"{host}{folder}/*[file]", "D": f"{host}{folder}/*", "B": f"{host}*"}
-    yield pattern_test(own[settings.direction], start)
+    pattern, reach = {
+        "S": (f"{host}{folder}/*[file]", f"HTTrack takes the files in {folder}/"),
+        "D": (f"{host}{folder}/*", f"HTTrack takes {place}"),
+        "B": (f"{host}*", f"HTTrack may go up and down, so it takes all that starts with {host}"),
+    }[settings.direction]
+    yield pattern_test(pattern, start), reach
 
     hosts = "e" if settings.first_page else settings.hosts
     elsewhere = Not(pattern_test(f"{scheme}://{host}/*", start))
     if hosts == "e":
-        yield elsewhere
+        yield elsewhere, "the options let HTTrack leave it for any other host"
     elif hosts != "a":
         ending = re.search(r"(\.[^.]*){2}$" if hosts == "d" else r"\.[^.]*$", host)
         if ending:  # a start on a bare domain opens no subdomain
-            yield And((pattern_test(f"*[file]{ending[0]}/*", start), elsewhere))
+            test = And((pattern_test(f"*[file]{ending[0]}/*", start), elsewhere))
+            yield test, f"the option -{hosts} opens every host that ends in {ending[0]}"
 
 
 def _exempt_starts(starts: list[Span], rules: list[Rule], reading: Reading) -> Iterator[Rule]:
@@ -117,7 +131,8 @@ def _exempt_starts(starts: list[Span], rules: list[Rule], reading: Reading) -> I
         url = f"{scheme}://{host}{rest}"
         with reading.recovering():
             if not accepts(url):
-                yield Rule(True, pattern_test(f"{url}*[]", start), start)
+                meaning = "is a start URL, and so is fetched whatever the rules say"
+                yield Rule(True, pattern_test(f"{url}*[]", start), start, meaning=meaning)
 
 
 def _add_notes(settings: ProjectSettings, reading: Reading) -> None:
