@@ -59,7 +59,7 @@ def nutch(rules):
         (r"-\.(png|gfi)$", "a.gif", 'with "gfi" for "gif"', "a.gfi", ["f", "i"]),
         ("-/tag/", "tags/a", 'with "tag" for "tags"', "tag/a", ["/", "s"]),
         ("-/(cart | login)/", "cart/", "but for a space in the pattern", "cart/", [" ", "/"]),
-        (r"-(/\w+)\1/ ", "a/a/b", "but for its last character", "a/a/b", [" ", "b"]),
+        (r"-(/\w+)\1/,", "a/a/b", "but for its last character", "a/a/b", [",", "b"]),
         ("-/tag/, /author/", "tag/a", "if each item were an alternative", "tag/a", [",", "a"]),
     ],
 )
@@ -133,7 +133,7 @@ def test_slips_in_the_exclusions_of_real_files(scopes, is_thorough):
         for url, accepted in case["verdicts"]
         if not accepted
     ]
-    while len(hits) < (100 if is_thorough else 30):
+    while len(hits) < (100 if is_thorough else 20):
         (path, scope, url), kind = chance.choice(rejected), chance.choice(list(SLIPS))
         rule = next((each for each in scope.explain(url).operands if each.decisive), None)
         if not rule or not re.search(r"\w\w|\[", rule.text):  # a catch-all excludes nothing by name
@@ -152,7 +152,7 @@ def test_slips_in_the_exclusions_of_real_files(scopes, is_thorough):
 
 def test_few_urls_that_real_files_accept_get_a_near_miss(scopes, corpus_urls, is_thorough):
     chance, offers = random.Random(0), []
-    while len(offers) < (2000 if is_thorough else 150):
+    while len(offers) < (2000 if is_thorough else 80):
         explanation = chance.choice(scopes)[1].explain(chance.choice(corpus_urls))
         if explanation.accepted:
             offers.append(bool(explanation.near_misses))

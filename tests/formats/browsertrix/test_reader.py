@@ -124,7 +124,10 @@ def test_explain_names_the_line_and_what_a_url_cannot_tell(write, run):
     write("c.yaml", SEED + 'depth: 2\nexclude:\n  - "\\\\.pdf$"')
     output = run("explain", "c.yaml", "--from", "browsertrix", "https://a.com/d/a.pdf").stdout
     assert r"line 4 (\.pdf$)" in output
-    assert "depth is 2" in output
+    assert "line 1 would have accepted it, but line 4 takes precedence" in output
+    assert "depth is 2" not in output
+    urls = ["https://a.com/d/a.pdf", "https://a.com/d/a", "https://a.com/d/b"]
+    assert run("explain", "c.yaml", *urls).stdout.count("depth is 2") == 1
 
 
 @pytest.mark.parametrize(

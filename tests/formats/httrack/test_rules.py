@@ -73,7 +73,9 @@ def test_a_size_rule_is_left_out_with_a_note(size):
     scope = rules(f"-* +*.png\n-*.png{size} +*.zip{size}")
     assert scope.matches("http://a.org/a.png")
     assert not scope.matches("http://a.org/a.zip")
-    assert sum("its size" in note for note in scope.explain("http://a.org/").notes) == 2
+    for url, rule in [("http://a.org/a.png", "-*.png"), ("http://a.org/a.zip", "+*.zip")]:
+        [note] = scope.explain(url).notes
+        assert note == f"{rule}{size} is left out: a URL does not tell its size"
 
 
 def test_a_mime_rule_is_skipped_with_a_note():

@@ -35,7 +35,8 @@ def test_every_stage_must_accept(conf, run):
     report = run("explain", "conf", urls[2]).stdout
     assert "urlfilter-regex: accepts" in report
     assert "urlfilter-domain: rejects" in report
-    assert "prefix-urlfilter.txt is switched off" in report
+    assert "prefix-urlfilter.txt is switched off" in run("explain", "conf", urls[0]).stdout
+    assert "switched off" not in report
 
 
 def test_later_settings_override_earlier_ones_unless_final(write, run):

@@ -5,17 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from wildfilter.base.source import Span, excerpt
+from wildfilter.base.source import excerpt
 from wildfilter.base.styled import Line, Style, line_of
 from wildfilter.engine.explaining.closest import Closest
 from wildfilter.engine.explaining.outcome import (
     Outcome,
     decisive,
     is_default_rule,
+    leaves,
     matching_operand,
 )
 from wildfilter.engine.explaining.pointing import Pointer, where_it_matches
-from wildfilter.engine.explaining.reason import place
+from wildfilter.engine.explaining.reason import describe, place
 from wildfilter.model.comments import Comment, comment_on
 from wildfilter.model.nodes import Rule
 
@@ -45,32 +46,37 @@ def details_of(
         operand = matching_operand(leaf)
         if operand and (pointer := where_it_matches(operand, leaf.span, leaf.url)):
             how = "by this alternative" if pointer.pattern else "here"
-            name = name_of(leaf)
+            name = name_of(leaf, outcome)
             sentence = f"{name[0].upper()}{name[1:]} matches {how}:"
             yield Detail(sentence, pointer, "good" if leaf.favours else "bad")
-        yield from _comment(leaf, leaf.span, comments)
-    if closest and (span := closest.leaf.span):
-        yield Detail(f"{why_closest(closest, outcome.value)}:", closest.pointer, "bad")
-        yield from _comment(closest.leaf, span, comments)
+        yield from _comment(leaf, outcome, comments)
+    if closest:
+        yield Detail(f"{why_closest(closest, outcome)}:", closest.pointer, "bad")
+        yield from _comment(closest.leaf, outcome, comments)
 
 
-def why_closest(closest: Closest, is_accepted: bool) -> str:
+def why_closest(closest: Closest, outcome: Outcome) -> str:
     """Name the closest leaf, and say where it fails."""
     failure = _failure(closest.pointer)
     if closest.is_list:
         failure = "takes a comma or a space as text to find, and not as a choice"
     elif closest.edits > 1:
         failure = f"is {closest.edits} characters off. It first {failure}"
-    verb = "rejecting" if is_accepted else "accepting"
-    return f"The closest to {verb} it is {name_of(closest.leaf)}, which {failure}"
+    verb = "rejecting" if outcome.value else "accepting"
+    return f"The closest to {verb} it is {name_of(closest.leaf, outcome)}, which {failure}"
 
 
-def name_of(leaf: Outcome) -> str:
-    """Name a rule by its line, and an operand by its text."""
+def name_of(leaf: Outcome, outcome: Outcome) -> str:
+    """Name an operand by its text, and a rule by its line. Rules that share a line need both."""
     span = leaf.node.span
-    if isinstance(leaf.node, Rule):
-        return place(span, leaf.names_file)
-    return f"the pattern {excerpt(span.text, 40)}"
+    if not isinstance(leaf.node, Rule):
+        is_pattern = span.text in span.source.text  # a reader may describe an operand instead
+        return "the pattern " * is_pattern + excerpt(span.text, 40)
+    others = (each.node.span for each in leaves(outcome) if each.node.span.start != span.start)
+    line = span.source.line(span.line)
+    if any(each.source is span.source and line.start <= each.start < line.stop for each in others if each.is_written):
+        return describe(span, leaf.names_file)
+    return place(span, leaf.names_file)
 
 
 def _failure(pointer: Pointer) -> str:
@@ -84,6 +90,6 @@ def _failure(pointer: Pointer) -> str:
     return f'expects "{excerpt(expected, 40)}" where the {url.label} {found}'
 
 
-def _comment(leaf: Outcome, span: Span, comments: Sequence[Comment]) -> Iterator[Detail]:
-    if words := comment_on(span, comments):
-        yield Detail(f"The comment on {name_of(leaf)}: {excerpt(words, 240)}")
+def _comment(leaf: Outcome, outcome: Outcome, comments: Sequence[Comment]) -> Iterator[Detail]:
+    if words := comment_on(leaf.node.span, comments):
+        yield Detail(f"The comment on {name_of(leaf, outcome)}: {excerpt(words, 240)}")

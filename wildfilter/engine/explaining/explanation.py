@@ -69,7 +69,7 @@ class Explanation:
         """Each small change that gives the other verdict, with the URL after that change."""
         if not self.accepted:
             return {f"passes {how}": url for how, url in self._respellings.items()}
-        remedies = ((name_of(each.leaf), *each.remedy) for each in self._exclusions if each.remedy)
+        remedies = ((name_of(each.leaf, self._outcome), *each.remedy) for each in self._exclusions if each.remedy)
         return {f"{name} would reject it {how}": url for name, how, url in remedies}
 
     @property
@@ -112,7 +112,7 @@ class Explanation:
     def _closest_as_dict(self) -> dict[str, Any] | None:
         if not (found := self._closest) or not (closest := self.closest):
             return None
-        return {**asdict(closest), "reason": f"{why_closest(found, self.accepted)}."}
+        return {**asdict(closest), "reason": f"{why_closest(found, self._outcome)}."}
 
     def report(self, everything: bool = False) -> str:
         """Write the text report. It fits a screen, unless `everything` is asked for."""
@@ -204,8 +204,9 @@ def _notes_that_bear(
     matched = (each.node for each in decisive(outcome) if each.value and each.span)
     deciders = {each.span for each in matched if not (isinstance(each, Rule) and each.meaning)}
     for note in (each for each in findings if each.severity == "note"):
-        # What a URL does not tell, and what is switched off, could still keep an accepted URL out.
-        is_limit = outcome.value and note.code in ("undecided", "switched-off")
+        # What is left out could still keep an accepted URL out, or as a + rule let another in.
+        could_reverse = outcome.value != note.span.text.startswith("+")
+        is_limit = could_reverse and note.code in ("undecided", "switched-off")
         is_assumed = is_normalised and note.code == "missing-file"
         if is_limit or is_assumed or (note.span.is_written and note.span in deciders):
             yield note.message

@@ -12,7 +12,7 @@ from wildfilter.engine.matching.reference import match_in
 from wildfilter.model.nodes import Ext, Glob, Operand, Regex, Site, Wild
 from wildfilter.regexes.charset import ascii_lower
 from wildfilter.regexes.dialects.placed_reader import Range, read_placed
-from wildfilter.regexes.tree import ANY, ANY_RUN, Anchor, Group, Text, Tree, alt, seq, text
+from wildfilter.regexes.tree import ANY, ANY_RUN, Anchor, Group, Text, Tree, alt, items_of, seq, text, ungrouped
 
 _WIDTH = 72
 _WILDCARDS = {Wild.ONE: "?", Wild.RUN: "*"}
@@ -117,8 +117,8 @@ def where_it_differs(operand: Operand, span: Span, url: str, matching_url: str) 
 
 def _readings(operand: Operand, span: Span) -> tuple[str, Iterable[tuple[Tree, list[Range]]]]:
     """Return the pattern's text, and the trees that it may stand for, with ranges in that text."""
-    if isinstance(operand.test, Regex):
-        return span.text, _placed_regexes(operand.test.written or "", span.text)
+    if isinstance(operand.test, Regex) and operand.test.written:
+        return span.text, _placed_regexes(operand.test.written, span.text)
     written = _as_matched(operand, span.text)
     return written, [placed_tree(operand, written)]
 
@@ -137,7 +137,7 @@ def _as_matched(operand: Operand, written: str) -> str:
 
 
 def placed_tree(operand: Operand, written: str = "") -> tuple[Tree, list[Range]]:
-    """Build the tree of a wildcard pattern, site or extension, with ranges as in `read_placed`."""
+    """Build the tree of a pattern that is in no regex syntax, with ranges as in `read_placed`."""
     ranges: list[Range] = []
     folded = ascii_lower(written)
 
@@ -161,6 +161,10 @@ def placed_tree(operand: Operand, written: str = "") -> tuple[Tree, list[Range]]
                     items += letters(piece, ignore_case)
                 else:
                     items.append(ANY if piece is Wild.ONE else ANY_RUN)
+        case Regex(tree):
+            for item in items_of(ungrouped(tree)):
+                items += letters(item.text, item.ignore_case) if isinstance(item, Text) else [item]
+            return seq(*items), ranges
         case Site([name]):
             items = [alt(Anchor.START, Text(".")), *letters(name, False)]
         case Ext([extension]):

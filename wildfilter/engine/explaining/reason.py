@@ -13,7 +13,7 @@ from wildfilter.engine.explaining.outcome import (
 from wildfilter.engine.explaining.pointing import where_it_matches
 from wildfilter.engine.matching.reference import match_in
 from wildfilter.model.comments import Comment
-from wildfilter.model.nodes import FirstMatch, Named, Rule
+from wildfilter.model.nodes import FirstMatch, Named, Node, Rule
 
 TEXT_WIDTH = 60
 _MAX_NAMED = 3
@@ -146,10 +146,9 @@ def why_it_lost(outcome: Outcome, rule: Rule) -> str:
     if not winner.span.is_written:
         return "the crawler's own rule wins"
     if node.winner != "longest":
-        # Seeds and start URLs count at a rule's turn, wherever they are written.
-        is_beside = winner.span.source is rule.span.source
-        if is_beside and (winner.span.start > rule.span.start) == (node.winner == "last"):
+        if _wins_by_place(winner, rule, node):
             return "a later rule wins" if node.winner == "last" else "an earlier rule wins"
+        is_beside = winner.span.source is rule.span.source
         is_one_line = is_beside and winner.span.line == rule.span.line
         name = shortened(winner.span.text) if is_one_line else place(winner.span, not is_beside)
         return f"{name} takes precedence"
@@ -158,16 +157,23 @@ def why_it_lost(outcome: Outcome, rule: Rule) -> str:
     return f"{node.accepting_rule if winner.accept else 'a rule'} of the same length wins"
 
 
+def _wins_by_place(winner: Node | Rule, loser: Rule, node: FirstMatch) -> bool:
+    """Tell whether the file's order shows who wins. A seed has its turn wherever it is written."""
+    if not winner.span.is_written or winner.span.source is not loser.span.source:
+        return False
+    return (winner.span.start > loser.span.start) == (node.winner == "last")
+
+
 def _overruled(outcome: Outcome, node: FirstMatch) -> str:
     """Write a clause on the rules that match too, and would have given the other verdict."""
-    _, *others = (c.node for c in outcome.children if c.value and isinstance(c.node, Rule))
+    winner, *others = (c.node for c in outcome.children if c.value and isinstance(c.node, Rule))
     losers = [rule for rule in others if rule.accept != outcome.value and rule.span.is_written]
     if not losers:
         return ""
     other = "rejected" if outcome.value else "accepted"
     noun, verb = ("lines", "were") if len(losers) > 1 else ("line", "was")
     names = f"{noun} {listed([str(rule.span.line) for rule in losers], 'and')}"
-    if node.winner == "first":
+    if node.winner == "first" and all(_wins_by_place(winner, each, node) for each in losers):
         return f"; {names} would have {other} it but {verb} never reached"
     if node.winner == "last":  # such rules may share a line
         names = listed([shortened(rule.span.text) for rule in losers], "and")

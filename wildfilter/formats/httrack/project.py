@@ -58,12 +58,12 @@ def read_scope(settings: ProjectSettings, reading: Reading) -> Document:
     if settings.depth:
         levels = int(re.sub(r"\D", "", settings.depth.text))  # the start URL is the first
         reading.reaches.append(depth_limit(settings.depth, max(levels - 1, 0)))
-    if settings.pages_only:
-        files = Operand(FILES, PATH, settings.pages_only)
-        rules.insert(0, Rule(False, files, files.span, meaning="is the option to save pages only"))
-    if settings.no_links:
+    if span := _dashed(settings.pages_only):
+        files = Operand(FILES, PATH, span)
+        rules.insert(0, Rule(False, files, span, meaning="is the option to save pages only"))
+    if span := _dashed(settings.no_links):
         meaning = "is a setting under which no link is followed"
-        rules = [Rule(False, Const(True, settings.no_links), settings.no_links, meaning=meaning)]
+        rules = [Rule(False, Const(True, span), span, meaning=meaning)]
     rules = [*_exempt_starts(starts, rules, reading), *rules]
     default = implied(source, "no rule matched, and no start URL covers it")
     node = FirstMatch(
@@ -71,6 +71,13 @@ def read_scope(settings: ProjectSettings, reading: Reading) -> Document:
     )
     _add_notes(settings, reading)
     return reading.finish(node)
+
+
+def _dashed(option: Span | None) -> Span | None:
+    """Give an option the dash that it shares with the others of its word, as in `-qwnC2`."""
+    if option and re.fullmatch(r"%?[A-Za-z][0-9]*", option.text):
+        return option.holding(f"-{option.text}")
+    return option
 
 
 def _address(start: Span) -> tuple[str, str, str]:
@@ -82,7 +89,7 @@ def _address(start: Span) -> tuple[str, str, str]:
 
 def _default_scope(starts: list[Span], settings: ProjectSettings, reading: Reading) -> list[Rule]:
     """Build the rules for what HTTrack takes where none of the user's matches."""
-    if span := settings.external_depth:
+    if span := _dashed(settings.external_depth):
         meaning = "is the external depth: it lets in links to any site"
         return [Rule(True, Const(True, span), span, meaning=meaning)]
     rules: dict[Node, Rule] = {}
@@ -90,7 +97,7 @@ def _default_scope(starts: list[Span], settings: ProjectSettings, reading: Readi
         with reading.recovering():
             for test, reach in _scope_of(start, settings):
                 rules.setdefault(test, Rule(True, test, start, meaning=f"is a start URL: {reach}"))
-    if span := settings.near:
+    if span := _dashed(settings.near):
         files = Operand(FILES, PATH, span)
         meaning = "is the option --near: it takes files other than pages from any site"
         rules[files] = Rule(True, files, span, meaning=meaning)

@@ -83,7 +83,7 @@ def read(reading: Reading) -> Document:
     for shared, names in sharing.items():
         name = token if token in names else names[0]
         node = _rule_list([rule for at in shared for rule in groups[at][1]], name, text.source)
-        if name == token:
+        if name == token and (len(applying) > 1 or token != _token(agent) or not shared):
             node = replace(node, note=_group_note([groups[at][0] for at in shared], agent, token))
         label = f"the agent {printable(name)}" if len(applying) > 1 else ""
         reading.filters.append(NamedFilter(node, label, {"agent": name}))
