@@ -21,7 +21,12 @@ from wildfilter.engine.explaining.reason import shortened
         ),
         ("seeds: [https://a.org/b/]", "browsertrix", "https://a.org/", "outside the prefix scope"),
         ("httrack https://a.org/b/c", "command", "https://a.org/b/d", "all of /b/, for want of"),
-        ("httrack https://a.org/ -qn", "command", "https://b.org/a.zip", "(-n), which is the option"),
+        (
+            "httrack https://a.org/ -qn",
+            "command",
+            "https://b.org/a.zip",
+            "(-n), which is the option",
+        ),
     ],
 )
 def test_a_seed_or_an_option_says_how_far_it_reaches(text, kind, url, words):
@@ -31,7 +36,9 @@ def test_a_seed_or_an_option_says_how_far_it_reaches(text, kind, url, words):
 
 
 def test_a_seed_of_heritrix(corpus):
-    explanation = wildfilter.load(corpus / "samples/crawler-beans.cxml").explain("http://example.example/a")
+    explanation = wildfilter.load(corpus / "samples/crawler-beans.cxml").explain(
+        "http://example.example/a"
+    )
     assert "a seed that covers the whole host example.example, for want of" in explanation.reason
     assert not explanation.notes
 
@@ -45,7 +52,9 @@ def test_an_earlier_line_is_not_called_a_later_rule():
 
 def test_rules_that_share_a_line_are_told_apart():
     explanation = wildfilter.loads("+* -*.gif -*/tag/", "httrack").explain("http://a.org/tag")
-    assert list(explanation.near_misses) == ["line 1 (-*/tag/) would reject it with a closing slash"]
+    assert list(explanation.near_misses) == [
+        "line 1 (-*/tag/) would reject it with a closing slash"
+    ]
     assert "  rule  -*/tag/\n              ^\n" in str(explanation)
 
 

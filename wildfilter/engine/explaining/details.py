@@ -74,7 +74,11 @@ def name_of(leaf: Outcome, outcome: Outcome) -> str:
         return "the pattern " * is_pattern + excerpt(span.text, 40)
     others = (each.node.span for each in leaves(outcome) if each.node.span.start != span.start)
     line = span.source.line(span.line)
-    if any(each.source is span.source and line.start <= each.start < line.stop for each in others if each.is_written):
+    if any(
+        each.source is span.source and line.start <= each.start < line.stop
+        for each in others
+        if each.is_written
+    ):
         return describe(span, leaf.names_file)
     return place(span, leaf.names_file)
 

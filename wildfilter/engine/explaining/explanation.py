@@ -69,7 +69,11 @@ class Explanation:
         """Each small change that gives the other verdict, with the URL after that change."""
         if not self.accepted:
             return {f"passes {how}": url for how, url in self._respellings.items()}
-        remedies = ((name_of(each.leaf, self._outcome), *each.remedy) for each in self._exclusions if each.remedy)
+        remedies = (
+            (name_of(each.leaf, self._outcome), *each.remedy)
+            for each in self._exclusions
+            if each.remedy
+        )
         return {f"{name} would reject it {how}": url for name, how, url in remedies}
 
     @property

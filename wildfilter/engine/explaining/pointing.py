@@ -12,7 +12,19 @@ from wildfilter.engine.matching.reference import match_in
 from wildfilter.model.nodes import Ext, Glob, Operand, Regex, Site, Wild
 from wildfilter.regexes.charset import ascii_lower
 from wildfilter.regexes.dialects.placed_reader import Range, read_placed
-from wildfilter.regexes.tree import ANY, ANY_RUN, Anchor, Group, Text, Tree, alt, items_of, seq, text, ungrouped
+from wildfilter.regexes.tree import (
+    ANY,
+    ANY_RUN,
+    Anchor,
+    Group,
+    Text,
+    Tree,
+    alt,
+    items_of,
+    seq,
+    text,
+    ungrouped,
+)
 
 _WIDTH = 72
 _WILDCARDS = {Wild.ONE: "?", Wild.RUN: "*"}
