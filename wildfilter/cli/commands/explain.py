@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 
-from wildfilter.api.explaining import explain_each
 from wildfilter.api.filter import documents_of
 from wildfilter.api.loading import normalising
 from wildfilter.base.errors import MatchTimeout
@@ -16,17 +15,15 @@ from wildfilter.base.source import excerpt, printable
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import the_filter
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
-from wildfilter.cli.options import FilterOptions, takes_filter
+from wildfilter.cli.options import FilterOptions, filter_command
 from wildfilter.cli.output import show_json, write_text
-from wildfilter.cli.sections import Sectioned
 from wildfilter.cli.terminal import Exit, say, show
+from wildfilter.engine.explaining.explanation import Explanation
 from wildfilter.formats.registry import NO_NORMALIZE
 from wildfilter.urllists.layout import Layout
 
 
-@click.command("explain", cls=Sectioned)
-@click.argument("arguments", nargs=-1, metavar="FILTER URL...")
-@takes_filter
+@filter_command("explain", "FILTER URL...")
 @takes_layout
 @click.option("--all", "everything", is_flag=True, help="Show every operand, however many.")
 @click.option("--normalize", is_flag=True, help="Normalise as Nutch does, whatever the FILTER.")
@@ -71,7 +68,12 @@ def command(
         report = HtmlReport(scope)
     status, is_first, said = Exit.YES, True, set[str]()
     with ProblemLog() as log:
-        for url, result in explain_each(scope, _urls(urls, layout, log)):
+        for url in _urls(urls, layout, log):
+            result: Explanation | MatchTimeout
+            try:
+                result = scope.explain(url)
+            except MatchTimeout as error:
+                result = error
             if report:
                 report.add(url, result)
             if isinstance(result, MatchTimeout):
