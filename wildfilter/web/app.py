@@ -9,9 +9,8 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.extras import from_extra
 from wildfilter.base.wording import error_message
 from wildfilter.engine.explaining.html import stylesheet
-from wildfilter.web import answers, editing
-from wildfilter.web.answers import Answer
-from wildfilter.web.form import Form, Refusal, form_in
+from wildfilter.web import answers, editing, files
+from wildfilter.web.form import Answer, Form, Refusal, form_in
 from wildfilter.web.url_lists import MAX_BYTES, layout_of, read_upload
 from wildfilter.web.workbench import Workbench
 
@@ -41,7 +40,9 @@ _QUESTIONS = {
     "lint": editing.lint,
     "fix": editing.fix,
     "add": editing.add,
+    "merge": files.merge,
 }
+_DOWNLOADS = {"download": answers.download, "content": files.content}
 
 
 def create_app(bench: Workbench, token: str) -> Flask:
@@ -66,11 +67,11 @@ def create_app(bench: Workbench, token: str) -> Flask:
 
     @app.get("/internal/opening")
     def opening() -> Answer:
-        return answers.opening(bench)
+        return files.opening(bench)
 
     @app.get("/internal/versions")
     def versions() -> Answer:
-        return {"versions": bench.served.versions_on_disk()}
+        return {"run": bench.run, "versions": bench.served.versions_on_disk()}
 
     @app.post("/internal/urls")
     def urls() -> Answer:
@@ -85,15 +86,15 @@ def create_app(bench: Workbench, token: str) -> Flask:
     def answer(question: str) -> Answer:
         return _QUESTIONS[question](bench, *_sent(bench))
 
-    @app.post("/internal/download")
-    def download() -> Response:
-        return Response(answers.download(bench, *_sent(bench)), mimetype="text/plain")
+    @app.post(f"/internal/<any({', '.join(_DOWNLOADS)}):what>")
+    def download(what: str) -> Response:
+        return Response(_DOWNLOADS[what](bench, *_sent(bench)), mimetype="text/plain")
 
     @app.post("/internal/save")
     def save() -> Answer:
         if not bench.can_write:
             abort(403, "to save, start the server with --write")
-        return answers.save(bench, *_sent(bench))
+        return files.save(bench, *_sent(bench))
 
     for kind in (WildfilterError, OSError, HTTPException):
         app.register_error_handler(kind, _failure)
@@ -127,7 +128,7 @@ def _failure(error: Exception) -> tuple[Answer, int]:
     if isinstance(error, Refusal):
         answer, status = answer | error.details, error.status
     if status == 200 and request.endpoint in ("download", "save"):
-        status = 422  # or it would pass for the list, or for success
+        status = 422  # or it would pass for the file, or for success
     return answer, status
 
 

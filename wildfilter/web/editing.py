@@ -12,8 +12,7 @@ from wildfilter.base.findings import Finding
 from wildfilter.linting.autofixes import Proposal, proposals
 from wildfilter.linting.merging import merged
 from wildfilter.model.document import Document
-from wildfilter.web.answers import Answer, Values
-from wildfilter.web.form import Form, Refusal, value_in
+from wildfilter.web.form import Answer, Form, Refusal, Values, value_in
 from wildfilter.web.texts import as_json, as_typed, place_of
 from wildfilter.web.workbench import Workbench
 
@@ -53,17 +52,18 @@ def fix(bench: Workbench, form: Form, values: Values) -> Answer:
     if not fixing.fixes:
         raise Refusal(f"this cannot be fixed automatically here: {found.fix}")
     notes = [f"{each.summary}: {each.effect}" for each in fixing.fixes]
-    return {"files": _files(bench, form, document, fixing.document), "notes": notes}
+    return {"files": _changed(bench, document, fixing.document), "notes": notes}
 
 
 def add(bench: Workbench, form: Form, values: Values) -> Answer:
-    """Give the texts with an expression blocked, as `wildfilter add` would write them."""
+    """Give the texts with some expressions blocked, as `wildfilter add` would write them."""
     document = bench.draft(form).document
-    urls = parse(value_in(values, "block", ""), document.options.get("ignore_case", False))
-    added = add_to(document, "block", [urls])
+    ignore_case = document.options.get("ignore_case", False)
+    blocked = [parse(str(each), ignore_case) for each in value_in(values, "block", [""]) or [""]]
+    added = add_to(document, "block", blocked)
     if added.doubt:
         raise Refusal(f"not proved, so nothing was changed: {added.doubt}")
-    return {"files": _files(bench, form, document, added.document), "notes": added.remarks}
+    return {"files": _changed(bench, document, added.document), "notes": added.remarks}
 
 
 def _linted(bench: Workbench, document: Document) -> tuple[list[Finding], list[Proposal]]:
@@ -97,9 +97,9 @@ def _check_named_files(bench: Workbench, form: Form, document: Document, made: P
         bench.served.document(texts, document.format, document.options)
 
 
-def _files(bench: Workbench, form: Form, before: Document, after: Document) -> dict[str, str]:
-    """Give all of the form's texts, with the changes made."""
-    texts = dict(form.files)
+def _changed(bench: Workbench, before: Document, after: Document) -> dict[str, str]:
+    """Give the new text of each file that changes."""
+    texts = {}
     for source, text in changes_between(before, after):
         if bench.served.files[source.name].is_read_only:
             raise Refusal(f"{source.name} is read-only here: use the command line")

@@ -11,6 +11,8 @@ from wildfilter.model.document import Options
 from wildfilter.model.size_limits import read_size
 
 Value = TypeVar("Value")
+Values = Mapping[str, Any]  # all that a request sent
+Answer = dict[str, Any]
 
 
 class Refusal(WildfilterError):
@@ -37,7 +39,7 @@ class Form:
     list: str = ""
 
 
-def value_in(values: Mapping[str, Any], name: str, default: Value) -> Value:
+def value_in(values: Values, name: str, default: Value) -> Value:
     """Take a value that must have the default's type. A null stands for the default."""
     value = values.get(name)
     if value is None:
@@ -47,7 +49,7 @@ def value_in(values: Mapping[str, Any], name: str, default: Value) -> Value:
     return value
 
 
-def form_in(values: Mapping[str, Any], opening: Form) -> Form:
+def form_in(values: Values, opening: Form) -> Form:
     """Check the fields that were sent. One that is left out is as it was when the page opened."""
     given = {
         each.name: value_in(values, each.name, getattr(opening, each.name)) for each in fields(Form)

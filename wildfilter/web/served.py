@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wildfilter.api.saving import save
 from wildfilter.base.errors import ParseError, WildfilterError
-from wildfilter.base.files import COMPRESSED, read_source
+from wildfilter.base.files import COMPRESSED, read_source, replacing
 from wildfilter.base.source import Source, encoded, excerpt, printable
 from wildfilter.formats.documents import read_path, read_text
 from wildfilter.model.blocklists.list_files import read_list_file
@@ -19,6 +19,8 @@ from wildfilter.web.form import Refusal
 from wildfilter.web.texts import as_typed, restored
 
 UNSAVED = "filter"  # the name of a text that came from no file
+ACCEPT_ALL = "*\n"  # the text that a new filter starts as
+MISSING = "missing"  # the version of a file that is no longer on disk
 
 _MAX_EDITABLE_LENGTH = 2**20
 _PREVIEW_LENGTH = 10_000
@@ -30,7 +32,12 @@ class ServedFile:
 
     source: Source
     version: str
-    is_read_only: bool
+    is_read_only: bool = False
+    is_compressed: bool = False
+
+    def holding(self, typed: str | None) -> Source:
+        """Give the file as it would be with the typed text, if there is any."""
+        return self.source if typed is None or self.is_read_only else restored(self.source, typed)
 
     @property
     def shown(self) -> str:
@@ -53,45 +60,50 @@ class Served:
 
     @property
     def versions(self) -> dict[str, str]:
-        return {name: file.version for name, file in self.files.copy().items()}
+        return {name: file.version for name, file in self.files.items()}
 
     def versions_on_disk(self) -> dict[str, str]:
-        return {name: _version_on_disk(file) for name, file in self.files.copy().items()}
+        return {name: _version_on_disk(file) for name, file in self.files.items()}
 
     def document(self, typed: Mapping[str, str], format: str, options: Options) -> Document:
         """Read the document that the files would give if they held the typed texts."""
 
         def overlaid(file: ServedFile) -> Source:
-            text = typed.get(file.source.name)
-            return file.source if text is None or file.is_read_only else restored(file.source, text)
+            return file.holding(typed.get(file.source.name))
 
         if self.path is None:
             return read_text(overlaid(self.files[UNSAVED]), format, options)
         return read_path(self.path, format, options, lambda path: overlaid(self._named(path)))
 
     def save(self, typed: Mapping[str, str], versions: Mapping[str, str]) -> list[str]:
-        """Write the texts that differ. Return the names of those files.
+        """Write the texts that differ, and the files that are missing. Return their names.
 
         `versions` says which contents the texts were typed over.
         """
         if unknown := typed.keys() - self.files.keys():
             raise Refusal(f"{excerpt(min(unknown))} is not served, so nothing was written", 400)
-        changes = []
+        changed, created = [], []
         for name, version in self.versions_on_disk().items():
             file = self.files[name]
             if file.is_read_only:
                 continue
-            if version != file.version or version != versions.get(name, version):
+            edited = file.holding(typed.get(name))
+            expected = versions.get(name, version if edited is file.source else None)
+            if version != expected or version not in (file.version, MISSING):
                 raise _conflict(name)
-            if name in typed and (edited := restored(file.source, typed[name])) is not file.source:
-                if name not in versions:
-                    raise _conflict(name)
-                changes.append((file.source, edited.text))
+            if version == MISSING:
+                created.append(edited)
+            elif edited is not file.source:
+                changed.append(edited)
         try:
-            save(changes)
+            save((self.files[each.name].source, each.text) for each in changed)
         except WildfilterError as error:
             raise Refusal(str(error), 409) from error
-        return [source.name for source, _ in changes]
+        for each in created:
+            assert each.path
+            with replacing(each.path) as stream:
+                stream.write(encoded(each.text))
+        return [each.name for each in (*changed, *created)]
 
     def _name(self, path: Path) -> str:
         assert self.path
@@ -113,9 +125,11 @@ class Served:
             if path == self.path:
                 raise
             source = read_list_file(path)
-        is_read_only = path.suffix.lower() in COMPRESSED or len(source.text) > _MAX_EDITABLE_LENGTH
+        is_compressed = path.suffix.lower() in COMPRESSED
+        is_read_only = is_compressed or len(source.text) > _MAX_EDITABLE_LENGTH
         version = stamp if is_read_only else _digest(source.text)
-        self.files[name] = ServedFile(replace(source, name=name), version, is_read_only)
+        source = replace(source, name=name)
+        self.files[name] = ServedFile(source, version, is_read_only, is_compressed)
         return self.files[name]
 
     def _named(self, path: Path) -> ServedFile:
@@ -127,12 +141,12 @@ class Served:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
         raise WildfilterError(
             f"the page reads only files that the saved filter names, and {excerpt(name)} is not "
-            "one: save the filter, and reload"
+            "one: save the filter first"
         )
 
 
 def served_text(text: str, format: str) -> Served:
-    file = ServedFile(Source(UNSAVED, text), _digest(text), is_read_only=False)
+    file = ServedFile(Source(UNSAVED, text), _digest(text))
     return Served(None, format, {}, {UNSAVED: file})
 
 
@@ -166,5 +180,7 @@ def _version_on_disk(file: ServedFile) -> str:
     with suppress(OSError, WildfilterError):
         if path is None or path.is_fifo():  # a pipe can be read only once
             return file.version
+        if not path.exists():
+            return MISSING
         return _stamp(path) if file.is_read_only else _digest(read_source(path).text)
     return "unreadable"

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
+from wildfilter.api.loading import parse
 from wildfilter.web.form import Refusal, value_in
 from wildfilter.web.texts import as_json
 from wildfilter.web.url_lists import UrlList
-from wildfilter.web.verdicts import ListVerdicts
+from wildfilter.web.verdicts import ListVerdicts, RowCause
 
 _MAX_HOSTS = 50
 #: The pairs of an earlier and a present verdict that each name stands for.
@@ -39,33 +40,30 @@ def counts(table: Table) -> dict[str, Any]:
     """Count the URLs by verdict, by cause and by host."""
     now, hosts = table.now, table.list.hosts
     pairs = Counter(zip(table.earlier, now.accepted, strict=True))
-    rules = [
-        {
-            "id": number,
-            "label": now.causes[number].label,
-            "accepted": now.causes[number].accepted,
-            "count": count,
-            "place": as_json(now.causes[number].place),
-        }
-        for number, count in Counter(now.numbers).most_common()
-    ]
+    decided = Counter(now.numbers).most_common()
     sizes, accepted = Counter(hosts), Counter(compress(hosts, now.accepted))
     undecided = Counter(compress(hosts, [verdict is None for verdict in now.accepted]))
     return {
         "total": len(hosts),
         **{name: sum(pairs[pair] for pair in wanted) for name, wanted in _VERDICTS.items()},
         "compared": table.before is not None,
-        "rules": rules,
+        "rules": [_rule(now.causes[number], count) for number, count in decided],
+        "passed": [_rule(cause, len(indexes)) for cause, indexes in now.passed.items()],
         "hosts": [
             {
                 "host": host,
                 "accepted": accepted[host],
+                "undecided": undecided[host],
                 "rejected": size - accepted[host] - undecided[host],
             }
             for host, size in sizes.most_common(_MAX_HOSTS)
         ],
         "host_count": len(sizes),
     }
+
+
+def _rule(cause: RowCause, count: int) -> dict[str, Any]:
+    return {**cause._asdict(), "id": cause.id, "place": as_json(cause.place), "count": count}
 
 
 def narrowed(table: Table, narrow: Mapping[str, Any]) -> Sequence[int]:
@@ -76,9 +74,13 @@ def narrowed(table: Table, narrow: Mapping[str, Any]) -> Sequence[int]:
         if verdict not in _VERDICTS:
             raise Refusal(f"the verdicts are {', '.join(_VERDICTS)}", 400)
         kept = [at for at in kept if (earlier[at], now.accepted[at]) in _VERDICTS[verdict]]
-    if narrow.get("rule") is not None:
-        number = value_in(narrow, "rule", 0)
-        kept = [at for at in kept if now.numbers[at] == number]
+    if rule := value_in(narrow, "rule", ""):
+        numbers = {number for number, cause in enumerate(now.causes) if cause.id == rule}
+        passed = {at for cause, indexes in now.passed.items() if cause.id == rule for at in indexes}
+        kept = [at for at in kept if now.numbers[at] in numbers or at in passed]
+    if expression := value_in(narrow, "matching", ""):
+        matches = parse(expression).matches
+        kept = [at for at in kept if matches(now.subjects[at])]
     if narrow.get("host") is not None:
         host, hosts = value_in(narrow, "host", ""), table.list.hosts
         kept = [at for at in kept if hosts[at] == host]

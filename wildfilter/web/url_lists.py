@@ -1,8 +1,7 @@
 """The lists of URLs that the page has loaded."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,13 +9,15 @@ from shutil import copyfileobj
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Any
 
+from wildfilter.api.url_lists import input_files, read_files
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import COMPRESSED, opened
-from wildfilter.base.source import excerpt
+from wildfilter.base.source import encoded, excerpt
 from wildfilter.model import urls as parts
 from wildfilter.urllists.blocks import Note, Problem
 from wildfilter.urllists.kinds import batches_of
 from wildfilter.urllists.layout import KINDS, Layout
+from wildfilter.urllists.records import Batch
 from wildfilter.web.form import Refusal
 
 MAX_BYTES = 128 * 2**20
@@ -63,20 +64,35 @@ def read_upload(stream: IO[bytes], name: str, layout: Layout) -> UrlList:
     """Read an uploaded list, decompressing it if its name says so."""
     suffix = Path(name).suffix.lower()
     if suffix not in COMPRESSED:
-        return read_list(stream, name, layout)
+        return _read_stream(stream, name, layout)
     with TemporaryDirectory() as folder:
         path = Path(folder, f"list{suffix}")
         with path.open("wb") as copy:
             copyfileobj(stream, copy)
         try:
             with opened(path) as plain:
-                return read_list(plain, name, layout)
+                return _read_stream(plain, name, layout)
         except WildfilterError as error:
             raise WildfilterError(str(error).replace(str(path), excerpt(name))) from error
 
 
-def read_list(stream: IO[bytes], name: str, layout: Layout) -> UrlList:
-    """Read a list of any kind, as `wildfilter filter` does."""
+def read_named(name: str, layout: Layout) -> UrlList:
+    """Read a file, or a folder of them, as `wildfilter filter` does."""
+    return _collected(read_files(input_files([name]), layout), name)
+
+
+def _read_stream(stream: IO[bytes], name: str, layout: Layout) -> UrlList:
+    """Read a list from a copy of the stream, since a reader may need to seek."""
+    with TemporaryFile() as copy:
+        while block := stream.read(_BLOCK_BYTES):
+            copy.write(block)
+            if copy.tell() > MAX_BYTES:
+                raise _too_large(name)
+        copy.seek(0)
+        return _collected(batches_of(copy, name, layout), name)
+
+
+def _collected(batches: Iterable[Batch], name: str) -> UrlList:
     urls: list[str] = []
     shown: list[Problem] = []
     skipped = size = 0
@@ -87,31 +103,16 @@ def read_list(stream: IO[bytes], name: str, layout: Layout) -> UrlList:
         if len(shown) < _MAX_PROBLEMS:
             shown.append(problem)
 
-    with _within_limit(stream, name) as (copy, digest):
-        for batch in batches_of(copy, name, layout):
-            found = [url for _, _, url in batch.records(report)]
-            urls += found
-            size += sum(map(len, found))  # Parquet has compression of its own
-            if len(urls) + skipped > MAX_URLS or size > MAX_BYTES:
-                raise _too_large(name)
+    digest = hashlib.sha256(encoded(name))
+    for batch in batches:
+        found = [url for _, _, url in batch.records(report)]
+        urls += found
+        digest.update(repr(found).encode())
+        size += sum(map(len, found))
+        if len(urls) + skipped > MAX_URLS or size > MAX_BYTES:
+            raise _too_large(name)
     hints = dict.fromkeys(f"fix: {problem.hint}" for problem in shown if problem.hint)
-    identity = repr((digest, name, layout))
-    id = hashlib.sha256(identity.encode()).hexdigest()[:32]
-    return UrlList(id, name, tuple(urls), skipped, (*map(str, shown), *hints))
-
-
-@contextmanager
-def _within_limit(stream: IO[bytes], name: str) -> Iterator[tuple[IO[bytes], str]]:
-    """Copy the stream to a file in which a reader can seek, and give that with its digest."""
-    digest = hashlib.sha256()
-    with TemporaryFile() as copy:
-        while block := stream.read(_BLOCK_BYTES):
-            digest.update(block)
-            copy.write(block)
-            if copy.tell() > MAX_BYTES:
-                raise _too_large(name)
-        copy.seek(0)
-        yield copy, digest.hexdigest()
+    return UrlList(digest.hexdigest()[:32], name, tuple(urls), skipped, (*map(str, shown), *hints))
 
 
 def _too_large(name: str) -> Refusal:

@@ -1,5 +1,7 @@
 """What the server holds between questions: the served files, the lists and the latest verdicts."""
 
+import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Lock
@@ -9,7 +11,7 @@ from wildfilter.api.loading import sized_filter
 from wildfilter.base.errors import WildfilterError
 from wildfilter.formats.guessing import likely_format
 from wildfilter.formats.project.reader import tasks_in
-from wildfilter.formats.registry import FORMATS, NO_NORMALIZE, READABLE
+from wildfilter.formats.registry import EXPRESSION, FORMATS, NO_NORMALIZE, READABLE
 from wildfilter.model.document import Document, Options
 from wildfilter.web.form import Form, Refusal, options_of
 from wildfilter.web.recent import Recent
@@ -32,7 +34,10 @@ class Draft:
 
 
 class Workbench:
-    """The state of one server. `form` holds the fields with which the page opens."""
+    """The state of one server. `form` holds the fields with which the page opens.
+
+    `flags` names those that the command line set, which replace what the browser has kept.
+    """
 
     def __init__(
         self,
@@ -41,7 +46,10 @@ class Workbench:
         options: Options | None = None,
         urls: UrlList | None = None,
         can_write: bool = False,
+        flags: Sequence[str] = (),
     ) -> None:
+        self.run = secrets.token_hex(8)  # by which the page notices a restart
+        self.flags = flags
         self.options = options or {}
         self.urls = urls
         self.can_write = can_write
@@ -65,9 +73,12 @@ class Workbench:
         return [name for name in READABLE if "*/" not in FORMATS[name].file_names]
 
     def reopen(self) -> Served:
-        """Read the files from disk again. Edits are compared with them from now on."""
+        """Read the files from disk again. Edits are compared with them from now on.
+
+        If the served path has gone, its last texts stay, so that edits to them can still be saved.
+        """
         old = self.served
-        if old.path and not old.path.is_fifo():
+        if old.path and old.path.exists() and not old.path.is_fifo():
             new = served_path(old.path, old.format, old.options)
             if (new.versions, new.missing) != (old.versions, old.missing) or self.is_folder:
                 self.served = new
@@ -114,24 +125,25 @@ class Workbench:
                     {"place": as_json(place_of(e.span)), "message": e.message, "hint": e.hint}
                     for e in errors
                 ],
-                likely_format=self.other_format(document),
+                likely_format=self._other_format(served, document),
                 tokens=tokens_of(document),
-                new_files=self.new_files(document, form),
-                new_versions=served.versions,
             )
         return Draft(document, sized_filter(document))
 
-    def other_format(self, document: Document) -> str | None:
-        """Name the format that the text looks like, if it is being read as another."""
-        guess = likely_format(document.sources[0].text) if document.sources else None
-        return guess if guess != document.format and guess in self.formats else None
+    def _other_format(self, served: Served, document: Document) -> str | None:
+        """Name the format that the text looks like, if the wrong one may have been chosen.
 
-    def new_files(self, document: Document, form: Form) -> dict[str, str]:
-        files = self.served.files
-        names = (source.name for source in document.sources)
-        return {
-            name: files[name].shown for name in names if name in files and name not in form.files
-        }
+        That is so for a text as it was opened, and for one that is pasted into a new filter. In
+        any other, an error is a slip in typing, which a change of format would only hide.
+        """
+        if not document.sources:
+            return None
+        text = document.sources[0].text
+        is_new = served.path is None and document.format == EXPRESSION.name
+        if not is_new and all(text != file.source.text for file in served.files.values()):
+            return None
+        guess = likely_format(text)
+        return guess if guess != document.format and guess in self.formats else None
 
     def _judged(self, draft: Draft, urls: UrlList) -> ListVerdicts:
         document = draft.document

@@ -1,8 +1,11 @@
 // Small helpers for the document. Users' text enters it only as text.
 const FLASH_MS = 1500;
+const VERDICTS = new Map([[true, "accepted"], [false, "rejected"], [null, "undecided"]]);
+export const SIGNS = { accepted: "✓", rejected: "✗", undecided: "?" };
 
 export const byId = (id) => document.getElementById(id);
 export const number = (count) => count.toLocaleString("en");
+export const verdictOf = (accepted) => VERDICTS.get(accepted);
 export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 export function element(tag, className, ...children) {
@@ -13,15 +16,19 @@ export function element(tag, className, ...children) {
 }
 
 // `key` names the button across redraws, for `redraw`.
-export function button(label, action, { key = label, className = "", title = "" } = {}) {
+export function button(label, action, { key = label, className = "", title = "", once } = {}) {
   const node = Object.assign(element("button", className, label), { type: "button", title });
   node.dataset.key = key;
-  onPress(node, action);
+  onPress(node, action, { once });
   return node;
 }
 
-export function onPress(node, action) {
-  node.addEventListener("click", () => node.ariaDisabled !== "true" && action());
+// With `once`, a double click is one press: its second half may land on the button that came next.
+export function onPress(node, action, { once = false } = {}) {
+  node.addEventListener("click", (event) => {
+    const isResting = node.ariaDisabled === "true" || node.closest("[aria-busy=true] .result");
+    if (!isResting && !(once && event.detail > 1)) action();
+  });
 }
 
 // A button with the `disabled` attribute would drop the focus.
@@ -34,7 +41,8 @@ export function redraw(container, children) {
   const focused = container.contains(document.activeElement) ? document.activeElement : null;
   container.replaceChildren(...children);
   if (!focused) return;
-  const same = [...container.querySelectorAll("[data-key]")].find((node) => node.dataset.key === focused.dataset.key);
+  const keyed = [...container.querySelectorAll("[data-key]")];
+  const same = keyed.find((node) => node.dataset.key === focused.dataset.key);
   (same ?? container).focus({ preventScroll: true });
 }
 
@@ -43,7 +51,7 @@ export function setOptions(select, values, chosen, nameOfNone = "(none)") {
   if (JSON.stringify(present) !== JSON.stringify(values)) {
     select.replaceChildren(...values.map((value) => new Option(value || nameOfNone, value)));
   }
-  if (select.value !== chosen) select.value = chosen;
+  setValue(select, chosen);
 }
 
 export async function copy(text, pressed) {
@@ -58,19 +66,8 @@ export function download(content, name) {
   setTimeout(() => URL.revokeObjectURL(href), FLASH_MS);
 }
 
-// A line at the top of the page. It replaces the one with the same topic.
-export function notify(topic, text, { actions = [], isTrouble = false } = {}) {
-  const buttons = actions.length ? actions : [button("Dismiss", () => dismiss(topic))];
-  const notice = element("div", isTrouble ? "notice trouble" : "notice", element("span", "", text), ...buttons);
-  notice.dataset.topic = topic;
-  redraw(byId("notices"), [...otherNotices(topic), notice]);
-}
-
-export function dismiss(topic) {
-  const others = otherNotices(topic);
-  if (others.length < byId("notices").children.length) redraw(byId("notices"), others);
-}
-
-function otherNotices(topic) {
-  return [...byId("notices").children].filter((notice) => notice.dataset.topic !== topic);
+// Sets a control's value, unless it has that value: setting it would move the caret.
+export function setValue(node, value) {
+  const property = node.type === "checkbox" ? "checked" : "value";
+  if (node[property] !== value) node[property] = value;
 }

@@ -1,172 +1,165 @@
-// The editor: a tab and a textarea for each file, so that each keeps its place and its undo.
-import { button, byId, element, redraw } from "./dom.js";
+// The editor: a tab for each file, and one textarea over a painted copy of its text.
+import { toggleNarrow } from "./counts.js";
+import { button, byId, number, redraw } from "./dom.js";
+import { redo, typeInto, undo } from "./history.js";
 import { LINE_PX, paint, setLayer } from "./painter.js";
-import { announce, fileNames, isEdited, work } from "./work.js";
+import { check, counts, findings } from "./questions.js";
+import { derived, state, update, view } from "./state.js";
+import { diskText, downloadName, fileNames, form, isEdited, isOnDisk, isReadOnly } from "./work.js";
 
 const TAB_STEPS = { ArrowLeft: -1, ArrowRight: 1 };
-const MOST_TYPED_LINES = 5;
-const LONG_HEADING = 10;
+const HISTORY_INPUTS = { historyUndo: undo, historyRedo: redo };
+const LONG_HEADING = 10; // lines
 const LINES_ABOVE = 2;
-const areas = new Map();
-const unseen = new Set(); // the files whose tab has not been opened yet
-let shown = null;
-let split = { text: null, lines: [] };
 
-export const shownFile = () => shown;
+const area = byId("text");
+const places = new Map(); // name -> the text, caret and scroll with which the file was left
+let inArea = null; // the name of the file that the textarea holds
 
-function linesShown() {
-  const text = work.form.files[shown];
-  if (text !== split.text) split = { text, lines: text.split("\n") };
-  return split.lines;
+// In a conf folder the rules matter more than the XML that names them.
+export function shownFile() {
+  const names = fileNames();
+  if (names.includes(state.shown)) return state.shown;
+  return (state.opening.is_folder && names.find((name) => !name.endsWith(".xml"))) || names[0];
 }
 
-function draw() {
-  const area = areas.get(shown);
-  if (!area) return;
-  byId("editor").style.setProperty("--lines", linesShown().length);
-  byId("editor").style.setProperty("--line-digits", String(linesShown().length).length);
-  const line = area.value.slice(0, area.selectionStart).split("\n").length;
-  paint(shown, linesShown(), area, document.activeElement === area ? line : null);
+const shownText = () => state.files.get(shownFile())?.text ?? "";
+const lines = derived(() => [shownText()], (text) => text.split("\n"));
+const diskLines = derived(() => [diskText(shownFile())], (text) => new Set(text?.split("\n")));
+const lineAt = (offset) => area.value.slice(0, offset).split("\n").length;
+
+function repaint() {
+  if (!state.opening) return;
+  const current = document.activeElement === area ? lineAt(area.selectionStart) : null;
+  paint(shownFile(), lines(), area, current, (line) => !diskLines().has(line));
 }
 
-function drawTabs() {
-  const tabs = fileNames().map((name) => {
-    const title = areas.get(name).readOnly ? "Read only. Of a long file, the first lines are shown." : "";
-    const tab = button(name, () => show(name), { title, className: isEdited(name) ? "edited" : "" });
-    return Object.assign(tab, { role: "tab", ariaSelected: String(name === shown), tabIndex: name === shown ? 0 : -1 });
-  });
-  redraw(byId("tabs"), tabs);
+function scrollToLine(line) {
+  area.scrollTop = (line - 0.5) * LINE_PX - area.clientHeight / 2;
 }
 
 // Many files start with a licence that would fill the editor.
-function passHeading(area) {
-  const comments = linesShown().findIndex((line) => !/^\s*(#|$)/.test(line));
-  if (comments > LONG_HEADING) area.scrollTop = (comments - LINES_ABOVE) * LINE_PX;
+function firstPlace(text) {
+  const comments = lines().findIndex((line) => !/^\s*(#|$)/.test(line));
+  return { text, caret: 0, top: comments > LONG_HEADING ? (comments - LINES_ABOVE) * LINE_PX : 0 };
 }
 
-function show(name) {
-  shown = name;
-  for (const [each, area] of areas) area.hidden = each !== name;
-  drawTabs();
-  draw();
-  if (unseen.delete(name)) passHeading(areas.get(name));
-  announce("shown");
+// Puts the caret at the end of what differs from the old text, and brings its start into view.
+function showDifference(old, text) {
+  const shorter = Math.min(old.length, text.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && old[head] === text[head]) head++;
+  while (head + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  area.setSelectionRange(text.length - tail, text.length - tail);
+  scrollToLine(lineAt(head));
 }
 
-function newArea(name) {
-  const area = Object.assign(element("textarea"), { wrap: "off", spellcheck: false, ariaLabel: `Text of ${name}` });
-  Object.assign(area, { autocapitalize: "off", autocomplete: "off" });
-  area.setAttribute("aria-describedby", "error");
-  area.addEventListener("input", () => {
-    work.form.files[name] = area.value;
-    show(name);
-    announce("changed");
-  });
-  for (const event of ["scroll", "focus", "blur"]) area.addEventListener(event, draw);
-  byId("sheet").append(area);
-  unseen.add(name);
-  return area;
+function drawText(name, text) {
+  byId("editor").style.setProperty("--lines", lines().length);
+  byId("editor").style.setProperty("--line-digits", String(lines().length).length);
+  area.ariaLabel = `Text of ${name}`;
+  if (name === inArea && area.value === text) return;
+  places.set(inArea, { text: area.value, caret: area.selectionStart, top: area.scrollTop });
+  const place = places.get(name) ?? firstPlace(text);
+  inArea = name;
+  area.value = text;
+  area.setSelectionRange(place.caret, place.caret);
+  area.scrollTop = place.top;
+  if (place.text !== text) showDifference(place.text, text);
 }
 
-// Brings the tabs and texts into line with the form.
-export function showFiles() {
-  for (const [name, area] of areas) {
-    if (work.originals.has(name)) continue;
-    area.remove();
-    areas.delete(name);
-  }
-  for (const name of fileNames()) {
-    if (!areas.has(name)) areas.set(name, newArea(name));
-    const area = areas.get(name);
-    area.readOnly = work.opening.read_only.includes(name);
-    if (area.value !== work.form.files[name]) {
-      const caret = area.selectionStart;
-      area.value = work.form.files[name];
-      area.setSelectionRange(caret, caret);
-    }
-  }
-  // In a conf folder the rules matter more than the XML that names them.
-  const first = (work.opening.is_folder && fileNames().find((name) => !name.endsWith(".xml"))) || fileNames()[0];
-  show(areas.has(shown) ? shown : first);
+function tab(name, isShown) {
+  const label = isOnDisk() ? name : downloadName(name);
+  const className = isEdited(name) ? "edited" : "";
+  const node = button(label, () => update({ shown: name }), { key: name, className });
+  return Object.assign(node, { role: "tab", ariaSelected: String(isShown), tabIndex: isShown ? 0 : -1 });
 }
 
-export function mark(layer, marks) {
-  setLayer(layer, marks, work.form.files);
-  draw();
+function tokenMarks(tokens) {
+  return Object.entries(tokens).flatMap(([file, list]) =>
+    list.map(([line, column, length, kind]) => ({
+      place: { file, line, column, end_line: line, end_column: column + length },
+      style: `token-${kind}`,
+    })),
+  );
+}
+
+function mark(layer, marks) {
+  setLayer(layer, marks, form().files);
+  repaint();
+}
+
+function markChecked({ error, errors = [], tokens, total, rules, passed }) {
+  if (tokens) mark("tokens", tokenMarks(tokens));
+  mark("errors", errors.map((each) => ({ ...each, severity: "error", style: "fault-error" })));
+  if (error) mark("findings", []);
+  else mark("rules", total ? [...rules, ...passed] : []);
 }
 
 function offsetOf(line, column) {
-  const lines = linesShown();
-  const before = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
-  return before + [...(lines[line - 1] ?? "")].slice(0, column - 1).join("").length;
+  const before = lines().slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
+  return before + [...(lines()[line - 1] ?? "")].slice(0, column - 1).join("").length;
 }
 
-function scrollTo(area, line) {
-  area.scrollTop = (line - 0.5) * LINE_PX - area.clientHeight / 2;
-  draw();
-}
-
-export function goTo({ file, line, column = 1, end_line = line, end_column = column }) {
-  if (!areas.has(file)) return;
-  show(file);
-  const area = areas.get(file);
+export function goTo({ file, line, column, end_line, end_column }) {
+  if (!state.files.has(file)) return;
+  update({ shown: file });
   area.setSelectionRange(offsetOf(line, column), offsetOf(end_line, end_column));
   area.focus();
-  scrollTo(area, line);
+  scrollToLine(line);
 }
 
 export function placeButton(place) {
-  const label = areas.size > 1 ? `${place.file}, line ${place.line}` : `Line ${place.line}`;
+  const label = state.files.size > 1 ? `${place.file}, line ${place.line}` : `Line ${place.line}`;
   return button(label, () => goTo(place), { className: "link", key: JSON.stringify(place) });
 }
 
-// Chromium's insertText lays the text out again for each line, which takes minutes for a long file.
-// Its insertHTML is one step, and a textarea takes the escaped text as plain text.
-function type(text) {
-  const isLong = text.split("\n").length > MOST_TYPED_LINES;
-  if (isLong && document.execCommand("insertHTML", false, element("div", "", text).innerHTML)) return;
-  document.execCommand(text ? "insertText" : "delete", false, text);
-}
+view(
+  () => [shownFile(), form()],
+  (shown) => {
+    redraw(byId("tabs"), fileNames().map((name) => tab(name, name === shown)));
+    area.readOnly = !shown || isReadOnly(shown);
+    drawText(shown, shownText());
+    repaint();
+  },
+);
+view(() => [check.answer], (answer) => {
+  byId("editor").classList.toggle("stale", !answer || Boolean(answer.error));
+  const { total } = counts();
+  byId("editor").style.setProperty("--count-width", total ? `${number(total).length + 2}ch` : "0");
+  if (answer) markChecked(answer);
+});
+view(() => [findings.answer], (answer) => {
+  const styled = (finding) => ({ ...finding, style: `fault-${finding.severity}` });
+  if (answer) mark("findings", answer.findings?.map(styled) ?? []);
+});
 
-// Types the difference, since setting a textarea's value would empty its undo history.
-export function rewrite(name, text) {
-  const area = areas.get(name);
-  const [old, fresh] = [[...area.value], [...text]];
-  const shorter = Math.min(old.length, fresh.length);
-  let head = 0;
-  while (head < shorter && old[head] === fresh[head]) head++;
-  if (head === old.length && head === fresh.length) return;
-  let tail = 0;
-  while (head + tail < shorter && old.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
-  const before = old.slice(0, head).join("");
-  const typed = fresh.slice(head, fresh.length - tail).join("");
-  const [focused, left, top] = [document.activeElement, scrollX, scrollY];
-  show(name);
-  area.focus({ preventScroll: true });
-  area.setSelectionRange(before.length, old.slice(0, old.length - tail).join("").length);
-  type(typed);
-  if (area.value !== text) {
-    area.value = text;
-    area.dispatchEvent(new Event("input"));
-  }
-  scrollTo(area, before.split("\n").length);
-  focused.focus({ preventScroll: true });
-  window.scrollTo(left, top);
-}
-
+area.addEventListener("input", (event) => typeInto(inArea, area.value, event.inputType));
+area.addEventListener("beforeinput", (event) => {
+  if (!(event.inputType in HISTORY_INPUTS)) return;
+  event.preventDefault();
+  if (document.activeElement === area) HISTORY_INPUTS[event.inputType]();
+});
+// The keys work wherever the focus is, as on the button just pressed, but a field has its own undo.
+document.addEventListener("keydown", (event) => {
+  const key = event.key?.toLowerCase();
+  const isInField = event.target !== area && event.target.matches("textarea, input:not([type=checkbox])");
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || isInField || !["y", "z"].includes(key)) return;
+  event.preventDefault();
+  if (key === "y" || event.shiftKey) redo();
+  else undo();
+});
 byId("tabs").addEventListener("keydown", (event) => {
   if (!(event.key in TAB_STEPS)) return;
   const names = fileNames();
-  show(names.at((names.indexOf(shown) + TAB_STEPS[event.key]) % names.length));
+  update({ shown: names.at((names.indexOf(shownFile()) + TAB_STEPS[event.key]) % names.length) });
   byId("tabs").querySelector("[aria-selected=true]").focus();
 });
 // Not "click": pressing takes the focus from the text, which redraws the gutter under the pointer.
 byId("gutter").addEventListener("mousedown", (event) => {
   event.preventDefault();
-  const { rule } = event.target.dataset;
-  const line = Number(event.target.closest(".line")?.dataset.line);
-  if (rule) announce("rule-chosen", JSON.parse(rule));
-  else if (event.target.matches(".flagged")) announce("flag-chosen", { file: shown, line });
+  if (event.target.dataset.rule) toggleNarrow("rule", event.target.dataset.rule);
 });
-document.addEventListener("selectionchange", () => document.activeElement === areas.get(shown) && draw());
-new ResizeObserver(draw).observe(byId("sheet"));
+for (const event of ["scroll", "focus", "blur"]) area.addEventListener(event, repaint);
+document.addEventListener("selectionchange", () => document.activeElement === area && repaint());
+new ResizeObserver(repaint).observe(byId("sheet"));

@@ -1,105 +1,122 @@
-// The filter's files: those on disk, the edits to them, and saving.
-import { button, byId, copy, dismiss, download, enable, notify, onPress } from "./dom.js";
-import { rewrite, showFiles, shownFile } from "./editor.js";
-import { ask } from "./server.js";
-import { keepWork } from "./storage.js";
-import { announce, fileNames, isEdited, on, work } from "./work.js";
-
-// Lays earlier work, as [{name, version, edit}], over the files that the server has just read.
-export function openFiles(earlier) {
-  const { form, order, versions } = work.opening;
-  work.form.files = { ...form.files };
-  work.originals = new Map(order.map((name) => [name, { text: form.files[name], version: versions[name] }]));
-  for (const { name, version, edit } of earlier) {
-    const onDisk = work.originals.get(name);
-    const hasChanged = Boolean(onDisk && version) && onDisk.version !== version;
-    if (edit !== null && edit !== onDisk?.text) {
-      work.form.files[name] = edit;
-      // The old version stays until the user chooses, so that Save cannot overwrite the new text.
-      work.originals.set(name, { text: onDisk?.text ?? null, version: version ?? onDisk?.version });
-      if (hasChanged) offerChoice(name);
-    } else if (hasChanged) notify(`disk:${name}`, `${name} changed on disk. This is its new text.`);
-  }
-  showFiles();
-}
-
-function offerChoice(name) {
-  const choose = (takesDisk) => () => {
-    work.originals.get(name).version = work.opening.versions[name];
-    dismiss(`disk:${name}`);
-    if (takesDisk) rewrite(name, work.originals.get(name).text);
-    keepWork();
-  };
-  const actions = [button("Keep my edit", choose(false)), button("Take the disk's text", choose(true))];
-  notify(`disk:${name}`, `${name} changed on disk, and you have edited it here.`, { actions, isTrouble: true });
-}
-
-// Adds the files that the text has come to name.
-export function addFiles(files, versions = {}) {
-  const added = Object.entries(files).filter(([name]) => !work.originals.has(name));
-  for (const [name, text] of added) {
-    work.form.files[name] = text;
-    work.opening.versions[name] ??= versions[name];
-    work.originals.set(name, { text, version: work.opening.versions[name] });
-  }
-  if (added.length) showFiles();
-}
+// The buttons that act on the filter's files, and the line that says whether they are saved.
+import { save } from "./disk.js";
+import { button, byId, copy, download, enable, onPress } from "./dom.js";
+import { shownFile } from "./editor.js";
+import { rewrite } from "./history.js";
+import { conflicts, merge } from "./questions.js";
+import { post } from "./server.js";
+import { state, update, view } from "./state.js";
+import {
+  canSave, complain, diskText, downloadName, fileNames, form, isBehind, isEdited, isOnDisk,
+  isReadOnly, report,
+} from "./work.js";
 
 // Has the server work out an edit, by `fix` or `add`, and makes it in the editor.
-export async function edit(route, extra) {
-  const before = JSON.stringify(work.form);
-  const { error, files, notes } = await ask(route, extra);
-  if (error) return notify("edit", error, { isTrouble: true });
-  if (JSON.stringify(work.form) !== before) {
-    return notify("edit", "The filter changed meanwhile, so that edit was not made.", { isTrouble: true });
-  }
-  addFiles(files);
-  for (const [name, text] of Object.entries(files)) rewrite(name, text);
-  if (notes.length) notify("edit", notes.join("\n"));
-  else dismiss("edit");
+async function edit(route, values) {
+  const before = form();
+  update({ isBusy: true });
+  const { error, files, notes } = await post(route, { ...before, ...values });
+  update({ isBusy: false });
+  if (error) return complain(error);
+  if (form() !== before) return complain("The filter changed meanwhile, so that edit was not made.");
+  const changes = Object.entries(files).map(([name, text]) => {
+    return [name, { ...state.files.get(name), text }];
+  });
+  if (changes.length) rewrite(changes);
+  report(notes.join("\n"));
 }
 
-async function save() {
-  const sent = { ...work.form.files };
-  const known = [...work.originals].filter(([, { version }]) => version);
-  const versions = Object.fromEntries(known.map(([name, { version }]) => [name, version]));
-  work.saves += 1;
-  const answer = await ask("save", { versions });
-  work.saves += 1;
-  if (answer.error) return notify("save", `Not saved: ${answer.error}`, { isTrouble: true });
-  for (const name of answer.saved) {
-    work.opening.versions[name] = answer.versions[name];
-    work.originals.set(name, { text: sent[name], version: answer.versions[name] });
+export function editButton(label, route, values, options) {
+  return button(label, () => state.isBusy || edit(route, values), { ...options, once: true });
+}
+
+// Gives a sentence on whether the work is saved, and whether it asks something of the user.
+function status() {
+  const { can_write, is_blank, missing } = state.opening;
+  const edited = fileNames().filter(isEdited);
+  const stranded = edited.find((name) => !canSave(name));
+  if (conflicts().length) {
+    return [`${merge.answer.name} changed on disk where you have edited it. Choose what stays.`, true];
   }
-  const outcome = answer.saved.length ? `Saved ${answer.saved.join(", ")}.` : "There was nothing to save.";
-  notify("save", outcome);
-  showFiles();
-  announce("changed"); // what is new is now counted from the saved text
+  if (!isOnDisk()) {
+    const name = downloadName();
+    if (state.downloaded === state.files.get(shownFile()).text) return [`Downloaded as ${name}.`, false];
+    if (edited.length) return [`Unsaved. Download saves it as ${name}.`, true];
+    return [is_blank ? "This accepts every URL. Open a crawl's log to find its traps." : "", false];
+  }
+  if (stranded) return [`${stranded} can no longer be saved from here. Download your edit.`, true];
+  const how = can_write ? "Press Save or Ctrl-S." : "Download it, or restart with --write to save.";
+  if (missing.length) return [`${missing.join(", ")} is no longer on disk. ${how}`, true];
+  if (edited.length) return [`Unsaved changes in ${edited.join(", ")}. ${how}`, true];
+  if (isReadOnly(shownFile())) return ["Read-only. Of a long file, the first lines are shown.", false];
+  return [can_write ? "Saved: this is the text on disk." : "This is the text on disk.", false];
+}
+
+function canBeSaved() {
+  const hasNews = fileNames().filter(canSave).some(isEdited) || state.opening.missing.length > 0;
+  return hasNews && !fileNames().some(isBehind) && !state.isBusy;
 }
 
 function revert() {
+  const { format, ...settings } = state.settings;
   const name = shownFile();
-  const { text } = work.originals.get(name);
-  if (text !== null) return rewrite(name, text);
-  // The server no longer has this file: only the edit to it was left.
-  work.originals.delete(name);
-  delete work.form.files[name];
-  showFiles();
-  announce("changed");
+  rewrite([[name, { text: diskText(name), base: diskText(name) }]]);
+  update({ settings });
 }
 
-on("shown", () => {
+// Gives a file's bytes from the server, which has the line ends and the rest of a long file.
+// Without the server, an edit can still be rescued as it stands in the editor.
+async function contentOf(name, values) {
+  const { text } = state.files.get(name);
+  const isStranded = isEdited(name) && !canSave(name);
+  const answer = isStranded ? {} : await post("content", { ...form(), name, ...values });
+  if (answer.bytes) return answer.bytes;
+  if (answer.error && isReadOnly(name)) return complain(answer.error);
+  if (isOnDisk()) complain("That is the editor's text, in UTF-8 and with LF line ends.");
+  return new TextEncoder().encode(text);
+}
+
+async function downloadFile() {
   const name = shownFile();
-  byId("save").hidden = !work.opening.can_write;
-  enable(byId("save"), fileNames().some(isEdited));
-  enable(byId("revert"), name && isEdited(name));
+  const { text } = state.files.get(name);
+  const bytes = await contentOf(name);
+  if (!bytes) return;
+  download(bytes, downloadName(name));
+  update({ downloaded: text });
+}
+
+async function copyFile() {
+  const name = shownFile();
+  const bytes = await contentOf(name, { unpacked: true });
+  if (!bytes) return;
+  try {
+    copy(new TextDecoder("utf-8", { fatal: true }).decode(bytes), byId("copy-filter"));
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    complain(`Not copied: ${name} is not UTF-8, so the clipboard would change it. Download it.`);
+  }
+}
+
+view(status, (text, needsAction) => {
+  byId("status").textContent = text;
+  byId("status").classList.toggle("warning", needsAction);
 });
+view(
+  () => [state.opening, canBeSaved(), state.files, state.settings, shownFile()],
+  ({ can_write, form: served }, canBeSaved, files, { format = served.format }, name) => {
+    byId("save").hidden = !can_write;
+    enable(byId("save"), canBeSaved);
+    enable(byId("revert"), name && (isEdited(name) || format !== served.format));
+    for (const id of ["copy-filter", "download-filter"]) enable(byId(id), name);
+    byId("download-filter").classList.toggle("primary", !can_write && Boolean(name) && isEdited(name));
+  },
+);
 onPress(byId("save"), save);
 onPress(byId("revert"), revert);
-onPress(byId("copy-filter"), () => copy(work.form.files[shownFile()], byId("copy-filter")));
-onPress(byId("download-filter"), () => download(work.form.files[shownFile()], shownFile().split("/").at(-1)));
+onPress(byId("copy-filter"), copyFile);
+onPress(byId("download-filter"), downloadFile, { once: true });
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "s" || !(event.ctrlKey || event.metaKey) || !work.opening?.can_write) return;
+  if (event.key !== "s" || !(event.ctrlKey || event.metaKey) || !state.opening) return;
   event.preventDefault();
-  byId("save").click();
+  byId(state.opening.can_write ? "save" : "download-filter").click();
 });

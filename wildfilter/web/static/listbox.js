@@ -30,6 +30,11 @@ export class Listbox {
     this.#mark(Math.min(at, options.length - 1));
   }
 
+  rewind() {
+    this.#mark(-1);
+    this.node.scrollTop = 0;
+  }
+
   point(at) {
     const { node } = this;
     const option = this.#mark(Math.min(Math.max(at, 0), node.children.length - 1));

@@ -1,5 +1,5 @@
 // The layer under the editor's transparent text, and its gutter. Only lines in view are drawn.
-import { byId, element, number, plural } from "./dom.js";
+import { byId, element, number, plural, verdictOf } from "./dom.js";
 
 export const LINE_PX = 22; // as --line in editor.css
 const LONGEST_PAINTED = 5000; // a longer line is drawn without colours
@@ -26,7 +26,8 @@ export function setLayer(name, marks, files) {
 function marksOn(name, file, lines, line) {
   const made = layers[name].get(file);
   if (!made) return [];
-  const then = [line, line + made.lines.length - lines.length].find((at) => made.lines[at - 1] === lines[line - 1]);
+  const fromEnd = line + made.lines.length - lines.length;
+  const then = [line, fromEnd].find((at) => made.lines[at - 1] === lines[line - 1]);
   return (made.byLine.get(then) ?? []).map((mark) => ({
     ...mark,
     begins: mark.place.line === then,
@@ -38,10 +39,12 @@ function marksOn(name, file, lines, line) {
 function paintedLine(text, marks) {
   if (text.length > LONGEST_PAINTED) return [text];
   const characters = [...text]; // columns count code points
-  const edges = marks.flatMap((mark) => [mark.start, mark.stop]).filter((edge) => edge < characters.length);
-  const cuts = [...new Set([0, ...edges, characters.length])].sort((a, b) => a - b);
+  const edges = marks.flatMap((mark) => [mark.start, mark.stop]);
+  const inside = edges.filter((edge) => edge < characters.length);
+  const cuts = [...new Set([0, ...inside, characters.length])].sort((a, b) => a - b);
   return cuts.slice(1).map((stop, at) => {
-    const styles = marks.filter((mark) => mark.start <= cuts[at] && stop <= mark.stop).map((mark) => mark.style);
+    const covering = marks.filter((mark) => mark.start <= cuts[at] && stop <= mark.stop);
+    const styles = covering.map((mark) => mark.style);
     return element("span", styles.join(" "), characters.slice(cuts[at], stop).join(""));
   });
 }
@@ -50,16 +53,19 @@ function paintedLine(text, marks) {
 function count(covering, tokens) {
   const rules = covering.filter((rule) => rule.begins);
   const isRule = tokens.some(({ style }) => ["token-accept", "token-reject"].includes(style));
-  if (!rules.length) return element("span", "count", isRule && !covering.length && layers.rules.size ? "0" : "");
+  const isIdle = isRule && !covering.length && layers.rules.size > 0;
+  if (!rules.length) return element("span", "count", isIdle ? "0" : "");
   const total = rules.reduce((sum, rule) => sum + rule.count, 0);
-  const verdicts = new Set(rules.filter((rule) => rule.count).map((rule) => (rule.accepted ? "accepted" : "rejected")));
-  const node = element("span", `count ${verdicts.size === 1 ? [...verdicts][0] : ""}`, number(total));
-  node.title = rules.map((rule) => `${rule.label} decides ${plural(rule.count, "URL")}`).join("\n");
-  if (rules.length === 1) node.dataset.rule = JSON.stringify(rules[0].id);
+  const verdicts = new Set(rules.map((rule) => verdictOf(rule.accepted)));
+  const verdict = verdicts.size === 1 ? [...verdicts][0] : "";
+  const node = element("span", `count ${verdict}`, number(total));
+  node.title = rules.map((rule) => `${rule.label}: ${plural(rule.count, "URL")}`).join("\n");
+  if (rules.length === 1) node.dataset.rule = rules[0].id;
   return node;
 }
 
-export function paint(file, lines, area, currentLine) {
+// `isNew(text)` tells whether a line is one that the disk does not have.
+export function paint(file, lines, area, currentLine, isNew) {
   const first = Math.floor(area.scrollTop / LINE_PX);
   const last = Math.min(lines.length, first + Math.ceil(area.clientHeight / LINE_PX) + 1);
   const rows = [];
@@ -68,8 +74,8 @@ export function paint(file, lines, area, currentLine) {
     const marks = (name) => marksOn(name, file, lines, line);
     const faults = [...marks("errors"), ...marks("findings")];
     const current = line === currentLine ? " current" : "";
-    const text = element("span", "text", ...paintedLine(lines[line - 1], [...marks("tokens"), ...faults]));
-    const row = element("div", `line${current}`, text);
+    const pieces = paintedLine(lines[line - 1], [...marks("tokens"), ...faults]);
+    const row = element("div", `line${current}`, element("span", "text", ...pieces));
     const label = element("span", "number", String(line));
     const fault = faults.find((each) => each.begins);
     if (fault) {
@@ -78,12 +84,14 @@ export function paint(file, lines, area, currentLine) {
       label.title = faults.map((each) => each.message).join("\n");
     }
     const margin = element("div", `line${current}`, count(marks("rules"), marks("tokens")), label);
+    margin.classList.toggle("new", isNew(lines[line - 1]));
     margin.dataset.line = row.dataset.line = line;
     rows.push(row);
     margins.push(margin);
   }
   byId("paint").replaceChildren(...rows);
   byId("gutter").replaceChildren(...margins);
-  byId("editor").style.setProperty("--down", `${(Math.max(first, 1) - 1) * LINE_PX - area.scrollTop}px`);
+  const down = (Math.max(first, 1) - 1) * LINE_PX - area.scrollTop;
+  byId("editor").style.setProperty("--down", `${down}px`);
   byId("editor").style.setProperty("--across", `${-area.scrollLeft}px`);
 }

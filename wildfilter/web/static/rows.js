@@ -1,131 +1,75 @@
-// The list of URLs, a page at a time, and the explanation of the one that is open.
-import { narrow } from "./counts.js";
-import { button, byId, download, element, enable, notify, number, onPress, redraw } from "./dom.js";
-import { goTo, placeButton } from "./editor.js";
-import { edit } from "./files.js";
+// The list of URLs, a page at a time.
+import { SIGNS, byId, download, element, enable, number, onPress, verdictOf } from "./dom.js";
 import { Listbox } from "./listbox.js";
-import { Pane, needsAnswer } from "./pane.js";
-import { ask } from "./server.js";
-import { work } from "./work.js";
+import { PAGE, askAboutList, list, narrowing, openedIndex, rows } from "./questions.js";
+import { state, update, view } from "./state.js";
+import { complain } from "./work.js";
 
-const PAGE = 100;
-const TAIL = 20; // characters
-const FEW = 10; // the first of so few URLs is opened unasked
-const VERDICTS = new Map([[true, ["accepted", "✓ Accepted"]], [false, ["rejected", "✗ Rejected"]], [null, ["undecided", "? Undecided"]]]);
+const LONGEST_URL = 240; // characters
 
-let page = { total: 0, rows: [] };
-let offset = 0;
+const listbox = new Listbox(byId("rows"), open, move);
 let wanted = null; // the position that the keys have moved to, while its page is on the way
-let opened = null; // the open URL's index in the whole list
-let listShown = null;
 
-const list = new Listbox(byId("rows"), open, move);
-export const rowsPane = new Pane("rows-pane", "rows", showRows, () => ({ narrow, offset, limit: PAGE }));
-export const explanationPane = new Pane("explanation-pane", "explain", showExplanation, () => ({ index: opened }));
-
-export function refreshRows(total) {
-  if (work.form.list !== listShown) {
-    listShown = work.form.list;
-    opened = null;
-    rewind();
-  }
-  if (total && total <= FEW) opened ??= 0;
-  byId("explanation-pane").hidden = opened === null;
-  if (total) rowsPane.refresh();
-  else showRows({ total, rows: [] });
-  if (opened !== null) explanationPane.refresh();
-}
-
-export function rewind() {
-  offset = 0;
-  wanted = null;
-  list.at = -1;
-  byId("rows").scrollTop = 0;
-}
-
-// URLs of one site differ mostly at the end, so a long one is cut in the middle.
-function urlOf(url) {
+// URLs of one site differ mostly at the end, so a very long one is cut in the middle.
+function shortened(url) {
   const characters = [...url];
-  const parts = [characters.slice(0, -TAIL), characters.slice(-TAIL)];
-  return element("code", "url", ...parts.map((part) => element("span", "", part.join(""))));
+  if (characters.length <= LONGEST_URL) return url;
+  return [...characters.slice(0, LONGEST_URL / 2), "…", ...characters.slice(-LONGEST_URL / 2)].join("");
 }
 
-function row({ index, url, accepted, cause, changed, normalized }) {
-  const verdict = element("b", ...VERDICTS.get(accepted));
-  if (changed) verdict.append(element("mark", "", "new"));
-  const node = element("div", "", verdict, urlOf(url), element("small", "", cause ?? ""));
-  if (normalized && normalized !== url) node.append(element("code", "normalized", `→ ${normalized}`));
-  return Object.assign(node, { title: `${url}\n${cause ?? ""}`, ariaSelected: String(index === opened) });
+function row({ url, accepted, cause, changed, normalized }) {
+  const verdict = verdictOf(accepted);
+  const sign = Object.assign(element("b", verdict, SIGNS[verdict]), { role: "img", ariaLabel: verdict });
+  const node = element("div", "", sign, element("code", "url", shortened(url)));
+  if (changed) node.append(element("mark", "", `newly ${verdict}`));
+  node.append(element("small", "", cause));
+  if (normalized) node.append(element("code", "normalized", `→ ${shortened(normalized)}`));
+  node.title = `${url}\n${cause}`;
+  return node;
 }
 
-function showRows({ error, total = 0, rows = [] }) {
-  if (offset && offset >= total) {
-    rewind();
-    return rowsPane.refresh();
-  }
-  page = { total, rows };
-  list.fill(rows.map(row));
-  const range = `${number(offset + 1)}–${number(offset + rows.length)} of ${number(total)}`;
+function drawRows({ error, total = 0, offset = 0, rows: page = [] }) {
+  listbox.fill(page.map(row));
+  const range = `${number(offset + 1)}–${number(offset + page.length)} of ${number(total)}`;
   byId("range").textContent = error ?? (total ? range : "No URL fits.");
   enable(byId("previous"), offset > 0);
   enable(byId("next"), offset + PAGE < total);
-  byId("previous").hidden = byId("next").hidden = total <= PAGE && !byId("pager").contains(document.activeElement);
-  if (wanted !== null && rows.length) open(list.point(wanted - offset));
+  const at = wanted === null ? null : wanted - offset;
   wanted = null;
+  if (at !== null && page.length) queueMicrotask(() => open(listbox.point(at)));
 }
 
-function open(at) {
-  if (!rowsPane.answer) return;
-  opened = page.rows[at].index;
-  for (const [index, node] of [...byId("rows").children].entries()) node.ariaSelected = String(index === at);
-  byId("explanation-pane").hidden = false;
-  explanationPane.refresh();
-}
-
-function move(step) {
-  if (!page.total || (!rowsPane.answer && wanted === null)) return;
-  const position = Math.min(Math.max((wanted ?? offset + list.at) + step, 0), page.total - 1);
-  const start = position - (position % PAGE);
-  if (start === offset && rowsPane.answer) return open(list.point(position - offset));
-  wanted = position;
-  offset = start;
-  rowsPane.refresh();
-}
-
-function turn(pages) {
-  if (!rowsPane.answer) return;
-  const start = offset + pages * PAGE;
-  rewind();
-  offset = start;
-  rowsPane.refresh();
-}
-
-function showExplanation({ error, html, place, block = [] }) {
-  const blocks = block.map(({ label, expression }) =>
-    button(label, () => edit("add", { block: expression }), { title: expression }));
-  redraw(byId("row-actions"), [...(place ? [placeButton(place)] : []), ...blocks].map(needsAnswer));
-  const painted = byId("painted");
-  const hadFocus = painted.contains(document.activeElement);
-  // The page's only HTML from outside: the server's one renderer has escaped it.
-  if (html) painted.innerHTML = html;
-  else painted.replaceChildren(element("p", "error", error));
-  if (hadFocus) (painted.querySelector(".wf-text") ?? byId("row-actions")).focus({ preventScroll: true });
-  painted.classList.toggle("placed", Boolean(place));
-  for (const box of painted.querySelectorAll(".wf-text")) {
-    const decisive = box.querySelector(".wf-decisive");
-    if (decisive) box.scrollTop = decisive.offsetTop - box.clientHeight / 2;
+function markOpened(page = [], index) {
+  for (const [at, node] of [...byId("rows").children].entries()) {
+    node.ariaSelected = String(page[at].index === index);
   }
 }
 
-byId("painted").addEventListener("click", (event) => {
-  const place = explanationPane.answer?.place;
-  if (place && getSelection().isCollapsed && event.target.closest(".wf-reason, .wf-decisive")) goTo(place);
-});
-onPress(byId("previous"), () => turn(-1));
-onPress(byId("next"), () => turn(1));
-onPress(byId("download-urls"), async () => {
-  const name = `${narrow.verdict ?? "urls"}.txt`;
-  const { error, blob } = await ask("download", { narrow });
-  if (error) notify("download", error, { isTrouble: true });
-  else download(blob, name);
-});
+function open(at) {
+  if (rows.answer) update({ opened: { list: list.answer.list, index: rows.answer.rows[at].index } });
+}
+
+function move(step) {
+  if (!rows.last?.total || (!rows.answer && wanted === null)) return;
+  const { offset, total } = rows.last;
+  const position = Math.min(Math.max((wanted ?? offset + listbox.at) + step, 0), total - 1);
+  const start = position - (position % PAGE);
+  if (start === offset && rows.answer) return open(listbox.point(position - offset));
+  wanted = position;
+  update({ offset: start });
+}
+
+async function downloadUrls() {
+  const narrow = narrowing();
+  const { error, bytes } = await askAboutList("download", { narrow });
+  if (error) complain(error);
+  else download(bytes, `${narrow.verdict ?? "urls"}.txt`);
+}
+
+view(() => [state.narrow, state.offset, list.last], () => listbox.rewind());
+view(() => [rows.last], (answer) => drawRows(answer ?? {}));
+view(() => [rows.last?.rows, openedIndex()], markOpened);
+view(() => [rows.answer], (answer) => enable(byId("download-urls"), answer && !answer.error));
+onPress(byId("previous"), () => update({ offset: rows.last.offset - PAGE }));
+onPress(byId("next"), () => update({ offset: rows.last.offset + PAGE }));
+onPress(byId("download-urls"), downloadUrls);

@@ -1,89 +1,64 @@
-// Where the URLs come from: typed, opened from a file, or served. The server knows a list by its id.
-import { byId, onPress, plural, setOptions } from "./dom.js";
-import { upload } from "./server.js";
-import { keepList, keptList } from "./storage.js";
-import { announce, work } from "./work.js";
+// Where the URLs come from: typed, opened from a file, or served. Using one loses no other.
+import { button, byId, onPress, plural, redraw, setOptions, setValue } from "./dom.js";
+import { list } from "./questions.js";
+import { state, updateTyping, view } from "./state.js";
+import { storeList } from "./storage.js";
+import { sourceKind } from "./work.js";
 
 const LONGEST_TYPED = 200_000; // a textarea with more is slow, so such a paste is held as a file
 const LIST_OPTIONS = ["input", "column", "field"];
 
-let file = null; // {name, bytes}
-let sending = null; // the upload of the present source, once begun
-
-export async function openSource(kept) {
-  const { urls, choices } = work.opening;
-  const source = kept ?? { kind: "typed", typed: "", options: {}, served: null };
-  if (source.kind === "file") file ??= await keptList();
-  if (urls && urls.list !== source.served) source.kind = "served";
-  if ((source.kind === "served" && !urls) || (source.kind === "file" && !file)) source.kind = "typed";
-  work.source = { ...source, served: urls?.list ?? null };
-  if (byId("urls").value !== source.typed) byId("urls").value = source.typed;
-  setOptions(byId("input"), [...new Set(["", ...choices.input])], "", "(detect)");
-  showSource();
-  sending = null;
-}
-
-function showSource() {
-  const { kind, typed, options } = work.source;
-  for (const id of LIST_OPTIONS) byId(id).value = options[id] ?? "";
-  byId("urls").hidden = kind !== "typed" && typed !== ""; // or they would pass for the URLs in use
-  byId("use-typed").hidden = !byId("urls").hidden;
-  byId("urls").rows = kind === "typed" ? 4 : 1;
-  byId("list-name").hidden = kind === "typed";
-  byId("use-served").hidden = kind === "served" || !work.opening.urls;
-}
+const box = byId("urls");
 
 function changeSource(change) {
-  Object.assign(work.source, change);
-  sending = null;
-  showSource();
-  announce("changed");
-}
-
-async function send() {
-  const { kind, typed, options } = work.source;
-  if (kind === "served") return work.opening.urls;
-  if (kind === "file") {
-    byId("list-name").textContent = `Reading ${file.name}…`;
-    return upload(file.bytes, { name: file.name, ...options });
-  }
-  return typed.trim() ? upload(typed, options) : { total: 0, skipped: 0, problems: [] };
-}
-
-// Sees that the server holds the present URLs, and returns whether it does.
-export async function sendList() {
-  const mine = (sending ??= send());
-  const { error, unreachable, list, total, skipped, problems } = await mine;
-  if (mine !== sending) return false;
-  if (unreachable) {
-    announce("unreachable");
-    return false;
-  }
-  const { kind, options } = work.source;
-  const name = kind === "file" ? file.name : work.opening.urls?.name;
-  byId("list-name").textContent = error ? name : `${name}: ${plural(total, "URL")}`;
-  const remarks = error ? [error] : [...(skipped ? [`${plural(skipped, "line")} skipped.`] : []), ...problems];
-  byId("list-problems").textContent = remarks.join("\n");
-  byId("list-problems").classList.toggle("error", Boolean(error));
-  const mayHelp = remarks.length || Object.values(options).some(Boolean) || byId("list-options").contains(document.activeElement);
-  byId("list-options").hidden = kind === "served" || (kind === "typed" && !mayHelp);
-  work.form.list = list ?? "";
-  return true;
+  updateTyping({ source: { ...state.source, ...change }, offset: 0 });
 }
 
 async function openFile(name, blob) {
-  file = { name, bytes: await blob.arrayBuffer() };
-  await keepList(file);
-  changeSource({ kind: "file", options: {} });
+  const id = await storeList(await blob.arrayBuffer());
+  changeSource({ kind: "file", file: { id, name }, options: {} });
 }
 
-byId("urls").addEventListener("input", () => {
-  const options = work.source.kind === "typed" ? work.source.options : {};
-  changeSource({ kind: "typed", typed: byId("urls").value, options });
+// Gives the name of each list that is at hand, by its kind.
+function listNames() {
+  const { typed, file } = state.source;
+  return { typed: typed.trim() && "the typed URLs", file: file?.name, served: state.opening.urls?.name };
+}
+
+function drawSource(kind, { typed, options }, { choices }) {
+  setValue(box, typed);
+  box.hidden = kind !== "typed" && typed.trim() !== ""; // or they would pass for the URLs in use
+  box.rows = kind === "typed" ? 3 : 1;
+  setOptions(byId("input"), ["", ...choices.input], options.input ?? "", "(detect)");
+  for (const id of LIST_OPTIONS) setValue(byId(id), options[id] ?? "");
+  const others = Object.entries(listNames()).filter(([each, name]) => name && each !== kind);
+  const use = ([each, name]) => button(`Use ${name}`, () => changeSource({ kind: each, options: {} }));
+  redraw(byId("other-lists"), others.map(use));
+}
+
+function drawList(kind, answer, last, options) {
+  const { error, total, skipped, problems = [] } = last ?? {};
+  const name = listNames()[kind];
+  const read = error ? name : `${name}: ${plural(total ?? 0, "URL")}`;
+  byId("list-name").textContent = kind === "typed" ? "" : answer ? read : `Reading ${name}…`;
+  const remarks = error ? [error] : problems;
+  const summary = skipped ? [`${plural(skipped, "line")} skipped.`] : [];
+  byId("list-problems").textContent = [...summary, ...remarks].join("\n");
+  byId("list-problems").classList.toggle("error", Boolean(error));
+  const mayHelp = remarks.length > 0 || Object.keys(options).length > 0;
+  byId("list-options").hidden = kind === "served" || !mayHelp;
+}
+
+view(() => [sourceKind(), state.source, state.opening], drawSource);
+view(() => [sourceKind(), list.answer, list.last, state.source.options], drawList);
+
+box.addEventListener("input", () => {
+  const isSwitch = sourceKind() !== "typed" && box.value.trim() !== "";
+  changeSource({ typed: box.value, ...(isSwitch && { kind: "typed", options: {} }) });
 });
-byId("urls").addEventListener("paste", (event) => {
-  const { value, selectionStart, selectionEnd } = byId("urls");
-  const text = value.slice(0, selectionStart) + event.clipboardData.getData("text") + value.slice(selectionEnd);
+box.addEventListener("paste", (event) => {
+  const [before, after] = [box.value.slice(0, box.selectionStart), box.value.slice(box.selectionEnd)];
+  const text = before + event.clipboardData.getData("text") + after;
   if (text.length <= LONGEST_TYPED) return;
   event.preventDefault();
   byId("open").focus();
@@ -94,22 +69,19 @@ byId("file").addEventListener("change", async () => {
   if (chosen) await openFile(chosen.name, chosen);
   byId("file").value = "";
 });
-byId("urls-card").addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-byId("urls-card").addEventListener("drop", (event) => {
+// A file may be dropped anywhere. The browser would otherwise leave the page to show it.
+document.addEventListener("dragover", (event) => {
+  if (event.dataTransfer.types.includes("Files")) event.preventDefault();
+});
+document.addEventListener("drop", (event) => {
   const [dropped] = event.dataTransfer.files;
   if (!dropped) return;
   event.preventDefault();
   openFile(dropped.name, dropped);
 });
 for (const id of LIST_OPTIONS) {
-  byId(id).addEventListener("input", () => changeSource({ options: { ...work.source.options, [id]: byId(id).value } }));
+  byId(id).addEventListener("input", () => {
+    changeSource({ options: { ...state.source.options, [id]: byId(id).value } });
+  });
 }
 onPress(byId("open"), () => byId("file").click());
-onPress(byId("use-typed"), () => {
-  changeSource({ kind: "typed", options: {} });
-  byId("urls").focus();
-});
-onPress(byId("use-served"), () => {
-  changeSource({ kind: "served" });
-  byId("open").focus();
-});

@@ -1,50 +1,80 @@
 // Keeps the work in the browser, apart for each served path.
-// Typed text goes to web storage, which is written before a reload can begin: the tab's own copy
-// first, so that two tabs keep their own work. A list of URLs is too large, and goes to IndexedDB.
-import { dismiss, notify } from "./dom.js";
-import { fileNames, isEdited, work } from "./work.js";
+// Each tab writes a draft of its own to web storage, which is done before a reload can begin, and
+// never writes another tab's. A list of URLs is too large for that, and goes to IndexedDB.
+import { state, update, view } from "./state.js";
 
-const unkept = new Set();
-const key = () => `wildfilter:${work.opening.key}`;
+const PREFIX = "wildfilter-draft:";
+const UNEDITED_MS = 30 * 24 * 3600 * 1000; // how long a draft with no edit in it is kept
 
-addEventListener("beforeunload", (event) => unkept.size && event.preventDefault());
+const lists = new Map(); // id -> bytes, for the lists that this tab has used
+let tab = crypto.randomUUID(); // new at each load, since a duplicated tab shares all else
+let kept = { work: null, time: 0 }; // this tab's work as JSON, and when it last changed
 
-function complain(what, error) {
-  unkept.add(what);
-  notify(what, `This browser cannot keep ${what} over a reload: ${error.message}`, { isTrouble: true });
+const pathKey = (opening) => `${PREFIX}${opening.key}:`;
+const ownKey = () => pathKey(state.opening) + tab;
+const asJson = ({ files, settings, source }) => JSON.stringify({ files, settings, source });
+
+function setUnkept(what, error) {
+  if (state.unkept[what] === error?.message) return;
+  // This may be called while the views are being drawn.
+  queueMicrotask(() => update({ unkept: { ...state.unkept, [what]: error?.message } }));
 }
 
-function settle(what) {
-  unkept.delete(what);
-  dismiss(what);
-}
-
-export function fileStates() {
-  return fileNames().map((name) => ({
-    name,
-    version: work.originals.get(name).version,
-    edit: isEdited(name) ? work.form.files[name] : null,
-  }));
-}
-
-export function keepWork() {
-  const stored = JSON.stringify({ files: fileStates(), settings: work.settings, source: work.source });
+// Runs an action on web storage, which may be full or turned off.
+function guarded(action) {
   try {
-    sessionStorage.setItem(key(), stored);
-    localStorage.setItem(key(), stored);
-    settle("your edits");
+    return action();
   } catch (error) {
-    complain("your edits", error);
+    if (!(error instanceof DOMException)) throw error;
+    setUnkept("your edits", error);
   }
 }
 
-export function keptWork() {
-  try {
-    return JSON.parse(sessionStorage.getItem(key()) ?? localStorage.getItem(key()));
-  } catch (error) {
-    complain("your edits", error);
-    return null;
+// Gives the drafts whose keys start with the prefix, the latest first.
+function draftsUnder(prefix) {
+  const stored = guarded(() => Object.entries(localStorage)) ?? [];
+  return stored
+    .filter(([key]) => key.startsWith(prefix))
+    .map(([key, json]) => ({ key, ...JSON.parse(json) }))
+    .sort((one, other) => other.time - one.time);
+}
+
+export const otherDrafts = (opening) => {
+  return draftsUnder(pathKey(opening)).filter(({ key }) => !key.endsWith(tab));
+};
+
+// Gives the draft to start from: the tab's own after a reload, or else the latest.
+export function startingDraft(opening) {
+  const own = guarded(() => sessionStorage.getItem(pathKey(opening)));
+  return own ? JSON.parse(own) : otherDrafts(opening)[0];
+}
+
+// Goes on with a draft under a new key, so that the tab's present work stays as a draft too.
+export function takeOver(draft, opening) {
+  tab = crypto.randomUUID();
+  kept = { work: asJson(draft), time: draft.time };
+  for (const each of otherDrafts(opening)) {
+    const isExpired = !each.files.length && Date.now() - each.time > UNEDITED_MS;
+    if (isExpired || asJson(each) === kept.work) localStorage.removeItem(each.key);
   }
+}
+
+export function discard(draft) {
+  localStorage.removeItem(draft.key);
+  update({ drafts: otherDrafts(state.opening) });
+}
+
+function keepWork() {
+  const { settings, source, opening } = state;
+  const files = [...state.files].filter(([, { text, base }]) => text !== base);
+  const work = asJson({ files, settings, source });
+  if (work !== kept.work) kept = { work, time: kept.work ? Date.now() : 0 };
+  const json = JSON.stringify({ files, settings, source, run: opening.run, time: kept.time });
+  guarded(() => {
+    sessionStorage.setItem(pathKey(opening), json);
+    localStorage.setItem(ownKey(), json);
+    setUnkept("your edits", null);
+  });
 }
 
 function inLists(mode, act) {
@@ -62,12 +92,31 @@ function inLists(mode, act) {
   });
 }
 
-export async function keepList(list) {
-  unkept.add("the URLs");
-  const written = inLists("readwrite", (lists) => lists.put(list, key()));
-  await written.then(() => settle("the URLs"), (error) => complain("the URLs", error));
+// Stores a list and gives its id. The lists that no draft names any more make room for it.
+export async function storeList(bytes) {
+  const id = crypto.randomUUID();
+  const named = new Set(draftsUnder(PREFIX).map(({ source }) => source.file?.id));
+  lists.clear();
+  lists.set(id, bytes);
+  const written = inLists("readwrite", (store) => {
+    store.getAllKeys().onsuccess = ({ target }) => {
+      for (const old of target.result) if (!named.has(old)) store.delete(old);
+    };
+    return store.put(bytes, id);
+  });
+  setUnkept("the URLs", await written.then(() => null, (error) => error));
+  return id;
 }
 
-export function keptList() {
-  return inLists("readonly", (lists) => lists.get(key())).catch((error) => complain("the URLs", error));
+export async function storedList(id) {
+  const read = () => inLists("readonly", (store) => store.get(id));
+  return lists.get(id) ?? read().catch((error) => setUnkept("the URLs", error));
 }
+
+view(() => [state.files, state.settings, state.source], keepWork);
+addEventListener("storage", () => state.opening && update({ drafts: otherDrafts(state.opening) }));
+// A newer tab may have taken this one's draft over.
+addEventListener("pagehide", () => state.opening && keepWork());
+addEventListener("beforeunload", (event) => {
+  if (Object.values(state.unkept).some(Boolean)) event.preventDefault();
+});

@@ -1,25 +1,41 @@
 // The rules that survey suggests. They are asked for only while their pane is unfolded.
+import { narrowTo } from "./counts.js";
 import { button, byId, element, plural, redraw } from "./dom.js";
-import { edit } from "./files.js";
-import { Pane, needsAnswer } from "./pane.js";
-import { work } from "./work.js";
+import { editButton } from "./files.js";
+import { counts, survey } from "./questions.js";
+import { state, update, view } from "./state.js";
 
-const MOST_EXAMPLES = 2;
+const pane = byId("survey-pane");
 
-export const surveyPane = new Pane("survey-pane", "survey", showSuggestions);
-
-export function refreshSuggestions() {
-  if (surveyPane.node.open && !surveyPane.answer) surveyPane.refresh();
+function item({ expression, commented, count, why, examples }) {
+  const show = () => {
+    narrowTo({ matching: expression, ...(counts().rejected && { verdict: "accepted" }) });
+    byId("rows").scrollIntoView({ block: "nearest" });
+  };
+  const options = { className: "link", key: `show ${expression}`, title: "List these URLs" };
+  const text = element("div", "", button(plural(count, "URL"), show, options), " ");
+  text.append(element("code", "", expression), element("small", "", why), element("small", "", examples[0]));
+  return element("li", "", text, editButton("Block", "add", { block: [commented] }, { key: expression }));
 }
 
-function item({ expression, count, why, examples }) {
-  const text = element("div", "", element("b", "", plural(count, "URL")), " ", element("code", "", expression));
-  text.append(...[why, ...examples.slice(0, MOST_EXAMPLES)].map((line) => element("small", "", line)));
-  return element("li", "", text, needsAnswer(button("Block", () => edit("add", { block: expression }), { key: expression })));
+function blockAll(suggestions, blocked) {
+  const block = suggestions.map(({ commented }) => commented);
+  const text = `${plural(suggestions.length, "rule")} would block ${plural(blocked, "URL")}.`;
+  return element("li", "", text, editButton("Block all", "add", { block }, { className: "primary" }));
 }
 
-function showSuggestions({ error, suggestions = [], notes = [] }) {
-  const instead = work.form.list ? (error ?? "No trap was found.") : "Add a crawl's URLs first.";
-  const remarks = suggestions.length ? notes : [instead, ...notes];
-  redraw(byId("suggestions"), [...suggestions.map(item), ...remarks.map((text) => element("li", "quiet", text))]);
+function drawSuggestions({ error, total, blocked, suggestions = [], notes = [] }) {
+  let instead = `No trap was found among ${plural(total ?? 0, "accepted URL")}.`;
+  if (!total) instead = "The filter accepts none of these URLs, so there is nothing to survey.";
+  if (!counts().total) instead = "Open a crawl's log, or a list of its URLs.";
+  const remarks = suggestions.length ? notes : [error ?? instead, ...notes];
+  redraw(byId("suggestions"), [
+    ...(suggestions.length > 1 ? [blockAll(suggestions, blocked)] : []),
+    ...suggestions.map(item),
+    ...remarks.map((text) => element("li", "quiet", text)),
+  ]);
 }
+
+view(() => [survey.last], (answer) => answer && drawSuggestions(answer));
+view(() => [state.isSurveying], (isOpen) => (pane.open = isOpen));
+pane.addEventListener("toggle", () => update({ isSurveying: pane.open }));

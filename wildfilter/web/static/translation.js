@@ -1,18 +1,20 @@
 // The filter in another crawler's format.
-import { byId, copy, download, onPress } from "./dom.js";
-import { Pane } from "./pane.js";
-import { setting } from "./settings.js";
+import { byId, copy, download, enable, onPress } from "./dom.js";
+import { translation } from "./questions.js";
+import { view } from "./state.js";
+import { formatNamed, setting } from "./work.js";
 
-export const translationPane = new Pane("translation-pane", "translate", showTranslation, () => ({
-  target: setting("target"),
-  ignore_sizes: setting("ignore_sizes"),
-}));
-
-function showTranslation({ error, text, notes = [] }) {
+function drawTranslation({ error, text = "", notes = [] }) {
   byId("translation").textContent = error ?? text;
   byId("translation").classList.toggle("error", Boolean(error));
   byId("translation-notes").textContent = notes.join("\n");
 }
 
-onPress(byId("copy"), () => copy(translationPane.answer.text, byId("copy")));
-onPress(byId("download-translation"), () => download(translationPane.answer.text, translationPane.answer.file_name));
+view(() => [translation.last], (answer) => drawTranslation(answer ?? {}));
+view(() => [translation.answer], (answer) => {
+  for (const id of ["copy", "download-translation"]) enable(byId(id), answer && !answer.error);
+});
+onPress(byId("copy"), () => copy(translation.answer.text, byId("copy")));
+onPress(byId("download-translation"), () => {
+  download(translation.answer.text, formatNamed(setting("target")).file_name);
+});
