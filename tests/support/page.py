@@ -13,6 +13,7 @@ def serving(*arguments, port=0):
     command = [sys.executable, "-m", "wildfilter", "serve", *arguments, "--port", str(port)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            yield re.search(r"http://127\.0\.0\.1:\S+", server.stderr.readline())[0]
+            found = (re.search(r"http://127\.0\.0\.1:\d+/#\S+", line) for line in server.stderr)
+            yield next(filter(None, found))[0]
         finally:
             server.terminate()

@@ -12,6 +12,8 @@ POSTS = [
     "lint",
     "fix",
     "add",
+    "merge",
+    "content",
     "survey",
     "translate",
     "save",
@@ -45,7 +47,7 @@ def test_without_the_token_no_route_tells_or_changes_anything(write, token):
         ({"json": {"files": {"filter": "a" * 2**24}}}, 413),
         ({"json": {"files": {"filter": 1}}}, 400),
         ({"json": {"size": 1}}, 400),
-        ({"json": {"narrow": {"rule": "x"}}}, 400),
+        ({"json": {"narrow": {"rule": 1}}}, 400),
         ({"json": ["text"]}, 400),
         ({"json": {"list": "gone"}}, 409),
         ({"data": "[" * 100_000, "content_type": "application/json"}, 400),
@@ -82,7 +84,7 @@ def test_another_format_is_offered():
 def test_a_translation():
     answer = Asker(text="*.gif").ask("translate", target="nutch-regex")
     assert "+\\.gif$" in answer["text"]
-    assert (answer["notes"], answer["file_name"]) == (["proved equivalent"], "regex-urlfilter.txt")
+    assert answer["notes"] == ["proved equivalent"]
 
 
 def test_the_command_opens_the_page_as_it_was_asked(run, write, monkeypatch):

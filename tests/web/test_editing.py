@@ -1,8 +1,14 @@
+import json
+
 import pytest
 
 from tests.web.asking import Asker
 
 URLS = ["http://a.org/x*(y)/1", "http://a.org/xx(y)/2", "http://b.org/"]
+CHAIN = """{"org.apache.stormcrawler.filtering.URLFilters": [{
+  "class": "org.apache.stormcrawler.filtering.regex.RegexURLFilter",
+  "params": {"regexFilterFile": "rules.txt"}
+}]}"""
 
 
 @pytest.mark.parametrize(
@@ -10,6 +16,7 @@ URLS = ["http://a.org/x*(y)/1", "http://a.org/xx(y)/2", "http://b.org/"]
     [
         ("a.wf", {"a.wf": "\ufeff*\r\n"}),
         ("conf", {"conf/regex-urlfilter.txt": "+.\r\n"}),
+        ("urlfilters.json", {"urlfilters.json": CHAIN, "rules.txt": "+.\n"}),
         ("a.toml", {"a.toml": "[filters.link]\nfile = 'sub/b.wf'\n", "sub/b.wf": "*\n"}),
     ],
 )
@@ -18,7 +25,7 @@ def test_blocking_a_site_or_a_folder(write, path, files):
         write(name, text)
     page = Asker(path, URLS)
     offers = page.ask("explain", index=0)["block"]
-    edits = [page.ask("add", block=each["expression"])["files"] for each in offers]
+    edits = [page.ask("add", block=[each["expression"]])["files"] for each in offers]
     assert [page.verdicts(files=each) for each in edits] == [
         [False, False, True],
         [False, True, True],
@@ -61,3 +68,12 @@ def test_colours(format, text, expected):
         text.split("\n"),
     )
     assert [f"{lines[n - 1][c - 1 :][:size]} {kind}" for n, c, size, kind in tokens] == expected
+
+
+def test_the_survey_has_the_statuses_that_the_command_has(write, run):
+    rows = [f"http://a.org/gone/{n}x,404" for n in range(300)]
+    table = "\n".join(["url,status", *rows, *(f"http://a.org/p/{n}x,200" for n in range(300))])
+    page = Asker()
+    page.form["list"] = page.upload(table.encode(), name="a.csv").json["list"]
+    answer, printed = page.ask("survey"), run("survey", "--json", write("a.csv", table)).stdout
+    assert answer["statuses"] == json.loads(printed)["statuses"] != []

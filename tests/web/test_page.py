@@ -1,95 +1,23 @@
-"""The page, in a real browser."""
+"""The page in Chromium: verdicts, the list, the editor and the layout."""
 
-import gzip
 import re
-from contextlib import ExitStack
-from pathlib import Path
-
-import pytest
 
 from tests.support.data import DATA, NUTCH_CASES, records
-from tests.support.page import serving
+from tests.web.browsing import (
+    IN_ONE_PROCESS,
+    MANY,
+    ROWS,
+    TEXT,
+    downloaded,
+    enter,
+    expect,
+    press,
+    selection,
+    settled,
+    verdicts,
+)
 
-playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")
-pytest.importorskip("flask", reason="needs the extra 'web'")
-expect = playwright.expect
-pytestmark = pytest.mark.xdist_group("browser")
-
-_NETWORK_LOG = "Failed to load resource"
-TEXT = "#sheet textarea:visible"
-ROWS = "#rows [role=option]"
-MANY = [
-    f"https://h{n % 4}.example.com/d{n % 5}/{n}.{'html' if n % 10 else 'gif'}" for n in range(250)
-]
-
-
-@pytest.fixture(scope="module")
-def address():
-    with serving("-e", "*") as address:
-        yield address
-
-
-@pytest.fixture
-def tab(browser):
-    """An empty tab with storage of its own. A script error or a breach of policy fails the test."""
-    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
-    page, trouble = context.new_page(), []
-    page.on("console", lambda said: _NETWORK_LOG in said.text or trouble.append(said.text))
-    page.on("pageerror", lambda error: trouble.append(error.stack))
-    page.on("request", lambda sent: "://127.0.0.1:" in sent.url or trouble.append(sent.url))
-    yield page
-    context.close()
-    assert trouble == []
-
-
-@pytest.fixture
-def page(tab, address):
-    tab.goto(address)
-    expect(tab.locator(TEXT)).to_be_visible()
-    return tab
-
-
-@pytest.fixture
-def serve(tab):
-    with ExitStack() as servers:
-
-        def open_page(*arguments):
-            tab.goto(servers.enter_context(serving(*arguments)))
-            expect(tab.locator(TEXT)).to_be_visible()
-            return tab
-
-        yield open_page
-
-
-def enter(page, text, urls, format="wildfilter"):
-    page.select_option("#format", format)
-    page.fill(TEXT, text)
-    page.fill("#urls", "\n".join(urls))
-
-
-def settled(page, pane):
-    expect(page.locator(f"#{pane}-pane")).to_have_attribute("aria-busy", "false")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def verdicts(page):
-    settled(page, "rows")
-    return page.locator(f"{ROWS} > b").evaluate_all(
-        "all => all.map(b => b.className == 'accepted')"
-    )
-
-
-def selection(page):
-    return page.eval_on_selector(TEXT, "a => a.value.slice(a.selectionStart, a.selectionEnd)")
-
-
-def downloaded(page, button):
-    with page.expect_download() as download:
-        page.click(button)
-    return Path(download.value.path()).read_text("utf-8")
+pytestmark = IN_ONE_PROCESS
 
 
 def test_verdicts_are_those_recorded_from_nutch(page):
@@ -126,49 +54,9 @@ def test_a_conf_folder_gives_the_crawls_verdicts(serve, write):
     expect(page.locator("#rows .normalized")).to_have_text("→ https://example.com/cart")
     page.uncheck("#normalize")
     assert verdicts(page) == [False]
-    page.click("#row-actions .link")
+    page.click("#row-place .link")
     expect(page.get_by_role("tab", selected=True)).to_have_text("regex-urlfilter.txt")
     assert "[?*!@=]" in selection(page)
-
-
-def test_work_survives_a_reload_and_a_closed_tab(page, address):
-    enter(page, "-gif\n+.", ["http://a/typed"], "nutch-regex")
-    page.reload()
-    expect(page.locator("#urls")).to_have_value("http://a/typed")
-    packed = gzip.compress("\n".join(MANY).encode())
-    page.set_input_files("#file", {"name": "u.txt.gz", "mimeType": "a/b", "buffer": packed})
-    expect(page.locator("#list-name")).to_have_text("u.txt.gz: 250 URLs")
-    other = page.context.new_page()
-    page.close()
-    other.goto(address)
-    expect(other.locator(TEXT)).to_have_value("-gif\n+.")
-    expect(other.locator("#verdicts button").nth(1)).to_have_text("25 rejected")
-
-
-def test_a_change_on_disk_and_saving(serve, write):
-    file = Path(write("scope.wf", "*a*\r\n"))
-    page = serve("scope.wf", "--write")
-    write("scope.wf", "*b*\r\n")
-    expect(page.locator(TEXT)).to_have_value("*b*\n")
-    expect(page.locator("#notices")).to_contain_text("scope.wf changed on disk")
-
-    page.fill(TEXT, "*mine*\n")
-    write("scope.wf", "*theirs*\r\n")
-    page.reload()
-    expect(page.locator("#notices")).to_contain_text("you have edited it")
-    expect(page.locator(TEXT)).to_have_value("*mine*\n")
-    press(page, "Save")
-    expect(page.locator("#notices")).to_contain_text("Not saved")
-    assert file.read_bytes() == b"*theirs*\r\n"
-    press(page, "Keep my edit")
-    page.keyboard.press("Control+s")
-    expect(page.locator("#notices")).to_contain_text("Saved scope.wf")
-    assert file.read_bytes() == b"*mine*\r\n"
-
-    page.fill(TEXT, "*again*\n")
-    write("scope.wf", "*last*\r\n")
-    press(page, "Take the disk's text")
-    expect(page.locator(TEXT)).to_have_value("*last*\n")
 
 
 def test_an_old_translation_cannot_be_copied_and_a_late_one_is_dropped(page):
@@ -177,7 +65,7 @@ def test_an_old_translation_cannot_be_copied_and_a_late_one_is_dropped(page):
     page.click("#copy")
     expect(page.locator("#copy")).to_have_text("Copied")
     copied = page.evaluate("navigator.clipboard.readText()")
-    assert copied == downloaded(page, "#download-translation")
+    assert copied.encode() == downloaded(page, "#download-translation")[1]
     assert r"-\.gif$" in copied
 
     held = []
@@ -210,7 +98,7 @@ def test_counts_narrow_the_list_and_show_what_an_edit_does(page):
     expect(page.locator(f"{ROWS} .url")).to_have_text(MANY[::20])
     page.fill("#search", "/24")
     expect(page.locator(ROWS)).to_have_count(1)
-    assert downloaded(page, "#download-urls") == f"{MANY[240]}\n"
+    assert downloaded(page, "#download-urls") == ("newly_rejected.txt", f"{MANY[240]}\n".encode())
     assert explained == []
     page.click(ROWS)
     expect(page.locator(".wf-url")).to_have_text(MANY[240])
@@ -230,27 +118,6 @@ def test_a_paste_of_100_000_urls(page):
     page.press("#rows", "End")
     expect(page.locator(".wf-url")).to_have_text("https://example.com/99999")
     expect(page.locator(ROWS)).to_have_count(100)
-
-
-def test_blocking_a_folder_can_be_undone(page):
-    enter(page, "site:example.com", ["https://example.com/a/1", "https://example.com/b/1"])
-    press(page, "Block this folder")
-    expect(page.locator("#verdicts")).to_contain_text("1 newly rejected")
-    assert verdicts(page) == [False, True]
-    expect(page.locator("#notices")).to_contain_text("proved")
-    page.press(TEXT, "Control+z")
-    expect(page.locator("#notices")).to_be_empty()
-    expect(page.locator(TEXT)).to_have_value("site:example.com")
-
-
-def test_a_suggested_rule_is_added(page):
-    days = [f"{y}/{m:02}/{d:02}" for y in range(2030, 2050) for m in range(1, 13) for d in (1, 15)]
-    trap = [f"https://example.com/calendar/{day}" for day in days]
-    enter(page, "*", ["https://example.com/about", *trap])
-    page.click("#survey-pane summary")
-    page.locator("#suggestions button").first.click()
-    expect(page.locator("#verdicts")).to_contain_text("newly rejected")
-    assert verdicts(page)[:2] == [True, False]
 
 
 def test_a_pasted_nutch_file_brings_an_offer(page):
@@ -350,23 +217,6 @@ def test_a_bad_agent_is_reported_at_its_field(page):
     expect(page.locator("#error")).to_be_empty()
 
 
-def test_a_restarted_server_recovers(tab):
-    with serving() as address:
-        tab.goto(address)
-        enter(tab, "*a", ["http://a", "http://b"])
-        assert verdicts(tab) == [True, False]
-    expect(tab.locator("#notices")).to_contain_text("stopped")
-    expect(tab.locator("#copy")).to_be_disabled()
-    tab.fill(TEXT, "*b")
-    with serving(port=re.search(r":(\d+)/", address)[1]) as new_address:
-        expect(tab.locator("#notices")).to_contain_text("Open the whole address")
-        tab.goto(new_address)
-        assert verdicts(tab) == [False, True]
-        expect(tab.locator("#notices")).to_be_empty()
-        tab.reload()
-        assert verdicts(tab) == [False, True]
-
-
 def test_colours_under_not(page):
     enter(page, "*a* and not (*.gif or *.css)", ["http://a/b.gif"])
     expect(page.locator(".wf-text .wf-bad.wf-decisive")).to_have_text("*.gif")
@@ -395,7 +245,8 @@ def test_the_editor_opens_below_a_licence(serve, write):
 
 def test_the_end_of_a_long_url_is_shown(page):
     page.fill("#urls", f"https://example.com/{'a' * 300}/the-end")
-    expect(page.locator(f"{ROWS} .url span").last).to_be_in_viewport(ratio=0.9)
+    expect(page.locator(f"{ROWS} .url")).to_contain_text("aaa/the-end")
+    expect(page.locator(f"{ROWS} .url")).to_be_in_viewport(ratio=1)
 
 
 def test_a_dropped_table_is_read_by_its_column(page):
@@ -417,5 +268,81 @@ def test_the_filter_and_its_translation_are_taken_away(page):
     page.click("#copy-filter")
     expect(page.locator("#copy-filter")).to_have_text("Copied")
     assert page.evaluate("navigator.clipboard.readText()") == "site:example.com"
-    assert downloaded(page, "#download-filter") == "site:example.com"
+    assert downloaded(page, "#download-filter") == ("filter.wf", b"site:example.com")
     expect(page.locator("#translation")).to_contain_text(r"example\.com")
+
+
+def test_a_slip_in_a_nutch_file_gets_its_hint_and_no_other_format(serve, write):
+    page = serve(write("regex-urlfilter.txt", "+.\n"))
+    page.fill(TEXT, "-*.pdf\n+.\n")
+    expect(page.locator("#error")).to_contain_text("Hint")
+    expect(page.locator("#error")).not_to_contain_text("Switch")
+    page.select_option("#format", "httrack")
+    press(page, "Revert")
+    expect(page.locator("#format")).to_have_value("nutch-regex")
+    expect(page.locator(TEXT)).to_have_value("+.\n")
+
+
+def test_a_double_click_fixes_one_finding(page):
+    enter(page, "-gif\n-gif\n-png\n-png\n+.\n", [], "nutch-regex")
+    settled(page, "findings")
+    page.locator("#findings li > button").first.dblclick(delay=100)
+    expect(page.locator("#findings li")).to_have_count(1)
+    settled(page, "findings")
+    assert page.input_value(TEXT).count("never fires") == 1
+    expect(page.locator("#notices .trouble")).to_have_count(0)
+
+
+def test_the_search_box_and_the_list_agree_after_going_back(page, address):
+    enter(page, "*", MANY)
+    page.fill("#search", "/249")
+    expect(page.locator(ROWS)).to_have_count(1)
+    page.goto(address.replace("/#", "/static/icon.svg#"))
+    page.go_back()
+    settled(page, "rows")
+    assert (page.input_value("#search"), page.locator(ROWS).count()) in [("", 100), ("/249", 1)]
+
+
+def test_a_long_denylist_leaves_no_url_undecided(serve, write):
+    write("domaindenylist-urlfilter.txt", "".join(f"h{n}.org\n" for n in range(3000)))
+    write("urls.txt", "".join(f"https://h{n % 6000}.org/{n}\n" for n in range(24_000)))
+    page = serve("domaindenylist-urlfilter.txt", "--urls", "urls.txt")
+    expect(page.locator("#verdicts button")).to_have_text(["12,000 accepted", "12,000 rejected"])
+
+
+def test_an_undecided_url_is_not_drawn_as_rejected(page):
+    enter(page, 're:"/(a|aa)+$"', [f"http://b/{'a' * 80}!"])
+    expect(page.locator("#rules b")).to_have_text(["? 1"])
+    expect(page.locator("#hosts b:visible")).to_have_text(["? 1"])
+
+
+def test_a_conf_folders_accepting_rules_have_their_counts(serve, write):
+    plugins = "<name>plugin.includes</name><value>urlfilter-(regex|domaindenylist)</value>"
+    write("conf/nutch-site.xml", f"<configuration><property>{plugins}</property></configuration>")
+    write("conf/regex-urlfilter.txt", "-gif$\n+/d1/\n+/d9/\n+.\n")
+    write("conf/domaindenylist-urlfilter.txt", "h3.example.com\n")
+    page = serve("conf", "--urls", write("urls.txt", "\n".join(MANY)))
+    page.get_by_role("tab", name="regex-urlfilter.txt").click()
+    passing = [url for url in MANY if "gif" not in url and "//h3." not in url]
+    in_folder = [url for url in passing if "/d1/" in url]
+    counts = [25, len(in_folder), 0, len(passing) - len(in_folder), ""]
+    expect(page.locator("#gutter .count")).to_have_text([str(each) for each in counts])
+    page.locator("#gutter .count").nth(1).click()
+    expect(page.locator(f"{ROWS} .url")).to_have_text(in_folder)
+
+
+def test_what_decided_a_row_is_in_view(serve, write):
+    shared = " and\n".join(f"not */private{n}/*" for n in range(30))
+    task = " and\n".join(f"not */old{n}/*" for n in range(30))
+    filters = f"[filters.link]\nmatch = '''{shared}'''\n[tasks.docs.link]\nmatch = '''{task}'''\n"
+    long_url = f"https://www.example.com/old20/{'a-long-name-' * 8}/end"
+    write("urls.txt", "\n".join([*MANY[:12], long_url, *MANY[12:]]))
+    page = serve(write("wildfilter.toml", filters), "--task", "docs", "--urls", "urls.txt")
+    settled(page, "rows")
+    url = page.locator(f"{ROWS} .url").nth(12)
+    url.click()
+    expect(page.locator(".wf-decisive")).to_have_text("*/old20/*")
+    expect(url).to_have_text(long_url)
+    for part in (url, page.locator(".wf-reason"), page.locator(".wf-decisive")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert url.evaluate("node => node.scrollWidth <= node.clientWidth")

@@ -31,7 +31,7 @@ def test_a_request_cannot_make_it_read_a_file(write, served, question, format, t
 def test_nor_can_a_fix_or_an_addition(write):
     write("secret.txt", "hidden.org")
     page = Asker(write("scope.wf", "*"))
-    assert "only in a filter that is loaded" in page.ask("add", block="site:@secret.txt")["error"]
+    assert "only in a filter that is loaded" in page.ask("add", block=["site:@secret.txt"])["error"]
     page.type("scope.wf", "stie:@secret.txt")
     answers = [page.post("fix", finding=each["id"]) for each in page.ask("lint")["findings"]]
     assert answers
@@ -58,9 +58,9 @@ def test_the_files_behind_a_typo_are_read_once_it_is_fixed_and_saved(
     assert page.ask("check")["errors"]
     page.type(name, fixed)
     assert "save the filter" in page.ask("check")["error"]
-    assert page.save().json["saved"] == [name]
-    answer = page.ask("check")
-    assert answer["new_files"]
+    answer = page.save().json
+    assert answer["saved"] == [name]
+    assert len(answer["opening"]["order"]) > 1
     assert page.verdicts() == [True, False]
 
 
@@ -116,7 +116,9 @@ def test_saving_keeps_the_bytes_of_other_lines(write):
     assert saved == b"\xef\xbb\xbf# \xe9\r\n-x\r\n-y\r\n# \xe8\n-z\r\n+."
     page.type("regex-urlfilter.txt", "+.")
     assert page.save().status_code == 409
-    assert page.save(versions=answer["versions"]).json["saved"] == ["regex-urlfilter.txt"]
+    assert page.save(versions=answer["opening"]["versions"]).json["saved"] == [
+        "regex-urlfilter.txt"
+    ]
 
 
 def test_what_saving_refuses(write):

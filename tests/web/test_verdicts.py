@@ -15,7 +15,7 @@ def test_an_edit_is_counted_against_the_opened_filter():
     answer = page.ask("check")
     names = ("total", "accepted", "rejected", "newly_accepted", "newly_rejected")
     assert [answer[name] for name in names] == [4, 2, 2, 1, 1]
-    assert answer["hosts"][0] == {"host": "a.org", "accepted": 1, "rejected": 1}
+    assert answer["hosts"][0] == {"host": "a.org", "accepted": 1, "rejected": 1, "undecided": 0}
     rule = next(each["id"] for each in answer["rules"] if not each["accepted"])
     for narrow, kept in [
         ({"verdict": "newly_rejected"}, [0]),

@@ -68,11 +68,16 @@ class Survey:
             return "*\n"
         lines = ["not ("]
         for at, each in enumerate(self.suggestions):
-            count = f"{'about ' if self.is_estimate else ''}{plural(each.count, 'URL')}"
-            why = wrap(f"{each.why} ({count})", 96, break_long_words=False, break_on_hyphens=False)
-            lines += [f"  # {line}" for line in why]
+            lines += [f"  {line}" for line in self.comment_on(each)]
             lines.append(f"  {'or ' if at else ''}{each.expression}")
         return "\n".join([*lines, ")\n"])
+
+    def comment_on(self, suggestion: Suggestion) -> list[str]:
+        """Return the lines of the comment that gives a suggestion's reason in a filter."""
+        count = f"{'about ' if self.is_estimate else ''}{plural(suggestion.count, 'URL')}"
+        why = f"{suggestion.why} ({count})"
+        lines = wrap(why, 96, break_long_words=False, break_on_hyphens=False)
+        return [f"# {line}" for line in lines]
 
 
 def survey(

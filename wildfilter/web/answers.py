@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from html import escape
+from itertools import compress
 
 from wildfilter.api.loading import parse
-from wildfilter.api.surveying import survey as surveyed
+from wildfilter.api.surveying import survey_of
 from wildfilter.api.translation import translate_document
 from wildfilter.base.errors import MatchTimeout, ParseError
 from wildfilter.base.source import encoded, printable
@@ -66,33 +67,36 @@ def explain(bench: Workbench, form: Form, values: Values) -> Answer:
     except MatchTimeout as error:
         html = f"<p>It cannot be explained: {escape(printable(str(error)))}</p>"
     place = table.now.causes[table.now.numbers[at]].place
-    offers = _blocks(subject)
-    block = [{"name": name, "expression": expression} for name, expression in offers]
-    return {"html": html, "place": as_json(place), "block": block}
+    return {"html": html, "place": as_json(place), "block": list(_blocks(subject))}
 
 
-def _blocks(url: str) -> Iterator[tuple[str, str]]:
-    """Yield a name and an expression for the URL's site, and for its folder."""
+def _blocks(url: str) -> Iterator[Answer]:
+    """Offer to block the URL's site, and its folder. The `narrower` way leaves subdomains alone."""
     host, path = "".join(parts.host(url)), "".join(parts.path(url))
     if not host or not (host + path).isprintable():
         return
-    site = print_expression(Operand(glob([host]), HOST))
+    site = only_host = print_expression(Operand(glob([host]), HOST))
     if host.replace(".", "").replace("-", "").isalnum():
         with suppress(ParseError):  # then it is no name that `site:` takes
             if parse(f"site:{host}").matches(url):
                 site = f"site:{host}"
-    yield host, site
+    yield {"name": host, "expression": site, "narrower": only_host}
     if folder := path.rpartition("/")[0]:
-        inside = Operand(glob([f"{folder}/", Wild.RUN]), PATH)
-        yield f"{host}{folder}/", f"{site} and {print_expression(inside)}"
+        inside = print_expression(Operand(glob([f"{folder}/", Wild.RUN]), PATH))
+        expression, narrower = (f"{each} and {inside}" for each in (site, only_host))
+        yield {"name": f"{host}{folder}/", "expression": expression, "narrower": narrower}
 
 
 def survey(bench: Workbench, form: Form, values: Values) -> Answer:
     """Suggest rules against the traps among the accepted URLs."""
-    now = bench.table(form).now
-    pairs = zip(now.subjects, now.accepted, strict=True)
-    found = surveyed(url for url, accepted in pairs if accepted)
-    return {"suggestions": [asdict(each) for each in found.suggestions], "notes": found.notes}
+    table = bench.table(form)
+    fetches = zip(table.now.subjects, table.list.statuses, strict=True)
+    found = survey_of(compress(fetches, table.now.accepted))
+    suggestions = [
+        asdict(each) | {"commented": "\n".join([*found.comment_on(each), each.expression])}
+        for each in found.suggestions
+    ]
+    return found.to_dict() | {"suggestions": suggestions}
 
 
 def translate(bench: Workbench, form: Form, values: Values) -> Answer:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from wildfilter.api.adding import add_to
+from wildfilter.api.adding import Added, add_to
 from wildfilter.api.fixing import fix_document
 from wildfilter.api.linting import findings_in
 from wildfilter.api.loading import parse
 from wildfilter.api.saving import changes_between
 from wildfilter.base.edits import edited
+from wildfilter.base.errors import TranslationError
 from wildfilter.base.findings import Finding
 from wildfilter.linting.autofixes import Proposal, proposals
 from wildfilter.linting.merging import merged
@@ -56,14 +57,27 @@ def fix(bench: Workbench, form: Form, values: Values) -> Answer:
 
 
 def add(bench: Workbench, form: Form, values: Values) -> Answer:
-    """Give the texts with some expressions blocked, as `wildfilter add` would write them."""
+    """Give the texts with some expressions blocked, as `wildfilter add` would write them.
+
+    If the format cannot express them, a `narrower` one is blocked, and a note says so.
+    """
     document = bench.draft(form).document
-    ignore_case = document.options.get("ignore_case", False)
-    blocked = [parse(str(each), ignore_case) for each in value_in(values, "block", [""]) or [""]]
-    added = add_to(document, "block", blocked)
+
+    def blocking(expressions: Sequence[object]) -> Added:
+        ignore_case = document.options.get("ignore_case", False)
+        return add_to(document, "block", [parse(str(each), ignore_case) for each in expressions])
+
+    notes = []
+    try:
+        added = blocking(value_in(values, "block", [""]) or [""])
+    except TranslationError:
+        if not (narrower := value_in(values, "narrower", "")):
+            raise
+        added = blocking([narrower])
+        notes.append(f"note: this format can block only {narrower}, and not its subdomains")
     if added.doubt:
         raise Refusal(f"not proved, so nothing was changed: {added.doubt}")
-    return {"files": _changed(bench, document, added.document), "notes": added.remarks}
+    return {"files": _changed(bench, document, added.document), "notes": added.remarks + notes}
 
 
 def _linted(bench: Workbench, document: Document) -> tuple[list[Finding], list[Proposal]]:

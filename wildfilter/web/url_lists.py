@@ -18,6 +18,7 @@ from wildfilter.urllists.blocks import Note, Problem
 from wildfilter.urllists.kinds import batches_of
 from wildfilter.urllists.layout import KINDS, Layout
 from wildfilter.urllists.records import Batch
+from wildfilter.urllists.statuses import fetches_of
 from wildfilter.web.form import Refusal
 
 MAX_BYTES = 128 * 2**20
@@ -34,6 +35,7 @@ class UrlList:
     id: str = ""
     name: str = ""
     urls: tuple[str, ...] = ()
+    statuses: tuple[int, ...] = ()  # each URL's HTTP status, or 0
     skipped: int = 0
     problems: tuple[str, ...] = ()
 
@@ -94,6 +96,7 @@ def _read_stream(stream: IO[bytes], name: str, layout: Layout) -> UrlList:
 
 def _collected(batches: Iterable[Batch], name: str) -> UrlList:
     urls: list[str] = []
+    statuses: list[int] = []
     shown: list[Problem] = []
     skipped = size = 0
 
@@ -105,14 +108,16 @@ def _collected(batches: Iterable[Batch], name: str) -> UrlList:
 
     digest = hashlib.sha256(encoded(name))
     for batch in batches:
-        found = [url for _, _, url in batch.records(report)]
-        urls += found
-        digest.update(repr(found).encode())
-        size += sum(map(len, found))
+        fetches = list(fetches_of(batch, batch.records(report)))
+        urls += (url for url, _ in fetches)
+        statuses += (status for _, status in fetches)
+        digest.update(repr(fetches).encode())
+        size += sum(len(url) for url, _ in fetches)
         if len(urls) + skipped > MAX_URLS or size > MAX_BYTES:
             raise _too_large(name)
     hints = dict.fromkeys(f"fix: {problem.hint}" for problem in shown if problem.hint)
-    return UrlList(digest.hexdigest()[:32], name, tuple(urls), skipped, (*map(str, shown), *hints))
+    problems = (*map(str, shown), *hints)
+    return UrlList(digest.hexdigest()[:32], name, tuple(urls), tuple(statuses), skipped, problems)
 
 
 def _too_large(name: str) -> Refusal:

@@ -83,7 +83,7 @@ def _causes(node: Node, urls: Sequence[str]) -> Iterator[RowCause]:
 def _chained_lists(
     node: Node, urls: Sequence[str], subjects: Sequence[str], is_chained: bool = False
 ) -> Iterator[tuple[FirstMatch, Sequence[str]]]:
-    """Yield each rule list that a URL must pass along with others, with the URLs as it sees them."""
+    """Yield each rule list that is one of a chain, with the URLs as it sees them."""
     match node:
         case Normalised(_, child):
             yield from _chained_lists(child, subjects, subjects, is_chained)

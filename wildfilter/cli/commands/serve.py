@@ -68,8 +68,8 @@ def command(
     fields = {name: values[name] for name in _FIELDS if name in values}
     if arguments or options.expressions:
         given = only_given(options, arguments)
-        path = Path(given.text) if given.is_path else None
-        form = Form({} if path else {UNSAVED: given.text})
+        path = Path(given.text) if given.is_path and not given.piped else None
+        form = Form({} if path else {UNSAVED: (given.piped or given).text})
         fields["format"] = given.format.name
         if "task" in values:
             document_of(given, options)  # an unknown task is an error

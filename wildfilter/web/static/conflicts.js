@@ -1,5 +1,5 @@
 // Brings a change on disk into an edited file. Where the two overlap, the user chooses.
-import { button, byId, element, redraw } from "./dom.js";
+import { button, byId, element, enable, redraw } from "./dom.js";
 import { rewrite } from "./history.js";
 import { conflicts, merge } from "./questions.js";
 import { state, update, view } from "./state.js";
@@ -28,7 +28,7 @@ function side(title, lines) {
 function conflict({ name, regions }, region) {
   const before = regions.slice(0, regions.indexOf(region)).flatMap(({ mine }) => mine);
   const choice = (label, lines) => {
-    const choose = () => merge.answer && rewrite([[name, mergedFile(regions, region, lines)]]);
+    const choose = () => rewrite([[name, mergedFile(regions, region, lines)]]);
     return button(label, choose, { once: true });
   };
   const choices = [
@@ -36,7 +36,10 @@ function conflict({ name, regions }, region) {
     choice("Take the disk's", region.theirs),
     choice("Keep both", [...region.mine, ...region.theirs]),
   ];
-  const sides = [side(`Yours, line ${before.length + 1}`, region.mine), side("On disk", region.theirs)];
+  const sides = [
+    side(`Yours, line ${before.length + 1}`, region.mine),
+    side("On disk", region.theirs),
+  ];
   return element("div", "conflict", ...sides, element("div", "chips", ...choices));
 }
 
@@ -49,6 +52,6 @@ view(
     const unsettled = shown?.regions?.filter(({ merged }) => !merged) ?? [];
     const error = answer?.error ? [element("p", "error", answer.error)] : [];
     redraw(byId("conflicts"), [...error, ...unsettled.map((region) => conflict(shown, region))]);
-    byId("conflicts").ariaBusy = String(!answer);
+    enable(byId("conflicts"), answer);
   },
 );

@@ -1,6 +1,15 @@
 // The counts by verdict, rule and host, and the narrowing of the list that they control.
 import {
-  SIGNS, button, byId, element, enable, number, onPress, redraw, setValue, verdictOf,
+  SIGNS,
+  button,
+  byId,
+  element,
+  enable,
+  number,
+  onPress,
+  redraw,
+  setValue,
+  verdictOf,
 } from "./dom.js";
 import { Listbox } from "./listbox.js";
 import { counts, narrowing } from "./questions.js";
@@ -24,7 +33,10 @@ export function toggleNarrow(name, value) {
 }
 
 function chip(name, value, label, className) {
-  const node = button(label, () => toggleNarrow(name, value), { key: value, className: `chip ${className}` });
+  const node = button(label, () => toggleNarrow(name, value), {
+    key: value,
+    className: `chip ${className}`,
+  });
   node.ariaPressed = String(narrowing()[name] === value);
   return node;
 }
@@ -48,22 +60,30 @@ function figure(count, verdict) {
 function drawCounts(counted, narrow) {
   const { total, compared, rules, hosts, host_count } = counted;
   const isShown = (each) => counted[each] || ALWAYS_SHOWN.includes(each) || narrow.verdict === each;
-  const matching = narrow.matching ? [chip("matching", narrow.matching, narrow.matching, "matching")] : [];
+  const matching = narrow.matching
+    ? [chip("matching", narrow.matching, narrow.matching, "matching")]
+    : [];
   redraw(byId("verdicts"), [...VERDICTS.filter(isShown).map(verdictChip), ...matching]);
 
   const listed = rules.slice(0, MOST_RULES);
-  ruleList.fill(listed.map(({ id, label, count, accepted }) => {
-    return option(label, id === narrow.rule, figure(count, verdictOf(accepted)));
-  }));
-  hostList.fill(hosts.map((each) => {
-    const figures = Object.keys(SIGNS).map((verdict) => figure(each[verdict], verdict));
-    return option(each.host || "(no host)", each.host === narrow.host, ...figures);
-  }));
+  ruleList.fill(
+    listed.map(({ id, label, count, accepted }) => {
+      return option(label, id === narrow.rule, figure(count, verdictOf(accepted)));
+    }),
+  );
+  hostList.fill(
+    hosts.map((each) => {
+      const figures = Object.keys(SIGNS).map((verdict) => figure(each[verdict], verdict));
+      return option(each.host || "(no host)", each.host === narrow.host, ...figures);
+    }),
+  );
   const some = (shown, all) => (shown < all ? `, the largest ${shown} of ${number(all)}` : "");
   byId("rules-title").textContent = `By rule${some(listed.length, rules.length)}`;
   byId("hosts-title").textContent = `By host${some(hosts.length, host_count)}`;
 
-  const remark = compared ? "" : "Changes are not counted: the filter did not load as it was opened.";
+  const remark = compared
+    ? ""
+    : "Changes are not counted: the filter did not load as it was opened.";
   byId("summary").textContent = total ? remark : "Add some URLs to see their verdicts.";
   byId("verdicts-card").classList.toggle("empty", !total);
   setValue(byId("search"), narrow.search ?? "");

@@ -34,7 +34,8 @@ function open(opening) {
   if (opening.key !== earlier.key) return location.reload();
   const files = state.files;
   update(resumed({ ...state, run: earlier.run }, opening));
-  const isNewText = (name) => files.has(name) && files.get(name).text !== state.files.get(name).text;
+  const isNewText = (name) =>
+    files.has(name) && files.get(name).text !== state.files.get(name).text;
   const changed = fileNames().filter(isNewText);
   if (changed.length) report(`${changed.join(", ")} changed on disk. This is the new text.`);
 }

@@ -1,6 +1,10 @@
 // Small helpers for the document. Users' text enters it only as text.
 const FLASH_MS = 1500;
-const VERDICTS = new Map([[true, "accepted"], [false, "rejected"], [null, "undecided"]]);
+const VERDICTS = new Map([
+  [true, "accepted"],
+  [false, "rejected"],
+  [null, "undecided"],
+]);
 export const SIGNS = { accepted: "✓", rejected: "✗", undecided: "?" };
 
 export const byId = (id) => document.getElementById(id);
@@ -26,7 +30,7 @@ export function button(label, action, { key = label, className = "", title = "",
 // With `once`, a double click is one press: its second half may land on the button that came next.
 export function onPress(node, action, { once = false } = {}) {
   node.addEventListener("click", (event) => {
-    const isResting = node.ariaDisabled === "true" || node.closest("[aria-busy=true] .result");
+    const isResting = node.closest("[aria-disabled=true]");
     if (!isResting && !(once && event.detail > 1)) action();
   });
 }
@@ -56,7 +60,10 @@ export function setOptions(select, values, chosen, nameOfNone = "(none)") {
 
 export async function copy(text, pressed) {
   const written = navigator.clipboard.writeText(text);
-  pressed.textContent = await written.then(() => "Copied", () => "Select and copy it");
+  pressed.textContent = await written.then(
+    () => "Copied",
+    () => "Select and copy it",
+  );
   setTimeout(() => (pressed.textContent = "Copy"), FLASH_MS);
 }
 

@@ -15,6 +15,7 @@ const LINES_ABOVE = 2;
 const area = byId("text");
 const places = new Map(); // name -> the text, caret and scroll with which the file was left
 let inArea = null; // the name of the file that the textarea holds
+let isInserting = false; // whether the present input has changed the text already
 
 // In a conf folder the rules matter more than the XML that names them.
 export function shownFile() {
@@ -24,8 +25,14 @@ export function shownFile() {
 }
 
 const shownText = () => state.files.get(shownFile())?.text ?? "";
-const lines = derived(() => [shownText()], (text) => text.split("\n"));
-const diskLines = derived(() => [diskText(shownFile())], (text) => new Set(text?.split("\n")));
+const lines = derived(
+  () => [shownText()],
+  (text) => text.split("\n"),
+);
+const diskLines = derived(
+  () => [diskText(shownFile())],
+  (text) => new Set(text?.split("\n")),
+);
 const lineAt = (offset) => area.value.slice(0, offset).split("\n").length;
 
 function repaint() {
@@ -72,7 +79,11 @@ function tab(name, isShown) {
   const label = isOnDisk() ? name : downloadName(name);
   const className = isEdited(name) ? "edited" : "";
   const node = button(label, () => update({ shown: name }), { key: name, className });
-  return Object.assign(node, { role: "tab", ariaSelected: String(isShown), tabIndex: isShown ? 0 : -1 });
+  return Object.assign(node, {
+    role: "tab",
+    ariaSelected: String(isShown),
+    tabIndex: isShown ? 0 : -1,
+  });
 }
 
 function tokenMarks(tokens) {
@@ -91,13 +102,18 @@ function mark(layer, marks) {
 
 function markChecked({ error, errors = [], tokens, total, rules, passed }) {
   if (tokens) mark("tokens", tokenMarks(tokens));
-  mark("errors", errors.map((each) => ({ ...each, severity: "error", style: "fault-error" })));
+  mark(
+    "errors",
+    errors.map((each) => ({ ...each, severity: "error", style: "fault-error" })),
+  );
   if (error) mark("findings", []);
   else mark("rules", total ? [...rules, ...passed] : []);
 }
 
 function offsetOf(line, column) {
-  const before = lines().slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
+  const before = lines()
+    .slice(0, line - 1)
+    .reduce((sum, text) => sum + text.length + 1, 0);
   return before + [...(lines()[line - 1] ?? "")].slice(0, column - 1).join("").length;
 }
 
@@ -109,6 +125,11 @@ export function goTo({ file, line, column, end_line, end_column }) {
   scrollToLine(line);
 }
 
+// Scrolls to a place if it is in the file that is shown. The caret and the focus stay.
+export function reveal(place) {
+  if (place?.file === shownFile()) scrollToLine(place.line);
+}
+
 export function placeButton(place) {
   const label = state.files.size > 1 ? `${place.file}, line ${place.line}` : `Line ${place.line}`;
   return button(label, () => goTo(place), { className: "link", key: JSON.stringify(place) });
@@ -117,25 +138,41 @@ export function placeButton(place) {
 view(
   () => [shownFile(), form()],
   (shown) => {
-    redraw(byId("tabs"), fileNames().map((name) => tab(name, name === shown)));
+    redraw(
+      byId("tabs"),
+      fileNames().map((name) => tab(name, name === shown)),
+    );
     area.readOnly = !shown || isReadOnly(shown);
     drawText(shown, shownText());
     repaint();
   },
 );
-view(() => [check.answer], (answer) => {
-  byId("editor").classList.toggle("stale", !answer || Boolean(answer.error));
-  const { total } = counts();
-  byId("editor").style.setProperty("--count-width", total ? `${number(total).length + 2}ch` : "0");
-  if (answer) markChecked(answer);
-});
-view(() => [findings.answer], (answer) => {
-  const styled = (finding) => ({ ...finding, style: `fault-${finding.severity}` });
-  if (answer) mark("findings", answer.findings?.map(styled) ?? []);
-});
+view(
+  () => [check.answer],
+  (answer) => {
+    byId("editor").classList.toggle("stale", !answer || Boolean(answer.error));
+    const { total } = counts();
+    byId("editor").style.setProperty(
+      "--count-width",
+      total ? `${number(total).length + 2}ch` : "0",
+    );
+    if (answer) markChecked(answer);
+  },
+);
+view(
+  () => [findings.answer],
+  (answer) => {
+    const styled = (finding) => ({ ...finding, style: `fault-${finding.severity}` });
+    if (answer) mark("findings", answer.findings?.map(styled) ?? []);
+  },
+);
 
-area.addEventListener("input", (event) => typeInto(inArea, area.value, event.inputType));
+area.addEventListener("input", ({ inputType }) => {
+  typeInto(inArea, area.value, { inputType, continues: isInserting });
+  isInserting = true;
+});
 area.addEventListener("beforeinput", (event) => {
+  isInserting = false;
   if (!(event.inputType in HISTORY_INPUTS)) return;
   event.preventDefault();
   if (document.activeElement === area) HISTORY_INPUTS[event.inputType]();
@@ -143,8 +180,10 @@ area.addEventListener("beforeinput", (event) => {
 // The keys work wherever the focus is, as on the button just pressed, but a field has its own undo.
 document.addEventListener("keydown", (event) => {
   const key = event.key?.toLowerCase();
-  const isInField = event.target !== area && event.target.matches("textarea, input:not([type=checkbox])");
-  if (!(event.ctrlKey || event.metaKey) || event.altKey || isInField || !["y", "z"].includes(key)) return;
+  const isInField =
+    event.target !== area && event.target.matches("textarea, input:not([type=checkbox])");
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || isInField || !["y", "z"].includes(key))
+    return;
   event.preventDefault();
   if (key === "y" || event.shiftKey) redo();
   else undo();

@@ -1,6 +1,6 @@
 // Why the open row got its verdict, and the buttons that block its site or its folder.
 import { byId, element, onPress, redraw } from "./dom.js";
-import { goTo, placeButton } from "./editor.js";
+import { goTo, placeButton, reveal } from "./editor.js";
 import { editButton } from "./files.js";
 import { explanation, list, openedIndex } from "./questions.js";
 import { derived, state, update, view } from "./state.js";
@@ -9,10 +9,16 @@ const pane = byId("explanation-pane");
 const painted = byId("painted");
 
 function drawExplanation({ error, html, place, block = [] }) {
-  const blocks = block.map(({ name, expression }) => {
-    return editButton(`Block ${name}`, "add", { block: [expression] }, { title: expression });
+  const blocks = block.map(({ name, expression, narrower }) => {
+    return editButton(
+      `Block ${name}`,
+      "add",
+      { block: [expression], narrower },
+      { title: expression },
+    );
   });
-  redraw(byId("row-actions"), [...(place ? [placeButton(place)] : []), ...blocks]);
+  redraw(byId("row-place"), place ? [placeButton(place)] : []);
+  redraw(byId("row-actions"), blocks);
   const hadFocus = painted.contains(document.activeElement);
   // The page's only HTML from outside: the server's one renderer has escaped it.
   if (html) painted.innerHTML = html;
@@ -21,7 +27,8 @@ function drawExplanation({ error, html, place, block = [] }) {
   painted.classList.toggle("placed", Boolean(place));
   for (const box of painted.querySelectorAll(".wf-text")) {
     const decisive = box.querySelector(".wf-decisive");
-    if (decisive) box.scrollTop = decisive.offsetTop + (decisive.offsetHeight - box.clientHeight) / 2;
+    if (decisive)
+      box.scrollTop = decisive.offsetTop + (decisive.offsetHeight - box.clientHeight) / 2;
   }
 }
 
@@ -30,6 +37,7 @@ const bringIntoView = derived(
   () => [state.opened],
   (opened) => {
     if (!opened) return;
+    reveal(explanation.answer.place);
     pane.scrollIntoView({ block: "nearest" });
     painted.querySelector(".wf-decisive")?.scrollIntoView({ block: "nearest" });
   },
@@ -42,11 +50,15 @@ view(
     if (isOpen && answer) drawExplanation(answer);
   },
 );
-view(() => [explanation.answer, state.opened], (answer) => answer && bringIntoView());
+view(
+  () => [explanation.answer, state.opened],
+  (answer) => answer && bringIntoView(),
+);
 
 painted.addEventListener("click", ({ target }) => {
   const place = explanation.answer?.place;
-  if (place && getSelection().isCollapsed && target.closest(".wf-reason, .wf-decisive")) goTo(place);
+  if (place && getSelection().isCollapsed && target.closest(".wf-reason, .wf-decisive"))
+    goTo(place);
 });
 onPress(byId("close"), () => {
   update({ opened: { list: list.last.list, index: null } });

@@ -7,9 +7,22 @@ import { conflicts, merge } from "./questions.js";
 import { post } from "./server.js";
 import { state, update, view } from "./state.js";
 import {
-  canSave, complain, diskText, downloadName, fileNames, form, isBehind, isEdited, isOnDisk,
-  isReadOnly, report,
+  canSave,
+  complain,
+  diskText,
+  downloadName,
+  fileNames,
+  form,
+  isBehind,
+  isEdited,
+  isOnDisk,
+  isReadOnly,
+  report,
+  setting,
 } from "./work.js";
+
+// On a phone, scrolling to an edit would lose the user's place.
+const IS_WIDE = matchMedia("(width > 56rem)");
 
 // Has the server work out an edit, by `fix` or `add`, and makes it in the editor.
 async function edit(route, values) {
@@ -18,11 +31,13 @@ async function edit(route, values) {
   const { error, files, notes } = await post(route, { ...before, ...values });
   update({ isBusy: false });
   if (error) return complain(error);
-  if (form() !== before) return complain("The filter changed meanwhile, so that edit was not made.");
+  if (form() !== before)
+    return complain("The filter changed meanwhile, so that edit was not made.");
   const changes = Object.entries(files).map(([name, text]) => {
     return [name, { ...state.files.get(name), text }];
   });
   if (changes.length) rewrite(changes);
+  if (changes.length && IS_WIDE.matches) byId("editor").scrollIntoView({ block: "nearest" });
   report(notes.join("\n"));
 }
 
@@ -36,19 +51,24 @@ function status() {
   const edited = fileNames().filter(isEdited);
   const stranded = edited.find((name) => !canSave(name));
   if (conflicts().length) {
-    return [`${merge.answer.name} changed on disk where you have edited it. Choose what stays.`, true];
+    return [
+      `${merge.answer.name} changed on disk where you have edited it. Choose what stays.`,
+      true,
+    ];
   }
   if (!isOnDisk()) {
     const name = downloadName();
-    if (state.downloaded === state.files.get(shownFile()).text) return [`Downloaded as ${name}.`, false];
+    if (state.downloaded === form()) return [`Downloaded as ${name}.`, false];
     if (edited.length) return [`Unsaved. Download saves it as ${name}.`, true];
-    return [is_blank ? "This accepts every URL. Open a crawl's log to find its traps." : "", false];
+    const isAsOpened = setting("format") === state.opening.form.format;
+    return [is_blank && isAsOpened ? "This filter accepts every URL." : "", false];
   }
   if (stranded) return [`${stranded} can no longer be saved from here. Download your edit.`, true];
   const how = can_write ? "Press Save or Ctrl-S." : "Download it, or restart with --write to save.";
   if (missing.length) return [`${missing.join(", ")} is no longer on disk. ${how}`, true];
   if (edited.length) return [`Unsaved changes in ${edited.join(", ")}. ${how}`, true];
-  if (isReadOnly(shownFile())) return ["Read-only. Of a long file, the first lines are shown.", false];
+  if (isReadOnly(shownFile()))
+    return ["Read-only. Of a long file, the first lines are shown.", false];
   return [can_write ? "Saved: this is the text on disk." : "This is the text on disk.", false];
 }
 
@@ -78,11 +98,11 @@ async function contentOf(name, values) {
 
 async function downloadFile() {
   const name = shownFile();
-  const { text } = state.files.get(name);
+  const downloaded = form();
   const bytes = await contentOf(name);
   if (!bytes) return;
   download(bytes, downloadName(name));
-  update({ downloaded: text });
+  update({ downloaded });
 }
 
 async function copyFile() {
@@ -103,12 +123,15 @@ view(status, (text, needsAction) => {
 });
 view(
   () => [state.opening, canBeSaved(), state.files, state.settings, shownFile()],
-  ({ can_write, form: served }, canBeSaved, files, { format = served.format }, name) => {
+  ({ can_write, form: served }, isSavable, files, { format = served.format }, name) => {
     byId("save").hidden = !can_write;
-    enable(byId("save"), canBeSaved);
+    enable(byId("save"), isSavable);
     enable(byId("revert"), name && (isEdited(name) || format !== served.format));
     for (const id of ["copy-filter", "download-filter"]) enable(byId(id), name);
-    byId("download-filter").classList.toggle("primary", !can_write && Boolean(name) && isEdited(name));
+    byId("download-filter").classList.toggle(
+      "primary",
+      !can_write && Boolean(name) && isEdited(name),
+    );
   },
 );
 onPress(byId("save"), save);

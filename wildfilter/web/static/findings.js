@@ -24,7 +24,8 @@ function item({ id, code, severity, message, fix, example, place, fixable }) {
 
 function drawFindings({ error, findings = [], more }) {
   const items = findings.map(item);
-  if (more) items.push(element("li", "quiet", `And ${number(more)} more, which wildfilter lint lists.`));
+  if (more)
+    items.push(element("li", "quiet", `And ${number(more)} more, which wildfilter lint lists.`));
   if (!items.length) items.push(element("li", error ? "error" : "quiet", error ?? "None."));
   redraw(byId("findings"), items);
 }
@@ -38,14 +39,22 @@ function drawErrors({ error, field, errors = [], likely_format: likely }) {
   });
   if (error && !items.length && !WITH_ERRORS.includes(field)) items.push(element("p", "", error));
   if (likely) {
-    const offer = button(`Switch to ${likely}`, () => change("format", likely), { className: "primary" });
+    const offer = button(`Switch to ${likely}`, () => change("format", likely), {
+      className: "primary",
+    });
     items.unshift(element("p", "offer", `This looks like the format ${likely}. `, offer));
   }
   redraw(byId("error"), items);
 }
 
-view(() => [findings.last], (answer) => answer && drawFindings(answer));
-view(() => [check.last], (answer) => answer && drawErrors(answer));
+view(
+  () => [findings.last],
+  (answer) => answer && drawFindings(answer),
+);
+view(
+  () => [check.last],
+  (answer) => answer && drawErrors(answer),
+);
 
 // A flag in the editor's gutter leads to its finding: to the Fix button, if there is one.
 byId("gutter").addEventListener("mousedown", ({ target }) => {

@@ -17,11 +17,13 @@ function remember() {
   future = [];
 }
 
-export function typeInto(name, text, inputType) {
+// `continues` marks a further part of one insertion: Chromium reports each of its lines apart.
+export function typeInto(name, text, { inputType, continues }) {
   const now = performance.now();
   const isSameKind = lastKeystroke?.name === name && lastKeystroke.inputType === inputType;
   const isKey = Math.abs(text.length - state.files.get(name).text.length) <= 1;
-  if (!(isSameKind && isKey && now - lastKeystroke.time < BURST_MS)) remember();
+  const isInBurst = isSameKind && isKey && now - lastKeystroke.time < BURST_MS;
+  if (!isInBurst && !continues) remember();
   lastKeystroke = isKey ? { name, inputType, time: now } : null;
   updateTyping({ files: new Map(state.files).set(name, { ...state.files.get(name), text }) });
 }

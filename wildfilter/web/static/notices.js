@@ -6,7 +6,12 @@ import { discard } from "./storage.js";
 import { diskText, form } from "./work.js";
 
 function notice(text, isTrouble, ...actions) {
-  return element("div", isTrouble ? "notice trouble" : "notice", element("span", "", text), ...actions);
+  return element(
+    "div",
+    isTrouble ? "notice trouble" : "notice",
+    element("span", "", text),
+    ...actions,
+  );
 }
 
 function presentReport() {
@@ -25,17 +30,24 @@ function drawNotices(outage, unkept, report) {
 
 // Gives an offer of another tab's edits, unless this tab or the disk has them too.
 function offersOf(draft) {
-  const isElsewhere = ([name, { text }]) => text === state.files.get(name)?.text || text === diskText(name);
+  const isElsewhere = ([name, { text }]) =>
+    text === state.files.get(name)?.text || text === diskText(name);
   const names = draft.files.filter((file) => !isElsewhere(file)).map(([name]) => name);
   if (!names.length) return [];
   const time = new Date(draft.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const text = `Another tab has unsaved edits to ${names.join(", ")}, from ${time}.`;
   const actions = [
-    button("Open them", () => openDraft(draft), { title: "This tab's edits are kept too", once: true }),
+    button("Open them", () => openDraft(draft), {
+      title: "This tab's edits are kept too",
+      once: true,
+    }),
     button("Discard them", () => discard(draft), { once: true }),
   ];
   return [notice(text, false, ...actions)];
 }
 
 view(() => [state.outage, state.unkept, presentReport()], drawNotices, { isEarly: true });
-view(() => [state.drafts, state.files], (drafts) => redraw(byId("drafts"), drafts.flatMap(offersOf)));
+view(
+  () => [state.drafts, state.files],
+  (drafts) => redraw(byId("drafts"), drafts.flatMap(offersOf)),
+);

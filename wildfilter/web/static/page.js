@@ -8,7 +8,7 @@ import "./sources.js";
 import "./suggestions.js";
 import "./translation.js";
 import { watch } from "./disk.js";
-import { byId } from "./dom.js";
+import { byId, enable } from "./dom.js";
 import { check, explanation, findings, rows, survey, translation } from "./questions.js";
 import { state, view } from "./state.js";
 
@@ -23,15 +23,27 @@ const PANES = {
 };
 
 for (const [id, question] of Object.entries(PANES)) {
-  view(() => [!question.answer], (isStale) => (byId(id).ariaBusy = String(isStale)));
+  view(
+    () => [!question.answer],
+    (isStale) => {
+      byId(id).ariaBusy = String(isStale);
+      for (const node of byId(id).querySelectorAll(".result")) enable(node, !isStale);
+    },
+  );
   byId(id).addEventListener("copy", (event) => {
     if (!question.answer && !event.target.matches?.("input")) event.preventDefault();
   });
 }
-view(() => [Boolean(check.last?.error)], (isBroken) => document.body.classList.toggle("broken", isBroken));
-view(() => [state.opening.title], (title) => {
-  document.title = `${title || "Test Filters"} · wildfilter`;
-  byId("title").textContent = title;
-  document.body.classList.add("ready");
-});
+view(
+  () => [Boolean(check.last?.error)],
+  (isBroken) => document.body.classList.toggle("broken", isBroken),
+);
+view(
+  () => [state.opening.title],
+  (title) => {
+    document.title = `${title || "Test Filters"} · wildfilter`;
+    byId("title").textContent = title;
+    document.body.classList.add("ready");
+  },
+);
 watch();

@@ -14,12 +14,17 @@ let wanted = null; // the position that the keys have moved to, while its page i
 function shortened(url) {
   const characters = [...url];
   if (characters.length <= LONGEST_URL) return url;
-  return [...characters.slice(0, LONGEST_URL / 2), "…", ...characters.slice(-LONGEST_URL / 2)].join("");
+  return [...characters.slice(0, LONGEST_URL / 2), "…", ...characters.slice(-LONGEST_URL / 2)].join(
+    "",
+  );
 }
 
 function row({ url, accepted, cause, changed, normalized }) {
   const verdict = verdictOf(accepted);
-  const sign = Object.assign(element("b", verdict, SIGNS[verdict]), { role: "img", ariaLabel: verdict });
+  const sign = Object.assign(element("b", verdict, SIGNS[verdict]), {
+    role: "img",
+    ariaLabel: verdict,
+  });
   const node = element("div", "", sign, element("code", "url", shortened(url)));
   if (changed) node.append(element("mark", "", `newly ${verdict}`));
   node.append(element("small", "", cause));
@@ -46,7 +51,8 @@ function markOpened(page = [], index) {
 }
 
 function open(at) {
-  if (rows.answer) update({ opened: { list: list.answer.list, index: rows.answer.rows[at].index } });
+  if (rows.answer)
+    update({ opened: { list: list.answer.list, index: rows.answer.rows[at].index } });
 }
 
 function move(step) {
@@ -66,10 +72,19 @@ async function downloadUrls() {
   else download(bytes, `${narrow.verdict ?? "urls"}.txt`);
 }
 
-view(() => [state.narrow, state.offset, list.last], () => listbox.rewind());
-view(() => [rows.last], (answer) => drawRows(answer ?? {}));
+view(
+  () => [state.narrow, state.offset, list.last],
+  () => listbox.rewind(),
+);
+view(
+  () => [rows.last],
+  (answer) => drawRows(answer ?? {}),
+);
 view(() => [rows.last?.rows, openedIndex()], markOpened);
-view(() => [rows.answer], (answer) => enable(byId("download-urls"), answer && !answer.error));
+view(
+  () => [rows.answer],
+  (answer) => enable(byId("download-urls"), answer && !answer.error),
+);
 onPress(byId("previous"), () => update({ offset: rows.last.offset - PAGE }));
 onPress(byId("next"), () => update({ offset: rows.last.offset + PAGE }));
 onPress(byId("download-urls"), downloadUrls);

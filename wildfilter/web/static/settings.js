@@ -39,5 +39,7 @@ view(() => [state.opening, state.settings, counts()], drawSettings);
 view(() => [check.last?.error, check.last?.field], drawFieldError);
 for (const id of [...MENUS, "task", ...FIELDS]) {
   const node = byId(id);
-  node.addEventListener("input", () => change(id, node.type === "checkbox" ? node.checked : node.value));
+  node.addEventListener("input", () =>
+    change(id, node.type === "checkbox" ? node.checked : node.value),
+  );
 }

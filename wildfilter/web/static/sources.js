@@ -22,7 +22,11 @@ async function openFile(name, blob) {
 // Gives the name of each list that is at hand, by its kind.
 function listNames() {
   const { typed, file } = state.source;
-  return { typed: typed.trim() && "the typed URLs", file: file?.name, served: state.opening.urls?.name };
+  return {
+    typed: typed.trim() && "the typed URLs",
+    file: file?.name,
+    served: state.opening.urls?.name,
+  };
 }
 
 function drawSource(kind, { typed, options }, { choices }) {
@@ -32,7 +36,8 @@ function drawSource(kind, { typed, options }, { choices }) {
   setOptions(byId("input"), ["", ...choices.input], options.input ?? "", "(detect)");
   for (const id of LIST_OPTIONS) setValue(byId(id), options[id] ?? "");
   const others = Object.entries(listNames()).filter(([each, name]) => name && each !== kind);
-  const use = ([each, name]) => button(`Use ${name}`, () => changeSource({ kind: each, options: {} }));
+  const use = ([each, name]) =>
+    button(`Use ${name}`, () => changeSource({ kind: each, options: {} }));
   redraw(byId("other-lists"), others.map(use));
 }
 
@@ -57,7 +62,10 @@ box.addEventListener("input", () => {
   changeSource({ typed: box.value, ...(isSwitch && { kind: "typed", options: {} }) });
 });
 box.addEventListener("paste", (event) => {
-  const [before, after] = [box.value.slice(0, box.selectionStart), box.value.slice(box.selectionEnd)];
+  const [before, after] = [
+    box.value.slice(0, box.selectionStart),
+    box.value.slice(box.selectionEnd),
+  ];
   const text = before + event.clipboardData.getData("text") + after;
   if (text.length <= LONGEST_TYPED) return;
   event.preventDefault();

@@ -21,7 +21,7 @@ export const state = {
   listsLost: 0, // how often the server has had to be sent the URLs again
   drafts: [], // the work of other tabs
   unkept: {}, // what the browser could not store -> why
-  downloaded: null, // the last text that was downloaded
+  downloaded: null, // the filter as it was last downloaded
   report: null, // {text, isTrouble, about}: what the last action did, and the filter that it left
   isBusy: false, // an edit or a save is on its way
   isTyping: false,

@@ -104,7 +104,13 @@ export async function storeList(bytes) {
     };
     return store.put(bytes, id);
   });
-  setUnkept("the URLs", await written.then(() => null, (error) => error));
+  setUnkept(
+    "the URLs",
+    await written.then(
+      () => null,
+      (error) => error,
+    ),
+  );
   return id;
 }
 

@@ -14,14 +14,28 @@ function item({ expression, commented, count, why, examples }) {
   };
   const options = { className: "link", key: `show ${expression}`, title: "List these URLs" };
   const text = element("div", "", button(plural(count, "URL"), show, options), " ");
-  text.append(element("code", "", expression), element("small", "", why), element("small", "", examples[0]));
-  return element("li", "", text, editButton("Block", "add", { block: [commented] }, { key: expression }));
+  text.append(
+    element("code", "", expression),
+    element("small", "", why),
+    element("small", "", examples[0]),
+  );
+  return element(
+    "li",
+    "",
+    text,
+    editButton("Block", "add", { block: [commented] }, { key: expression }),
+  );
 }
 
 function blockAll(suggestions, blocked) {
   const block = suggestions.map(({ commented }) => commented);
   const text = `${plural(suggestions.length, "rule")} would block ${plural(blocked, "URL")}.`;
-  return element("li", "", text, editButton("Block all", "add", { block }, { className: "primary" }));
+  return element(
+    "li",
+    "",
+    text,
+    editButton("Block all", "add", { block }, { className: "primary" }),
+  );
 }
 
 function drawSuggestions({ error, total, blocked, suggestions = [], notes = [] }) {
@@ -36,6 +50,12 @@ function drawSuggestions({ error, total, blocked, suggestions = [], notes = [] }
   ]);
 }
 
-view(() => [survey.last], (answer) => answer && drawSuggestions(answer));
-view(() => [state.isSurveying], (isOpen) => (pane.open = isOpen));
+view(
+  () => [survey.last],
+  (answer) => answer && drawSuggestions(answer),
+);
+view(
+  () => [state.isSurveying],
+  (isOpen) => (pane.open = isOpen),
+);
 pane.addEventListener("toggle", () => update({ isSurveying: pane.open }));

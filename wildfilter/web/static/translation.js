@@ -10,10 +10,16 @@ function drawTranslation({ error, text = "", notes = [] }) {
   byId("translation-notes").textContent = notes.join("\n");
 }
 
-view(() => [translation.last], (answer) => drawTranslation(answer ?? {}));
-view(() => [translation.answer], (answer) => {
-  for (const id of ["copy", "download-translation"]) enable(byId(id), answer && !answer.error);
-});
+view(
+  () => [translation.last],
+  (answer) => drawTranslation(answer ?? {}),
+);
+view(
+  () => [translation.answer],
+  (answer) => {
+    for (const id of ["copy", "download-translation"]) enable(byId(id), answer && !answer.error);
+  },
+);
 onPress(byId("copy"), () => copy(translation.answer.text, byId("copy")));
 onPress(byId("download-translation"), () => {
   download(translation.answer.text, formatNamed(setting("target")).file_name);

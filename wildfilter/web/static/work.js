@@ -39,7 +39,11 @@ export const form = derived(
   () => [state.opening, state.files, ...FILTER_SETTINGS.map(setting)],
   (opening, files) => ({
     ...Object.fromEntries(FILTER_SETTINGS.map((id) => [id, setting(id)])),
-    files: Object.fromEntries(fileNames().filter(canSave).map((name) => [name, files.get(name).text])),
+    files: Object.fromEntries(
+      fileNames()
+        .filter(canSave)
+        .map((name) => [name, files.get(name).text]),
+    ),
     versions: opening.versions,
   }),
 );

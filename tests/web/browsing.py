@@ -1,0 +1,51 @@
+"""What the tests in Chromium do on the page."""
+
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("flask", reason="needs the extra 'web'")
+expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
+
+IN_ONE_PROCESS = pytest.mark.xdist_group("browser")
+TEXT = "#text"
+ROWS = "#rows [role=option]"
+MANY = [
+    f"https://h{n % 4}.example.com/d{n % 5}/{n}.{'html' if n % 10 else 'gif'}" for n in range(250)
+]
+
+
+def enter(page, text, urls, format="wildfilter"):
+    page.select_option("#format", format)
+    page.fill(TEXT, text)
+    page.fill("#urls", "\n".join(urls))
+
+
+def open_list(page, name, data):
+    page.set_input_files("#file", {"name": name, "mimeType": "a/b", "buffer": data})
+    expect(page.locator("#list-name")).to_contain_text(f"{name}: ")
+
+
+def settled(page, pane):
+    expect(page.locator(f"#{pane}-pane")).to_have_attribute("aria-busy", "false")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def verdicts(page):
+    settled(page, "rows")
+    signs = page.locator(f"{ROWS} > b")
+    return signs.evaluate_all("all => all.map(b => b.className == 'accepted')")
+
+
+def selection(page):
+    return page.eval_on_selector(TEXT, "a => a.value.slice(a.selectionStart, a.selectionEnd)")
+
+
+def downloaded(page, button):
+    """Give the name and the bytes of what the button downloads."""
+    with page.expect_download() as download:
+        page.click(button)
+    return download.value.suggested_filename, Path(download.value.path()).read_bytes()
