@@ -31,8 +31,7 @@ async function edit(route, values) {
   const { error, files, notes } = await post(route, { ...before, ...values });
   update({ isBusy: false });
   if (error) return complain(error);
-  if (form() !== before)
-    return complain("The filter changed meanwhile, so that edit was not made.");
+  if (form() !== before) return complain("The filter changed meanwhile, so that was not done.");
   const changes = Object.entries(files).map(([name, text]) => {
     return [name, { ...state.files.get(name), text }];
   });
@@ -45,31 +44,31 @@ export function editButton(label, route, values, options) {
   return button(label, () => state.isBusy || edit(route, values), { ...options, once: true });
 }
 
-// Gives a sentence on whether the work is saved, and whether it asks something of the user.
-function status() {
-  const { can_write, is_blank, missing } = state.opening;
+// Says what is unsaved and how to save it, or gives null.
+function unsavedWork() {
+  const { can_write, missing } = state.opening;
   const edited = fileNames().filter(isEdited);
-  const stranded = edited.find((name) => !canSave(name));
-  if (conflicts().length) {
-    return [
-      `${merge.answer.name} changed on disk where you have edited it. Choose what stays.`,
-      true,
-    ];
-  }
   if (!isOnDisk()) {
-    const name = downloadName();
-    if (state.downloaded === form()) return [`Downloaded as ${name}.`, false];
-    if (edited.length) return [`Unsaved. Download saves it as ${name}.`, true];
-    const isAsOpened = setting("format") === state.opening.form.format;
-    return [is_blank && isAsOpened ? "This filter accepts every URL." : "", false];
+    const isSafe = !edited.length || state.downloaded === form();
+    return isSafe ? null : `Unsaved. Download saves it as ${downloadName()}.`;
   }
-  if (stranded) return [`${stranded} can no longer be saved from here. Download your edit.`, true];
+  if (conflicts().length) {
+    return `${merge.answer.name} changed on disk where you have edited it. Choose what stays.`;
+  }
+  const stranded = edited.find((name) => !canSave(name));
+  if (stranded) return `${stranded} can no longer be saved from here. Download your edit.`;
   const how = can_write ? "Press Save or Ctrl-S." : "Download it, or restart with --write to save.";
-  if (missing.length) return [`${missing.join(", ")} is no longer on disk. ${how}`, true];
-  if (edited.length) return [`Unsaved changes in ${edited.join(", ")}. ${how}`, true];
-  if (isReadOnly(shownFile()))
-    return ["Read-only. Of a long file, the first lines are shown.", false];
-  return [can_write ? "Saved: this is the text on disk." : "This is the text on disk.", false];
+  if (missing.length) return `${missing.join(", ")} is no longer on disk. ${how}`;
+  return edited.length ? `Unsaved changes in ${edited.join(", ")}. ${how}` : null;
+}
+
+// Says what the editor holds, when nothing is unsaved.
+function restingStatus() {
+  const { can_write, is_blank, form: served } = state.opening;
+  if (isReadOnly(shownFile())) return "Read-only. Of a long file, the first lines are shown.";
+  if (isOnDisk()) return `${can_write ? "Saved: this" : "This"} is the text on disk.`;
+  if (state.downloaded === form()) return `Downloaded as ${downloadName()}.`;
+  return is_blank && setting("format") === served.format ? "This filter accepts every URL." : "";
 }
 
 function canBeSaved() {
@@ -117,23 +116,22 @@ async function copyFile() {
   }
 }
 
-view(status, (text, needsAction) => {
-  byId("status").textContent = text;
-  byId("status").classList.toggle("warning", needsAction);
-});
-view(
-  () => [state.opening, canBeSaved(), state.files, state.settings, shownFile()],
-  ({ can_write, form: served }, isSavable, files, { format = served.format }, name) => {
-    byId("save").hidden = !can_write;
-    enable(byId("save"), isSavable);
-    enable(byId("revert"), name && (isEdited(name) || format !== served.format));
-    for (const id of ["copy-filter", "download-filter"]) enable(byId(id), name);
-    byId("download-filter").classList.toggle(
-      "primary",
-      !can_write && Boolean(name) && isEdited(name),
-    );
-  },
-);
+function drawStatus(unsaved, resting) {
+  byId("status").textContent = unsaved ?? resting;
+  byId("status").classList.toggle("warning", Boolean(unsaved));
+  byId("download-filter").classList.toggle("primary", Boolean(unsaved) && !state.opening.can_write);
+}
+
+function drawButtons(name, isSavable) {
+  const hasOtherFormat = setting("format") !== state.opening.form.format;
+  byId("save").hidden = !state.opening.can_write;
+  enable(byId("save"), isSavable);
+  enable(byId("revert"), name && (isEdited(name) || hasOtherFormat));
+  for (const id of ["copy-filter", "download-filter"]) enable(byId(id), name);
+}
+
+view(() => [unsavedWork(), restingStatus()], drawStatus);
+view(() => [shownFile(), canBeSaved(), form()], drawButtons);
 onPress(byId("save"), save);
 onPress(byId("revert"), revert);
 onPress(byId("copy-filter"), copyFile);
