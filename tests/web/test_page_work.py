@@ -142,7 +142,7 @@ def test_a_tab_never_overwrites_the_work_of_another(page):
 def test_a_download_is_the_file_and_a_copy_is_its_whole_text(serve, write):
     names = "".join(f"host-number-{n}.example.org\r\n" for n in range(50_000))
     files = {
-        "scope.wf": b"\xef\xbb\xbfnot site:@long.txt\r\nand not (site:@old.txt or site:@packed.gz)\r\n",
+        "scope.wf": b"\xef\xbb\xbfsite:@long.txt\r\nor site:@old.txt or site:@packed.gz\r\n",
         "long.txt": names.encode(),
         "old.txt": b"# caf\xe9\r\na.org\r\n",
         "packed.gz": gzip.compress(b"b.org\n"),
