@@ -44,6 +44,7 @@ _NEAR_ROUNDS = ((1, 500), (2, 100))
 _SAME_SITE_ROUND = (40, 8)
 _EXCLUSIONS_TRIED = 60
 _MAX_EXCLUSIONS = 3
+_LONGEST_BAN = 1_000_000  # characters
 _LONGEST_SUBJECT = 2000
 _MAX_NAMES = 500  # of a longer list of sites, only those most like the host are tried
 
@@ -217,7 +218,7 @@ def _attempts(candidates: list[_Candidate], max_edits: int) -> Iterator[_Attempt
 def _candidates(outcome: Outcome, others: int) -> Iterator[_Candidate]:
     """Yield the patterns that would have counted towards the other value if they had matched."""
     if isinstance(outcome.node, Operand):
-        if not outcome.value and outcome.node.span.is_written:
+        if not outcome.value and outcome.node.span.is_written and not _is_vast_ban(outcome):
             for operand, more in _patterns(outcome.node, outcome.url):
                 yield _Candidate(outcome, operand, others + more, False)
     elif isinstance(outcome.node, FirstMatch):
@@ -234,6 +235,12 @@ def _candidates(outcome: Outcome, others: int) -> Iterator[_Candidate]:
             others += len(upholding) - 1
         for child in upholding:
             yield from _candidates(child, others)
+
+
+def _is_vast_ban(leaf: Outcome) -> bool:
+    """Tell whether the leaf is a block list that nobody typed, and that is slow to index."""
+    test = leaf.node.test if leaf.favours and isinstance(leaf.node, Operand) else None
+    return isinstance(test, Site | SiteList) and index_of(test).size > _LONGEST_BAN
 
 
 def _patterns(node: Node, url: str) -> Iterator[tuple[Operand, int]]:

@@ -48,12 +48,13 @@ class SiteIndex:
         self.sites = SiteList(listings, origins)
         self.locator = EntryLocator(origins)
         self.files = [origin for origin in origins if isinstance(origin, Source)]
+        self.size = sum(len(file.text) for file in self.files)
         self._expansions: dict[Span, Node | None] = {}
 
     def expansion(self, span: Span) -> Node | None:
         """Return the term as plain sites and paths, or None if it is too long for that."""
         if span not in self._expansions:
-            is_short = sum(len(file.text) for file in self.files) <= _LONGEST_EXPANDED
+            is_short = self.size <= _LONGEST_EXPANDED
             try:
                 self._expansions[span] = self.sites.expansion(span) if is_short else None
             except Inexpressible:
