@@ -125,12 +125,12 @@ def _name_and_match(leaf: Outcome, captions: Mapping[str, str]) -> tuple[str, st
     if isinstance(leaf.node, Rule) and leaf.node.meaning:
         return name, printable(leaf.node.meaning)
     if caption := captions.get(span.text):
-        return f"{place(span, leaf.names_file)} ({caption})", "matched"
+        name = f"{place(span, leaf.names_file)} ({caption})"
     if is_default_rule(leaf):
         return name, "catches every URL that no other rule decides"
     if not (operand := matching_operand(leaf)):
         return name, "matched"
-    is_long_choice = len(span.text) > 60 and "|" in span.text
+    is_long_choice = len(span.text) > TEXT_WIDTH and "|" in span.text and not caption
     if is_long_choice and (found := where_it_matches(operand, span, leaf.url)) and found.pattern:
         name = f"{place(span, leaf.names_file)} ({''.join(found.pattern.window(60))})"
         return name, f'matched "{excerpt(found.url.part, 60)}"'
