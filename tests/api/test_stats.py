@@ -1,6 +1,3 @@
-import io
-from pathlib import Path
-
 import pytest
 
 import wildfilter
@@ -27,25 +24,6 @@ def test_progress_counts_the_urls():
     urls = ["http://a.org/"] * 5000
     wildfilter.stats(wildfilter.parse("*"), urls, progress=lambda *call: calls.append(call))
     assert calls == [(4096, 5000), (5000, 5000)]
-
-
-@pytest.mark.parametrize("path", ["urls.txt", Path("urls.txt")])
-def test_a_path_does_not_pass_for_urls(path):
-    with pytest.raises(TypeError, match="read_urls"):
-        wildfilter.stats(wildfilter.parse("*"), path)
-    with pytest.raises(TypeError, match="read_urls"):
-        wildfilter.survey(path)
-
-
-def test_an_open_list_counts_as_it_does_when_clean():
-    file = io.StringIO("\ufeffhttp://a.org/\r\n\r\n http://a.org/b \r\n")
-    counted = wildfilter.stats(wildfilter.parse("http://a.org/*"), file)
-    assert (counted.total, counted.accepted) == (2, 2)
-
-
-def test_an_open_log_does_not_pass_for_urls():
-    with pytest.raises(wildfilter.WildfilterError, match=r"(?s)line 2 .*read_urls"):
-        wildfilter.survey(io.StringIO("http://a.org/\nfetching http://a.org/b\n"))
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from wildfilter.api.filter import Filter, documents_of, node_of
-from wildfilter.api.url_lists import batches_of_urls, raise_if_error
+from wildfilter.api.given_urls import batches_of_urls
+from wildfilter.api.url_lists import raise_if_error
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving import comparison as proving

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from wildfilter.api.filter import Filter
+from wildfilter.api.given_urls import given_urls
 from wildfilter.api.loading import parse
-from wildfilter.api.url_lists import given_urls
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import excerpt, printable

@@ -7,7 +7,8 @@ from heapq import nlargest
 from typing import Any
 
 from wildfilter.api.filter import Filter, node_of
-from wildfilter.api.url_lists import batches_of_urls, raise_if_error
+from wildfilter.api.given_urls import batches_of_urls
+from wildfilter.api.url_lists import raise_if_error
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import Source, Span, excerpt, plural
 from wildfilter.base.styled import BAR_WIDTH, Line, bar, heading, line_of

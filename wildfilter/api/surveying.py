@@ -8,9 +8,10 @@ from textwrap import wrap
 from typing import Any
 
 from wildfilter.api.filter import Filter
+from wildfilter.api.given_urls import checked_url, given_items
 from wildfilter.api.loading import parse
-from wildfilter.api.url_lists import ListedUrls, given_items, url_text
-from wildfilter.base.progress import Progress, no_progress
+from wildfilter.api.url_lists import ListedUrls
+from wildfilter.base.progress import Progress, no_progress, reporting
 from wildfilter.base.source import plural
 from wildfilter.model.urls import host
 from wildfilter.surveying.breakdown import Tables, tables_of
@@ -91,16 +92,12 @@ def survey(
     """
     if isinstance(urls, ListedUrls):
         batches = groupby(urls.records, itemgetter(0))
-        items: Iterable[object] = chain.from_iterable(
-            fetches_of(batch, map(itemgetter(1), pairs)) for batch, pairs in batches
-        )
-    else:
-        items = urls
-    pairs = (
-        item if isinstance(item, tuple) else (item, 0)
-        for item in given_items(items, "survey", progress)
-    )
-    return survey_of((text, status_in(status)) for url, status in pairs if (text := url_text(url)))
+        by_batch = (fetches_of(batch, map(itemgetter(1), pairs)) for batch, pairs in batches)
+        return survey_of(reporting(chain.from_iterable(by_batch), progress))
+    items = given_items(urls, "survey", progress)
+    pairs = (item if isinstance(item, tuple) else (item, 0) for item in items)
+    checked = ((checked_url(url, "survey"), status_in(status)) for url, status in pairs)
+    return survey_of(fetch for fetch in checked if fetch[0])
 
 
 def survey_of(fetches: Iterable[Fetch]) -> Survey:

@@ -5,29 +5,24 @@ Every command imports this, so the readers, which are slow to load, are imported
 
 from __future__ import annotations
 
-import io
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from wildfilter.api.columns import is_text, refuse_table, values_of
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import files_in, opened
 from wildfilter.base.option_names import option
 from wildfilter.base.progress import Progress, no_progress
-from wildfilter.base.source import BOM, excerpt, printable
+from wildfilter.base.source import printable
 from wildfilter.urllists.layout import KINDS, Layout
 
 if TYPE_CHECKING:
     from wildfilter.urllists.blocks import Problem
-    from wildfilter.urllists.records import Batch, Record
-
-_BATCH = 4096  # URLs
+    from wildfilter.urllists.records import Batch
 
 
 def read_urls(
@@ -45,8 +40,7 @@ def read_urls(
     A bad line raises WildfilterError. A row whose URL is empty or null is left out.
     """
     layout = layout_of(input, column, field)
-    batches = read_files(input_files([os.fspath(path)]), layout, progress)
-    return ListedUrls(batches)
+    return ListedUrls(read_files(input_files([os.fspath(path)]), layout, progress))
 
 
 class ListedUrls(Iterator[str]):
@@ -78,56 +72,6 @@ def raise_if_error(problem: Problem) -> None:
     """Raise a bad line as an error. This is the library's `Report`, since it prints nothing."""
     if problem.is_error:
         raise WildfilterError(f"{problem}\nhint: {problem.hint}" if problem.hint else str(problem))
-
-
-def given_urls(
-    urls: Iterable[object], function: str, progress: Progress = no_progress
-) -> Iterator[str]:
-    """Yield the URLs that a caller gave the function, without line ends. A null gives ""."""
-    return map(url_text, given_items(urls, function, progress))
-
-
-def url_text(url: object) -> str:
-    return url.rstrip("\r\n") if is_text(url) else ""
-
-
-def given_items(urls: Iterable[object], function: str, progress: Progress) -> Iterator[object]:
-    """Yield what a caller gave the function as its URLs, and report the progress."""
-    if isinstance(urls, str | bytes | os.PathLike):
-        raise TypeError(f"{function}() takes an iterable of URLs; for a file, give read_urls(path)")
-    refuse_table(urls, function)
-    if isinstance(urls, io.TextIOBase):
-        urls = _urls_in(urls, function)
-    total, done = len(urls) if isinstance(urls, Sized) else None, 0
-    for done, url in enumerate(values_of(urls), 1):
-        yield url
-        if done % _BATCH == 0:
-            progress(done, total)
-    progress(done, total)
-
-
-def _urls_in(file: Iterable[str], function: str) -> Iterator[str]:
-    """Yield the lines of an open file, which must not be a log or a table passing for a list."""
-    from wildfilter.urllists.validity import is_url_alone
-
-    for number, line in enumerate(file, 1):
-        if not (text := line.removeprefix(BOM).strip()):
-            continue
-        if not is_url_alone(text):
-            problem = f"line {number} of the file is not a URL: {printable(excerpt(text, 100))}"
-            raise WildfilterError(f"{problem}\nhint: give read_urls(path) to {function}()")
-        yield text
-
-
-def batches_of_urls(urls: Iterable[object], function: str, progress: Progress) -> Iterator[Batch]:
-    """Group a caller's URLs into batches, numbered from 1 as if they were the lines of a list."""
-    from wildfilter.urllists.records import Batch
-
-    def batch(records: list[Record]) -> Batch:
-        return Batch("<urls>", "list", lambda _report: records)
-
-    records = ((at, url, url) for at, url in enumerate(given_urls(urls, function, progress), 1))
-    return map(batch, iter(lambda: list(islice(records, _BATCH)), []))
 
 
 def input_files(names: Sequence[str]) -> list[str]:
