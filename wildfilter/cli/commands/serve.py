@@ -11,8 +11,7 @@ from wildfilter.base.source import printable
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given
 from wildfilter.cli.inputs import takes_layout
-from wildfilter.cli.options import FilterOptions, takes_filter
-from wildfilter.cli.sections import Sectioned
+from wildfilter.cli.options import FilterOptions, filter_command
 from wildfilter.cli.terminal import say
 from wildfilter.formats.registry import EXPRESSION, NO_NORMALIZE, format_of, readable
 from wildfilter.urllists.layout import Layout
@@ -20,11 +19,9 @@ from wildfilter.urllists.layout import Layout
 _FIELDS = ("task", "kind", "size", "agent", "ignore_case")
 
 
-@click.command("serve", cls=Sectioned)
-@click.argument("arguments", nargs=-1, metavar="[FILTER]")
+@filter_command("serve", "[FILTER]")
 @click.option("--urls", metavar="PATH", help="Open the page with this list, or folder of lists.")
 @click.option("--write", is_flag=True, help="Let the page save FILTER. A new .wf is created.")
-@takes_filter
 @takes_layout
 @click.option(
     "--port",
