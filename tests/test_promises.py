@@ -16,7 +16,7 @@ _FILTER = "-e --expression --from -i --ignore-case -D --agent --task --kind --si
 _FILTER += " --no-normalize --spider"
 FLAGS = {
     "add": f"{_FILTER} --input --column --field --block --allow --diff --urls --steps "
-    "--require --json",
+    "--require --partly --json",
     "convert": f"{_FILTER} --to -o --output --optimize --url-column --ignore-sizes --steps --json",
     "diff": f"{_FILTER} --input --column --field --urls --json --steps",
     "explain": f"{_FILTER} --input --column --field --all --normalize --json --html",
@@ -49,7 +49,7 @@ NAMES = {
     "Translation": "text holds_on notes proved doubt advice remarks to_dict",
     "TranslationError": "",
     "WildfilterError": "",
-    "add": "path block allow require steps options",
+    "add": "path block allow require partly steps options",
     "check_expectations": "scope path",
     "check_seeds": "scope path normalize input column field",
     "compare": "left right urls steps progress",

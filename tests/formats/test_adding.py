@@ -153,6 +153,49 @@ def test_a_ban_in_heritrix_covers_embeds_but_not_prerequisites(edit):
     assert edited == [*regexes(text)[:3], (LIST, 1), ("PrerequisiteAccept", 0)]
 
 
+GUARDS = ["TooManyHops", "Transclusion", "PathologicalPath", "TooManyPathSegments"]
+
+
+@pytest.mark.parametrize("nested", [False, True])
+def test_what_heritrix_allows_stays_under_its_guards(edit, nested):
+    guards = "".join(map(bean, GUARDS))
+    if nested:
+        rules = f'<property name="rules"><list>{guards}</list></property>'
+        guards = f'<bean class="{PACKAGE}.DecideRuleSequence">{rules}</bean>'
+    text = edit("heritrix", job(bean("Reject"), guards), allow="site:b.org")
+    assert text.index(LIST) < text.index("TooManyHops")
+    urls = ["https://w.b.org/x", "https://b.org/a/a/a/a/", "ftp://b.org/x", "https://a.org/"]
+    assert list(wildfilter.load("file", format="heritrix").filter(urls)) == urls[:1]
+    with pytest.raises(wildfilter.TranslationError, match="would still reject"):
+        wildfilter.add("file", format="heritrix", allow=urls[1])
+
+
+LOGIN = f'{REJECT}<property name="regexList"><list><value>.*/login</value></list></property>'
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("browsertrix", f"{SEED}exclude: /login\n"),
+        ("heritrix", job(bean("Reject"), bean("TooManyHops"), bean(LIST, LOGIN))),
+        ("wget", "domains = a.org\nreject_regex = /login\n"),
+    ],
+)
+def test_a_site_is_allowed_partly_if_its_owner_keeps_the_exclusions(edit, format, text):
+    with pytest.raises(wildfilter.TranslationError, match="the rest with partly=True"):
+        edit(format, text, allow="site:b.org")
+    with pytest.raises(wildfilter.TranslationError, match=r"remove that part first$"):
+        edit(format, text, allow="https://b.org/login", partly=True)
+    edit(format, text, allow="site:b.org", partly=True)
+    urls = ["https://b.org/x", "https://b.org/login", "https://c.org/x"]
+    assert list(wildfilter.load("file", format=format).filter(urls)) == urls[:1]
+
+
+def test_a_seed_that_browsertrix_drops_gets_no_include(edit):
+    text = "seeds:\n- {url: 'https://a.org/', include: '('}\n- https://b.org/\n"
+    assert edit("browsertrix", text, allow="site:c.org").startswith(text)
+
+
 @pytest.mark.parametrize("format", ["heritrix", "browsertrix"])
 def test_users_text_stays_text(edit, format):
     expression = '# --> <b> & ${x} #{y} é\n"*/it\'s/*&b=*"'

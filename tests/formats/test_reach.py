@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -46,7 +47,7 @@ OPENERS = {
 @pytest.mark.parametrize(("format", "text"), SOURCES)
 def test_the_reach_stays_with_the_start_url_or_the_export_is_refused(format, text, target):
     scope = wildfilter.loads(text, format)
-    if target == "httrack" and format in ("robots", "wget"):
+    if target == "httrack" and (format == "robots" or re.search("accept_regex|domains", str(text))):
         with pytest.raises(wildfilter.TranslationError, match="out of the start URL's scope"):
             scope.dumps(target)
     elif target in NO_CRAWLS or target in OPENERS:
@@ -175,9 +176,10 @@ def test_a_crawl_that_only_its_depth_bounds_is_refused(format, text):
     ("format", "text"),
     [
         ("browsertrix", "seeds: [https://a.org/]\ndepth: 1"),
-        ("browsertrix", f"{SEEDS}include: ['a\\.org', 'b\\.org']\ndepth: 1"),
+        ("browsertrix", f"{SEEDS}include: ['//a\\.org/', '\\.b\\.org/']\ndepth: 1"),
         ("browsertrix", f"{SEEDS}include: .*"),
         ("httrack-project", "https://a.org/ -r2 +*.gif +*.css"),
+        ("httrack-project", "https://a.org/ -r2 +*.abc.de/* +*www.b.co.uk/*"),
         ("wget", "recursive = on\nspan_hosts = on\nreclevel = 2\ndomains = a.org,b.org"),
         ("wget", "recursive = on\nspan_hosts = on\nreclevel = inf"),
     ],
@@ -186,8 +188,10 @@ def test_a_crawl_that_does_not_rely_on_its_depth_is_translated(format, text):
     assert wildfilter.loads(text, format).translate("nutch-regex").proved
 
 
-@pytest.mark.parametrize("rule", ["+*.co.uk/*", "+*.museum/*", "+*/search.pl*"])
-def test_a_public_suffix_or_a_script_is_not_taken_for_a_host(rule):
+@pytest.mark.parametrize(
+    "rule", ["+*.co.uk/*", "+*.museum/*", "+*/search.pl*", "+*a.org*", "+*.a.org*"]
+)
+def test_a_suffix_a_script_or_part_of_a_name_is_not_taken_for_a_host(rule):
     with pytest.raises(wildfilter.TranslationError, match="depth limit"):
         wildfilter.loads(f"https://a.org/ -r2 {rule}", "httrack-project").dumps("nutch-regex")
 

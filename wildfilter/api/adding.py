@@ -11,6 +11,7 @@ from wildfilter.api.loading import load
 from wildfilter.api.mistakes import check_expression, check_leaves_urls
 from wildfilter.api.saving import Edit
 from wildfilter.base.errors import TranslationError
+from wildfilter.base.option_names import for_reader
 from wildfilter.base.source import Source, Span, printable
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.engine.proving import budgets
@@ -19,10 +20,11 @@ from wildfilter.engine.proving.prover import EditProver, Undecided
 from wildfilter.engine.proving.site_lists import copy_notes, lists_in, with_lists_copied
 from wildfilter.engine.rewriting.portable import assumptions_of
 from wildfilter.engine.rewriting.short_forms import short_form_assumptions, with_terms
-from wildfilter.formats.adding import Addition, edits_for
+from wildfilter.formats.adding import Addition, edits_for, with_guards
 from wildfilter.formats.documents import with_edits
+from wildfilter.formats.registry import FORMATS
 from wildfilter.model.document import Document
-from wildfilter.model.nodes import And, Assumption, FirstMatch, Node, described
+from wildfilter.model.nodes import And, Assumption, FirstMatch, Node, Not, Or, described
 
 Expressions = str | Filter | Sequence[str | Filter]
 
@@ -34,11 +36,14 @@ class Added(Edit):
     accept: bool
     notes: tuple[str, ...]
     doubt: str | None  # why the proof is undecided
+    is_partial: bool = False  # exclusions still reject some of the URLs that were to be allowed
 
     @property
     def summary(self) -> str:
         """What was proved, or why nothing was."""
         verdict = "allowed" if self.accept else "blocked"
+        if self.is_partial:
+            verdict += " unless another rule excludes them"
         if self.doubt:
             return f"not proved, so nothing was written: {self.doubt}"
         if self.changed:
@@ -73,24 +78,28 @@ def add(
     block: Expressions = (),
     allow: Expressions = (),
     require: Expressions = (),
+    partly: bool = False,
     steps: int = budgets.PROOF,
     **options: Any,
 ) -> Added:
     """Edit a filter to mean `old and not block`, `old or allow`, or `old and require`.
 
     Give one of the three, as an expression, a Filter or several. The `options` are those of `load`.
+    With `partly`, an exclusion that the edit cannot lift may still reject some allowed URLs.
     Raises ParseError for a mistaken expression, and TranslationError if the format cannot be edited
     or the result would be wrong.
     """
     given = {"block": _listed(block), "allow": _listed(allow), "require": _listed(require)}
     if len(verbs := [verb for verb, values in given.items() if values]) != 1:
         raise TypeError("add() takes one of block=, allow= and require=")
+    if partly and verbs != ["allow"]:
+        raise TypeError("partly= goes with allow=")
     (verb,), (document,) = verbs, documents_of(load(path, **options))
     values = [
         each if isinstance(each, Filter) else read_filter(Source(f"{verb}=", each), document)
         for each in given[verb]
     ]
-    return add_to(document, verb, values, steps)
+    return add_to(document, verb, values, steps, partly)
 
 
 def _listed(value: Expressions) -> Sequence[str | Filter]:
@@ -104,7 +113,11 @@ def read_filter(source: Source, target: Document) -> Filter:
 
 
 def add_to(
-    document: Document, verb: str, filters: Sequence[Filter], steps: int = budgets.PROOF
+    document: Document,
+    verb: str,
+    filters: Sequence[Filter],
+    steps: int = budgets.PROOF,
+    partly: bool = False,
 ) -> Added:
     """Do what `add` does, to a document. The verb is "block", "allow" or "require"."""
     accept, is_required = verb == "allow", verb == "require"
@@ -118,8 +131,10 @@ def add_to(
     if not accept:
         check_leaves_urls(document.node, [each.node for each in expressions], whole)
     result, notes, assumed, doubt = document, list[str](), list[Assumption](), None
+    is_partial = False
     for each in expressions:
-        step = _added(result, Addition(each, accept), steps)
+        step = _added(result, with_guards(result, Addition(each, accept)), steps, partly)
+        is_partial |= step.is_partial
         result, doubt = step.document, doubt or step.doubt
         notes += step.notes
         assumed += step.assumed
@@ -128,8 +143,9 @@ def add_to(
     assumed += assumptions_of(And((result.node, *map(node_of, filters))))
     if limit := described(dict.fromkeys([*assumed, *short_form_assumptions(result.node)])):
         notes.append(f"the proof holds on {limit}")
-    notes += _side_effects(document, result, accept)
-    return Added(document, result, accept, () if doubt else tuple(dict.fromkeys(notes)), doubt)
+    notes += _side_effects(document, result, accept, is_partial)
+    shown = () if doubt else tuple(dict.fromkeys(notes))
+    return Added(document, result, accept, shown, doubt, is_partial)
 
 
 class _Outcome(NamedTuple):
@@ -139,6 +155,7 @@ class _Outcome(NamedTuple):
     notes: Sequence[str] = ()
     doubt: str | None = None
     assumed: Sequence[Assumption] = ()  # besides what the filters themselves assume
+    is_partial: bool = False
 
 
 class _AdditionProver(EditProver):
@@ -153,7 +170,7 @@ class _AdditionProver(EditProver):
         return super().difference(with_terms(one), with_terms(other), limits)
 
 
-def _added(document: Document, addition: Addition, steps: int) -> _Outcome:
+def _added(document: Document, addition: Addition, steps: int, partly: bool) -> _Outcome:
     old, urls = document.node, addition.expression.node
     meant = addition.applied_to(old)
     main = {source.name for source in document.sources[:1]}
@@ -183,11 +200,29 @@ def _added(document: Document, addition: Addition, steps: int) -> _Outcome:
     assumed = addition.assumptions_in(document.format)
     try:
         limits = [*assumed, *assumptions_of(And((after.node, meant)))]
-        if _AdditionProver(steps).difference(after.node, meant, limits) is not None:
-            raise _refusal(after, meant, addition, steps, assumed)
+        is_partial = _AdditionProver(steps).difference(after.node, meant, limits) is not None
+        if is_partial:
+            helps = addition.accept and _allows_part(document, after, meant, urls, steps, limits)
+            if not (helps and partly):
+                raise _refusal(after, meant, addition, steps, assumed, helps)
     except Undecided as reason:
         return _Outcome(after, notes, str(reason))
-    return _Outcome(after, notes, assumed=assumed)
+    return _Outcome(after, notes, None, assumed, is_partial)
+
+
+def _allows_part(
+    before: Document, after: Document, meant: Node, urls: Node, steps: int, limits: list[Assumption]
+) -> bool:
+    """Return whether the edit loses no URL, and gains some but only those that it was meant to.
+
+    Without an edit, it is enough that some of the URLs pass already.
+    """
+    prover, old, new = _AdditionProver(steps), before.node, after.node
+    without = And((old, Not(urls))) if after is before else old
+    return (
+        prover.proves_equal(new, And((Or((old, new)), meant)), limits)
+        and compare_nodes(new, without, steps, tuple(limits)).only_left is not None
+    )
 
 
 def _without_default(document: Document, verdict: bool) -> Node:
@@ -214,14 +249,18 @@ def _blocked_starts(document: Document, blocked: Sequence[Node]) -> Iterator[str
         yield f"{starts[0]}: the start URL {starts[0].text} is still fetched{more}; remove it"
 
 
-def _side_effects(before: Document, after: Document, accept: bool) -> Iterator[str]:
+def _side_effects(
+    before: Document, after: Document, accept: bool, is_partial: bool
+) -> Iterator[str]:
     """Yield notes on what else the edit affects, and on what it leaves as it was."""
     if name := after.chosen.name:
         yield f"this holds for {name} only"
     if accept and after is before:
         reaches = (each for each in after.chosen.reaches if each.extent != "depth")
         yield from (f"the crawl may still not reach them: {each.reason}" for each in reaches)
-    elif accept:
+    elif accept and FORMATS[after.format].guards:
+        yield "the job's limits on hops, loops, path depth and schemes still apply to these URLs"
+    elif accept and not is_partial:
         yield "no exclusion applies to these URLs any more; allow 'EXPR and not ...' to keep one"
     for old, new in zip(before.filters, after.filters, strict=True):
         if old is not before.chosen and old.node != new.node:
@@ -229,7 +268,12 @@ def _side_effects(before: Document, after: Document, accept: bool) -> Iterator[s
 
 
 def _refusal(
-    after: Document, meant: Node, addition: Addition, steps: int, assumed: Sequence[Assumption]
+    after: Document,
+    meant: Node,
+    addition: Addition,
+    steps: int,
+    assumed: Sequence[Assumption],
+    is_partial: bool,
 ) -> TranslationError:
     """Explain a result that is not what was meant, with today's lists or with others."""
     today = compare_nodes(after.node, meant, steps, (*assumed, *short_form_assumptions(after.node)))
@@ -237,13 +281,17 @@ def _refusal(
     starts = [] if addition.accept else _starts_among(after, [addition.expression.node])
     if today.only_left and starts:
         message = f"{starts[0]}: no rule can block the start URL {starts[0].text}"
-        hint += "; remove that URL, and run this again"
+        hint += "; a start URL is always fetched, so delete it there, then run this again"
     elif url := today.only_left or today.only_right:
         reason = Filter(after.node, (after,)).explain(url).reason
         message = f"the edit would give the wrong verdict on {url}: {reason}"
         if addition.accept and not today.only_left:
             message = f"another part of the filter would still reject {url}: {reason}"
-            hint += "; change that part first, or allow only what it accepts"
+            hint += "; narrow or remove that part first"
+            if is_partial:
+                hint += (
+                    f", or keep it and allow the rest with {for_reader('--partly', 'partly=True')}"
+                )
     elif names := dict.fromkeys(map(str, lists_in(meant))):
         message = f"these URLs may still be rejected, depending on what is in {', '.join(names)}"
         hint += "; to let the list overrule this, add 'and not site:@FILE'"

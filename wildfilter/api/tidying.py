@@ -21,6 +21,7 @@ from wildfilter.engine.proving.examples import UrlFinder
 from wildfilter.engine.proving.site_lists import copy_notes
 from wildfilter.engine.rewriting.portable import assumptions_of, restated
 from wildfilter.engine.rewriting.rule_lists import merge_lists
+from wildfilter.engine.rewriting.spelling import spelling_assumptions, with_own_spelling
 from wildfilter.formats.base import WriteOptions
 from wildfilter.formats.documents import read_text, with_edits
 from wildfilter.formats.expression.writer import as_expression
@@ -103,7 +104,8 @@ def tidy(scope: Filter, *, folder: Path | None = None, steps: int = budgets.SEAR
     notes += [*size_notes(document), *left_out_notes(documents_of(scope))]
     if name := document.chosen.name:
         notes.append(f"this is the filter for {name} only")
-    holds_on = nodes.described(assumptions_of(node_of(scope))) or None
+    spelling = spelling_assumptions(with_own_spelling(restated(document.node)))
+    holds_on = nodes.described([*assumptions_of(node_of(scope)), *spelling]) or None
     return Tidying(text, result, changes, tuple(dead), holds_on, tuple(notes), history)
 
 
@@ -126,7 +128,7 @@ def _imported(document: Document, steps: int) -> tuple[Document, list[RewriteSte
     """Turn another program's rules into an expression, rewritten and without dead rules."""
     if document.format == EXPRESSION.name:
         return document, [], []
-    node = restated(document.node)
+    node = with_own_spelling(restated(document.node))
     made = steps_for(node)
     node, dead = without_dead_rules(made[-1].after if made else node, UrlFinder(steps))
     comments = comments_for(document.node, document.attached)

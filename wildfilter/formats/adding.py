@@ -10,6 +10,8 @@ from textwrap import indent
 from wildfilter.base.edits import TextEdit
 from wildfilter.base.errors import Inexpressible, TranslationError
 from wildfilter.base.source import BOM, LINE_BREAK, printable
+from wildfilter.engine.proving import budgets
+from wildfilter.engine.proving.prover import Prover, Undecided
 from wildfilter.engine.rewriting.logic import as_boolean, disjuncts, push_not
 from wildfilter.engine.rewriting.portable import portable
 from wildfilter.engine.rewriting.rule_lists import with_sites_joined
@@ -20,6 +22,7 @@ from wildfilter.formats.writing import write
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import (
     Assumption,
+    Const,
     FirstMatch,
     Node,
     Rule,
@@ -37,6 +40,7 @@ class Addition:
 
     expression: Document
     accept: bool
+    guards: tuple[Node, ...] = ()  # the crawler's own limits, which stay on what is allowed
 
     @property
     def verb(self) -> str:
@@ -72,7 +76,9 @@ class Addition:
     def applied_to(self, old: Node, urls: Node | None = None) -> Node:
         """Build what the edited filter must mean. `urls` may stand in for the expression."""
         node = urls or self.expression.node
-        return any_of([old, node]) if self.accept else all_of([old, negation(node)])
+        if self.accept:
+            return any_of([old, all_of([node, *map(negation, self.guards)])])
+        return all_of([old, negation(node)])
 
     def as_rules(self) -> FirstMatch:
         """Restate it as rules of one sign, which leave all other URLs to the rules below them."""
@@ -113,6 +119,17 @@ def edits_for(document: Document, addition: Addition) -> list[TextEdit]:
         raise _by_hand(document, addition)
     adder: Adder = function_named(format.add)
     return adder(document, addition)
+
+
+def with_guards(document: Document, addition: Addition) -> Addition:
+    """Keep the crawler's guards against runaway crawls in force, on the URLs that are allowed."""
+    if not (addition.accept and (name := FORMATS[document.format].guards)):
+        return addition
+    guarded = replace(addition, guards=tuple(function_named(name)(document, addition)))
+    with suppress(Undecided):
+        if Prover(budgets.SEARCH).find(guarded.applied_to(Const(False))) is not None:
+            return guarded
+    return addition  # the guards may leave no URL, and then the edit must be refused
 
 
 def reread(document: Document) -> Reading:

@@ -19,19 +19,19 @@ from wildfilter.formats.registry import EXPRESSION, Format
 from wildfilter.model import nodes, urls
 from wildfilter.model.comments import rule_spans
 from wildfilter.model.document import Document, Reach
-from wildfilter.model.host_names import hosts_in, is_public_suffix
+from wildfilter.model.host_names import hosts_in, is_public_suffix, registered_domain
 from wildfilter.model.nodes import Node
 
 _WEB = shape(r"^https?://[a-z0-9.-]+(?::[0-9]+)?/")
 #: These stand for the hosts that no filter names. They share no letter, so that no pattern fits
 #: both by chance.
 _UNNAMED_HOSTS = ("q7.qq", "x9.zz")
-_UNNAMED_SITE = shape(r"^https?://(?:www\.)?unnamed-7q\.(?:com|org|net)/")
-#: A page on such a site, in any top-level domain. With no other dot it cannot quote a host's name,
-#: and it is no image or download, which a crawler fetches but does not go on from.
+_UNNAMED = r"^https?://[a-z0-9.-]*unnamed-7q[a-z0-9.-]*/"
+_UNNAMED_SITE = shape(_UNNAMED)
+#: A page on such a site. With no other dot it cannot quote a host's name, and it is no image or
+#: download, which a crawler fetches but does not go on from.
 _UNNAMED_PAGE = shape(
-    r"^https?://(?:www\.)?unnamed-7q\.(?:[a-z]{2,3}\.[a-z]{2}|[a-z]{2,})/[^.?#]*"
-    r"(?:\.(?:s?html?|php|aspx?|jsp|cgi|pl|cfm|do))?(?:\?[^.#]*)?$"
+    _UNNAMED + r"[^.?#]*(?:\.(?:s?html?|php|aspx?|jsp|cgi|pl|cfm|do))?(?:\?[^.#]*)?$"
 )
 _WAY_ON = (
     f"convert it to {EXPRESSION.name}, add the hosts to crawl, as in `and site:example.com`, "
@@ -125,8 +125,8 @@ def _is_stated(reach: Reach, node: Node) -> bool:
             case nodes.Or(children):
                 return all(map(names_hosts, children))
             case nodes.Operand() if part.span.source not in reach.sources:
-                is_named = isinstance(part.test, nodes.Site) or re.search("://.+/", start_of(part))
-                return bool(is_named) or prover.find(part, assumptions=[_UNNAMED_SITE]) is None
+                is_site = isinstance(part.test, nodes.Site)
+                return is_site or _keeps_to_named_hosts(part, _UNNAMED_SITE, prover)
         return part == nodes.Const(False)
 
     try:
@@ -145,30 +145,37 @@ def _takes_unnamed_pages(node: Node) -> bool:
     """
     if takes_any_host(node):
         return True
-    limits = [_UNNAMED_PAGE, *assumptions_of(node)]
-    rest = nodes.map_operands(
-        restated(node), lambda each: nodes.Const(False) if _needs_a_host_name(each) else each
-    )
+    prover = Prover(budgets.SEARCH)
+
+    def unless_named(operand: nodes.Operand) -> Node:
+        is_named = _domains_in(operand) and _keeps_to_named_hosts(operand, _UNNAMED_PAGE, prover)
+        return nodes.Const(False) if is_named else operand
+
     try:
-        return Prover(budgets.SEARCH).find(rest, assumptions=limits) is not None
+        rest = nodes.map_operands(restated(node), unless_named)
+        return prover.find(rest, assumptions=[_UNNAMED_PAGE, *assumptions_of(node)]) is not None
     except Undecided:
         return True
 
 
-def _needs_a_host_name(operand: nodes.Operand) -> bool:
-    """Return whether every URL that the operand matches spells out a domain."""
+def _keeps_to_named_hosts(operand: nodes.Operand, others: nodes.Assumption, prover: Prover) -> bool:
+    """Return whether it matches those other URLs only in domains that it spells out.
+
+    `*.a.org/*` does, but `*a.org*` also takes data.org.
+    """
     if isinstance(operand.test, nodes.Site):
-        return all("." in name and not is_public_suffix(name) for name in operand.test.names)
-    groups = required_by_test(operand.test)
-    return any(all(_names_a_host(each.text.lower()) for each in group) for group in groups)
+        return not any(map(is_public_suffix, operand.test.names))
+    if re.search("://.+/", start_of(operand)):
+        return True
+    named = (nodes.Operand(nodes.Site((each,)), nodes.HOST) for each in _domains_in(operand))
+    return prover.find(operand, nodes.Not(nodes.any_of(named)), assumptions=[others]) is None
 
 
-def _names_a_host(text: str) -> bool:
-    """Return whether the text holds a host's name, and not just `co.uk` or `/search.pl`."""
-    return any(
-        not is_public_suffix(found[0]) and not re.search("(?<!/)/$", text[: found.start()])
-        for found in hosts_in(text)
-    )
+def _domains_in(operand: nodes.Operand) -> list[str]:
+    """List the registered domains in the text that the operand requires."""
+    texts = (each.text.lower() for group in required_by_test(operand.test) for each in group)
+    hosts = (found[0] for text in texts for found in hosts_in(text))
+    return [registered_domain(host) for host in hosts if not is_public_suffix(host)]
 
 
 def _has_one_host(node: Node, prover: Prover) -> bool:

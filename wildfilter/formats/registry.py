@@ -35,6 +35,7 @@ class Format:
     read: str = ""
     write: str = ""
     add: str = ""
+    guards: str = ""  # gives the URLs that stay rejected when `add` allows more
     file_names: tuple[str, ...] = ()  # shell patterns; a folder's name ends in a slash
     read_options: tuple[Option, ...] = ()
     write_options: tuple[Option, ...] = ()
@@ -398,6 +399,7 @@ _ALL = (
         read="heritrix.reader.read",
         write="heritrix.writer.write",
         add="heritrix.adding.add",
+        guards="heritrix.adding.guards",
         file_names=("*.cxml",),
         other_settings=r"<beans\b",
         reach="own",

@@ -21,6 +21,12 @@ def is_public_suffix(name: str) -> bool:
     return name in _public_suffixes()
 
 
+def registered_domain(host: str) -> str:
+    """Drop a host's subdomains, as far as the label before its public suffix."""
+    parent = host.partition(".")[2]
+    return registered_domain(parent) if "." in parent and not is_public_suffix(parent) else host
+
+
 def looks_like_host(name: str, *, strict: bool = False) -> bool:
     """Tell whether a name in lower case is more likely a host's than a file's.
 

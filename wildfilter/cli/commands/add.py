@@ -28,6 +28,7 @@ _MAX_GROUPS = 20
 @click.option("--block", metavar="EXPR", multiple=True, help="Reject the URLs that this matches.")
 @click.option("--allow", metavar="EXPR", multiple=True, help="Accept the URLs that this matches.")
 @click.option("--require", metavar="OTHER", multiple=True, help="Reject what that filter rejects.")
+@click.option("--partly", is_flag=True, help="With --allow: let exclusions still reject some URLs.")
 @click.option("--diff", "shows_diff", is_flag=True, help="Print a unified diff, and write nothing.")
 @click.option("--urls", metavar="FILE", multiple=True, help="Show which of these URLs go or come.")
 @takes_filter
@@ -41,6 +42,7 @@ def command(
     block: tuple[str, ...],
     allow: tuple[str, ...],
     require: tuple[str, ...],
+    partly: bool,
     shows_diff: bool,
     as_json: bool,
     urls: tuple[str, ...],
@@ -59,6 +61,8 @@ def command(
     """
     if bool(block) + bool(allow) + bool(require) != 1:
         raise click.UsageError("give either --block EXPR, --allow EXPR or --require OTHER")
+    if partly and not allow:
+        raise click.UsageError("--partly goes with --allow")
     verb = "block" if block else "allow" if allow else "require"
     given = only_given(options, arguments)
     if not shows_diff and (not given.is_path or given.text == "-"):
@@ -69,7 +73,7 @@ def command(
     check_clashes([each for scope in filters for each in documents_of(scope)], urls)
     say_warnings(filter_of(document))
     batches = read_batches(urls, layout) if urls else iter(())
-    added = add_to(document, verb, filters, steps)
+    added = add_to(document, verb, filters, steps, partly)
     for each in filters:
         say_warnings(each)
     with ProblemLog() as log:

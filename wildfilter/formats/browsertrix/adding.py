@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from wildfilter.base.edits import TextEdit
+from wildfilter.base.source import Span
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.prover import EditProver
 from wildfilter.formats.adding import Addition, reread
@@ -66,14 +67,21 @@ def _scopes(document: Document, top: Settings) -> Iterator[tuple[Value | None, N
         if isinstance(each.data, dict)
     }
     parts = [(n.span, n.child) for n in nodes.nodes_in(document.node) if isinstance(n, nodes.Named)]
-    for url, scope in parts or [
-        (next(iter(document.start_urls), document.node.span), document.node)
-    ]:
+    dropped = [each.span for each in document.findings if each.code == "dropped-rule"]
+    invalid = [at for at, seed in own.items() if any(_has_pattern_at(seed, e) for e in dropped)]
+    starts = (url for url in document.start_urls if not any(_holds(at, url) for at in invalid))
+    for url, scope in parts or [(next(starts, document.node.span), document.node)]:
         if not isinstance(scope, nodes.Const):
-            seeds = (
-                own[at] for at in own if at.source is url.source and at.start <= url.start < at.stop
-            )
-            yield next(seeds, None), scope
+            yield next((own[at] for at in own if _holds(at, url)), None), scope
+
+
+def _has_pattern_at(seed: Value, place: Span) -> bool:
+    settings = seed.as_mapping()
+    return any(_holds(each.span, place) for key in _ALIASES for each in listed(settings.get(key)))
+
+
+def _holds(outer: Span, inner: Span) -> bool:
+    return outer.source.name == inner.source.name and outer.start <= inner.start <= outer.stop
 
 
 def _may_accept(scope: Node, urls: Node) -> bool:

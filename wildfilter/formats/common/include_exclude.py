@@ -59,7 +59,7 @@ def as_lists(
     if excluded == [nodes.Const(True)]:
         return Lists([], [Entry(excluded, rx.ANY)])
     if not includes:
-        unmet = (part for part in conjuncts(required) if not _passes_the_web(part))
+        unmet = (part for part in conjuncts(required) if not passes_the_web(part))
         required, excluded = (
             nodes.Const(True),
             [*(push_not(nodes.negation(part)) for part in unmet), *excluded],
@@ -86,7 +86,7 @@ def replaces_scope(node: Node, options: WriteOptions) -> bool:
     return not takes_any_host(required) and not options.reaches
 
 
-def _passes_the_web(node: Node) -> bool:
+def passes_the_web(node: Node) -> bool:
     """Return whether every http or https URL passes the test, as with a test of the scheme."""
     try:
         return (

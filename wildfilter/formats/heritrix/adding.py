@@ -1,8 +1,9 @@
 """Adds regexes to a job's scope: to a list that has the last word, or as a new rule."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import takewhile
 
 from wildfilter.base.edits import TextEdit, replace_span
 from wildfilter.base.source import Span
@@ -10,12 +11,19 @@ from wildfilter.formats.adding import Addition, refusal, reread
 from wildfilter.formats.common.rule_comments import in_xml
 from wildfilter.formats.common.xml_file import Element
 from wildfilter.formats.heritrix.beans import Bean, Beans, RawValue
+from wildfilter.formats.heritrix.job import Job
+from wildfilter.formats.heritrix.regexes import built_in
 from wildfilter.formats.heritrix.rules import PACKAGE
 from wildfilter.formats.heritrix.writer import excludes
 from wildfilter.model.document import Document
+from wildfilter.model.nodes import Node, operands_in
 
 _LIST_RULE = "MatchesListRegexDecideRule"
 _REJECT_BY_DEFAULT = ("Reject", "TooMany", "PathologicalPath", "SchemeNotInSet")
+#: Guards against a runaway crawl: those that judge the URL, and those that judge something else.
+_URL_GUARDS = ("TooManyPathSegments", "PathologicalPath", "SchemeNotInSet")
+_GUARDS = (*_URL_GUARDS, "TooManyHops", "HopsPath", "ContentType")
+_ANY_SCHEME = "[^:]+://"
 #: These accept what a crawl cannot do without, so they stay below the rules that reject.
 _EXEMPTING = ("PrerequisiteAcceptDecideRule", "SeedAcceptDecideRule")
 _TO_END_TAG = re.compile(r"(?:<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>|[^<]+)*+(</[^>]*>)", re.DOTALL)
@@ -23,8 +31,11 @@ _REST_OF_LINE = re.compile(r"(?:[ \t]*<!--.*?-->)*[ \t]*(?=[\r\n])|")
 
 
 def add(document: Document, addition: Addition) -> list[TextEdit]:
-    beans, decision = Beans(reread(document)), "ACCEPT" if addition.accept else "REJECT"
+    job = Job(reread(document))
+    beans, decision = job.beans, "ACCEPT" if addition.accept else "REJECT"
     patterns = excludes(addition.as_exclusion(document.format))
+    if _is_for_the_web(patterns, addition):
+        patterns = [each.replace(_ANY_SCHEME, "https?://", 1) for each in patterns]
     scope = beans.bean(beans.named["scope"])
     rules = beans.followed(scope.properties.get("rules", scope.place))
     step = _step(beans)
@@ -33,6 +44,8 @@ def add(document: Document, addition: Addition) -> list[TextEdit]:
         new = _rule(decision, _values(patterns, addition), step)
         raise refusal(reason, "make it a DecideRuleSequence, and end it with this", "\n".join(new))
     items = [each for each in rules.children if each.tag in ("bean", "ref")]
+    if addition.accept:  # below a guard, the patterns would lift it
+        items = list(takewhile(lambda each: not any(_guards_in(job, each)), items))
     # The last opinion wins, so the patterns go below every rule that could decide otherwise.
     rivals = [at for at, each in enumerate(items) if _may_overrule(beans, each, decision)]
     below = items[rivals[-1] + 1 :] if rivals else items
@@ -43,8 +56,35 @@ def add(document: Document, addition: Addition) -> list[TextEdit]:
     index = items.index(first) if (first := next(exempting, None)) else len(items)
     new = _rule(decision, _values(patterns, addition), step)
     if index == 0:
-        return [_insert(rules.place, _indent_of(items[0].place), new)]
+        return [_insert(rules.place, _indent_of(rules.children[0].place), new)]
     return [_insert(_end_tag(items[index - 1]), _indent_of(items[index - 1].place), new)]
+
+
+def guards(document: Document, addition: Addition) -> Iterator[Node]:
+    """Yield tests for the URLs that stay rejected, though the addition allows them."""
+    job = Job(reread(document))
+    kept = _guards_in(job, job.beans.named["scope"])
+    places = {(b.place.source.name, b.place.start) for b in kept if b.kind.startswith(_URL_GUARDS)}
+    for operand in operands_in(document.node):
+        if (operand.span.source.name, operand.span.start) in places:
+            yield operand
+    if _is_for_the_web(excludes(addition.as_exclusion(document.format)), addition):
+        yield built_in("^(?!https?:)", addition.expression.node.span)
+
+
+def _is_for_the_web(patterns: Sequence[str], addition: Addition) -> bool:
+    """Return whether terms are allowed. Like a seed, they then stand for http and https alone."""
+    return addition.accept and all(each.startswith(_ANY_SCHEME) for each in patterns)
+
+
+def _guards_in(job: Job, item: RawValue) -> Iterator[Bean]:
+    if not job.visit(bean := job.beans.bean(item)):
+        return
+    if bean.kind == "DecideRuleSequence":
+        for each in job.beans.list_of(bean, "rules"):
+            yield from _guards_in(job, each)
+    elif bean.kind.startswith(_GUARDS) and _decision(job.beans, bean) == "REJECT":
+        yield bean
 
 
 def _may_overrule(beans: Beans, item: RawValue, decision: str) -> bool:

@@ -24,7 +24,8 @@ from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node
 from wildfilter.model.reading import Reading
 from wildfilter.regexes.dialects.java_reader import read_java
-from wildfilter.regexes.tree import NEVER
+from wildfilter.regexes.simplify import canonical
+from wildfilter.regexes.tree import NEVER, items_of
 
 _LINE = re.compile(r"[\s\ufeff]*+(?P<entry>[^\s#]\S*)?\s*(?P<comment>#.*)?", re.ASCII)
 _HAS_SCHEME = re.compile(r"[a-zA-Z][\w+-]+:", re.ASCII)
@@ -33,6 +34,7 @@ _USUAL_PREFIX = re.compile(r"http://\((?:[a-z][a-z0-9-]*,)+(?:\)/.*)?")
 _CUT_SHORT = re.compile(r"[+-]?+(?:\w+://)?+[^/(]+/(?:[^?#]*/)?[^/.?#]+")
 #: In a job, a comment that explains no other entry: the template's, or an entry that is disabled.
 _IDLE = re.compile(r"#+\s*(?:URLS HERE|\[see override above\]|\S+[.,]\S+)\s*")
+_HTTP = items_of(canonical(read_java("^https?://")))
 _NOT_HTTP = nodes.Regex(read_java("^(?!https?:)"))
 
 
@@ -109,11 +111,10 @@ def operand_of(prefix: Prefix) -> nodes.Operand:
 def with_sites(listing: nodes.FirstMatch) -> nodes.FirstMatch:
     """Restate whole domains as `site:` terms, which read well and merge in a translation.
 
-    A site has no scheme. So this is exact only where http prefixes are all that accepts, and
+    A site has no scheme. So this is exact only where every accepting rule is for http, and
     one more rule can reject the other schemes first.
     """
-    accepting = (_prefix_in(rule.when) for rule in listing.rules if rule.accept)
-    if listing.default or not all(text.startswith("http://") for text in accepting):
+    if listing.default or not all(_is_for_http(rule.when) for rule in listing.rules if rule.accept):
         return listing
     rules = [replace(rule, when=_as_site(rule.when)) for rule in listing.rules]
     first = next((at for at, rule in enumerate(rules) if rule != listing.rules[at]), None)
@@ -122,6 +123,12 @@ def with_sites(listing: nodes.FirstMatch) -> nodes.FirstMatch:
     place = implied(listing.span.source, "every prefix is for http and https")
     rules.insert(first, nodes.Rule(False, nodes.Operand(_NOT_HTTP, SEEN_URL, place), place))
     return replace(listing, rules=tuple(rules))
+
+
+def _is_for_http(node: Node) -> bool:
+    if isinstance(node, nodes.Operand) and isinstance(node.test, nodes.Regex):
+        return items_of(canonical(node.test.tree))[: len(_HTTP)] == _HTTP
+    return _prefix_in(node).startswith("http://")
 
 
 def _prefix_in(node: Node) -> str:

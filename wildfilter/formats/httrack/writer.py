@@ -5,10 +5,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from wildfilter.base.errors import Inexpressible, Obstacle
-from wildfilter.engine.rewriting.logic import as_boolean, cut_at_catch_all
+from wildfilter.engine.rewriting.logic import as_boolean, both, conjuncts, cut_at_catch_all
 from wildfilter.engine.rewriting.portable import check_operands
 from wildfilter.engine.rewriting.recover import matches_everything
 from wildfilter.formats.base import Rewriting, WriteOptions, Writing
+from wildfilter.formats.common.include_exclude import passes_the_web
 from wildfilter.formats.httrack import patterns
 from wildfilter.formats.httrack.rules import AS_HTTRACK_LEAVES_THEM, subjects
 from wildfilter.model import nodes
@@ -31,6 +32,8 @@ class _Rules(NamedTuple):
 
 
 def write(node: nodes.Node, options: WriteOptions) -> Writing:
+    if options.reaches and options.limits:  # the source's test of the scheme would need + rules
+        node = both(part for part in conjuncts(node) if not passes_the_web(part))
     words, default = scan_rules(node)
     if options.reaches and any(word.startswith("+") for word in words):
         raise Inexpressible([Obstacle(reach.span, _WIDENS) for reach in options.reaches])
