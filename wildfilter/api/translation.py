@@ -13,7 +13,7 @@ from wildfilter.base.source import Source, printable
 from wildfilter.engine.proving.comparison import compare_nodes
 from wildfilter.engine.proving.site_lists import copy_notes
 from wildfilter.engine.rewriting.portable import restated
-from wildfilter.engine.rewriting.short_forms import with_terms
+from wildfilter.engine.rewriting.short_forms import with_sites, with_terms
 from wildfilter.engine.rewriting.spelling import with_own_spelling
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.documents import read_text
@@ -186,7 +186,12 @@ def _prove(original: Node, copy: Node, writing: Writing, steps: int) -> str | No
     """Prove the copy equal to the original. Return None, or else why the proof did not finish."""
     if writing.rewriting:  # the proof must cover all that the text claims, rewritten or not
         copy = restated(copy)
-    if ASCII in writing.assumptions:
+    if writing.form:
+        original, copy = (
+            with_sites(restated(original), writing.form),
+            with_sites(copy, writing.form),
+        )
+    if ASCII in writing.assumptions or writing.form:
         original, copy = with_own_spelling(original), with_own_spelling(copy)
     if WELL_FORMED_URLS in writing.assumptions:
         original, copy = with_terms(original), with_terms(copy)

@@ -7,6 +7,7 @@ from pathlib import Path
 from wildfilter.base.source import Span
 from wildfilter.model.document import Document, Options, Reach
 from wildfilter.model.nodes import Assumption
+from wildfilter.model.url_forms import UrlForm
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,3 +46,4 @@ class Writing:
     #: Where the text is a fragment: the smallest configuration around it, to be read back.
     in_context: str | None = None
     rewriting: Rewriting | None = None
+    form: UrlForm | None = None  # of the URLs, if its program leaves them all in ASCII

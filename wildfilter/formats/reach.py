@@ -1,8 +1,9 @@
 """Finds where a crawl starts and what limits it besides its rules, so that no export widens it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from wildfilter.base.errors import Obstacle, TranslationError
 from wildfilter.base.source import Span
@@ -21,6 +22,8 @@ from wildfilter.model.comments import rule_spans
 from wildfilter.model.document import Document, Reach
 from wildfilter.model.host_names import hosts_in, is_public_suffix, registered_domain
 from wildfilter.model.nodes import Node
+from wildfilter.regexes import tree as rx
+from wildfilter.regexes.expand import expand
 
 _WEB = shape(r"^https?://[a-z0-9.-]+(?::[0-9]+)?/")
 #: These stand for the hosts that no filter names. They share no letter, so that no pattern fits
@@ -165,10 +168,22 @@ def _keeps_to_named_hosts(operand: nodes.Operand, others: nodes.Assumption, prov
     """
     if isinstance(operand.test, nodes.Site):
         return not any(map(is_public_suffix, operand.test.names))
-    if re.search("://.+/", start_of(operand)):
-        return True
+    if all(re.search("://.+/", start) for start in _starts(operand)):
+        return True  # this spares a proof for each of thousands of seeds
     named = (nodes.Operand(nodes.Site((each,)), nodes.HOST) for each in _domains_in(operand))
     return prover.find(operand, nodes.Not(nodes.any_of(named)), assumptions=[others]) is None
+
+
+def _starts(operand: nodes.Operand) -> Iterator[str]:
+    """Yield texts, of which every URL that the operand matches starts with one, in some case."""
+    ways = expand(operand.test.tree) if isinstance(operand.test, nodes.Regex) else None
+    if not ways or operand.view != nodes.URL:
+        yield start_of(operand)
+        return
+    for first, *rest in (rx.items_of(way) or (way,) for way in ways):
+        texts = takewhile(lambda item: isinstance(item, rx.Text), rest)
+        is_anchored = first is rx.Anchor.START
+        yield "".join(each.text for each in texts if is_anchored and isinstance(each, rx.Text))
 
 
 def _domains_in(operand: nodes.Operand) -> list[str]:

@@ -87,8 +87,16 @@ def _renumbered(tree: rx.Tree) -> rx.Tree:
 
 
 def _way(operand: nodes.Operand, tree: rx.Tree) -> Node:
-    way = replace(operand, test=as_glob(tree) or nodes.Regex(tree))
+    way = replace(operand, test=as_glob(tree) or nodes.Regex(_with_early_cuts(tree)))
     return recover(way) if rx.contains(tree, rx.Atomic) else way  # a trie can hide path: terms
+
+
+def _with_early_cuts(tree: rx.Tree) -> rx.Tree:
+    """Give a slash between a cased and a caseless text to the second, since it fits either."""
+    match rx.items_of(tree):
+        case [rx.Anchor.START, rx.Text(head, False), rx.Text(tail, True), *rest] if head[-1] == "/":
+            return rx.seq(rx.Anchor.START, rx.text(head[:-1]), rx.Text(f"/{tail}", True), *rest)
+    return tree
 
 
 class Anchoring(IntEnum):

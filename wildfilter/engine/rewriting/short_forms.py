@@ -7,8 +7,19 @@ from dataclasses import replace
 from itertools import pairwise
 
 from wildfilter.engine.rewriting.recover import recover_tree
-from wildfilter.model.nodes import URL, Assumption, Node, Operand, Regex, map_operands, operands_in
-from wildfilter.model.url_forms import WELL_FORMED, WELL_FORMED_URLS
+from wildfilter.model.as_regex import site_and_folder
+from wildfilter.model.nodes import (
+    HOST,
+    URL,
+    Assumption,
+    Node,
+    Operand,
+    Regex,
+    Site,
+    map_operands,
+    operands_in,
+)
+from wildfilter.model.url_forms import WELL_FORMED, WELL_FORMED_URLS, UrlForm
 from wildfilter.regexes.simplify import canonical
 from wildfilter.regexes.tree import Text, items_of, walk
 
@@ -23,6 +34,19 @@ def short_form_assumptions(node: Node) -> tuple[Assumption, ...]:
 def with_terms(node: Node) -> Node:
     """Replace each short form by its term. The result agrees with the node on well-formed URLs."""
     return map_operands(node, _as_terms) if short_form_assumptions(node) else node
+
+
+def with_sites(node: Node, form: UrlForm) -> Node:
+    """Replace each regex for a whole site by its term. The two agree on URLs of the form."""
+
+    def as_site(operand: Operand) -> Node:
+        if isinstance(operand.test, Regex) and operand.view == URL:
+            match site_and_folder(canonical(operand.test.tree), form):
+                case names, "/" if form.has_path:
+                    return Operand(Site(names), HOST, operand.span)
+        return operand
+
+    return map_operands(node, as_site)
 
 
 def _has_short_form(operand: Operand) -> bool:

@@ -55,7 +55,7 @@ def write(node: Node, options: WriteOptions) -> Writing:
         notes.append("left out the logins in start URLs: give each such seed its auth")
     # The rules are read back alone, since a crawler fetches its seeds whatever they say.
     assumptions = (AS_BROWSERTRIX_LEAVES_THEM,)
-    return Writing(text, assumptions, tuple(notes), "\n".join([*rules, ""]), _REWRITING)
+    return Writing(text, assumptions, tuple(notes), "\n".join([*rules, ""]), _REWRITING, _FORM)
 
 
 def _seed(start: Span) -> str | None:
