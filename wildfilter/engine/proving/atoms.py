@@ -63,10 +63,26 @@ def _split(operand: nodes.Operand) -> Node:
             return nodes.any_of(nodes.endings(operand, test))
         case nodes.Regex(tree):
             tree = canonical(tree)
+            if _is_better_whole(tree):
+                return _way(operand, tree)
             ways = [_renumbered(tree)] if rx.contains(tree, rx.Backref) else expand(tree)
             trees = [tree] if ways is None else map(canonical, ways)
             return nodes.any_of(_way(operand, way) for way in trees)
     return operand
+
+
+def _is_better_whole(tree: rx.Tree) -> bool:
+    """Tell whether it opens with a choice of schemes, and goes on with runs of limited sets.
+
+    Its ways would be many, and none a wildcard pattern that cancels against another.
+    """
+    match rx.items_of(tree):
+        case [rx.Anchor.START, rx.Alt(ways) | rx.Repeat(rx.Alt(ways), 0, 1), *rest] if all(
+            isinstance(way, rx.Text) and way.text.endswith("://") for way in ways
+        ):
+            has_run = any(isinstance(each, rx.Repeat) and each != rx.ANY_RUN for each in rest)
+            return has_run and not rx.contains(tree, rx.Backref)
+    return False
 
 
 def _renumbered(tree: rx.Tree) -> rx.Tree:
