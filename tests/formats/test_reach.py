@@ -34,6 +34,7 @@ NO_CRAWLS = ("wildfilter", "regex", "sql-spark", "sql-duckdb")
 #: For a crawler with a scope of its own: the text that would replace or extend that scope.
 OPENERS = {
     "browsertrix": ("include:", "scopeType"),
+    "firecrawl": ("allowExternalLinks", "allowSubdomains"),
     "heritrix": ('value="ACCEPT"',),
     "httrack": ("\n+",),
     "ignore-list": (),
@@ -49,6 +50,9 @@ def test_the_reach_stays_with_the_start_url_or_the_export_is_refused(format, tex
     scope = wildfilter.loads(text, format)
     if target == "httrack" and (format == "robots" or re.search("accept_regex|domains", str(text))):
         with pytest.raises(wildfilter.TranslationError, match="out of the start URL's scope"):
+            scope.dumps(target)
+    elif target == "firecrawl" and format == "robots":
+        with pytest.raises(wildfilter.TranslationError, match="no lookaround"):
             scope.dumps(target)
     elif target in NO_CRAWLS or target in OPENERS:
         written = scope.dumps(target)
@@ -165,7 +169,7 @@ def test_a_long_filter_is_not_trusted_for_quoting_a_host():
 @pytest.mark.parametrize(("format", "text"), BY_DEPTH)
 def test_a_crawl_that_only_its_depth_bounds_is_refused(format, text):
     scope = wildfilter.loads(text, format)
-    for target in sorted({*WRITABLE} - {*NO_CRAWLS, "re2", *DEPTH_SETTINGS}):
+    for target in sorted({*WRITABLE} - {*NO_CRAWLS, "re2", "firecrawl", *DEPTH_SETTINGS}):
         with pytest.raises(wildfilter.TranslationError, match=r"(?s)widen the crawl.*depth limit"):
             scope.dumps(target)
     assert scope.translate("wildfilter").proved

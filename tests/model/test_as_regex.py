@@ -105,7 +105,10 @@ def test_a_name_is_written_once_as_typed(target):
     assert [each for each in ("[sS]", "(?=(", "\\ud8", "(*UTF)") if each in rules] == []
 
 
-@pytest.mark.parametrize("target", ["nutch-regex", "nutch-automaton", "stormcrawler", "wget"])
+@pytest.mark.parametrize(
+    "target",
+    ["nutch-regex", "nutch-automaton", "stormcrawler", "wget", "ignore-list", "browsertrix"],
+)
 @pytest.mark.parametrize("term", ["site:a.com", "host:a.com", "site:a.com/"])
 def test_a_disguised_host_never_gains(term, target):
     def exported(expression):
@@ -113,6 +116,7 @@ def test_a_disguised_host_never_gains(term, target):
 
     others = ["http://b.org\\@a.com/", "http://b.org\\.a.com/", "http://a.com:80@b.org/"]
     others += ["http:b.org?//a.com/", "b.org/?http://a.com/", "http://b.org#@a.com/"]
+    others.append("http://b.org?.a.com/")
     if target == "wget":  # to wget itself, a backslash before an @ is part of the user's name
         others = others[1:]
     assert list(exported(term).filter(others)) == []

@@ -196,3 +196,9 @@ def test_copied_names_are_reported(run, write):
     write("ban.txt", "a.org\n")
     result = run("tidy", write("a.toml", "[filters.link]\nmatch = 'not site:@ban.txt'\n"))
     assert "the names in ban.txt were copied" in result.stderr
+
+
+def test_a_regex_of_another_engine_keeps_its_spelling(run, write):
+    result = run("tidy", write("ignores", "/posts/.+/\\d+$\n"))
+    assert result.stdout == 'not re:"/posts/.+/\\d+$"\n'
+    assert "only on URLs in ASCII" in result.stderr

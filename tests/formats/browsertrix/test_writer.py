@@ -107,3 +107,8 @@ def test_help_on_the_sources_syntax_stays_behind():
     text = "# Ours\n# Each non-comment, non-blank line contains a regular expression\n\n-zip\n+.\n"
     written = wildfilter.loads(text, "nutch-regex").dumps("browsertrix")
     assert [line for line in written.splitlines() if "#" in line] == ["# Ours"]
+
+
+def test_a_long_list_of_surts_is_proved():
+    lines = (f"+s{number}.org\nhttp://t{number}.org/docs/\n" for number in range(40))
+    assert wildfilter.loads("".join(lines), "surt").translate("browsertrix").proved

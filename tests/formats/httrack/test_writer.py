@@ -74,3 +74,8 @@ def test_an_exception_may_not_leave_the_scope_that_the_source_relies_on():
 def test_what_is_not_exact_is_refused(expression, reason):
     with pytest.raises(wildfilter.TranslationError, match=reason):
         exported(expression)
+
+
+def test_the_rules_of_a_survey_of_two_sites_are_proved():
+    traps = "site:a.org and query has action=edit or site:b.org and query has replytocom,sort"
+    assert wildfilter.parse(f"not ({traps})").translate("httrack").proved
