@@ -131,3 +131,10 @@ def test_only_a_filter_that_names_its_hosts_lifts_the_limits_of_the_start_url(ex
 def test_what_firecrawl_would_refuse_is_not_written(expression):
     with pytest.raises(wildfilter.TranslationError):
         wildfilter.parse(expression).translate("firecrawl")
+
+
+def test_a_start_url_and_a_depth_travel_without_the_sitemap():
+    crawl = "seeds: [https://a.org/]\nscopeType: custom\ninclude: /docs/\ndepth: 1"
+    written = json.loads(wildfilter.loads(crawl, "browsertrix").dumps("firecrawl"))
+    assert written["url"] == "https://a.org/"
+    assert (written["maxDiscoveryDepth"], written["sitemap"]) == (1, "skip")
