@@ -49,9 +49,9 @@ NAMES = {
     "Translation": "text holds_on notes proved doubt advice remarks to_dict",
     "TranslationError": "",
     "WildfilterError": "",
-    "add": "path block allow require partly steps options",
+    "add": "path block allow require partly steps progress options",
     "check_expectations": "scope path",
-    "check_seeds": "scope path normalize input column field",
+    "check_seeds": "scope path normalize input column field progress",
     "compare": "left right urls steps progress",
     "fix": "path unsafe steps progress options",
     "learn": "wanted unwanted progress",
@@ -64,7 +64,7 @@ NAMES = {
     "sites": "names name",
     "stats": "scope urls progress",
     "survey": "urls progress",
-    "tidy": "scope folder steps",
+    "tidy": "scope folder steps progress",
 }
 #: The members of each result that the manual gives. A result has others, for the commands.
 RESULTS = {

@@ -12,6 +12,7 @@ from wildfilter.api.mistakes import check_expression, check_leaves_urls
 from wildfilter.api.saving import Edit
 from wildfilter.base.errors import TranslationError
 from wildfilter.base.option_names import for_reader
+from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import Source, Span, printable
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.engine.proving import budgets
@@ -80,12 +81,14 @@ def add(
     require: Expressions = (),
     partly: bool = False,
     steps: int = budgets.PROOF,
+    progress: Progress = no_progress,
     **options: Any,
 ) -> Added:
     """Edit a filter to mean `old and not block`, `old or allow`, or `old and require`.
 
     Give one of the three, as an expression, a Filter or several. The `options` are those of `load`.
     With `partly`, an exclusion that the edit cannot lift may still reject some allowed URLs.
+    `progress(done, total)` counts the expressions, or the rules of a required filter.
     Raises ParseError for a mistaken expression, and TranslationError if the format cannot be edited
     or the result would be wrong.
     """
@@ -99,7 +102,7 @@ def add(
         each if isinstance(each, Filter) else read_filter(Source(f"{verb}=", each), document)
         for each in given[verb]
     ]
-    return add_to(document, verb, values, steps, partly)
+    return add_to(document, verb, values, steps, partly, progress)
 
 
 def _listed(value: Expressions) -> Sequence[str | Filter]:
@@ -118,6 +121,7 @@ def add_to(
     filters: Sequence[Filter],
     steps: int = budgets.PROOF,
     partly: bool = False,
+    progress: Progress = no_progress,
 ) -> Added:
     """Do what `add` does, to a document. The verb is "block", "allow" or "require"."""
     accept, is_required = verb == "allow", verb == "require"
@@ -132,12 +136,13 @@ def add_to(
         check_leaves_urls(document.node, [each.node for each in expressions], whole)
     result, notes, assumed, doubt = document, list[str](), list[Assumption](), None
     is_partial = False
-    for each in expressions:
+    for done, each in enumerate(expressions, 1):
         step = _added(result, with_guards(result, Addition(each, accept)), steps, partly)
         is_partial |= step.is_partial
         result, doubt = step.document, doubt or step.doubt
         notes += step.notes
         assumed += step.assumed
+        progress(done, len(expressions))
     if not accept:
         notes += _blocked_starts(result, [each.node for each in expressions])
     assumed += assumptions_of(And((result.node, *map(node_of, filters))))

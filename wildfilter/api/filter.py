@@ -14,6 +14,7 @@ from wildfilter.api.format_options import check_write_options
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.findings import Finding
 from wildfilter.base.limits import MAX_HEIGHT
+from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import plural
 from wildfilter.formats.registry import EXPRESSION, WRITE_OPTIONS, writable
 from wildfilter.model import nodes
@@ -98,24 +99,28 @@ class Filter:
         return explain(self._node, url, self._documents)
 
     def translate(
-        self, format: str, *, optimize: bool = False, url_column: str = "url"
+        self,
+        format: str,
+        *,
+        optimize: bool = False,
+        url_column: str = "url",
+        progress: Progress = no_progress,
     ) -> "Translation":
         """Write the filter in another format, and try to prove that the text is exact.
 
-        Raises TranslationError if the format cannot express the filter.
+        Raises TranslationError if the format cannot express the filter. `progress(done, total)`
+        counts two stages: writing and proving.
         """
         from wildfilter.api.translation import translate
         from wildfilter.formats.base import WriteOptions
 
         values = _write_values(format, optimize, url_column)
-        return translate(self._node, format, WriteOptions(values, self._documents))
+        return translate(
+            self._node, format, WriteOptions(values, self._documents), progress=progress
+        )
 
     def dumps(
-        self,
-        format: str = EXPRESSION.name,
-        *,
-        optimize: bool = False,
-        url_column: str = "url",
+        self, format: str = EXPRESSION.name, *, optimize: bool = False, url_column: str = "url"
     ) -> str:
         """Give the text of `translate`, without the time that its proof takes."""
         values = _write_values(format, optimize, url_column)

@@ -124,7 +124,7 @@ def stats_on(scope: Filter, batches: Iterable[Batch], report: Report, jobs: int 
     """Do what `stats` does, on lists whose bad lines go to `report`."""
     node = map_operands(node_of(scope), _by_list)
     counted = tally(batches, _Keys(node), report, without_url=(), jobs=jobs)
-    counts, examples = counted.groups.counts, counted.groups.examples
+    counts, examples = counted.counts, counted.examples
     targets = targets_of(node)
     seconds = seconds_per_url(targets, counted.sample)
     has_one_file = len({span.source for span, _ in targets}) == 1

@@ -14,6 +14,7 @@ from wildfilter.api.loading import filter_of
 from wildfilter.api.translation import left_out_notes, size_notes
 from wildfilter.base.edits import TextEdit, edited, replace_span
 from wildfilter.base.errors import Inexpressible, TranslationError
+from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import Source, Span
 from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.coverage import DeadRule, without_dead_rules
@@ -82,10 +83,17 @@ class Tidying:
         }
 
 
-def tidy(scope: Filter, *, folder: Path | None = None, steps: int = budgets.SEARCH) -> Tidying:
+def tidy(
+    scope: Filter,
+    *,
+    folder: Path | None = None,
+    steps: int = budgets.SEARCH,
+    progress: Progress = no_progress,
+) -> Tidying:
     """Rewrite a filter as its author meant it. Nothing is saved.
 
     `folder` is where the text will be saved, if that is known, and `steps` limits the proofs.
+    `progress(done, total)` counts two stages: rewriting, and finding what that changes.
     """
     document = whole_document(scope) or expression_of(scope, {})
     try:
@@ -99,6 +107,7 @@ def tidy(scope: Filter, *, folder: Path | None = None, steps: int = budgets.SEAR
         raise TranslationError("a .wf file cannot express this filter", error.blaming()) from None
     # Verdicts come from the text as it reads back, so they are those that the user will get.
     result = _read_back(text, folder or document.folder)
+    progress(1, 2)
     history = History(document.node, made, result.node)
     changes, notes = tuple(effects_of(history, steps)), copy_notes(document.node, result.node)
     notes += [*size_notes(document), *left_out_notes(documents_of(scope))]
@@ -106,13 +115,14 @@ def tidy(scope: Filter, *, folder: Path | None = None, steps: int = budgets.SEAR
         notes.append(f"this is the filter for {name} only")
     spelling = spelling_assumptions(with_own_spelling(restated(document.node)))
     holds_on = nodes.described([*assumptions_of(node_of(scope)), *spelling]) or None
+    progress(2, 2)
     return Tidying(text, result, changes, tuple(dead), holds_on, tuple(notes), history)
 
 
 def with_counts(tidying: Tidying, batches: Iterable[Batch], report: Report) -> Tidying:
     """Count the URLs that each change affects, and take its example from them if possible."""
     counted = tally(batches, tidying.history.kinds_changing, report)
-    counts, examples = counted.groups.counts, counted.groups.examples
+    counts, examples = counted.counts, counted.examples
     by_kind = {each.kind: each for each in tidying.changes}
     for kind in sorted(counts):
         by_kind.setdefault(kind, Effect(kind, "URLs outside what the proofs cover"))

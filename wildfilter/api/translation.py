@@ -9,6 +9,7 @@ from typing import Any
 from wildfilter.base.errors import Obstacle, TranslationError, WildfilterError
 from wildfilter.base.findings import Finding
 from wildfilter.base.option_names import option
+from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import Source, printable
 from wildfilter.engine.proving.comparison import compare_nodes
 from wildfilter.engine.proving.site_lists import copy_notes
@@ -69,19 +70,26 @@ class Translation:
 
 
 def translate(
-    node: Node, target: str, options: WriteOptions, steps: int = STEPS, notes: Sequence[str] = ()
+    node: Node,
+    target: str,
+    options: WriteOptions,
+    steps: int = STEPS,
+    notes: Sequence[str] = (),
+    progress: Progress = no_progress,
 ) -> Translation:
     """Write the filter in the target format. Raises TranslationError unless the text is exact.
 
     `notes` are the caller's own, and come first in the advice.
     """
     format, writing = writable(target), write(node, target, options)
+    progress(1, 2)
     copy = doubt = None
     if format.read and steps <= STEPS and _pattern_count(node) > _MAX_PATTERNS:
         doubt = f"over {_MAX_PATTERNS:,} patterns; raise {option('steps')} to prove it all the same"
     elif format.read:
         copy = _read_back(writing, format, options.folder)
         doubt = _prove(node, copy, writing, steps)
+    progress(2, 2)
     copied = copy_notes(node)
     if copied and format.has_expressions:  # it may still name lists
         copied = copy_notes(node, copy or _read_back(writing, format, options.folder))
@@ -114,8 +122,8 @@ def translate_document(
         reason = "cannot be translated, because a URL does not tell the size"
         obstacles = [Obstacle(limit.span, f"{limit.key} {reason}") for limit in limits]
         raise TranslationError("no format can express a size limit", obstacles, remedy)
-    notes = size_notes(document)
-    return translate(document.node, target, WriteOptions(values, (document,), folder), steps, notes)
+    options = WriteOptions(values, (document,), folder)
+    return translate(document.node, target, options, steps, size_notes(document))
 
 
 def _in_brief(assumptions: Sequence[Assumption]) -> str:

@@ -85,10 +85,10 @@ def filter_command(name: str, metavar: str, **settings: Any) -> Callable[[Comman
     """Declare a command that reads a filter. It gets a FilterOptions, and then its `arguments`."""
     command = click.command(name, **{"cls": sections.Sectioned, **settings})
     arguments = click.argument("arguments", nargs=-1, metavar=metavar)
-    return lambda function: command(arguments(takes_filter(function)))
+    return lambda function: command(arguments(_takes_filter(function)))
 
 
-def takes_filter(command: Command) -> Command:
+def _takes_filter(command: Command) -> Command:
     """Add the options for reading. The command gets them first, as one FilterOptions."""
 
     @_filter_option(

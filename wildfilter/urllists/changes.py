@@ -69,6 +69,6 @@ def changes_in(left: Node, right: Node, batches: Iterable[Batch], report: Report
 
     counted = tally(batches, keys_of, report)
     found: dict[type, list[Any]] = {ByCause: [], ByHost: []}
-    for (kind, fields), count, examples in counted.groups.largest_first():
-        found[kind].append(kind(*fields, count, examples))
+    for (kind, fields), count in counted.counts.most_common():
+        found[kind].append(kind(*fields, count, counted.examples[kind, fields]))
     return Changes(counted.total, tuple(found[ByCause]), tuple(found[ByHost]))

@@ -1,22 +1,25 @@
 """Counts the URLs of a list by key, such as the rule that decides each."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Generic
+from typing import Generic, TypeVar
 
 from wildfilter.urllists.blocks import Problem
-from wildfilter.urllists.groups import Groups, Key
 from wildfilter.urllists.jobs import in_order
 from wildfilter.urllists.records import Batch, Report
 
+Key = TypeVar("Key", bound=Hashable)
 _SAMPLE = 1000  # URLs
+_MAX_EXAMPLES = 3
 
 
 @dataclass(slots=True)
 class Tally(Generic[Key]):
     total: int = 0  # of the URLs, whatever their keys
-    groups: Groups[Key] = field(default_factory=Groups)
+    counts: Counter[Key] = field(default_factory=Counter)
+    examples: dict[Key, list[str]] = field(default_factory=dict)  # the first URLs of each key
     sample: list[str] = field(default_factory=list)  # the first URLs
 
 
@@ -36,7 +39,9 @@ def tally(
     whole: Tally[Key] = Tally()
     for part, problems in in_order(partial(_tally_batch, keys_of, without_url), batches, jobs):
         whole.total += part.total
-        whole.groups.merge(part.groups)
+        whole.counts.update(part.counts)
+        for key, examples in part.examples.items():
+            whole.examples[key] = [*whole.examples.get(key, ()), *examples][:_MAX_EXAMPLES]
         whole.sample += part.sample[: _SAMPLE - len(whole.sample)]
         for problem in problems:
             report(problem)
@@ -51,7 +56,9 @@ def _tally_batch(
     for (_, _, url), keys in batch.judged(keys_of, problems, without_url):
         part.total += 1
         for key in keys:
-            part.groups.add(key, url)
+            part.counts[key] += 1
+            if part.counts[key] <= _MAX_EXAMPLES:
+                part.examples.setdefault(key, []).append(url)
         if url and len(part.sample) < _SAMPLE:
             part.sample.append(url)
     return part, problems

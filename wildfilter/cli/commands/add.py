@@ -12,9 +12,8 @@ from wildfilter.base.wording import and_more
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given, say_warnings
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
-from wildfilter.cli.options import FilterOptions, steps_option, takes_filter
-from wildfilter.cli.output import json_option, show_json, write_text
-from wildfilter.cli.sections import Sectioned
+from wildfilter.cli.options import FilterOptions, filter_command, steps_option
+from wildfilter.cli.output import json_option, progress_bar, show_json, write_text
 from wildfilter.cli.terminal import Exit, say
 from wildfilter.engine.proving import budgets
 from wildfilter.urllists.changes import Changes, changes_in
@@ -23,15 +22,13 @@ from wildfilter.urllists.layout import Layout
 _MAX_GROUPS = 20
 
 
-@click.command("add", cls=Sectioned)
-@click.argument("arguments", nargs=-1, metavar="FILTER")
+@filter_command("add", "FILTER")
 @click.option("--block", metavar="EXPR", multiple=True, help="Reject the URLs that this matches.")
 @click.option("--allow", metavar="EXPR", multiple=True, help="Accept the URLs that this matches.")
 @click.option("--require", metavar="OTHER", multiple=True, help="Reject what that filter rejects.")
 @click.option("--partly", is_flag=True, help="With --allow: let exclusions still reject some URLs.")
 @click.option("--diff", "shows_diff", is_flag=True, help="Print a unified diff, and write nothing.")
 @click.option("--urls", metavar="FILE", multiple=True, help="Show which of these URLs go or come.")
-@takes_filter
 @takes_layout
 @json_option
 @steps_option(budgets.PROOF)
@@ -73,7 +70,8 @@ def command(
     check_clashes([each for scope in filters for each in documents_of(scope)], urls)
     say_warnings(filter_of(document))
     batches = read_batches(urls, layout) if urls else iter(())
-    added = add_to(document, verb, filters, steps, partly)
+    with progress_bar("Proving") as progress:
+        added = add_to(document, verb, filters, steps, partly, progress)
     for each in filters:
         say_warnings(each)
     with ProblemLog() as log:

@@ -13,7 +13,7 @@ from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given, say_warnings
 from wildfilter.cli.inputs import ProblemLog, read_batches, takes_layout
 from wildfilter.cli.options import FilterOptions, filter_command, output_option, steps_option
-from wildfilter.cli.output import json_option, show_json, write_text
+from wildfilter.cli.output import json_option, progress_bar, show_json, write_text
 from wildfilter.cli.terminal import Exit, say
 from wildfilter.engine.proving import budgets
 from wildfilter.formats.registry import EXPRESSION
@@ -52,7 +52,9 @@ def command(
     check_clashes([document], urls, [output], rewrites=rewrites)
     say_warnings(scope)
     batches = read_batches(urls, layout) if urls else None
-    tidying = tidy(scope, folder=output.parent if output else None, steps=steps)
+    with progress_bar("Tidying") as progress:
+        folder = output.parent if output else None
+        tidying = tidy(scope, folder=folder, steps=steps, progress=progress)
     with ProblemLog() as log:
         if batches is not None:
             tidying = with_counts(tidying, batches, log.add)
