@@ -69,3 +69,9 @@ def test_a_rule_that_add_wrote_is_shown_by_its_operand(write):
 def test_a_long_rule_is_not_cut_through_its_host():
     rule = r"-^https?://([a-z0-9-]+\.)*library\.example\.org/catalogue/search/advanced/results"
     assert shortened(rule) == r"-^https?://([a-z0-9-]+\.)*library\.example\.org...ed/results"
+
+
+def test_an_implied_rule_is_shown_only_where_it_decides():
+    scope = wildfilter.loads("+http://(org,example,", "surt")
+    assert scope.explain("ftp://example.org/").reason.startswith("Rejected because it is neither")
+    assert "neither" not in str(scope.explain("http://example.org/"))

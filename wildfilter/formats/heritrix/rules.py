@@ -42,7 +42,6 @@ _MEANINGS = {
     "TooManyPathSegments": "found more path segments than maxPathDepth allows",
     "SchemeNotInSet": "found a scheme that is not among its schemes",
 }
-_LACKS_SLASH = re.compile(r"[+-]?+(?:\w+://)?+[^/(]+/(?:[^?#]*/)?[^/.?#]+")
 
 
 def read_rule(bean: Bean, job: Job) -> Iterator[Rule]:
@@ -89,7 +88,7 @@ def _prefix_meaning(when: Node, bean: Bean, seeds: set[Span]) -> str:
         reach = f"the whole host {host}" if path in ("", "/") else f"all of {excerpt(path)}"
     if bean.kind.startswith("On"):
         reach += f", under {bean.kind}"
-    elif _LACKS_SLASH.fullmatch(when.span.text):
+    elif surts.CUT_SHORT.fullmatch(when.span.text):
         reach += ", for want of a closing slash"
     return f"is a {'seed' if when.span in seeds else 'prefix'} that covers {reach}"
 

@@ -31,7 +31,7 @@ _LINE = re.compile(r"[\s\ufeff]*+(?P<entry>[^\s#]\S*)?\s*(?P<comment>#.*)?", re.
 _HAS_SCHEME = re.compile(r"[a-zA-Z][\w+-]+:", re.ASCII)
 _USUAL_PREFIX = re.compile(r"http://\((?:[a-z][a-z0-9-]*,)+(?:\)/.*)?")
 #: A URL, and not a SURT, whose last segment looks like a folder with no slash after it.
-_CUT_SHORT = re.compile(r"[+-]?+(?:\w+://)?+[^/(]+/(?:[^?#]*/)?[^/.?#]+")
+CUT_SHORT = re.compile(r"[+-]?+(?:\w+://)?+[^/(]+/(?:[^?#]*/)?[^/.?#]+")
 #: In a job, a comment that explains no other entry: the template's, or an entry that is disabled.
 _IDLE = re.compile(r"#+\s*(?:URLS HERE|\[see override above\]|\S+[.,]\S+)\s*")
 _HTTP = items_of(canonical(read_java("^https?://")))
@@ -120,7 +120,7 @@ def with_sites(listing: nodes.FirstMatch) -> nodes.FirstMatch:
     first = next((at for at, rule in enumerate(rules) if rule != listing.rules[at]), None)
     if first is None:
         return listing
-    place = implied(listing.span.source, "every prefix is for http and https")
+    place = implied(listing.span.source, "it is neither http nor https, so no prefix covers it")
     rules.insert(first, nodes.Rule(False, nodes.Operand(_NOT_HTTP, SEEN_URL, place), place))
     return replace(listing, rules=tuple(rules))
 
@@ -202,7 +202,7 @@ def cut_prefixes(prefixes: Sequence[Prefix], is_ban: bool) -> Iterator[Finding]:
 
     That is a warning where it bans the folder or swallows a listed prefix. The rest share a note.
     """
-    cut = [each for each in prefixes if _CUT_SHORT.fullmatch(each.span.text)]
+    cut = [each for each in prefixes if CUT_SHORT.fullmatch(each.span.text)]
     if not cut:
         return
     listed = sorted({(each.text, each.span.text) for each in prefixes if not each.is_seed})
