@@ -13,7 +13,7 @@ IGNORE = "# wildfilter: ignore"
         ("nutch-regex", f"-/a\n{IGNORE} no-effect, dead-rule\n-/a/b\n+.", []),
         ("wildfilter", f"*/a*\n  {IGNORE} no-effect\n  or */ab*\n  or */ac*", [4]),
         ("wildfilter", f"*/a* or */ab*  {IGNORE} no-effect", []),
-        ("robots", f"User-agent: *\n{IGNORE} ignored-line\nDisalow: /a\nDisallow: /b\n", []),
+        ("robots", f"User-agent: *\n{IGNORE} ignored-text\nDisalow: /a\nDisallow: /b\n", []),
     ],
 )
 def test_a_comment_silences_one_code_on_one_line(format, text, lines):
@@ -23,5 +23,5 @@ def test_a_comment_silences_one_code_on_one_line(format, text, lines):
 def test_load_time_warnings_are_silenced_too(write):
     scope = loads(f"{IGNORE} trailing-space\n-/a \n-/b \n+.", "nutch-regex")
     assert [each.line for each in scope.warnings] == [3]
-    write("list.txt", f"a.org\n{IGNORE} ignored-line\n||b.org^$script\n")
+    write("list.txt", f"a.org\n{IGNORE} ignored-text\n||b.org^$script\n")
     assert not load(write("a.wf", "site:@list.txt")).warnings

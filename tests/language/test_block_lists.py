@@ -94,7 +94,7 @@ def test_skipped_exceptions_and_ipv6_ranges_are_named_apart():
 def test_a_bad_name_is_reported_and_loses_no_other(line):
     scope = sites([line])
     assert scope == parse("site:a.com,b.org")
-    assert [each.code for each in scope.warnings] == ["ignored-line"]
+    assert [each.code for each in scope.warnings] == ["ignored-text"]
 
 
 def test_an_invisible_character_does_not_unblock_a_name():

@@ -124,7 +124,7 @@ def _serious_findings(expression: Document) -> Iterator[Finding]:
     lists = [each.span for each in operands_in(node) if each is not node and lists_in(each)]
     for each in findings_in(expression, budgets.SEARCH):
         if each.source != expression.sources[0].name:
-            if each.code == "ignored-line":
+            if each.code == "ignored-text":
                 yield each
         elif each.kind.stops_add and not any(s.start <= each.span.start < s.stop for s in lists):
             yield each

@@ -72,7 +72,6 @@ CODES = {
     "empty-list": Code(stops_add=True),
     "html-page": Code(),
     "idle-include": Code(merged_by="file", is_misreading=True),
-    "ignored-line": Code(),
     "ignored-text": Code(),
     "implied-decision": Code(),
     "inline-comment": Code(merged_by="advice", is_misreading=True),
@@ -106,5 +105,6 @@ CODES = {
 #: Codes that stored files may still name in their ignore comments, and what they are called now.
 FORMER_CODES = {
     "dead-prefix": "matches-no-url",
+    "ignored-line": "ignored-text",
     "unread-property": "unknown-key",
 }

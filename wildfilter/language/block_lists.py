@@ -117,7 +117,7 @@ class _Builder:
                 first = line_at(self.source, self.first[kind])
                 shown = excerpt(first.text.strip(), 60)
                 message = f"skipped {plural(count, noun)} {reason}; the first is: {shown}"
-                self.findings.append(finding("ignored-line", first, message, fix))
+                self.findings.append(finding("ignored-text", first, message, fix))
         return listing, self.findings
 
     def _check_is_a_list(self, listing: Listing) -> None:

@@ -224,7 +224,7 @@ def test_a_spider_without_rules_is_judged_by_its_domains_and_extractors():
     scope = load(spider(body, base="scrapy.Spider"))
     urls = ["http://a.com/", "http://a.com/old", "http://b.com/"]
     assert list(filter(scope.matches, urls)) == urls[:1]
-    assert [each.code for each in wildfilter.lint(scope)] == ["ignored-line", "undecided"]
+    assert [each.code for each in wildfilter.lint(scope)] == ["ignored-text", "undecided"]
 
 
 def test_one_of_several_spiders_must_be_chosen(run, write):

@@ -25,6 +25,7 @@ from wildfilter.formats.common.urls import UrlParts
 from wildfilter.formats.common.values import Value
 from wildfilter.formats.common.yaml_file import parse_yaml
 from wildfilter.language.operands import InvalidRegex, read_regex
+from wildfilter.language.typos import regex_literal
 from wildfilter.model import nodes
 from wildfilter.model.document import Document, Extent, Reach, depth_limit
 from wildfilter.model.nodes import Node
@@ -43,8 +44,6 @@ _EXTENTS: dict[str, Extent] = {
 }
 _ANY_WWW = read_java(r"^https?://(?:www[0-9]*\.)?")
 _ANY_SUBDOMAIN = read_java(r"^https?://(?:[^/]+\.)*")
-# Slashes around a folder's name are usual. With a flag or an anchor, they were meant as quotes.
-_REGEX_LITERAL = re.compile(r"/(.+)/(?:i|g|gi|ig)|/(\^.*|.*[^\\]\$|\\\..*|.*\\/.*)/")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -203,10 +202,7 @@ def _pattern_text(item: Value) -> Span:
 
 
 def _pattern_findings(pattern: Span) -> Iterator[Finding]:
-    if found := _REGEX_LITERAL.fullmatch(pattern.text):
-        message = "the slashes around this regex, and any flag, are text that a URL must contain"
-        fix = f"write {found[1] or found[2]}; to ignore case, write a letter as [aA]"
-        yield finding("regex-literal", pattern, message, fix)
+    yield from regex_literal(pattern)
     if pattern.text.endswith("\n"):
         message = "the block's last line break is part of the regex, so a URL must contain it too"
         yield finding("trailing-space", pattern, message, "start the block with |- or >-")

@@ -248,7 +248,7 @@ def _check_prefixes(prefixes: list[Prefix], reading: Reading) -> None:
 
 def _skip(line: Span, reason: str, fix: str, reading: Reading) -> None:
     message = f"Heritrix takes nothing from this line: {reason}"
-    reading.warn("ignored-line", line, message, fix)
+    reading.warn("ignored-text", line, message, fix)
 
 
 def _note_once(code: str, entries: list[Span], message: str, fix: str, reading: Reading) -> None:

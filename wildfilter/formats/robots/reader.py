@@ -155,7 +155,7 @@ def _groups(text: Span, reading: Reading) -> Iterator[tuple[_Agents, list[nodes.
             if rule := _RULE_ON_SAME_LINE.search(line.text):
                 message = "this rule is lost: it is read as part of the User-agent line"
                 place = line.part(rule.start())
-                reading.warn("ignored-line", place, message, "give it its own line")
+                reading.warn("ignored-text", place, message, "give it its own line")
         elif field in _FIELDS and not agents:
             _ignore(line, reading, "no User-agent line comes first", "add one above it")
         elif field in _FIELDS:
@@ -172,7 +172,7 @@ def _groups(text: Span, reading: Reading) -> Iterator[tuple[_Agents, list[nodes.
 
 
 def _ignore(line: Span, reading: Reading, cause: str, fix: str) -> None:
-    reading.warn("ignored-line", line, f"this line is ignored: {cause}", fix)
+    reading.warn("ignored-text", line, f"this line is ignored: {cause}", fix)
 
 
 def _test(value: str, line: Span) -> nodes.Operand:

@@ -152,7 +152,7 @@ def _rules(spider: Spider, reading: Reading) -> list[dict[str, ast.expr]]:
         for each in filter(_sets_rules, spider.body):
             message = "only a CrawlSpider has rules, so Scrapy ignores these"
             place = next(file.span(each).lines())
-            reading.warn("ignored-line", place, message, "derive the spider from CrawlSpider")
+            reading.warn("ignored-text", place, message, "derive the spider from CrawlSpider")
         return []
     value, rules = spider.attribute("rules"), []
     for call in entries(value, "rules", file, reading):
