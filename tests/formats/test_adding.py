@@ -170,6 +170,14 @@ def test_what_heritrix_allows_stays_under_its_guards(edit, nested):
         wildfilter.add("file", format="heritrix", allow=urls[1])
 
 
+def test_a_site_is_allowed_in_a_job_whose_seeds_are_left_out(write):
+    path = write("a.cxml", job(*map(bean, ["Reject", "SurtPrefixed", "TooManyHops"])))
+    for expected in (["a.cxml"], []):
+        edit = wildfilter.add(path, allow="site:b.org", without=["seeds"])
+        edit.save()
+        assert edit.changed == expected
+
+
 LOGIN = f'{REJECT}<property name="regexList"><list><value>.*/login</value></list></property>'
 
 

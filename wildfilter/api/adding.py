@@ -198,7 +198,8 @@ def _added(document: Document, addition: Addition, steps: int, partly: bool) -> 
     prover = _AdditionProver(steps, main | {edit.source for edit in edits})
     firm = _without_default(document, addition.accept)
     judge = _AdditionProver(steps) if addition.accept else prover
-    if judge.proves_equal(firm, addition.applied_to(firm, urls), ()):
+    is_needed = addition.accept and edits and _has_scope_left_out(document)
+    if not is_needed and judge.proves_equal(firm, addition.applied_to(firm, urls), ()):
         return _Outcome(document, notes)
     if prover.proves_equal(after.node, meant):  # quick, since it looks inside no other file
         return _Outcome(after, notes)
@@ -223,11 +224,17 @@ def _allows_part(
     Without an edit, it is enough that some of the URLs pass already.
     """
     prover, old, new = _AdditionProver(steps), before.node, after.node
-    without = And((old, Not(urls))) if after is before else old
+    without = And((old, Not(urls))) if after is before or _has_scope_left_out(before) else old
     return (
         prover.proves_equal(new, And((Or((old, new)), meant)), limits)
         and compare_nodes(new, without, steps, tuple(limits)).only_left is not None
     )
+
+
+def _has_scope_left_out(document: Document) -> bool:
+    """Return whether the user left out the seeds, so that a URL only seems to be in their scope."""
+    reaches = document.chosen.reaches
+    return bool(document.options.get("without")) and any(each.extent != "depth" for each in reaches)
 
 
 def _without_default(document: Document, verdict: bool) -> Node:

@@ -141,7 +141,7 @@ class Reading:
             tuple(dict.fromkeys(self.comments)),
             tuple(dict.fromkeys(self.settings)),
             tuple(dict.fromkeys(warnings)),
-            tuple(self.errors),
+            tuple({str(each): each for each in self.errors}.values()),  # rules may share a cause
             tuple(self.start_urls),
         )
 
