@@ -1,3 +1,5 @@
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import wildfilter
@@ -14,6 +16,9 @@ LISTS = {
     "scrapy.log": f"2020-01-01 10:00:00 [scrapy.core.engine] DEBUG: Crawled (404) <GET {URL}>\n",
     "wget.log": f"--2018-01-16 16:55:16--  {URL}\nConnecting to a.com|1.2.3.4|:443... connected.\n"
     "HTTP request sent, awaiting response... 404 Not Found\n",
+    "part-r-00000": f"{URL}\tVersion: 7\nStatus: 3 (db_gone)\nMetadata: \n"
+    " \tnutch.protocol.code=404\n",
+    "own.log": f"2025-01-01 10:00:00 INFO Downloaded {URL}?status=500, status 404\n",
     "terse.log": f"{URL}:\n2018-01-16 16:55:16 ERROR 404: Not Found.\n",
 }
 
@@ -23,6 +28,14 @@ def test_a_lists_statuses_reach_the_survey(tmp_path, name):
     (tmp_path / name).write_text(LISTS[name])
     found = wildfilter.survey(wildfilter.read_urls(tmp_path / name))
     assert found.tables["statuses"] == [("404", 1)]
+
+
+@pytest.mark.parametrize("cells", [[404, None, 200], ["404", "", "200"], [404.0, None, 200.0]])
+def test_a_parquet_tables_statuses_stay_with_their_rows(tmp_path, cells):
+    table = pa.table({"url": [URL, f"{URL}2", None] * 2, "fetch_status": cells * 2})
+    pq.write_table(table, tmp_path / "a.parquet", row_group_size=4)
+    found = wildfilter.survey(wildfilter.read_urls(tmp_path / "a.parquet"))
+    assert (found.total, found.tables["statuses"]) == (4, [("404", 2)])
 
 
 def test_a_caller_may_give_pairs():

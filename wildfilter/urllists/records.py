@@ -49,6 +49,7 @@ class Rows:
     first_row: int
     urls: Any
     parse_row: Callable[[int, Report], Records]  # takes an index into `urls`
+    statuses: Any = None  # the column of HTTP statuses, if there is one
 
 
 @dataclass(frozen=True, slots=True)

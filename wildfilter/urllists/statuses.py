@@ -15,6 +15,7 @@ Fetch = tuple[str, int]
 
 _STATUS = r"([1-5]\d\d)"
 _NAME = r"(?:(?:http|fetch|response)[ _-]?)?status(?:[ _-]?code)?"
+is_status_column = re.compile(_NAME, re.IGNORECASE).fullmatch
 _IN_JSON = rf'(?i)"{_NAME}"\s*:\s*"?{_STATUS}\b'
 _IN_INDEX = rf"{_IN_JSON}|^\S+ \d+ \S+ \S+ {_STATUS} "
 #: A pattern's last group to match is the status.
@@ -26,6 +27,8 @@ _IN_RECORD = {
     "cdxj": _IN_INDEX,
     "json": _IN_JSON,
     "jsonl": _IN_JSON,
+    "nutch-dump": rf"\bnutch\.protocol\.code(?:=|: ){_STATUS}\b",
+    "text": rf"(?i)\s{_NAME}[ =:]+{_STATUS}\b",
 }
 _WGET_ANSWER = re.compile(rf"HTTP.*(?:\.\.\.|…) ?{_STATUS}\b|^[\d :-]+ [^\d\s]+ {_STATUS}: ")
 _WGET_SAVED = re.compile(r"\d URL ?:")
@@ -36,6 +39,9 @@ def fetches_of(batch: Batch, records: Iterable[Record]) -> Iterator[Fetch]:
     if batch.kind == "wget-log" and batch.log is not None:
         answers = _wget_answers(batch.log)
         return ((url, answers.get(number, 0)) for number, _, url in records)
+    if batch.rows is not None and batch.rows.statuses is not None:
+        cells, first = batch.rows.statuses.to_pylist(), batch.rows.first_row
+        return ((url, status_in(cells[row - first])) for row, _, url in records)
     if batch.header is not None:
         read = _column_reader(batch.header)
     else:
@@ -59,7 +65,7 @@ def _reader(pattern: str) -> Callable[[str], int]:
 
 
 def _column_reader(header: Header) -> Callable[[str], int] | None:
-    named = (at for at, name in enumerate(header.names) if re.fullmatch(_NAME, name.lower()))
+    named = (at for at, name in enumerate(header.names) if is_status_column(name))
     if (at := next(named, None)) is None:
         return None
 

@@ -22,6 +22,7 @@ from wildfilter.urllists.parquet_output import MAX_BYTES, int96_unit
 from wildfilter.urllists.readers.list_file import ListFile, column_hint, only_urls
 from wildfilter.urllists.readers.url_column import check_empty_url_column
 from wildfilter.urllists.records import Batch, Records, Report, Rows
+from wildfilter.urllists.statuses import is_status_column
 
 with from_extra("columns", "pyarrow"):
     import pyarrow.parquet as pq
@@ -43,14 +44,17 @@ class ParquetTable:
         about = self.file.metadata
         size = sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
         count = max(1, min(_MAX_ROWS, MAX_BYTES * about.num_rows // max(1, size)))
-        columns = None if self.whole_rows else [".".join(self.path)]
+        names = self.file.schema_arrow.names
+        status = [x for x in names if is_status_column(x) and names.count(x) == 1][:1]
+        columns = None if self.whole_rows else [".".join(self.path), *status]
         first_row = 1
         with parquet_errors(self.source):
             # Asked for all row groups at once, the reader keeps memory from each.
             for group in range(about.num_row_groups):
                 for records in self.file.iter_batches(count, [group], columns, use_threads=False):
                     urls = _strings(records, self.path)
-                    rows = Rows(first_row, urls, partial(_parse_row, self.source, first_row, urls))
+                    parse_row = partial(_parse_row, self.source, first_row, urls)
+                    rows = Rows(first_row, urls, parse_row, *map(records.column, status))
                     parse = partial(_parse, self.source, first_row, urls)
                     yield Batch(self.source, "parquet", parse, rows=rows), records
                     first_row += len(records)
