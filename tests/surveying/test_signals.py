@@ -49,7 +49,9 @@ CONTENT = {
     "some dead links": answered(404, (f"/{word}x/" for word in WORDS)),
     "a busy server": answered(429, (f"/sak/{n}" for n in range(50))),
     "redirected files": answered(302, (f"/fil/{n}.zip" for n in range(50))),
-    "links that lack a slash": answered(301, (page[:-1] for page in PAGES[1:])),
+    "named languages": found(f"{x}?sprak={name}" for x in PAGES for name in ("deu", "french")),
+    "dotted releases": found(f"{x}?utgave={n}" for x in PAGES for n in ("7.1", "7.2", "8.0")),
+    "pictures by number": found(f"/bilde.jpg?nr={n}" for n in range(200)),
 }
 TRAPS = {
     "sorted lists": found(f"{x}&rekke={key}" for x in LISTS for key in ("pris", "navn", "dato")),
@@ -65,6 +67,9 @@ TRAPS = {
     "sessions": found(f"{page}?besok={token(n)}" for page in PAGES for n in range(3)),
     "commits": found(f"{page}?ved={token(n)[:10]}" for page in PAGES for n in range(5)),
     "cache busters": found(f"/js/{x}.js?t={1_700_000_000 + n}" for x in "ab" for n in range(40)),
+    "bare cache busters": found(f"/js/a.js?{n * 7919}" for n in range(40)),
+    "random numbers": found(f"/teller.gif?z=0.{n * 7919 + 1000}" for n in range(40)),
+    "empty queries": found(f"{page}?" for page in PAGES),
     "a way back": found(f"/inn.php?tilbake={page.replace('/', '%2F')}" for page in PAGES),
     "sharing": found(f"/del?lenke={SITE}{page}" for page in PAGES),
     "short links": answered(301, (f"/n/{n}" for n in range(40))),
@@ -77,6 +82,8 @@ TRAPS = {
     "twins": [(f"http://example.com{page}", 200) for page in PAGES],
 }
 BASE = found(PAGES + LISTS + [f"{book}{n}.html" for book in BOOKS for n in range(3)])
+
+SLASHLESS = answered(301, (page[:-1] for page in sorted(PAGES[1:], key=token)))
 
 
 @pytest.fixture(autouse=True, params=["with names", "without names"])
@@ -106,6 +113,50 @@ def test_a_calendar_without_a_name_keeps_the_past():
     scope = survey(BASE + months).filter
     assert scope.matches(f"{SITE}/plan?nar=2019-05")
     assert not scope.matches(f"{SITE}/plan?nar=2089-05")
+
+
+@pytest.mark.parametrize("arranged", [reversed, sorted])
+def test_redirects_that_may_be_the_way_to_their_pages_get_only_a_note(arranged):
+    result = survey(arranged(BASE + SLASHLESS))
+    assert not result.suggestions
+    assert ["better normalised" in note for note in result.notes] == [True]
+
+
+def test_of_redirects_to_twins_only_one_that_came_before_its_page_stays():
+    first, *others = SLASHLESS
+    assert accepted([first, *BASE, *others]) == [url for url, _ in [first, *BASE]]
+
+
+def test_a_relative_link_is_told_from_a_tab_by_folders_that_are_no_pages():
+    pages = BASE + found(["/Hjelp"])
+    tabs = found(f"{page}Hjelp" for page in PAGES[1:])
+    strays = found(f"{folder}Hjelp" for folder in ["/bok/", *BOOKS])
+    assert not survey(pages + tabs).suggestions
+    assert accepted(pages + tabs + strays) == [url for url, _ in pages]
+
+
+def test_a_calendars_views_of_any_name_share_one_rule():
+    views = [f"/plan/{view}/{{}}-{{:02}}" for view in ("liste", "ruter")]
+    months = found(x.format(y, m) for x in views for y in range(2010, 2090) for m in range(1, 13))
+    [rule] = survey(BASE + months).suggestions
+    assert rule.expression.startswith("site:example.com and path:/plan/* and re:")
+
+
+def test_revisions_are_blocked_in_the_view_that_repeats_pages():
+    diffs = found(f"/diff{page}?ved={token(n)}" for page in PAGES for n in range(3))
+    pages = BASE + diffs + found([f"/commit?ved={token(0)}", *(f"/tre{page}" for page in PAGES)])
+    old = found(f"/tre{page}?ved={token(n)}" for page in PAGES for n in range(3))
+    assert accepted(pages + old) == [url for url, _ in pages]
+
+
+@pytest.mark.parametrize(
+    ("trap", "rule"),
+    [("a wiki's tools", "query has gjer"), ("short links", r're:"/n/\d+$"')],
+)
+def test_a_rule_is_short(trap, rule):
+    assert [x.expression for x in survey(BASE + TRAPS[trap]).suggestions] == [
+        f"site:example.com and {rule}"
+    ]
 
 
 def test_the_few_pages_among_redirects_are_spared():

@@ -8,6 +8,7 @@ import pytest
 import wildfilter
 from wildfilter.api.surveying import survey
 from wildfilter.surveying import sample
+from wildfilter.surveying.nodes import either
 
 SITE = "https://example.com"
 PAGES = [f"/stories/about-{n}/" for n in range(40)]
@@ -81,6 +82,8 @@ CONTENT = {
     "two kinds of sheet": [f"/?action={x}&id={n}" for x in ("info", "report") for n in range(20)],
     "records": [f"/report?search_topic=id&search_value={n}" for n in range(20)],
     "a list that is always filtered": [f"/cars?color=shade{n}" for n in range(20)],
+    "releases": [f"{page}?version={n}" for page in PAGES for n in (7, 8)],
+    "named tabs": [f"{page}?activeTab={tab}" for page in PAGES for tab in ("care", "sizes")],
     "job postings": [f"/posting?id={n}" for n in range(20)],
     "destinations": ["/hotels", *(f"/hotels?destination=town{n}" for n in range(20))],
     "verses": ["/read", *(f"/read?b={b}&c={c}&v={v}" for b, c, v in product(range(6), repeat=3))],
@@ -131,6 +134,32 @@ def test_a_repositorys_commits_stay_but_not_its_files_at_each_commit():
     commits = on_site(["/repo/commit/", *(f"/repo/commit/?id={token(n)}" for n in range(9))])
     urls = files + commits + [f"{file}?id={token(n)}" for file in files for n in range(9)]
     assert [*filter(survey(urls).filter.matches, urls)] == files + commits
+
+
+def test_a_commit_named_in_the_path_stays():
+    pages = on_site(["/r/src/branch/main/a.c", *(f"/r/commit/{n:040x}" for n in range(20))])
+    old = on_site(f"/r/src/commit/{n:040x}/a.c" for n in range(20))
+    assert [*filter(survey(pages + old).filter.matches, pages + old)] == pages
+
+
+def test_wordpress_short_links_are_known_unless_a_status_says_otherwise():
+    short = on_site(f"/?p={n}" for n in range(100, 140))
+    urls = on_site(PAGES + TRAPS["oembed"]) + short
+    assert not any(map(survey(urls).filter.matches, short))
+    assert all(map(survey((url, 200) for url in urls).filter.matches, short))
+
+
+@pytest.mark.parametrize(
+    ("regexes", "joined"),
+    [
+        (["/ios-app:", "/android-app:"], "/(android|ios)-app:"),
+        ([r"a\.html", r"ab\.html"], r"(a|ab)\.html"),
+        ([r"-\d\d?", r"-\d\d?-\d"], r"-\d\d?(-\d)?"),
+        ([r"x\d", r"x\d+"], r"x(\d|\d+)"),
+    ],
+)
+def test_what_alternatives_share_is_written_once(regexes, joined):
+    assert either(regexes) == joined
 
 
 def test_an_action_is_blocked_by_its_name_and_value():
@@ -218,6 +247,15 @@ def test_parameters_with_one_stem_become_one_pattern():
 def test_what_no_rule_explains_is_counted_by_family():
     found = survey(on_site(PAGES + TRAPS["search"]))
     assert found.tables["unexplained"] == [("example.com/stories/*/", 40)]
+
+
+def test_a_family_keeps_its_common_segments_and_shows_its_fate():
+    pages = on_site(f"/wiki.example_project/Page{n}?tab=a" for n in range(99))
+    found = survey([*pages, *((url, 302) for url in on_site(["/go/a", "/go/b", "/go/c"]))])
+    assert found.tables["unexplained"] == [
+        ("example.com/wiki.example_project/*?tab", 99),
+        ("example.com/go/* (302)", 3),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
 from heapq import nsmallest
+from random import Random
 
 from wildfilter.model import urls
+from wildfilter.surveying.evidence import GONE, MOVED
 from wildfilter.surveying.names import route_in
 from wildfilter.surveying.sample import Sample
 
@@ -16,16 +18,19 @@ Tables = dict[str, list[tuple[str, int]]]
 
 _MAX_ROWS = 10
 _EXTENSION = re.compile(r"\.([A-Za-z][A-Za-z0-9]{0,5})(?:;[^/]*)?$")
-_LAST_NAME = re.compile(r"/(?!N\b)[^/.]+(?=[^/]*/?$)")
-_NUMBERS, _ITEM = re.compile(r"\d[\d-]*"), re.compile(r"\d\d|%")
+_NUMBERED = re.compile(r"\d[\dW-]*")
+_PROBES = 5_000
 
 
 def tables_of(by_host: dict[str, list[str]], sample: Sample, blocked: set[str]) -> Tables:
     hosts, shapes, parameters, extensions, rest = (Counter[str]() for _ in range(5))
+    shape_of = _shaper(list(sample.fetches))
+    family_of = _shaper([url for url in sample.fetches if url not in blocked])
     for name, held in by_host.items():
         for url in held:
             fetches, path, query = sample.fetches[url], "".join(urls.path(url)), urls.query(url)[0]
-            shape, route = "/".join(map(_shape, path.split("/", 9)[:9])) or "/", route_in(url)
+            segments, route = path.split("/", 9)[:9], route_in(url)
+            shape = "/".join(map(shape_of, segments)) or "/"
             names = sorted({item.partition("=")[0].lower() for item in query.split("&") if item})
             hosts[name or "(no host)"] += fetches
             shapes[f"{shape}?{route[1]}" if route else shape] += fetches
@@ -34,8 +39,10 @@ def tables_of(by_host: dict[str, list[str]], sample: Sample, blocked: set[str]) 
             if found := _EXTENSION.search(path[-200:]):
                 extensions[found[1].lower()] += fetches
             if url not in blocked and (len(held) > 2 or len(by_host) < 1000):  # to bound the memory
-                family = f"{shape}?{route[1] if route else '&'.join(names[:3])}"
-                rest[name + (family if query else _LAST_NAME.sub("/*", shape))] += fetches
+                family = name + "/".join(map(family_of, segments))
+                family += f"?{route[1] if route else '&'.join(names[:3])}" if query else ""
+                status = sample.statuses.get(url, 0)
+                rest[f"{family} ({status})" if status in GONE + MOVED else family] += fetches
     answers = Counter({str(status): count for status, count in sample.answers.items()})
     tables = {"hosts": hosts, "statuses": answers, "shapes": shapes, "parameters": parameters}
     tables |= {"extensions": extensions, "unexplained": rest}
@@ -47,12 +54,17 @@ def _largest(counts: Counter[str], scaled: Callable[[int], int]) -> list[tuple[s
     return [(name, scaled(count)) for name, count in rows]
 
 
-@lru_cache(maxsize=4096)
-def _shape(segment: str) -> str:
-    """Put `N` for each number in a segment, or `*` if it looks like one item's name."""
-    stem, dot, extension = segment.partition(";")[0].partition(".")
-    if _NUMBERS.fullmatch(stem):
-        stem = "N" if stem.isdigit() else re.sub(r"\d+", "N", stem)
-    elif len(stem) > 24 or stem.count("-") > 1 or _ITEM.search(stem):
-        stem = "*"
-    return stem + dot + extension.rpartition(".")[2][:8]
+def _shaper(held: list[str]) -> Callable[[str], str]:
+    """Make a function that puts `N` for a segment's numbers, or `*` if few URLs have it."""
+    probes = Random(0).sample(held, min(len(held), _PROBES))
+    times = Counter(x for url in probes for x in re.split("[/;]", "".join(urls.path(url))))
+
+    @lru_cache(maxsize=4096)
+    def shape(segment: str) -> str:
+        name = segment.partition(";")[0]
+        extension = found[0] if (found := _EXTENSION.search(name[-200:])) else ""
+        if _NUMBERED.fullmatch(stem := name.removesuffix(extension)):
+            return re.sub(r"\d+", "N", stem) + extension
+        return name if not name or times[name] >= max(3, len(probes) / 50) else f"*{extension}"
+
+    return shape

@@ -10,15 +10,24 @@ from urllib.parse import unquote
 from wildfilter.model.nodes import Node, Not, Wild, all_of
 from wildfilter.surveying.evidence import Host, Link, Suspect, grouped, share_of
 from wildfilter.surveying.names import is_calendar, is_date_part, is_events, is_file
-from wildfilter.surveying.nodes import either, escaped, is_plain, path_is, query_has, regex
+from wildfilter.surveying.nodes import (
+    common_folder,
+    either,
+    escaped,
+    is_plain,
+    path_is,
+    query_has,
+    regex,
+)
 
 _MONTH = "(?:0?[1-9]|1[0-2])"
 _DATE = rf"([12][0-9]{{3}})([/-]{_MONTH}(?:[/-][0-3]?[0-9])?|-W[0-5][0-9])"
-_VIEW = re.compile(rf"(?s)(.*?/)(?:(?:day|week|month)/)?{_DATE}(/?-?|(?:/index|/-)?\.[a-z]{{3,4}})")
+_VIEW = re.compile(rf"(?s)(.*?/){_DATE}(/?-?|(?:/index|/-)?\.[a-z]{{3,4}})")
 _ARTICLE = re.compile(rf"/((?:19|20)\d\d)[/-]{_MONTH}[/-](?:\d\d?/)?(?:[^/]*[^\W\d]{{5}}|\d{{3}})")
 _VALUE = re.compile(
     rf"([12]\d{{3}})(?:[-/]?{_MONTH}(?:[-/]?[0-3]?\d)?(?:[T +].*)?)?|\d\d?[-/.]\d\d?[-/.](\d{{4}})"
 )
+_YEAR = r"/year/\d{4}/?$"
 _MIN_DATES = 24
 _PLAUSIBLE = range(1991, date.today().year + 2)  # the years from the web's first to the next
 _SECONDS_A_YEAR = 31_556_952
@@ -27,7 +36,8 @@ _SECONDS_A_YEAR = 31_556_952
 def in_paths(host: Host) -> Iterator[Suspect]:
     """Find folders whose paths end in one date after another, in any of their views."""
     views = (found for x in host.links if not x.parameters if (found := _VIEW.fullmatch(x.path)))
-    for folder, dates in grouped(views, lambda found: found[1]).items():
+    for dates in grouped(views, lambda found: _above_view(found[1])).values():
+        folder = common_folder({found[1] for found in dates})
         years, paths = [int(found[2]) for found in dates], {found[0] for found in dates}
         parts = [(found[2], *re.findall(r"\d+", found[3])) for found in dates]
         # /item/2041/3 and an Advent calendar lack several months a year.
@@ -37,13 +47,24 @@ def in_paths(host: Host) -> Iterator[Suspect]:
         days = [each for each in parts if len(each) == 3]
         is_full = len(days) >= 15 * len({each[:2] for each in days})  # more than events would fill
         ends = (re.sub(r"\d+", r"\\d\\d?", found[3]) + escaped(found[4]) for found in dates)
-        test = all_of([path_is(folder, Wild.RUN), regex(rf"/\d{{4}}{either(ends)}$")])
+        dated_ends = rf"/\d{{4}}{either(ends)}$"
+        inside = (link for link in host.links if link.path.startswith(folder))
+        if whole := {link.path for link in inside if re.search(_YEAR, link.url)}:
+            paths, dated_ends = paths | whole, f"{dated_ends}|{_YEAR}"
+        test = all_of([path_is(folder, Wild.RUN), regex(dated_ends)])
         pages = {link: "" for link in host.links if link.path in paths}
         if is_calendar(folder) or (is_events(folder) and is_full):
             yield Suspect("calendar", test, pages)
         elif _runs_on(years):
             dated = (int(found[1]) for x in host.links if (found := _ARTICLE.search(x.path)))
             yield _future(test, pages, "/", [year for year in dated if year in _PLAUSIBLE])
+
+
+def _above_view(folder: str) -> str:
+    """Drop the last segment of a folder, if it may name a view such as `week` or `list`."""
+    above, _, last = folder[:-1].rpartition("/")
+    is_view = above and last.isalpha() and not is_calendar(last) and not is_events(last)
+    return f"{above}/" if is_view else folder
 
 
 def in_queries(host: Host) -> Iterator[Suspect]:

@@ -23,11 +23,11 @@ _TABLE = {
         (\w+_)?order=(name|title|price|date|position|newest|rating) sk=[a-z] sd=[ad]
         ((product_list_)?limit|(items_?|results_?)?per_?page|page_?size)=.*
         (view|display|layout|\w*mode)=(grid|threaded|linear|hybrid) (use|set_?)lang?=.*
-        (submit|set|id_)?currency=.* (useskin|styleid|slideshow)=.* wap2? imode
+        (submit|set|id_)?currency=.* (useskin|styleid|slideshow|image_order)=.* wap2? imode
         variant=\d{9,} (\w*calend\w*|cal_?\w*|mini)=(\w+%2f)*\d{4}-\d\d.*""",
     "direction": r"(order|direction|by|\w*way)=.{0,30}",
     "version": r"(\w*version\w{0,2}|rev(ision)?)=\d+",
-    "facet": r"""(filters?([_\[%].*)?|facets?.*|fq|f(\[|%5b).*|query_type_.*|\w+_filter)=.*
+    "facet": r"""(filter(?!ed).*|facets?.*|fq|f(\[|%5b).*|query_type_.*|\w+_filter)=.*
         ((min|max)_?price|price(_?(min|max|range))?|colou?r|material|availability)=.*""",
     "print": rf"""print(page|view|er_friendly)?(={_ON})? {_VERB}=print(able|view)? tmpl=component
         format=(txt|pdf)""",
@@ -41,8 +41,9 @@ _TABLE = {
         {_VERB}=(add_?to_?cart|buy_now|add_product|printpage|(get)?(last|new)post|findpost|feed)
         {_DOING}=(history|delete|reporttm|notify|findcomment|export_\w+)
         {_DOING}=(blobdiff\w*|commitdiff\w*|snapshot|rss|atom) view=(next|previous|unread)
+        g2_controller=.* g2_view=(comment|slideshow|ecard)\..* redirect=no
         (tab_files|tab_details)=.* option=com_mailto format=(rss|atom|ical|opensearch)""",
-    "tool": rf"{_DOING}=(info|index|recent|watch|report|media) shared?=\D.* mobileaction=.*",
+    "tool": rf"{_DOING}=(info|index|recent|watch|report|media|raw) shared?=\D.* mobileaction=.*",
     "ending": "/(print|trackback|feed|rss|atom|share|email|edit|embed|reply|like|diff|unread|amp)",
     "tab": "/(history|info)",
     "form": rf"""/({_FORMS}|cart|basket|wishlist|favou?rites)
@@ -55,6 +56,7 @@ _TABLE = {
         ((product|item|article|photo|image|topic|page|user)s?(_?id)?|dl|download|full\w*|thumb\w*)=.*
         .*=(photos?|images?|gallery|videos?|reviews?|comments?|details?|full\w*|original|large)
         .*=(view|show|read|download|attach\w*|get|markup|blob|tree|article|item|profile|topic)
+        \w*tab=.* .*=(spec\w*|faqs?|description|overview|features|about|map)
         /(index|default|readme)""",
     "download": "/(get|dl_?)?(downloads?|files?|attachments?|images?|fetch|load)",
 }
@@ -65,6 +67,13 @@ PAGELESS = ("action", "revision")
 is_idle = re.compile(r"[^=]*=(0|all|default)?|page=1").fullmatch
 is_asset = re.compile(r"(?i)\.(css|js|ico|woff2?|ttf|eot)$").search
 is_file = re.compile(r"(?i)\.(css|js|ico|jpe?g|png|gif|svg|webp|pdf|zip|gz|mp[34]|docx?)$").search
+is_buster = re.compile(r"_|v(er)?|ts|r(a?nd(om)?)?|cb|\w*cache\w*").fullmatch
+#: A language, a year, a date or a release picks other content.
+is_edition = re.compile(
+    r"(?i)[a-z]{2}([-_][a-z]{2,4})?|eng|deu|ger|fr[ae]|spa|ita|por|rus|jpn|zho|chi|nld|dut|pol|ara"
+    r"|\w+(ish|ese)|german|french|italian|russian|dutch|deutsch|(19|20)\d\d([-/]?\d\d){0,2}"
+    r"|v?\d+(\.\d+)+"
+).fullmatch
 #: The parameter by which one script serves many pages, such as `view=login`.
 route_in = re.compile(
     rf"(?i)[?&]((?:{_VERB}|module)=[a-z](?:[a-z_/]|%2f){{2,40}})(?=[&;#]|$)"
@@ -84,7 +93,10 @@ SHAPES = [
     ("jump", r"/comment/\d+(#.*)?$", None, "/sites/[^/]+/files/"),
     ("detour", r"/collections/[^/]+/products/", "/products/", ""),
     ("detour", r"displayimage\.php\?album=(last\w+|top\w+|random)", None, r"album=\d"),
-    ("revision", r"/(commit|blob|tree|src|raw|blame)/[\da-f]{40}", None, "/(branch|master|main)/"),
+    ("revision", r"/(commit|blob|tree|src|raw|blame)/[\da-f]{40}/", None, "/(branch|master|main)/"),
+    ("revision", r"[;&]hb=[\da-f]{40}", None, "a=blob.*hb=(HEAD|refs)"),
+    ("detour", r"picture\.php\?/\d+/(most_|recent_|best_|tags|search)", None, r"\?/\d+/category/"),
+    ("redirect", r"/\?p=\d+$", None, "/wp-json/oembed/"),
     ("action", r"/feeds/\d+/comments/|\.oembed$|/(share-post|email-post|post-edit)\.g", None, ""),
     ("jump", r"#(?![!/]).*", "", ""),  # after `#!` or `#/` comes the name of a page
     ("jump", r"(\.\d+/)post-\d+$", r"\1", ""),

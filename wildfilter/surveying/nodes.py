@@ -12,6 +12,7 @@ from wildfilter.surveying.evidence import Link
 
 #: Names and values that mean themselves in a list of `query has`.
 is_plain = re.compile(r"[\w%\[\]][\w%\[\].-]{0,80}", re.ASCII).fullmatch
+_WORD = re.compile(r"(?:\\.|\w+|.)[+?]?")  # of a regex, with its quantifier
 
 
 def path_is(*pieces: Piece) -> Node:
@@ -37,8 +38,14 @@ def escaped(text: str) -> str:
 
 
 def either(regexes: Iterable[str]) -> str:
-    first, *others = sorted(set(regexes))
-    return f"({'|'.join([first, *others])})" if others else first
+    """Join alternatives, which have no groups. What all start or end with is written once."""
+    words = [_WORD.findall(each) for each in sorted(set(regexes))]
+    start = commonprefix(words)  # noqa: RUF071 (no paths)
+    backwards = [each[len(start) :][::-1] for each in words]
+    end = commonprefix(backwards)  # noqa: RUF071
+    middles = ["".join(reversed(each[len(end) :])) for each in backwards]
+    group = f"({'|'.join(filter(None, middles))}){'?' * ('' in middles)}" if any(middles) else ""
+    return "".join([*start, group, *reversed(end)])
 
 
 def common_folder(paths: Collection[str]) -> str:

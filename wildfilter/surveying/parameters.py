@@ -9,13 +9,15 @@ from itertools import islice
 from urllib.parse import unquote
 
 from wildfilter.base.source import NOWHERE
-from wildfilter.model.nodes import Not, Wild, all_of
+from wildfilter.model.nodes import Node, Not, Wild, all_of
 from wildfilter.model.terms import bound
 from wildfilter.surveying.evidence import MIN_URLS, Host, Link, Suspect, Uses, grouped, share_of
 from wildfilter.surveying.names import (
     PAGELESS,
     REPEATING,
     is_asset,
+    is_buster,
+    is_edition,
     is_file,
     is_idle,
     kind_of,
@@ -29,8 +31,7 @@ _TELLING = (*REPEATING, *PAGELESS, "tool")
 _COMMIT = r"[/=]commit\b"
 _is_token = re.compile(r"(?=.*\d)(?=.*[A-Za-z])([\da-f]{8,}|[\w.!-]*[A-Za-z\d]{16}.*)").fullmatch
 _is_stamp = re.compile(r"(.*\D)?1[1-9]\d{8}(\d{3})?").fullmatch
-#: A language, a year or a date picks other content.
-_is_edition = re.compile(r"[a-z]{2}([-_][A-Za-z]{2,4})?|(19|20)\d\d([-/]?\d\d){0,2}").fullmatch
+_is_random = re.compile(r"0\.\d{4,}").fullmatch
 
 
 def parameters(host: Host) -> Iterator[Suspect]:
@@ -49,6 +50,17 @@ def parameters(host: Host) -> Iterator[Suspect]:
                 place = [path_is(path), *(query_has([each], here) for each in route)]
                 for each in (*_known(host, name, here), *_unknown(host, name, here)):
                     yield replace(each, test=all_of([*place, each.test]))
+        yield from _in_folders(host, name, uses) if len(scripts) >= 2 * _MIN_PAGES else ()
+
+
+def _in_folders(host: Host, name: str, uses: Uses) -> Iterator[Suspect]:
+    """Find revisions in one view of a repository, since other views may need the parameter."""
+    top = common_folder([link.path for link in uses])
+    folders = grouped(uses, lambda link: link.path[: link.path.find("/", len(top)) + 1])
+    for folder, links in folders.items() if 1 < len(folders) <= MIN_URLS else ():
+        for each in _unknown(host, name, {link: uses[link] for link in links}):
+            if folder and each.kind == "revision":
+                yield replace(each, test=all_of([path_is(folder, Wild.RUN), each.test]))
 
 
 def _known(host: Host, name: str, uses: Uses) -> Iterator[Suspect]:
@@ -108,7 +120,7 @@ def _unknown(host: Host, name: str, uses: Uses) -> Iterator[Suspect]:
     repeats = share_of(map(host.has, pages.values())) >= 0.9
     if known == "form" or (len(values) >= _MIN_PAGES and _are_pointers(host, uses)):
         yield Suspect("form", test, pages if count > max(3, len(uses) / 10) else no_pages)
-    elif len(values) >= MIN_URLS and (stamps := _stamps(name, uses, known)):
+    elif len(values) >= MIN_URLS and (stamps := _stamps(host, name, uses, known)):
         yield stamps
     elif repeats and known != "content" and _are_combinations(values):
         yield Suspect("facet", test, pages)
@@ -116,20 +128,25 @@ def _unknown(host: Host, name: str, uses: Uses) -> Iterator[Suspect]:
         return
     elif recurs >= 2 and share_of(map(_is_token, values)) >= 0.9:
         # A document's key belongs to one page. A commit's is on many, one of which is its own.
-        if own := any(re.search(_COMMIT, link.url) for link in uses):
+        if own := any(re.search(_COMMIT, link.url) for link in host.uses[name]):
             test = all_of([test, Not(regex(_COMMIT))])
         yield Suspect("revision" if own or known else "session", test, pages)
-    elif known == "version" or (known == "detour" and len(values) * max(1, recurs / 5) <= count):
-        yield Suspect("revision" if known == "version" else known, test, pages)
+    elif known == "version":
+        # A page's revisions count from 1, or are many. The releases of a manual are neither.
+        if "1" in values or len(values) >= MIN_URLS:
+            yield Suspect("revision", test, pages)
+    elif known == "detour" and len(values) * max(1, recurs / 5) <= count:
+        yield Suspect(known, test, pages)
     elif recurs >= 3 and not kinds.keys() & {"content", "detour"} and _are_choices(values):
-        if len(values) <= 3 and all(map(is_plain, values)):
+        is_whole = len(values) > 1 and values == host.values[name]
+        if not is_whole and len(values) <= 3 and all(map(is_plain, values)):
             test = query_has([f"{name}={value}" for value in values], uses)
         yield Suspect("variant", test, pages)
 
 
 def _are_choices(values: set[str]) -> bool:
     """Check for a few values that do not count pages or index a list."""
-    if len(values) > 60 or share_of(map(_is_edition, values)) > 0.7:
+    if len(values) > 60 or share_of(map(is_edition, values)) > 0.7:
         return False
     numbers = sorted(int(each) for each in values if re.fullmatch("[1-9][0-9]{0,17}", each))
     if len(numbers) < len(values) / 2 or numbers == [1]:
@@ -152,14 +169,18 @@ def _are_pointers(host: Host, uses: Uses) -> bool:
     return share_of(map(points, islice(uses, 0, None, len(uses) // 200 + 1))) >= 0.8
 
 
-def _stamps(name: str, uses: Uses, known: str) -> Suspect | None:
+def _stamps(host: Host, name: str, uses: Uses, known: str) -> Suspect | None:
     """Find files that come with many values each, and scripts that come with the time."""
     found = []
     for links in grouped(uses, lambda link: link.page({name})).values():
         stamps = {uses[link].value for link in links} - {""}
         # The times of one crawl differ only in their last digits, unlike those of articles.
         is_now = all(map(_is_stamp, stamps)) and len({each[:4] for each in stamps}) == 1
-        if len(stamps) >= MIN_URLS and (is_asset(links[0].path) or (is_now and not known)):
+        is_noise = not known and (is_now or share_of(map(_is_random, stamps)) > 0.9)
+        if len(stamps) >= 100 and is_file(links[0].path):
+            # A picture's parameter may pick the picture, unless it is also fetched without one.
+            is_noise |= bool(is_buster(name)) or (not known and host.sample.saw(links[0].address))
+        if len(stamps) >= MIN_URLS and (is_asset(links[0].path) or is_noise):
             found += links
     if not found:
         return None
@@ -197,10 +218,15 @@ def scripts(host: Host) -> Iterator[Suspect]:
             pages = {link: "" if kind == "search" else _list(link, *words) for link in results}
             yield Suspect("search", all_of([path_is(path), query_has(words, links)]), pages)
         elif kind == "form" and not any(x.kind == "paging" for x in found):
-            test = all_of([path_is(path), bound("params", ">", 0, NOWHERE)])
-            yield Suspect("form", test, dict.fromkeys(links, ""))
+            yield Suspect("form", _with_query(path), dict.fromkeys(links, ""))
+        elif is_asset(path) and all(re.fullmatch(r"[\da-f.]+", x.text) for x in found):
+            yield Suspect("stamp", _with_query(path), dict.fromkeys(links, ""))
         elif len(links) >= 50 and host.has(links[0].address):
             yield from _facets(path, links)
+
+
+def _with_query(path: str) -> Node:
+    return all_of([path_is(path), bound("params", ">", 0, NOWHERE)])
 
 
 def _facets(path: str, links: list[Link]) -> Iterator[Suspect]:

@@ -9,7 +9,7 @@ from wildfilter.model.measures import MEASURES
 from wildfilter.model.nodes import Wild
 from wildfilter.model.terms import bound
 from wildfilter.surveying.evidence import MIN_URLS, Host, Link, Suspect, grouped, link_of, share_of
-from wildfilter.surveying.names import SHAPES, is_asset
+from wildfilter.surveying.names import SHAPES, is_asset, is_edition
 from wildfilter.surveying.nodes import common_folder, either, escaped, path_is, regex
 
 _MANY_PARENTS = 50
@@ -36,8 +36,20 @@ def endings(host: Host) -> Iterator[Suspect]:
             yield Suspect("action", test, pages if last == "print" else dict.fromkeys(links, ""))
         elif parents >= _MANY_PARENTS and is_asset(last) and is_anywhere:
             yield Suspect("stray", test, dict.fromkeys(links, ""))
-        elif parents >= _MANY_PARENTS and kind != "content":
+        elif parents < _MANY_PARENTS or kind in ("content", "download") or is_edition(last):
+            continue
+        elif is_anywhere and _is_relative(host, above):
+            yield Suspect("stray", test, {x: "" for x in links if x.path != folder + ending[1:]})
+        else:
             yield Suspect("doubt", test, pages, "It hangs under many pages, but may be content")
+
+
+def _is_relative(host: Host, above: dict[Link, str]) -> bool:
+    """Check for a page at the top whose name comes back where a tab could not: under no page."""
+    saw = host.sample.saw
+    orphans = [x for x, page in above.items() if not saw(page) and not saw(f"{page}/")]
+    has_original = any(x.path.strip("/") == x.last and x.status < 300 for x in above)
+    return has_original and len(orphans) >= 4 and len({x.path.count("/") for x in orphans}) > 1
 
 
 def loops(host: Host) -> Iterator[Suspect]:
@@ -48,7 +60,7 @@ def loops(host: Host) -> Iterator[Suspect]:
 
     def is_loop(link: Link) -> bool:
         segment, times = Counter(filter(None, link.path.split("/"))).most_common(1)[0]
-        is_word = len(segment) > 2 and not segment.isdigit()  # unlike those of /01/01/01
+        is_word = len(segment) > 1 and not segment.isdigit()  # unlike those of /01/01/01
         return is_word and (times > 3 or link.last in ends)
 
     for minimum in (3, 4, 5):
@@ -67,10 +79,13 @@ def shapes(host: Host) -> Iterator[Suspect]:
         known = re.compile(shape, re.MULTILINE)
         if not known.search(text) or not (links := [x for x in host.links if known.search(x.url)]):
             continue
+        if kind == "redirect" and any(link.status for link in links):
+            continue  # the statuses tell better
         if witness and not any(re.search(witness, x.url) for x in {*host.links} - {*links}):
             continue
         pages = {x: "" if page is None else link_of(known.sub(page, x.url)).page() for x in links}
         # The rule names only the forms that the log has.
         found = (each for link in links for each in known.finditer(link.url))
         forms = {re.sub(r"(?<![%v\d])\d+(?![A-F\\])", r"\\d+", escaped(each[0])) for each in found}
-        yield Suspect(kind, regex(either(forms) if len(forms) <= 5 else shape), pages)
+        end = "$" * (shape.endswith("$") and "|" not in shape)
+        yield Suspect(kind, regex(either(forms) + end if len(forms) <= 5 else shape), pages)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from posixpath import dirname
+from posixpath import dirname, splitext
 
 from wildfilter.model.nodes import Node, Not, Wild, all_of
 from wildfilter.surveying import nodes
@@ -36,7 +36,7 @@ def families(host: Host) -> Iterator[Suspect]:
         # With few pages beside them, redirects lead to another host, and are the only way there.
         if len(links) < _MIN_FAMILY if kind == "gone" else found < len(links) / 2:
             continue
-        test = _test(how, text, links)
+        test = _test(host, how, text, links)
         if ends := [escaped(url.split("/", 3)[-1]) for url in kept]:
             test = all_of([test, Not(regex(f"/{either(ends)}$"))])
         pages = {link: "" for link in links if link not in spared or link.status >= 400}
@@ -62,17 +62,18 @@ def _families_of(link: Link) -> Iterator[tuple[str, str]]:
             yield "ending", re.sub(r"\d+", "0", link.path[link.path.rfind(f"/{link.last}") :])
 
 
-def _test(how: str, text: str, links: list[Link]) -> Node:
+def _test(host: Host, how: str, text: str, links: list[Link]) -> Node:
     if how == "within":
         return path_is(common_folder([link.path for link in links]), Wild.RUN)
     if how.startswith("query"):
         path, mark, name = text.rpartition("?")
         return all_of([*([path_is(path)] if mark else []), nodes.query_has([name], links)])
-    numbered = regex(escaped(text).replace("0", r"\d+") + "$")
+    ending = escaped(text).replace("0", r"\d+") + "$"
     if how == "numbered":
-        return all_of([path_is(text.partition("0")[0], Wild.RUN), numbered])
+        is_alone = sum(bool(re.search(ending, x.url)) for x in host.links) <= len(links)
+        return regex(ending if is_alone and text[1:2].isalpha() else f"^\\w+://[^/]+{ending}")
     folder = common_folder([dirname(link.path.rstrip("/")) for link in links])
-    anywhere = all_of([path_is(folder, Wild.RUN), numbered])
+    anywhere = all_of([path_is(folder, Wild.RUN), regex(ending)])
     return anywhere if "0" in text else path_is(folder, Wild.RUN, text)
 
 
@@ -90,5 +91,7 @@ def menus(host: Host) -> Iterator[Suspect]:
         top = common_folder(folders)
         few = len(folders) <= _MIN_FAMILY
         place = either(map(escaped, folders)) if few else f"//[^/]+{escaped(top)}.+"
-        test = regex(f"{place}/{either(escaped(link.last) for link in found)}$")
+        by_type = grouped(sorted({link.last for link in found}), lambda name: splitext(name)[1])
+        lists = "|".join(either(map(escaped, each)) for each in by_type.values())
+        test = regex(f"{place}/({lists})$" if len(by_type) > 1 else f"{place}/{lists}$")
         yield Suspect("stray", test, dict.fromkeys(found, ""))

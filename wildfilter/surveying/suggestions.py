@@ -12,7 +12,7 @@ from wildfilter.model.blocklists.site_list import Listing, sites, spellings
 from wildfilter.model.nodes import HOST, Node, Operand, Wild, all_of, any_of, glob
 from wildfilter.model.terms import QueryHas, query_has
 from wildfilter.surveying import calendars, parameters, paths, statuses, twins
-from wildfilter.surveying.evidence import MIN_URLS, Host, Suspect, grouped
+from wildfilter.surveying.evidence import MIN_URLS, Host, Suspect
 from wildfilter.surveying.names import REASONS
 from wildfilter.surveying.sample import Sample
 
@@ -92,6 +92,7 @@ def _rules(name: str, host: Host, allowance: float, notes: dict[str, str]) -> It
     # Once the forms are gone, no other rule is held back by their URLs.
     suspects.sort(key=lambda x: (x.kind in _LAST, any(x.pages.values()), -len(x.pages)))
     rules: dict[str, _Rule] = {}
+    refused: list[tuple[Suspect, set[str]]] = []
     for suspect in suspects:
         why = suspect.why or REASONS[suspect.kind]
         rule = rules.get(why) or _Rule(suspect.kind, why, [name])
@@ -102,8 +103,7 @@ def _rules(name: str, host: Host, allowance: float, notes: dict[str, str]) -> It
         worth = min(len(new) / 10, len({*suspect.pages.values()}) / 2)
         limit = 0 if suspect.kind == "twin" else min(allowance, worth)
         if len(lost := host.lost(suspect, new)) > limit or suspect.kind == "doubt":
-            if suspect.kind in _NOTED and len(new) >= max(MIN_URLS, len(host.sample.fetches) / 50):
-                notes.setdefault(f"{name} {suspect.kind}", _note(name, suspect, why, lost))
+            refused += [(suspect, lost)] if suspect.kind in _NOTED else []
             continue
         matches = compile_matcher(suspect.test)
         matched = {link for link in host.links if matches(link.url)}
@@ -114,6 +114,10 @@ def _rules(name: str, host: Host, allowance: float, notes: dict[str, str]) -> It
             rule.tests.append(suspect.test)
             rule.matched |= {link.url for link in matched}
             rule.lost |= lost
+    for suspect, lost in refused:
+        left = sum(not {x.url, page} & host.blocked for x, page in suspect.pages.items())
+        if left >= max(MIN_URLS, len(host.sample.fetches) / 50, len(suspect.pages) / 2):
+            notes.setdefault(f"{name} {suspect.kind}", _note(name, suspect, lost))
     return (replace(rule, tests=_merged(rule.tests, host)) for rule in rules.values())
 
 
@@ -126,9 +130,9 @@ def _listed(test: Node) -> list[str]:
 def _merged(tests: list[Node], host: Host) -> list[Node]:
     """Join the lists of parameters. Three names with one stem become `stem*`, if none is left."""
     items = sorted({item for test in tests for item in _listed(test)})
-    for stem, names in grouped(items, lambda name: re.split(r"[_\[%-]", name)[0]).items():
-        alike = {name for name in host.uses if name.startswith(stem)} if len(names) > 2 else set()
-        if len(stem) > 2 and alike and alike <= set(items):
+    for stem in sorted({re.split(r"[_\[%-]", name)[0] for name in items}):
+        alike = {name for name in host.uses if name.startswith(stem)}
+        if len(stem) > 2 and len(alike) > 2 and alike <= set(items):
             items = [f"{stem}*", *(item for item in items if item not in alike)]
     patterns = (glob([x[:-1], Wild.RUN] if x[-1] == "*" else [x]) for x in sorted(items))
     joined: list[Node] = [query_has(tuple(patterns), NOWHERE)] if items else []
@@ -158,7 +162,8 @@ def _seen_only(pages: Set[str]) -> str:
     return f"{plural(len(pages), 'page')} {verb} seen only with this, such as {example}"
 
 
-def _note(name: str, suspect: Suspect, why: str, lost: set[str]) -> str:
+def _note(name: str, suspect: Suspect, lost: set[str]) -> str:
+    why = suspect.why or REASONS[suspect.kind]
     note = f"No rule for {excerpt(_on_one_line(suspect.test), 100)} on {excerpt(name)}. {why}."
     if suspect.kind in ("session", "tracking"):
         note += " Have the crawler's normaliser remove them instead."

@@ -27,7 +27,7 @@ def test_the_report_shows_statuses_and_what_no_rule_explains(run, write):
     rows = [f"https://a.com/{kind}/{n},{status}" for kind, status in FATES for n in range(30)]
     report = run("survey", write("log.csv", "\n".join(["url,status", *rows]))).stdout
     assert re.search(r"Statuses\n +30 .* 200\n +30 .* 404\n", report)
-    assert "path:/old/*" in report
+    assert r're:"/old/\d+$"' in report
     assert re.search(r"No rule explains 30 URLs \(50.0%\)\n +30 .* a.com/new/N\n", report)
 
 
