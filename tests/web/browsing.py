@@ -7,7 +7,6 @@ import pytest
 pytest.importorskip("flask", reason="needs the extra 'web'")
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 
-IN_ONE_PROCESS = pytest.mark.xdist_group("browser")
 TEXT = "#text"
 ROWS = "#rows [role=option]"
 MANY = [

@@ -2,9 +2,10 @@
 
 import re
 
+import pytest
+
 from tests.support.data import DATA, NUTCH_CASES, records
 from tests.web.browsing import (
-    IN_ONE_PROCESS,
     MANY,
     ROWS,
     TEXT,
@@ -17,7 +18,7 @@ from tests.web.browsing import (
     verdicts,
 )
 
-pytestmark = IN_ONE_PROCESS
+pytestmark = pytest.mark.xdist_group(__name__)  # so that these tests share one browser
 
 
 def test_verdicts_are_those_recorded_from_nutch(page):

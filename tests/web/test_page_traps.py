@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.web.browsing import (
-    IN_ONE_PROCESS,
     MANY,
     ROWS,
     TEXT,
@@ -17,10 +18,11 @@ from tests.web.browsing import (
 )
 from wildfilter.formats.registry import FORMATS
 
-pytestmark = IN_ONE_PROCESS
+pytestmark = pytest.mark.xdist_group(__name__)  # so that these tests share one browser
 
 PAGES = [f"https://example.com/page{n}" for n in range(20)]
 REPLIES = [f"{PAGES[n % 20]}?replytocom={n}" for n in range(500)]
+REPLIES_RULE = "not (site:example.com and query has replytocom)"
 DAYS = [
     f"https://example.com/calendar/{year}/{month:02}/{day:02}"
     for year in range(2030, 2050)
@@ -73,6 +75,7 @@ def test_a_newcomer_leaves_with_a_file_that_the_command_line_reads(page, write, 
     name, data = downloaded(page, "#download-filter")
     expect(page.locator("#status")).to_have_text("Downloaded as filter.wf.")
     assert b"# A calendar" in data
+    expect(page.locator("#suggestions")).to_contain_text("No rule explains")
     urls = write("urls.txt", "\n".join(PAGES + REPLIES + DAYS))
     assert run("filter", write(name, data), urls).stdout.split() == PAGES
 
@@ -88,7 +91,7 @@ def test_a_new_file_is_created_and_a_folder_of_logs_is_read(serve, write):
     expect(page.locator("#notices")).to_contain_text("proved")
     press(page, "Save")
     expect(page.locator("#status")).to_contain_text("Saved")
-    assert Path("new.wf").read_text().count("and not") == 1
+    assert Path("new.wf").read_text().splitlines()[1:] == [REPLIES_RULE]
 
 
 def test_block_works_on_every_format_that_add_edits(page):
@@ -126,4 +129,13 @@ def test_a_search_closes_the_open_row(page):
     page.click(ROWS)
     settled(page, "explanation")
     press(page, "Block h1.example.com")
-    expect(page.locator(TEXT)).to_have_value("*\nand not site:h1.example.com")
+    expect(page.locator(TEXT)).to_have_value("not site:h1.example.com")
+
+
+def test_a_format_that_cannot_be_edited_offers_no_block(page):
+    request = '{"url": "https://example.com/", "excludePaths": ["^/blog/"]}'
+    enter(page, request, ["https://example.com/blog/a", "https://example.com/a"])
+    press(page, "Switch to firecrawl")
+    assert verdicts(page) == [False, True]
+    settled(page, "explanation")
+    expect(page.locator("#row-actions button")).to_have_count(0)

@@ -4,9 +4,10 @@ import gzip
 import re
 from pathlib import Path
 
+import pytest
+
 from tests.support.page import serving
 from tests.web.browsing import (
-    IN_ONE_PROCESS,
     MANY,
     TEXT,
     downloaded,
@@ -17,7 +18,7 @@ from tests.web.browsing import (
     verdicts,
 )
 
-pytestmark = IN_ONE_PROCESS
+pytestmark = pytest.mark.xdist_group(__name__)  # so that these tests share one browser
 
 
 def says(page, text):

@@ -46,12 +46,13 @@ def opening(bench: Workbench) -> Answer:
 
 
 def _described(name: str) -> Answer:
-    """Say which fields go with a format, and what a download in it is called."""
+    """Say which fields and buttons go with a format, and what a download in it is called."""
     format = FORMATS[name]
     file_name = format.file_names[0] if format.file_names else f"*-{name}.txt"
     return {
         "options": [option.name for option in format.read_options],
         "has_expressions": format.has_expressions,
+        "can_block": bool(format.add or format.paste_block),
         "file_name": file_name.replace("*", "filter"),
     }
 

@@ -61,7 +61,7 @@ def test_where_a_rule_goes(run, write, flag, before, after):
             "*\n",
             "--block",
             "# why\n*x # one\nor *y # two",
-            "*\n# why\nand not (*x # one\nor *y) # two\n",
+            "# why\nnot (*x # one\nor *y) # two\n",
         ),
     ],
 )
@@ -77,7 +77,7 @@ def test_a_list_is_spelt_out_where_its_name_would_not_find_it(run, write, name, 
     for _ in range(2):
         result = run("add", name, "--block", "site:@gone.txt")
         assert (result.exit_code, "were copied" in result.stderr) == (0, "@" not in added)
-    assert Path(name).read_text() == f"*\nand not site:{added}\n"
+    assert Path(name).read_text() == f"not site:{added}\n"
 
 
 def test_a_compound_expression_lets_nothing_else_in(run, write):
@@ -198,7 +198,7 @@ def test_a_block_that_leaves_no_url_is_refused(run, write, blocked):
 def test_block_may_be_repeated(run, write):
     blocks = ["--block", "site:a.org", "--block", "ext:pdf", "--block", "site:b.org"]
     assert run("add", write("a.wf", "*\n"), *blocks).exit_code == 0
-    assert Path("a.wf").read_text() == "*\nand not site:a.org,b.org\nand not ext:pdf\n"
+    assert Path("a.wf").read_text() == "not site:a.org,b.org\nand not ext:pdf\n"
 
 
 @pytest.mark.parametrize("size", [0, 10, 100_001])

@@ -16,6 +16,11 @@ _BARE_SITES = re.compile(r'site:(?!i?")')
 
 
 def add(document: Document, addition: Addition) -> list[TextEdit]:
+    """Extend an expression. A lone `*` gives way to the first thing that is blocked."""
+    code = code_of(document)
+    if code.text == "*" and not document.comments and not addition.accept:
+        new = seen_from(addition.expression, document.folder)
+        return [replace_span(code, clause(new, accept=False, alone=True))]
     return extended(document, addition, on_one_line=False)
 
 

@@ -1,7 +1,7 @@
 // Why the open row got its verdict, and the buttons that block its site or its folder.
 import { byId, element, onPress, redraw } from "./dom.js";
 import { goTo, placeButton, reveal } from "./editor.js";
-import { editButton } from "./files.js";
+import { blockButtons } from "./files.js";
 import { explanation, list, openedIndex } from "./questions.js";
 import { derived, state, update, view } from "./state.js";
 
@@ -9,13 +9,8 @@ const pane = byId("explanation-pane");
 const painted = byId("painted");
 
 function drawExplanation({ error, html, place, block = [] }) {
-  const blocks = block.map(({ name, expression, narrower }) => {
-    return editButton(
-      `Block ${name}`,
-      "add",
-      { block: [expression], narrower },
-      { title: expression },
-    );
+  const blocks = block.flatMap(({ name, expression, narrower }) => {
+    return blockButtons(`Block ${name}`, { block: [expression], narrower }, { title: expression });
   });
   redraw(byId("row-place"), place ? [placeButton(place)] : []);
   redraw(byId("row-actions"), blocks);

@@ -13,6 +13,7 @@ import {
   downloadName,
   fileNames,
   form,
+  formatNamed,
   isBehind,
   isEdited,
   isOnDisk,
@@ -42,6 +43,13 @@ async function edit(route, values) {
 
 export function editButton(label, route, values, options) {
   return button(label, () => state.isBusy || edit(route, values), { ...options, once: true });
+}
+
+// Gives a button that blocks some expressions, or none if the format has no way to.
+export function blockButtons(label, values, options) {
+  return formatNamed(setting("format")).can_block
+    ? [editButton(label, "add", values, options)]
+    : [];
 }
 
 // Says what is unsaved and how to save it, or gives null.

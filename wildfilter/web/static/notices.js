@@ -18,13 +18,14 @@ function presentReport() {
   return state.report?.text && state.report.about === form() ? state.report : null;
 }
 
-function drawNotices(outage, unkept, report) {
+function drawNotices(outage, unkept, isBusy, report) {
   const notices = outage ? [notice(outage, true)] : [];
   for (const [what, why] of Object.entries(unkept)) {
     if (why) notices.push(notice(`This browser cannot keep ${what} over a reload: ${why}`, true));
   }
   const dismiss = button("Dismiss", () => update({ report: null }));
-  if (report) notices.push(notice(report.text, report.isTrouble, dismiss));
+  if (isBusy) notices.push(notice("Working…", false));
+  else if (report) notices.push(notice(report.text, report.isTrouble, dismiss));
   redraw(byId("notices"), notices);
 }
 
@@ -46,7 +47,9 @@ function offersOf(draft) {
   return [notice(text, false, ...actions)];
 }
 
-view(() => [state.outage, state.unkept, presentReport()], drawNotices, { isEarly: true });
+view(() => [state.outage, state.unkept, state.isBusy, presentReport()], drawNotices, {
+  isEarly: true,
+});
 view(
   () => [state.drafts, state.files],
   (drafts) => redraw(byId("drafts"), drafts.flatMap(offersOf)),

@@ -1,9 +1,11 @@
 // The rules that survey suggests. They are asked for only while their pane is unfolded.
 import { narrowTo } from "./counts.js";
 import { button, byId, element, plural, redraw } from "./dom.js";
-import { editButton } from "./files.js";
+import { blockButtons } from "./files.js";
 import { counts, survey } from "./questions.js";
 import { state, update, view } from "./state.js";
+
+const MOST_FAMILIES = 8;
 
 const pane = byId("survey-pane");
 
@@ -23,22 +25,32 @@ function item({ expression, commented, count, why, examples }) {
     "li",
     "",
     text,
-    editButton("Block", "add", { block: [commented] }, { key: expression }),
+    ...blockButtons("Block", { block: [commented] }, { key: expression }),
   );
 }
 
 function blockAll(suggestions, blocked) {
   const block = suggestions.map(({ commented }) => commented);
   const text = `${plural(suggestions.length, "rule")} would block ${plural(blocked, "URL")}.`;
-  return element(
-    "li",
-    "",
-    text,
-    editButton("Block all", "add", { block }, { className: "primary" }),
-  );
+  return element("li", "", text, ...blockButtons("Block all", { block }, { className: "primary" }));
 }
 
-function drawSuggestions({ error, total, blocked, suggestions = [], notes = [] }) {
+// The largest families of the other URLs, among which a user may know a trap that survey does not.
+function others(families) {
+  const lines = families.slice(0, MOST_FAMILIES).map(({ name, count }) => {
+    return element("small", "", `${plural(count, "URL")} `, element("code", "", name));
+  });
+  return element("li", "", element("div", "", "No rule explains these:", ...lines));
+}
+
+function drawSuggestions({
+  error,
+  total,
+  blocked,
+  suggestions = [],
+  notes = [],
+  unexplained = [],
+}) {
   let instead = `No trap was found among ${plural(total ?? 0, "accepted URL")}.`;
   if (!total) instead = "The filter accepts none of these URLs, so there is nothing to survey.";
   if (!counts().total) instead = "Open a crawl's log, or a list of its URLs.";
@@ -47,6 +59,7 @@ function drawSuggestions({ error, total, blocked, suggestions = [], notes = [] }
     ...(suggestions.length > 1 ? [blockAll(suggestions, blocked)] : []),
     ...suggestions.map(item),
     ...remarks.map((text) => element("li", "quiet", text)),
+    ...(unexplained.length ? [others(unexplained)] : []),
   ]);
 }
 
