@@ -6,7 +6,8 @@ import pytest
 import wildfilter
 from tests.support.data import ROOT
 from wildfilter.base.source import Source
-from wildfilter.language.operands import TERMS, UnreadableRegex, read_regex
+from wildfilter.language.operands import TERMS
+from wildfilter.language.regexes import UnreadableRegex, read_regex
 
 
 def test_the_grammar_lists_the_same_terms():

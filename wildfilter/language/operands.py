@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from wildfilter.base.errors import ParseError, RegexError, UnsupportedRegex
+from wildfilter.base.errors import ParseError
 from wildfilter.base.option_names import for_reader
 from wildfilter.base.source import Source, Span
 from wildfilter.language.block_lists import read_block_list
+from wildfilter.language.regexes import read_regex
 from wildfilter.model import nodes, urls
 from wildfilter.model.blocklists.ip_ranges import is_ipv6_range, looks_like_range, read_range
 from wildfilter.model.blocklists.site_list import Listing, sites, spellings
@@ -17,7 +18,6 @@ from wildfilter.model.reading import Reading
 from wildfilter.model.terms import bound, query_has
 from wildfilter.model.urls import is_extension, is_site_name
 from wildfilter.regexes.charset import ascii_lower
-from wildfilter.regexes.dialects.java_reader import read_java
 
 COMMENT = re.compile(r"#[^\r\n]*")
 
@@ -73,47 +73,6 @@ def read_measure(span: Span, reading: Reading) -> nodes.Operand:
     if len(number) > _MAX_DIGITS:
         raise ParseError("this number is too large", span.part(-len(number)))
     return bound(name.lower(), comparison, int(number), span)
-
-
-class UnreadableRegex(ParseError):
-    """A regex in a filter is unsupported or invalid."""
-
-    _is_in_rule = True
-
-
-class InvalidRegex(UnreadableRegex):
-    """A regex in a filter is invalid: its own engine refuses it too."""
-
-
-def read_regex(span: Span, ignore_case: bool = False, syntax: str = "java") -> nodes.Regex:
-    """Read a regex in the syntax of "java", "javascript", "python", "posix" or "pcre".
-
-    Raises InvalidRegex if its own engine refuses it, and UnreadableRegex if it is unsupported.
-    """
-    java = f"(?i){span.text}" if ignore_case else span.text
-    try:
-        if syntax == "java":
-            return nodes.Regex(read_java(span.text, ignore_case), java, span.text)
-        # The other engines' syntaxes are slow to load, and most filters use none.
-        from wildfilter.regexes.dialects.syntax_reader import read_syntax
-
-        tree = read_syntax(span.text, syntax, ignore_case)
-    except RegexError as error:
-        raise regex_error(error, span) from error
-    try:
-        is_java_too = read_java(java) == tree
-    except RegexError:
-        is_java_too = False
-    return nodes.Regex(tree, java if is_java_too else None, span.text)
-
-
-def regex_error(error: RegexError, span: Span) -> ParseError:
-    """Turn an error at an offset in a regex into one at a place in the regex's file."""
-    hint = r"in a regex, any text is .* and a dot is \." if span.text.startswith("*") else ""
-    place = span.part(error.offset, error.offset + 1)
-    if isinstance(error, UnsupportedRegex):
-        return UnreadableRegex(f"unsupported in a regex: {error}", place, hint)
-    return InvalidRegex(f"invalid regex: {error}", place, hint)
 
 
 def _pattern(written: _Written) -> nodes.Operand:

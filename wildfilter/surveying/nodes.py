@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from os.path import commonprefix
 
 from wildfilter.base.source import NOWHERE, Source
-from wildfilter.language.operands import read_regex
+from wildfilter.language.regexes import read_regex
 from wildfilter.model import terms
 from wildfilter.model.nodes import PATH, Node, Operand, Piece, glob
 from wildfilter.surveying.evidence import Link

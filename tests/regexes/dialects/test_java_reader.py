@@ -12,7 +12,7 @@ from tests.support.strategies import java_regexes, regex_soup, regex_subjects
 from wildfilter.base.errors import RegexError, UnsupportedRegex
 from wildfilter.base.source import Source
 from wildfilter.engine.matching.reference import evaluate
-from wildfilter.language.operands import read_regex
+from wildfilter.language.regexes import read_regex
 from wildfilter.model.nodes import URL, Operand
 from wildfilter.regexes.dialects.java_reader import read_java
 

@@ -12,7 +12,7 @@ import regex
 import wildfilter
 from wildfilter.base.errors import RegexError, UnsupportedRegex
 from wildfilter.base.source import Source
-from wildfilter.language.operands import read_regex
+from wildfilter.language.regexes import read_regex
 from wildfilter.linting.runner import lint_node
 from wildfilter.model.nodes import Operand
 from wildfilter.regexes.dialects import writer

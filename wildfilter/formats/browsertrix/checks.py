@@ -8,7 +8,7 @@ from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import excerpt, plural
 from wildfilter.formats.browsertrix.settings import CrawlSeed, listed
 from wildfilter.formats.common.values import Value
-from wildfilter.language.operands import InvalidRegex, read_regex
+from wildfilter.language.regexes import InvalidRegex, read_regex
 from wildfilter.model.nodes import Operand, Regex
 from wildfilter.regexes.tree import Alt
 

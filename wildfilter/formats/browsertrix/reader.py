@@ -24,7 +24,7 @@ from wildfilter.formats.common.reuse import Reuse
 from wildfilter.formats.common.urls import UrlParts
 from wildfilter.formats.common.values import Value
 from wildfilter.formats.common.yaml_file import parse_yaml
-from wildfilter.language.operands import InvalidRegex, read_regex
+from wildfilter.language.regexes import InvalidRegex, read_regex
 from wildfilter.language.typos import regex_literal
 from wildfilter.model import nodes
 from wildfilter.model.document import Document, Extent, Reach, depth_limit

@@ -9,7 +9,7 @@ from typing import Any
 from wildfilter.base.errors import MatchTimeout, ParseError
 from wildfilter.base.source import Span, excerpt
 from wildfilter.engine.matching.search import Search, regex_search
-from wildfilter.language.operands import read_regex
+from wildfilter.language.regexes import read_regex
 from wildfilter.model.nodes import URL, Node, Operand, Regex, Wild, all_of, any_of, glob
 from wildfilter.model.normaliser import Malformed, Step
 from wildfilter.regexes import tree as rx

@@ -4,7 +4,7 @@ import re
 
 from wildfilter.base.source import Source, Span, implied
 from wildfilter.formats.common.line_files import move_comment_up
-from wildfilter.language.operands import read_regex
+from wildfilter.language.regexes import read_regex
 from wildfilter.model.nodes import URL, FirstMatch, Operand, Rule
 from wildfilter.model.reading import Reading
 

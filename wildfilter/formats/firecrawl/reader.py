@@ -13,7 +13,7 @@ from wildfilter.formats.common.spelling import closest_key
 from wildfilter.formats.common.values import Value, parse_json
 from wildfilter.formats.firecrawl.links import FILE_TYPES, HOST, LINK, PATH, first_unshared, parsed
 from wildfilter.formats.reach import with_scheme
-from wildfilter.language.operands import read_regex
+from wildfilter.language.regexes import read_regex
 from wildfilter.model import nodes
 from wildfilter.model.document import Document, Reach, depth_limit
 from wildfilter.model.nodes import Node, Operand, Rule

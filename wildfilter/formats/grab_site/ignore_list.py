@@ -10,7 +10,7 @@ from wildfilter.base.option_names import for_reader
 from wildfilter.base.source import BOM, Span, implied
 from wildfilter.formats.common.line_files import UNINDENTED_COMMENT, rule_lines
 from wildfilter.formats.common.values import parse_json
-from wildfilter.language.operands import read_regex
+from wildfilter.language.regexes import read_regex
 from wildfilter.model.document import Document, Reach
 from wildfilter.model.nodes import URL, FirstMatch, Node, Operand, Rule, any_of
 from wildfilter.model.reading import Reading

@@ -7,7 +7,7 @@ from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Span
 from wildfilter.engine.rewriting.logic import starts_clash
 from wildfilter.formats.heritrix.views import SEEN_URL
-from wildfilter.language.operands import read_regex
+from wildfilter.language.regexes import read_regex
 from wildfilter.model.nodes import Operand, Regex
 from wildfilter.model.reading import Reading
 from wildfilter.model.urls import SCHEMES_WITH_HOST, SCHEMES_WITHOUT_HOST

@@ -13,7 +13,7 @@ from wildfilter.formats.common.java_views import URL_IN_UNITS
 from wildfilter.formats.common.rule_comments import Comments
 from wildfilter.formats.common.rule_writer import rule_text
 from wildfilter.formats.nutch.rule_file import read_rule_file
-from wildfilter.language.operands import regex_error
+from wildfilter.language.regexes import regex_error
 from wildfilter.model.as_regex import form_assumptions, url_tree
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import URL, And, Node, Not, Operand, Or, Regex

@@ -22,7 +22,7 @@ from wildfilter.formats.common.java_views import (
 )
 from wildfilter.formats.common.line_files import TRAILING_COMMENT, rule_lines
 from wildfilter.formats.common.rule_comments import Comments, hashed
-from wildfilter.language.operands import InvalidRegex, read_regex
+from wildfilter.language.regexes import InvalidRegex, read_regex
 from wildfilter.model import nodes
 from wildfilter.model.as_regex import PARTS, part_tree, subject_tree
 from wildfilter.model.document import Document

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.formats.nutch.properties import Properties, covers
-from wildfilter.language.operands import read_regex
+from wildfilter.language.regexes import read_regex
 from wildfilter.regexes.expand import expand
 from wildfilter.regexes.tree import Backref, Text, Tree, branches_of, contains, items_of, ungrouped
 

@@ -12,7 +12,7 @@ from wildfilter.base.source import Source, Span, implied
 from wildfilter.engine.matching.search import regex_search
 from wildfilter.formats.common.java_text import BLANKS
 from wildfilter.formats.common.xml_file import Element, parse_xml
-from wildfilter.language.operands import read_regex
+from wildfilter.language.regexes import read_regex
 from wildfilter.model.reading import Reading
 from wildfilter.regexes.tree import Anchor, Tree, seq
 

@@ -14,7 +14,7 @@ from wildfilter.formats.common.spelling import intended_host
 from wildfilter.formats.scrapy import views
 from wildfilter.formats.scrapy.python_file import PythonFile, is_empty, is_none
 from wildfilter.formats.scrapy.spiders import Spider, scrapy_name
-from wildfilter.language.operands import read_regex
+from wildfilter.language.regexes import read_regex
 from wildfilter.model import nodes, urls
 from wildfilter.model.document import Reach
 from wildfilter.model.nodes import Node, Operand, Rule

@@ -14,7 +14,7 @@ from wildfilter.formats.common.java_views import (
     unparseable_rule,
 )
 from wildfilter.formats.common.values import Value, parse_json
-from wildfilter.language.operands import read_regex
+from wildfilter.language.regexes import read_regex
 from wildfilter.model.nodes import FirstMatch, Node, Not, Operand, Rule, Site, all_of, any_of, glob
 from wildfilter.model.reading import Reading
 

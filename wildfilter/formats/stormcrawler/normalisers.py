@@ -13,7 +13,7 @@ from wildfilter.formats.common.java_text import BLANKS
 from wildfilter.formats.common.java_url import is_valid_uri, java_url, normalise_path, with_port
 from wildfilter.formats.common.urls import NO_DOT_SEGMENT, UNRESERVED, normalise_escapes
 from wildfilter.formats.common.views import restate_on
-from wildfilter.language.operands import read_regex
+from wildfilter.language.regexes import read_regex
 from wildfilter.model.nodes import Assumption, Node, Operand, View, map_operands
 from wildfilter.model.normaliser import Malformed, Normaliser, Step
 from wildfilter.regexes.dialects.java_reader import read_java

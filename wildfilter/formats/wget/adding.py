@@ -14,7 +14,7 @@ from wildfilter.formats.common.line_adding import append_lines
 from wildfilter.formats.wget.settings import Wgetrc, read_wgetrc
 from wildfilter.formats.wget.views import PLAIN_LINKS
 from wildfilter.formats.writing import write
-from wildfilter.language.operands import InvalidRegex, read_regex
+from wildfilter.language.regexes import InvalidRegex, read_regex
 from wildfilter.model import nodes
 from wildfilter.model.document import Document
 

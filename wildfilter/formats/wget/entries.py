@@ -6,7 +6,7 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.source import Span, excerpt
 from wildfilter.formats.common.spelling import intended_host
 from wildfilter.formats.wget.views import DIRECTORY, FILE_NAME, LINK
-from wildfilter.language.operands import read_regex
+from wildfilter.language.regexes import read_regex
 from wildfilter.model import urls
 from wildfilter.model.nodes import HOST, Const, Node, Operand, Regex, Site, Wild, glob
 from wildfilter.model.reading import Reading

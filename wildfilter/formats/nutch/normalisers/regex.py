@@ -7,7 +7,7 @@ from wildfilter.base.source import BOM, Source, Span, implied
 from wildfilter.formats.common.java_replace import replacing_step
 from wildfilter.formats.common.java_text import decoded
 from wildfilter.formats.common.xml_file import Element, InvalidXml, parse_xml
-from wildfilter.language.operands import InvalidRegex
+from wildfilter.language.regexes import InvalidRegex
 from wildfilter.model.normaliser import Step
 from wildfilter.model.reading import Reading
 
