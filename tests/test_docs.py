@@ -1,14 +1,15 @@
-"""The examples in the README and the manual, run page by page in an empty folder.
+"""The examples in the README and the manual, run page by page in a new folder.
 
 A block with `title="NAME"` is saved as that file. `console` blocks are shell sessions, and `pycon`
 blocks are doctests. In the output of either, `...` stands for any text. A command must succeed,
-unless it ends in a comment such as `# exits 1`.
+unless it ends in a comment such as `# exits 1`. As in a clone, the folder has `docs/example`.
 """
 
 import doctest
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sysconfig
 
@@ -18,7 +19,7 @@ from click.testing import CliRunner
 from tests.support.data import ROOT
 from wildfilter.cli import main
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(
     r"^\$ ((?:.*\\\n)*.*?)(?: +# exits (\d)\b.*)?\n((?:(?!\$ ).*\n)*)", re.MULTILINE
@@ -30,6 +31,10 @@ PLAIN_CALL = re.compile(
 )
 
 
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
 def in_shell(command):
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     environment = {**os.environ, "PATH": path, "PYTHONUNBUFFERED": "1"}
@@ -39,6 +44,9 @@ def in_shell(command):
 
 def output_and_status(command):
     """Run a command. A plain call runs in this process, which saves starting Python."""
+    if command.startswith("cd "):
+        os.chdir(command.removeprefix("cd "))
+        return "", 0
     if call := PLAIN_CALL.fullmatch(command):
         fed = call["feeder"] and in_shell(call["feeder"]).stdout
         result = CliRunner().invoke(
@@ -49,11 +57,12 @@ def output_and_status(command):
     return result.stdout, result.returncode
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_examples(page, write):
     for library in DATA_FRAMES.findall(page.read_text("utf-8")):
         pytest.importorskip("pyarrow", reason="needs the extra 'columns'")
         pytest.importorskip(library, reason=f"needs {library}")
+    shutil.copytree(ROOT / "docs/example", "docs/example")
     names, wrong_statuses = {}, []
     for language, title, text in BLOCK.findall(page.read_text("utf-8")):
         if title:
@@ -89,7 +98,7 @@ def leads_somewhere(link, page):
     return target.exists() and (not anchor or anchor in anchors_of(target))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)]+)", re.sub("`[^`]*`", "", prose_of(page)))
     assert [link for link in links if not leads_somewhere(link, page)] == []
