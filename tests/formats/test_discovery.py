@@ -7,7 +7,8 @@ import yaml
 import wildfilter
 from tests.support.data import ROOT
 from wildfilter.formats.discovery import filters_below, told_format
-from wildfilter.formats.registry import FOLDER, FORMATS
+from wildfilter.formats.format import FOLDER
+from wildfilter.formats.registry import FORMATS
 
 CRAWL = "seeds:\n  - https://a.com/docs/\nexclude: /old/\n"
 NOTE = "note: crawl.yaml is read as browsertrix, by its content\n"

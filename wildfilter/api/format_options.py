@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.option_names import for_reader
-from wildfilter.formats.registry import FORMATS, NO_NORMALIZE, Format, Option
+from wildfilter.formats.format import Format, Option
+from wildfilter.formats.registry import FORMATS, NO_NORMALIZE
 
 
 def check_write_options(format: Format, options: Iterable[Option]) -> None:

@@ -13,14 +13,8 @@ from wildfilter.base.files import check_size
 from wildfilter.base.source import Source
 from wildfilter.formats.discovery import required_format
 from wildfilter.formats.documents import read_path, read_text
-from wildfilter.formats.registry import (
-    EXPRESSION,
-    READ_OPTIONS,
-    SEEDING,
-    Format,
-    function_named,
-    readable,
-)
+from wildfilter.formats.format import Format
+from wildfilter.formats.registry import EXPRESSION, READ_OPTIONS, SEEDING, function_named, readable
 from wildfilter.language.operands import read_listing
 from wildfilter.language.typos import operand_warnings
 from wildfilter.model.blocklists import site_list

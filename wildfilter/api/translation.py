@@ -18,7 +18,8 @@ from wildfilter.engine.rewriting.short_forms import with_sites, with_terms
 from wildfilter.engine.rewriting.spelling import with_own_spelling
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.documents import read_text
-from wildfilter.formats.registry import Format, writable
+from wildfilter.formats.format import Format
+from wildfilter.formats.registry import writable
 from wildfilter.formats.writing import write
 from wildfilter.model.blocklists.site_list import size_of
 from wildfilter.model.document import Document, raise_errors

@@ -18,8 +18,9 @@ from wildfilter.cli.options import FilterOptions
 from wildfilter.cli.terminal import say
 from wildfilter.formats.discovery import opening_of, required_format, unknown_format
 from wildfilter.formats.documents import read_path, read_text
+from wildfilter.formats.format import Format
 from wildfilter.formats.guessing import unmistakable_format
-from wildfilter.formats.registry import EXPRESSION, Format, format_of, readable
+from wildfilter.formats.registry import EXPRESSION, format_of, readable
 from wildfilter.model.document import Document, raise_errors
 
 _MAX_WARNINGS = 10
@@ -51,7 +52,9 @@ def path(name: str, format: str | None) -> Given:
     if not Path(name).exists() and any(mark in name for mark in ("*", "://", "site:", " or ")):
         raise click.UsageError(f"there is no file {name!r}; for an expression, put -e before it")
     if format:
-        certain = unmistakable_format(opening_of(Path(name))) if readable(format).signs else None
+        certain = (
+            unmistakable_format(opening_of(Path(name))) if readable(format).signs.certain else None
+        )
         if certain and certain.name != format:
             say(printable(f"warning: {name} is read as {format}, but looks like {certain.name}"))
         return Given(name, readable(format), is_path=True)

@@ -9,7 +9,8 @@ from typing import Any
 import click
 
 from wildfilter.cli import sections
-from wildfilter.formats.registry import READ_OPTIONS, WRITE_OPTIONS, Option
+from wildfilter.formats.format import Option
+from wildfilter.formats.registry import READ_OPTIONS, WRITE_OPTIONS
 
 Command = Callable[..., Any]
 

@@ -8,8 +8,9 @@ from wildfilter.base.errors import WildfilterError
 from wildfilter.base.limits import MAX_FILE_BYTES
 from wildfilter.base.option_names import for_reader
 from wildfilter.base.source import printable
+from wildfilter.formats.format import FOLDER, Format
 from wildfilter.formats.guessing import is_block_list, likely_format, unmistakable_format
-from wildfilter.formats.registry import FOLDER, FORMATS, Format, format_of
+from wildfilter.formats.registry import FORMATS, format_of
 
 _INSTALLED = ("node_modules", "site-packages")
 _OPENING = 200_000
@@ -99,4 +100,4 @@ def _is_filter(file: Path) -> bool:
     format = told_format(file)
     if format is None or not format.read:
         return False
-    return not format.shares_names or bool(re.search(format.telltale, opening_of(file), re.M))
+    return not format.shares_names or bool(re.search(format.signs.telltale, opening_of(file), re.M))

@@ -8,7 +8,8 @@ from wildfilter.base.edits import TextEdit, edited
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import read_source
 from wildfilter.base.source import Source
-from wildfilter.formats.registry import Format, format_of, function_named, readable
+from wildfilter.formats.format import Format
+from wildfilter.formats.registry import format_of, function_named, readable
 from wildfilter.model.document import Document, Options
 from wildfilter.model.reading import Opener, Reading
 

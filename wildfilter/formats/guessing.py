@@ -5,7 +5,8 @@ import re
 from contextlib import suppress
 
 from wildfilter.base.source import BOM
-from wildfilter.formats.registry import EXPRESSION, FORMATS, Format
+from wildfilter.formats.format import Format
+from wildfilter.formats.registry import EXPRESSION, FORMATS
 
 _MAX_SAMPLE = 200_000
 _MAX_LINE = 300
@@ -23,7 +24,8 @@ def unmistakable_format(text: str) -> Format | None:
     found = [
         each
         for each in FORMATS.values()
-        if each.signs and all(re.search(sign, outline, re.MULTILINE) for sign in each.signs)
+        if each.signs.certain
+        and all(re.search(sign, outline, re.MULTILINE) for sign in each.signs.certain)
     ]
     return found[0] if len(found) == 1 else None
 
@@ -36,8 +38,10 @@ def likely_format(text: str) -> str | None:
     if certain := unmistakable_format(text):
         return certain.name
     lines = _lines(text)
-    known = [each for each in FORMATS.values() if each.telltale]
-    sure = [(each.name, re.compile(each.telltale)) for each in known if not each.every_line]
+    known = [each for each in FORMATS.values() if each.signs.telltale]
+    sure = [
+        (each.name, re.compile(each.signs.telltale)) for each in known if not each.signs.every_line
+    ]
     for line in lines:
         for name, telltale in sure:
             if telltale.search(line):
@@ -45,8 +49,8 @@ def likely_format(text: str) -> str | None:
     if lines and lines[0].startswith(("<", "{", '["')):  # markup or data of some other program
         return None
     for format in reversed(known):  # the narrower formats first
-        has_shape = all(map(re.compile(format.every_line).match, lines))
-        if has_shape and any(map(re.compile(format.telltale).search, lines)):
+        has_shape = all(map(re.compile(format.signs.every_line).match, lines))
+        if has_shape and any(map(re.compile(format.signs.telltale).search, lines)):
             return format.name
     return EXPRESSION.name if len(lines) == 1 and "*" in lines[0] else None
 
@@ -65,7 +69,7 @@ def is_block_list(text: str) -> bool:
 
 
 def _outline(text: str) -> str:
-    """Return the text as `Format.signs` describes it."""
+    """Return the text as `Signs` describes it."""
     text = text.removeprefix(BOM)
     if text.lstrip().startswith("{"):
         with suppress(ValueError, RecursionError):

@@ -16,7 +16,8 @@ from wildfilter.engine.proving.shapes import shape
 from wildfilter.engine.rewriting.logic import as_boolean, push_not, start_of
 from wildfilter.engine.rewriting.portable import assumptions_of, restated
 from wildfilter.formats.base import WriteOptions
-from wildfilter.formats.registry import EXPRESSION, Format
+from wildfilter.formats.format import Format
+from wildfilter.formats.registry import EXPRESSION
 from wildfilter.model import nodes, urls
 from wildfilter.model.comments import rule_spans
 from wildfilter.model.document import Document, Reach

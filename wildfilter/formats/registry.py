@@ -1,76 +1,16 @@
 """Every format, with its options and the names of its files. Its code loads when first needed."""
 
-from dataclasses import dataclass
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from wildfilter.base.errors import WildfilterError
+from wildfilter.formats import signs
+from wildfilter.formats.format import FOLDER, Format, Option
 
 KINDS = ("link", "image", "file", "embed")
-FOLDER = "*/"  # as a pattern of file names, it matches any folder
-
-
-@dataclass(frozen=True, slots=True)
-class Option:
-    """A format's option. The command line offers it as `flags`, and its value is under `name`."""
-
-    name: str
-    flags: tuple[str, ...]
-    help: str
-    metavar: str = ""  # a switch has none; NAME=VALUE collects a mapping
-    choices: tuple[str, ...] = ()
-    repeatable: bool = False  # its value is a tuple of all that were given
-
-
-@dataclass(frozen=True, slots=True)
-class Format:
-    """All that the rest of wildfilter knows about a format."""
-
-    name: str
-    summary: str
-    # Its functions, by their dotted names within this package.
-    read: str = ""
-    write: str = ""
-    add: str = ""
-    guards: str = ""  # gives the URLs that stay rejected when `add` allows more
-    file_names: tuple[str, ...] = ()  # shell patterns; a folder's name ends in a slash
-    read_options: tuple[Option, ...] = ()
-    write_options: tuple[Option, ...] = ()
-    loader: str = ""  # the public function for it, where that is not `load`
-    #: Where its text is only part of a configuration: a regex for the lines of the other parts.
-    other_settings: str = ""
-    #: How far a crawl with its text goes: to every URL that the text accepts, or only as far as
-    #: the crawler's own scope around its start URLs. Some formats describe no crawl.
-    reach: Literal["open", "own", "no crawl"] = "open"
-    has_depth: bool = False  # its writer states a limit on the links to follow
-    only_rules: bool = False  # its files hold no other settings, so they may be quoted freely
-    has_expressions: bool = False  # its rules are in wildfilter's own language
-    keeps_terms: bool = False  # its writer gets terms such as `depth > 8`, not their expansion
-    takes_any_string: bool = False  # its text tests stored data, so it may not assume ASCII
-    is_general: bool = False  # it can express nearly any filter, so a refusal may point to it
-    #: Regexes that, if all are found, make a text unmistakable. They see its lines without blank
-    #: ones and comments. A JSON object is the line "{", and a line "key: value" for each member.
-    signs: tuple[str, ...] = ()
-    #: For a hint at a doubtful text: a regex that is found in one of its lines, and, if that
-    #: alone is too weak a sign, one that matches the start of every line.
-    telltale: str = ""
-    every_line: str = ""
-    #: Without `add`: where a user pastes what the writer makes of the URLs to block or allow.
-    paste_block: str = ""
-    paste_allow: str = ""
-    also_for: tuple[str, ...] = ()  # other names that a user may try for it
-    shares_names: bool = False  # other programs' files have such names, so a search needs the sign
-    #: For a folder: the files that show it to be one, and patterns for those that hold its rules.
-    folder_marks: tuple[str, ...] = ()
-    folder_parts: tuple[str, ...] = ()
-    #: Dotted names too: its crawler's `SeedRules`, and what puts its default normalisers first.
-    seed_rules: str = ""
-    normalising: str = ""
-
-
 _IGNORE_CASE = Option("ignore_case", ("-i", "--ignore-case"), "Patterns ignore ASCII case.")
 _PROPERTIES = Option(
     "properties", ("-D",), "Set a Nutch property, or an ignore list's placeholder.", "NAME=VALUE"
@@ -92,12 +32,6 @@ _WITHOUT = Option(
 )
 _OPTIMIZE = Option("optimize", ("--optimize",), "Merge rules so that the crawler runs them faster.")
 _URL_COLUMN = Option("url_column", ("--url-column",), "For SQL: the URL's column.", "NAME")
-#: A line of a script that starts a crawl.
-_CRAWLS = (
-    r"^[ \t]*(?:\$ )?(?:sudo |exec )?(?:docker run(?:.*\\\r?\n)*.*(?:browsertrix-crawler|zimit)"
-    r"|wget(?: (?:[^|;&\n]|\\\r?\n)*?)?\s(?:-[a-zA-Z]*[rm][a-zA-Z0-9]*|--recursive|--mirror)\s"
-    r"|httrack +[^\s=]|(?:crawl|zimit) +(?:--|\\))"
-)
 
 EXPRESSION = Format(
     "wildfilter",
@@ -112,8 +46,7 @@ EXPRESSION = Format(
     keeps_terms=True,
     is_general=True,
     reach="no crawl",
-    telltale=r"(?:^|[\s(])(?:(?:site|ext|host|path|query|re):\S|(?i:and|or|not) )",
-    every_line=r".",
+    signs=signs.EXPRESSION,
 )
 PROJECT = Format(
     "project",
@@ -125,7 +58,7 @@ PROJECT = Format(
     loader="load_project",
     shares_names=True,
     has_expressions=True,
-    telltale=r"^\[(?:filters|tasks)[.\]]",
+    signs=signs.PROJECT,
 )
 #: A general format comes before the narrower ones that it resembles.
 _ALL = (
@@ -141,8 +74,7 @@ _ALL = (
         file_names=("regex-urlfilter.txt", "crawl-urlfilter.txt"),
         is_general=True,
         write_options=(_OPTIMIZE,),
-        telltale=r"^[+-]",
-        every_line=r"[+-].|[<>]",
+        signs=signs.NUTCH_REGEX,
     ),
     Format(
         "nutch-automaton",
@@ -153,8 +85,7 @@ _ALL = (
         file_names=("automaton-urlfilter.txt",),
         paste_block="above its first rule, without the final +.*",
         paste_allow="above its first rule, without the final -.*",
-        telltale=r"^\+\.\*$",
-        every_line=r"[+-][^^]",
+        signs=signs.NUTCH_AUTOMATON,
     ),
     Format(
         "nutch-suffix",
@@ -164,8 +95,7 @@ _ALL = (
         add="nutch.adding.add_to_list",
         only_rules=True,
         file_names=("suffix-urlfilter.txt",),
-        telltale=r"^\.",
-        every_line=r"[+-]I?$|\.[\w.]+$",
+        signs=signs.NUTCH_SUFFIX,
     ),
     Format(
         "nutch-prefix",
@@ -175,8 +105,7 @@ _ALL = (
         add="nutch.adding.add_to_list",
         only_rules=True,
         file_names=("prefix-urlfilter.txt",),
-        telltale=r"://",
-        every_line=r"[a-z]+:[^\s*\\]*$",
+        signs=signs.NUTCH_PREFIX,
     ),
     Format(
         "nutch-domain",
@@ -186,8 +115,7 @@ _ALL = (
         add="nutch.adding.add_to_list",
         only_rules=True,
         file_names=("domain-urlfilter.txt",),
-        telltale=r"\.",
-        every_line=r"[\w-]+(?:\.[\w-]+)*$",
+        signs=signs.NUTCH_DOMAIN,
     ),
     Format(
         "nutch-domaindenylist",
@@ -206,8 +134,7 @@ _ALL = (
         only_rules=True,
         file_names=("fast-urlfilter.txt",),
         paste_block="at its end",
-        signs=(r"\A(?:Host|Domain) \S+\n", r"^\s*DenyPath(?:Query)? "),
-        telltale=r"^DenyPath(?:Query)? ",
+        signs=signs.NUTCH_FAST,
     ),
     Format(
         "nutch-conf",
@@ -220,7 +147,7 @@ _ALL = (
         seed_rules="nutch.seed_list.RULES",
         normalising="nutch.normalisers.chain.with_default_normaliser",
         read_options=(_PROPERTIES, NO_NORMALIZE),
-        telltale=r"^<configuration\b",
+        signs=signs.NUTCH_CONF,
     ),
     Format(
         "stormcrawler",
@@ -230,8 +157,7 @@ _ALL = (
         add="common.rule_adding.add",
         only_rules=True,
         write_options=(_OPTIMIZE,),
-        telltale=r"localhost\|127\\\.",
-        every_line=r"[+-].",
+        signs=signs.STORMCRAWLER,
     ),
     Format(
         "stormcrawler-json",
@@ -240,8 +166,7 @@ _ALL = (
         add="common.rule_adding.add_to_stormcrawler",
         file_names=("urlfilters.json",),
         read_options=(_WITHOUT,),
-        signs=(r"\A\{\n", r"^[\w.]+\.stormcrawler\.filtering\.URLFilters: \["),
-        telltale=r'stormcrawler\.filtering\.URLFilters"',
+        signs=signs.STORMCRAWLER_JSON,
     ),
     Format(
         "httrack",
@@ -251,8 +176,7 @@ _ALL = (
         add="httrack.adding.add",
         reach="own",
         only_rules=True,
-        telltale=r"^[+-]\*|^[+-][\w.:/-]+/\*(?: |$)|\*\[",
-        every_line=r"[+-]\S",
+        signs=signs.HTTRACK,
     ),
     Format(
         "httrack-project",
@@ -260,10 +184,7 @@ _ALL = (
         read="httrack.project.read",
         add="httrack.adding.add_to_project",
         file_names=("winprofile.ini", "doit.log"),
-        signs=(
-            r"\A(?:\w+=.*\n)*CurrentUrl=|\A.+\nFile generated automatically on .*, do NOT edit",
-        ),
-        telltale=r"^(?:WildCardFilters|CurrentUrl)=|^File generated automatically on ",
+        signs=signs.HTTRACK_PROJECT,
     ),
     Format(
         "robots",
@@ -272,12 +193,7 @@ _ALL = (
         only_rules=True,
         file_names=("robots.txt",),
         read_options=(_AGENT,),
-        signs=(
-            r"(?i)\A\s*(?:user-agent|sitemap|host|crawl-delay|content-signal) *:",
-            r"(?i)^\s*user-agent *:",
-            r"(?i)^\s*(?:dis)?allow *:\s*(?:[/*]|$)",
-        ),
-        telltale=r"(?i)^user-agent *:",
+        signs=signs.ROBOTS,
     ),
     Format(
         "ignore-list",
@@ -291,8 +207,7 @@ _ALL = (
         read_options=(_PROPERTIES,),
         other_settings=r'\A\s*\{\s*"',  # an ignore set has a name and a type too
         also_for=("grab-site", "archivebot"),
-        signs=(r"\A\{\n", r'^type: "ignore_patterns"$'),
-        telltale=r'\{(?:any_start_netloc|primary_netloc|primary_url)\}|"type": *"ignore_patterns"',
+        signs=signs.IGNORE_LIST,
     ),
     Format(
         "javascript",
@@ -322,9 +237,9 @@ _ALL = (
         write="scrapy.writer.write",
         file_names=("*.py",),
         shares_names=True,
+        is_program=True,
         read_options=(_SPIDER, _WITHOUT),
-        telltale=r"^class \w+\((?:scrapy\.Spider|CrawlSpider)\)|^LinkExtractor\("
-        r"|^(?:from|import) scrapy\b(?s:.*)^class \w+\([\w., ]*Spider\b",
+        signs=signs.SCRAPY,
         other_settings=r"^(?:import|from|class) .*",
         reach="own",
     ),
@@ -338,13 +253,7 @@ _ALL = (
         other_settings=r"^[ \t]*(?!#|regex_type|(?:accept|reject)_regex)\S.*",
         has_depth=True,
         reach="own",
-        signs=(
-            r"\A(?:\s*[\w-]+\s*=.*\n)++\Z",
-            r"(?i)^\s*(?:(?:accept|reject)[-_]?regex|(?:in|ex)clude[-_]?directories|reclevel"
-            r"|span[-_]?hosts|no[-_]?parent|page[-_]?requisites|convert[-_]?links)\s*=\s*[^\s'\"\[]",
-        ),
-        telltale=r"(?i)^(?:(?:accept|reject|(?:in|ex)clude)(?:[-_]?(?:regex|directories|domains))?"
-        r"|domains|regex[-_]?type|recursive|reclevel|span[-_]?hosts|no[-_]?parent) *=",
+        signs=signs.WGET,
     ),
     Format(
         "browsertrix",
@@ -357,14 +266,7 @@ _ALL = (
         reach="own",
         read_options=(_WITHOUT,),
         also_for=("zimit",),
-        signs=(
-            r"\A(?:\{\n|---\n|[\w-]+:\s)",
-            # Brozzler has seeds too, beside keys of its own. The writer may give a lone exclude.
-            r"^(?:scope-?(?i:type|(?:in|ex)clude-?rx)|seedFile|generateWACZ):"
-            r"|\A(?!(?s:.*)^(?:[ -]*scope|id|[a-z]+_\w+):)(?s:.*)^seeds:(?:.*\n[ -])*?.*?https?://"
-            r"|\Aexclude:\n(?:  - '.*'\n)+\Z",
-        ),
-        telltale=r"^(?:seeds|seedFile|scopeType|scope(?:In|Ex)cludeRx|(?:in|ex)clude):(?: |$)",
+        signs=signs.BROWSERTRIX,
     ),
     Format(
         "command",
@@ -373,9 +275,9 @@ _ALL = (
         add="command.script.add",
         file_names=("*.sh",),
         shares_names=True,
+        is_program=True,
         read_options=(_WITHOUT,),
-        signs=(r"\A(?:#!/.*sh\b|\s*(?:\$ )?(?:wget|httrack|zimit|crawl|docker|sudo) )", _CRAWLS),
-        telltale=_CRAWLS,
+        signs=signs.COMMAND,
     ),
     Format(
         "firecrawl",
@@ -385,13 +287,7 @@ _ALL = (
         other_settings=r'^\s*"(?:url|limit|scrapeOptions|webhook|delay)":.*|\A\s*\{.*"url":.*',
         has_depth=True,
         reach="own",
-        signs=(
-            r"\A\{\n",
-            r"^(?:url|regexOnFullURL): ",
-            r"^(?:(?:in|ex)cludePaths|crawlEntireDomain|allowBackwardLinks|allowSubdomains"
-            r"|allowExternalLinks|maxDiscoveryDepth|scrapeOptions): ",
-        ),
-        telltale=r'"(?:in|ex)cludePaths" *:',
+        signs=signs.FIRECRAWL,
     ),
     Format(
         "heritrix",
@@ -404,19 +300,14 @@ _ALL = (
         other_settings=r"<beans\b",
         reach="own",
         read_options=(_WITHOUT,),
-        signs=(
-            r"\A\s*<(?:\?xml|!|beans)",
-            r"""\b(?:id|name)=["']scope["'][^>]*class=|class=[^>]*id=["']scope["']""",
-            r"org\.archive\.",
-        ),
-        telltale=r"^<beans\b|org\.archive\.(?:modules|crawler)\.",
+        signs=signs.HERITRIX,
     ),
     Format(
         "surt",
         "a list of SURT prefixes",
         read="heritrix.surts.read",
         only_rules=True,
-        telltale=r"^\+?[a-z]+://\([\w-]*(?:,|$)",
+        signs=signs.SURT,
     ),
     Format(
         "sql-spark",

@@ -7,9 +7,10 @@ from wildfilter.engine.rewriting.logic import in_written_order, map_rule_lists
 from wildfilter.engine.rewriting.portable import assumptions_of, portable, restated
 from wildfilter.engine.rewriting.spelling import spelling_assumptions, with_own_spelling
 from wildfilter.formats.base import WriteOptions, Writing
+from wildfilter.formats.format import Format
 from wildfilter.formats.idle_rules import without_idle_rules
 from wildfilter.formats.reach import check_reaches, with_reach
-from wildfilter.formats.registry import FORMATS, Format, function_named, writable
+from wildfilter.formats.registry import FORMATS, function_named, writable
 from wildfilter.formats.rewritten import check_rewritten
 from wildfilter.model.nodes import Node
 

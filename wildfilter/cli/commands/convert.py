@@ -20,7 +20,8 @@ from wildfilter.cli.options import (
 )
 from wildfilter.cli.output import json_option, show_json, write_text
 from wildfilter.cli.terminal import say
-from wildfilter.formats.registry import WRITABLE, Option, format_of, writable
+from wildfilter.formats.format import Option
+from wildfilter.formats.registry import WRITABLE, format_of, writable
 
 
 @filter_command("convert", "FILTER", epilog="\b\nFormats to write:\n  " + "\n  ".join(WRITABLE))

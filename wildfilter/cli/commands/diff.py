@@ -116,7 +116,7 @@ def _like(name: str, other: str) -> Given:
     if told_format(Path(name)) or not format or Path(other).is_dir():
         return path(name, None)
     guess = likely_format(opening_of(Path(name)))
-    if guess and guess != format.name and not FORMATS[guess].every_line:
+    if guess and guess != format.name and not FORMATS[guess].signs.every_line:
         return path(name, None)  # its error names the likelier format
     is_pipe = name == "-" or not Path(name).is_file()
     say(printable(f"note: {name} is read as {format.name}, like {other}; --from says otherwise"))

@@ -5,7 +5,8 @@ import click
 from wildfilter.base.styled import line_of
 from wildfilter.cli.output import json_option, show_json
 from wildfilter.cli.terminal import show
-from wildfilter.formats.registry import FORMATS, Format
+from wildfilter.formats.format import Format
+from wildfilter.formats.registry import FORMATS
 
 
 @click.command("formats")
