@@ -1,4 +1,6 @@
+import re
 from contextlib import ExitStack
+from threading import Thread
 
 import pytest
 
@@ -37,19 +39,28 @@ def page(tab, address):
 
 
 @pytest.fixture
-def serve(tab):
-    """Opens the page of a new server. A second call restarts it on the same port."""
-    port = 0
-    with ExitStack() as server:
+def serve(tab, run, monkeypatch):
+    """Opens the page of a new server, run in a thread. A second call restarts it on its port."""
+    from werkzeug.serving import BaseWSGIServer
 
-        def open_page(*arguments):
-            nonlocal port
-            server.close()
-            address = server.enter_context(serving(*arguments, port=port))
-            port = address.split(":")[2].split("/")[0]
+    serve_forever, running, port = BaseWSGIServer.serve_forever, ExitStack(), 0
+
+    def start(server):
+        nonlocal port
+        port, thread = server.port, Thread(target=serve_forever, args=(server, 0.02))
+        thread.start()
+        running.callback(thread.join)
+        running.callback(server.shutdown)
+
+    def open_page(*arguments):
+        if port:
             tab.goto("about:blank")
-            tab.goto(address)
-            tab.wait_for_selector("body.ready")
-            return tab
+            running.close()
+        said = run("serve", *arguments, "--port", port).stderr
+        tab.goto(re.search(r"http://127\.0\.0\.1:\d+/#\S+", said)[0])
+        tab.wait_for_selector("body.ready")
+        return tab
 
+    monkeypatch.setattr(BaseWSGIServer, "serve_forever", start)
+    with running:
         yield open_page
