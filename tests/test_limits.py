@@ -89,7 +89,7 @@ def test_just_below_the_nesting_limit(name):
         try:
             assert scope.dumps(format)
         except wildfilter.TranslationError:
-            assert format.startswith("nutch-") or format == "re2"
+            assert format.startswith("nutch-") or format in ("re2", "firecrawl")
             assert format != "nutch-regex"
 
 

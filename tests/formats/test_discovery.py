@@ -46,9 +46,41 @@ def test_a_folder_with_no_filter_does_not_pass(run, write):
     assert run("lint", "empty").exit_code == 2
 
 
+@pytest.mark.parametrize("names", [["."], ["--search", "get.sh", "wrap.sh", "own.py", "plain.py"]])
+def test_a_crawl_that_cannot_be_read_is_noted_and_fails_no_search(run, write, names):
+    write("get.sh", 'wget -qO- "$1" | grep -r x')
+    write("wrap.sh", '#!/bin/sh\ncd out && nohup wget -r "$@"')
+    write("own.py", "import scrapy\nclass A(scrapy.Spider):\n    allowed_domains = hosts()")
+    write("plain.py", "print(1)")
+    result = run("lint", *names)
+    noted = re.findall(r"(\w+\.\w+):\d+:\d+: note: this file is not checked", result.stdout)
+    assert (result.exit_code, sorted(noted)) == (0, ["own.py", "wrap.sh"])
+    assert run("lint", *names, "--fail-on", "note").exit_code == 1
+    assert run("lint", "wrap.sh").exit_code == 2
+
+
+def test_a_search_passes_a_plain_download_and_fails_a_mistake(run, write):
+    write("get.sh", "wget https://a.com/a.zip")
+    write("crawl.sh", "time wget -r a.com\n -np")
+    assert [run("lint", "--search", name).exit_code for name in ("get.sh", "crawl.sh")] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "nohup wget -r a.com >log &",
+        "```sh\n$ cd out\n$ time httrack a.com/\n```",
+        "import scrapy\nclass A(scrapy.Spider):\n    allowed_domains = ['a.com']",
+    ],
+)
+def test_a_pasted_program_is_told_on_standard_input(run, text):
+    statuses = [run("explain", "-", f"http://{h}.com/", input=text).exit_code for h in "ab"]
+    assert statuses == [0, 1]
+
+
 def test_the_hook_takes_every_name_that_tells_a_format():
     (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
-    own = [each for each in FORMATS.values() if each.read and not each.shares_names]
+    own = [each for each in FORMATS.values() if each.read and each.name != "project"]
     names = [name.replace("*", "a") for each in own for name in each.file_names if name != FOLDER]
     assert [name for name in names if not re.search(hook["files"], f"in/{name}")] == []
     assert not re.search(hook["files"], "pyproject.toml")

@@ -78,7 +78,7 @@ def _refuse_other_folder(folder: Path) -> None:
         return  # the reader of conf folders knows the way on
     for pattern in ("*", "*/*"):
         files = sorted(each for each in folder.glob(pattern) if each.is_file())
-        if found := [str(each) for each in files if _is_filter(each)]:
+        if found := [str(each) for each in files if is_filter(each)]:
             advice = f"name a filter in it, such as {' or '.join(found[:3])}"
             raise WildfilterError(printable(f"{folder} is no conf folder: {advice}"))
 
@@ -88,7 +88,7 @@ def _filters_in(folder: Path) -> Iterator[Path]:
         yield folder
         return
     for path in sorted(folder.iterdir()):
-        if path.is_file() and _is_filter(path):
+        if path.is_file() and is_filter(path):
             yield path
         elif path.is_dir() and not (
             path.is_symlink() or path.name.startswith(".") or path.name in _INSTALLED
@@ -96,7 +96,8 @@ def _filters_in(folder: Path) -> Iterator[Path]:
             yield from _filters_in(path)
 
 
-def _is_filter(file: Path) -> bool:
+def is_filter(file: Path) -> bool:
+    """Check whether the file seems to hold a filter, unlike most scripts, Python and TOML."""
     format = told_format(file)
     if format is None or not format.read:
         return False

@@ -270,7 +270,7 @@ _ALL = (
     ),
     Format(
         "command",
-        "a wget, httrack, Browsertrix or zimit command",
+        "a wget, httrack, Browsertrix, zimit or curl command",
         read="command.script.read",
         add="command.script.add",
         file_names=("*.sh",),

@@ -32,6 +32,11 @@ def accepted(scope):
         f"cat <<-'END'\n\tit's wget -r b.org\n\tEND\n# wget -r b.org\necho wget -r b.org\n{WGET}",
         f"mirror() {{\n  {WGET} | tee log\n}}\nmirror",
         f"docker run --rm --name wget -w /crawl alpine {WGET}",
+        f"```console\r\nme@box:~/m$ time {WGET} |& tee log\r\n```\r\n",
+        "$ wget -r \\\n> -np \\\n> -X /docs/old https://example.com/docs/",
+        f"wget -r -np \\\n> -X {WGET.split(maxsplit=3)[3]}",
+        f"$SUDO screen -dmS mirror {WGET} -U $AGENT --warc-file=$NAME -e robots=$ROBOTS",
+        f'docker run -v "$PWD":/data --entrypoint bash image -c "cd $OUT; {WGET}"',
         "wget -r -n\\\np -X /do'cs'\"/old\" -e http_proxy=$PROXY https://example.com/docs/",
     ],
 )
@@ -47,6 +52,7 @@ def test_wget_stays_on_its_host_and_below_its_start(script):
         ('zimit --seeds https://example.org/blog/ \\\n --scopeExcludeRx="/tag/"', "/tag/", 20),
         ('httrack https://example.org/blog/ --mirror \\\n "-*/tag/*"', "-*/tag/*", 3),
         ("wget -r -np https://example.org/blog/ \\\n -X /a,/blog/tag", "/blog/tag", 8),
+        ("sh -c 'wget -r -np https://example.org/blog/ \\\n -X \"/blog/tag\"'", "/blog/tag", 6),
     ],
 )
 def test_a_rule_has_its_line_and_column(write, script, rule, column):
@@ -67,6 +73,8 @@ def test_a_rule_has_its_line_and_column(write, script, rule, column):
         ("crawl --url U\n --exclude tag", PATHS[:3], ["ignored-text"]),
         ("crawl --url U https://example.org/shop/ --depth -1 --text", PATHS, []),
         ("crawl --seeds=U --scope-type host --exclude=blog/.", ["/shop/"], []),
+        ("crawl --url U?a=1&b=2 --exclude tag", PATHS[:3], ["ignored-text"]),
+        ("crawl --url U --exclude \u201ctag\u201d", PATHS[:3], ["ignored-text"]),
         ("crawl --url U --depth 0", [], []),
         ("zimit --seeds U,https://example.org/shop/ --name $NAME", PATHS, []),
         ("zimit -u U --exclude a$ --exclude tag", ["/blog/a", "/blog/print/a"], ["repeated-key"]),
@@ -118,6 +126,13 @@ def test_files_beside_the_script_are_read(write, script):
         ("wget -r a.com \\ \n -np", "does not continue the line"),
         ("wget -r a.com --reject-regex a(b|c)", "bracket"),
         ("wget -r 'a.com", "never closed"),
+        ("cat urls | xargs wget -r a.com", "xargs could change"),
+        ("cat a.yaml | crawl --config stdin", "standard input could change"),
+        ("run=(wget -r a.com)\nrun+=(-X /old)", "outside any variable, array"),
+        ("wget -r a.com; sh -c 'wget -r b.com'", "1:23: the script has 2 crawls"),
+        ("crawl --url https://a.com/ \N{EN DASH}exclude a", "no option starts with this dash"),
+        ('curl api/v2/crawl -d "{\\"url\\": \\"$URL\\"}"', r"\$URL could"),
+        ("curl -d a=1 https://a.com/", "found no wget"),
         ("scrapy crawl news", "found no wget"),
     ],
 )
@@ -132,6 +147,7 @@ def test_refusals_name_their_cause(script, words):
         "wget -r --password hunter2 -R gif,gif --header 'Cookie: hunter2' https://u:hunter2@a.com/",
         "httrack u:hunter2@a.com -P u:hunter2@proxy:80 -*.gif -*.gif",
         "crawl --proxyServer socks5://u:hunter2@b --url https://u:hunter2@a.com/ --exclude *.gif?(",
+        "curl api/v2/crawl -H 'Key: hunter2' -d '{\"url\": \"https://u:hunter2@a.com/\"}'",
         "wget -r --pasword=hunter2 a.com",
         "wget -r https://u:${PASSWORD:-hunter2}@a.com/",
         "wget -r --password 'hunter2 a.com",
@@ -156,6 +172,20 @@ def test_what_add_says_to_paste_blocks_just_those_urls(write, start):
         wildfilter.add(write("crawl.sh", script), block="*/tag/* or */print/*")
     pasted = str(error.value).splitlines()[-1]
     assert accepted(command(script + pasted)) == ["/blog/a"]
+
+
+@pytest.mark.parametrize("body", ["'{}'", "@request.json"])
+def test_curl_sends_a_request_to_firecrawl(write, body):
+    request = '{"url": "https://example.org/blog/", "excludePaths": ["/tag/"]}'
+    write("request.json", request)
+    script = f'curl -X POST "$API/v2/crawl" -H "Authorization: $KEY" \\\n -d {body.format(request)}'
+    assert accepted(wildfilter.load(write("pasted", script))) == ["/blog/a", "/blog/print/a"]
+
+
+@pytest.mark.parametrize("hosts", ["", "-D example.org,example.net"])
+def test_a_wgetrc_spans_hosts_as_the_command_did(hosts):
+    text = command(f"wget -r -H -l 2 {hosts} https://example.org/").dumps("wget")
+    assert "span_hosts = on\nreclevel = 2\n" in text
 
 
 def test_the_page_judges_by_an_edited_script(write):

@@ -138,3 +138,15 @@ def test_a_start_url_and_a_depth_travel_without_the_sitemap():
     written = json.loads(wildfilter.loads(crawl, "browsertrix").dumps("firecrawl"))
     assert written["url"] == "https://a.org/"
     assert (written["maxDiscoveryDepth"], written["sitemap"]) == (1, "skip")
+
+
+def test_version_0_is_refused_rather_than_judged_without_its_excludes():
+    request = '{"url": "https://a.com/", "crawlerOptions": {"excludes": ["blog/*"]}}'
+    with pytest.raises(wildfilter.ParseError, match="version 0"):
+        wildfilter.loads(request, "firecrawl")
+
+
+def test_lint_names_the_rule_on_file_types():
+    request = '{"url": "https://a.com/", "excludePaths": ["[.]png$"]}'
+    [found] = wildfilter.lint(wildfilter.loads(request, "firecrawl"))
+    assert "fire: the crawler's own rule (it is a type of file" in found.message

@@ -22,7 +22,8 @@ from wildfilter.cli.options import FilterOptions, filter_command, steps_option
 from wildfilter.cli.output import progress_bar, show_json, write_text
 from wildfilter.cli.terminal import Exit, say, say_error, show
 from wildfilter.engine.proving import budgets
-from wildfilter.formats.discovery import filters_below
+from wildfilter.formats.discovery import filters_below, is_filter
+from wildfilter.formats.registry import format_of
 from wildfilter.linting.merging import merged
 from wildfilter.model.document import Document
 
@@ -71,6 +72,7 @@ class _Run:
     multiple=True,
     help="Leave out the findings with this code.",
 )
+@click.option("--search", is_flag=True, help="Treat each file as one that was found in a folder.")
 @click.option("--all", "everything", is_flag=True, help="Show every finding, however many.")
 @click.option(
     "--format",
@@ -86,6 +88,7 @@ def command(
     fail_on: str,
     layout: str | None,
     as_json: bool,
+    search: bool,
     **settings: Any,
 ) -> Exit:
     """Find mistakes, each with a URL that shows it, and fix them.
@@ -107,12 +110,18 @@ def command(
     if (run.fixes or run.unsafe) and not run.diff and (options.expressions or "-" in arguments):
         raise click.UsageError("only a file can be fixed; --diff shows the fixes")
     action = _fix if run.fixes or run.unsafe or run.diff else _lint
-    arguments = _with_folders_searched(options, arguments)
+    named = () if search and not options.formats else arguments
+    if arguments and not (arguments := _searched(options, arguments, named)):
+        return Exit.YES
     for given in _given(options, arguments, run):
         try:
             action(document_of(given, options), run)
         except (WildfilterError, OSError) as error:
-            _refuse(error, run)
+            is_found = given.is_path and given.text not in named
+            if isinstance(error, ParseError) and is_found and given.format.is_program:
+                _pass_over(error, run)
+            else:
+                _refuse(error, run)
     if run.layout != "json" and (summary := _summary(run, len(arguments))):
         say(summary)
     if run.unusable:
@@ -120,11 +129,19 @@ def command(
     return Exit.NO if any(run.severities[each] for each in _FAILING[fail_on]) else Exit.YES
 
 
-def _with_folders_searched(options: FilterOptions, arguments: Sequence[str]) -> tuple[str, ...]:
-    """Replace each folder by the filters below it, unless --from says how to read it."""
+def _searched(
+    options: FilterOptions, arguments: Sequence[str], named: Sequence[str]
+) -> tuple[str, ...]:
+    """Replace each folder by the filters below it, unless --from says how to read it.
+
+    A script, or the like, that holds no filter is left out unless the user has named it.
+    """
     names: list[str] = []
     for name in arguments:
-        found = filters_below(Path(name)) if not options.formats and Path(name).is_dir() else []
+        file = Path(name)
+        if name not in named and file.is_file() and format_of(file) and not is_filter(file):
+            continue
+        found = filters_below(file) if not options.formats and file.is_dir() else []
         # A folder with no filter goes to the reader of conf folders, which says what it lacks.
         names += [str(each) for each in found] or [name]
     return tuple(names)
@@ -155,6 +172,19 @@ def _refuse(error: Exception, run: _Run) -> None:
         show([line_of(as_annotation(found))])
 
 
+def _pass_over(error: ParseError, run: _Run) -> None:
+    """Note a program whose scope cannot be read. It may well be sound, so it fails no run."""
+    advice = error.hint or "if the program runs, give its scope in a file of its own"
+    note = finding("undecided", error.span, f"this file is not checked: {error.message}", advice)
+    if note.code in run.ignored:
+        return
+    run.severities[note.severity] += 1
+    if run.diff:
+        say(str(note))
+    else:
+        _show([note], set(), run)
+
+
 def _lint(document: Document, run: _Run) -> None:
     with progress_bar(str(document.path or "lint")) as progress:
         findings = findings_in(document, run.steps, progress, run.ignored)
@@ -182,14 +212,19 @@ def _fix(document: Document, run: _Run) -> None:
 def _show_findings(document: Document, unmerged: Sequence[Finding], run: _Run) -> None:
     findings = merged(unmerged)
     run.severities.update(each.severity for each in findings)
+    has_fixes = findings and run.layout == "text"
+    _show(findings, fixable(document, unmerged, run.steps) if has_fixes else set(), run)
+
+
+def _show(findings: list[Finding], with_fixes: set[Finding], run: _Run) -> None:
     if run.layout == "json":
         for each in findings:
             show_json(each.to_dict())
     elif run.layout == "github":
         for each in findings:
             show([line_of(as_annotation(each))])
-    elif findings:
-        _show_text(findings, fixable(document, unmerged, run.steps), run)
+    else:
+        _show_text(findings, with_fixes, run)
 
 
 def _show_text(findings: list[Finding], with_fixes: set[Finding], run: _Run) -> None:

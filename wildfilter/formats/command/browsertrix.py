@@ -47,7 +47,7 @@ def read(command: Command, reading: Reading) -> Document:
     if members.keys() & TOP_KEYS:
         top |= top_settings(Value(members, command.program), reading)
     if not top.keys() & {"seeds", "seedFile"}:
-        raise ParseError("this command has no start URL", command.program)
+        raise command.without_start()
     return reader.read_scope(top, reading)
 
 

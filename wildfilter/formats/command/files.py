@@ -21,6 +21,9 @@ def on_host(path: Span, command: Command) -> Span:
 
 def named_file(path: Span, command: Command, reading: Reading) -> Span:
     """Return the text of a file beside the script. Of an absolute path, only the name counts."""
+    if path.text in ("-", "stdin", "/dev/stdin"):
+        hint = "save it beside the script, and write that file's name here, in a copy"
+        raise ParseError("standard input could change the scope", path, hint)
     written = PurePosixPath(on_host(path, command).text)
     local = written.name if written.is_absolute() or ":" in path.text else str(written)
     if reading.folder is None or not (reading.folder / local).is_file():

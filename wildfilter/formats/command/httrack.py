@@ -52,7 +52,7 @@ def read(command: Command, reading: Reading) -> Document:
     settings = ProjectSettings()
     read_arguments(_short_forms(iter(command.arguments)), settings, reading)
     if not reading.errors and all(word.text[0] in "+-" for word in settings.words):
-        raise ParseError("this command has no start URL", command.program)
+        raise command.without_start()
     return project.read_scope(settings, reading)
 
 

@@ -10,7 +10,7 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.files import check_utf8
 from wildfilter.base.source import Span
 from wildfilter.formats.adding import Addition, refusal
-from wildfilter.formats.common.shell import commands
+from wildfilter.formats.common.shell import COMPUTED, commands
 from wildfilter.formats.registry import function_named
 from wildfilter.model.document import Document
 from wildfilter.model.reading import Reading
@@ -21,14 +21,22 @@ _PROGRAMS = {
     "httrack": ("httrack", r"[^-].*|--(?:add|list).*"),
     "crawl": ("browsertrix", r"--(?:url|seeds|config|(?:seed|url)(?:File|-file))(?:=.*)?"),
     "zimit": ("browsertrix", r"-u.*|--(?:url|seed|config).*"),
+    "curl": ("firecrawl", r".*/v[12]/crawl/?"),
 }
-_PROGRAM = re.compile(rf"(?:[^:=]*/bin/|\./)?({'|'.join(_PROGRAMS)})(?:\.exe)?")
+_NAMED = re.compile("|".join(_PROGRAMS))
+_PROGRAM = re.compile(rf"(?:[^:=]*/bin/|\./)?({_NAMED.pattern})(?:\.exe)?")
 _CONTAINER = re.compile(r"(?:.*/)?(?:docker|podman)(?:-compose)?")
 #: What may stand before a program: a prompt, a keyword, a wrapper, or its option or setting.
 _PREFIX = re.compile(
-    r"[$!{]|if|then|elif|else|do|while|until|exec|command|-.*|[0-9.]+[smhd]?|\w+=.*"
-    r"|(?:.*/)?(?:time|sudo|env|nohup|nice|ionice|timeout|torsocks|proxychains4?|xargs)"
+    rf".*[$%#]|.+@.+|[~!{{{COMPUTED}]|if|then|elif|else|do|while|until|exec|command|RUN"
+    r"|-.*|[0-9.]+[smhd]?|\w+=.*|(?:.*/)?(?:time|sudo|doas|env|nohup|setsid|screen|nice|ionice"
+    r"|timeout|torsocks|proxychains4?|xargs)"
 )
+_SHELL = re.compile(r"(?:.*[/=])?(?:(?:ba|da|z)?sh|su)")
+_FENCE = re.compile(r"(?m)^[ \t]*```[\w-]*(?=\s*$)")
+_PROMPT = re.compile(r"(?m)^[^\n\\]{0,80}?\$ \w")
+_SECOND_PROMPT = re.compile(r"(?:(?<=\\\n)|(?<=\\\r\n))> ")
+_CURLY_QUOTE = re.compile(r"(?:^|(?<==))[\u2018\u201c]")
 _MORE_ARGUMENTS = re.compile(r"(?:--env=|-e)?(CRAWL_ARGS|(?:SYSTEM_)?WGETRC)\b")
 
 
@@ -46,9 +54,13 @@ class Command(NamedTuple):
         sign = _PROGRAMS[self.program.text][1]
         return any(re.fullmatch(sign, each.text) for each in self.arguments)
 
+    def without_start(self) -> ParseError:
+        hint = "write the URL that it gets into the command, in a copy of the script"
+        return ParseError("this command has no start URL", self.program, hint)
+
 
 def read(reading: Reading) -> Document:
-    script = list(commands(reading.text))
+    script = list(_commands(_as_script(reading.text)))
     command = _the_crawl(script, reading.text)
     _check_words(command, script, reading)
     document: Document = function_named(f"{command.module}.read")(command, reading)
@@ -58,9 +70,29 @@ def read(reading: Reading) -> Document:
 def add(document: Document, addition: Addition) -> list[TextEdit]:
     """Say what to paste. A script is a program, so it is never edited."""
     text = document.sources[0].whole
-    command = _the_crawl(list(commands(text)), text)
+    command = _the_crawl(list(_commands(_as_script(text))), text)
     where, words = function_named(f"{command.module}.to_paste")(command, document, addition)
     raise refusal(f"{command.program}: add does not edit a script", where, words)
+
+
+def _as_script(text: Span) -> Span:
+    """Drop what a paste brings along: a code fence, and the prompts of continued lines."""
+    if not text.text.startswith("#!") and _PROMPT.search(text.text):
+        text = text.sub(_SECOND_PROMPT, lambda _: "")
+    return text.sub(_FENCE, lambda _: "")
+
+
+def _commands(text: Span) -> Iterator[list[Span]]:
+    """Yield the commands, with those that `sh -c` gets, and without the contents of arrays."""
+    is_array = False
+    for words in commands(text):
+        if not is_array:
+            yield words
+        is_array = [each.text[-1:] for each in words[-2:]] == ["=", "("]
+        if any(_SHELL.fullmatch(each.text) for each in words):
+            for option, value in pairwise(words):
+                if re.fullmatch("-[a-z]*c", option.text) and _NAMED.search(value.text):
+                    yield from _commands(value)
 
 
 def _the_crawl(script: list[list[Span]], text: Span) -> Command:
@@ -70,12 +102,13 @@ def _the_crawl(script: list[list[Span]], text: Span) -> Command:
         lines = ", ".join(str(each.program.line) for each in crawls[:10])
         message = f"the script has {len(crawls)} crawls, on lines {lines}"
         raise ParseError(message, crawls[1].program, "give each in a file of its own")
+    calls = crawls or [each for each in calls if each.program.text != "curl"]
     if not calls:
         check_utf8(text)
-        message = "found no wget, httrack, Browsertrix crawl or zimit command"
-        hint = "name the program itself, outside any variable or quotes"
+        message = "found no wget, httrack, Browsertrix crawl or zimit command, or curl to Firecrawl"
+        hint = "give the command on a line of its own, outside any variable, array or quotes"
         raise ParseError(message, text.part(0, 0), hint)
-    return (crawls or calls)[0]  # the reader says what such a call lacks
+    return calls[0]  # the reader says what such a call lacks
 
 
 def _call_in(words: list[Span]) -> Iterator[Command]:
@@ -90,7 +123,7 @@ def _call_in(words: list[Span]) -> Iterator[Command]:
                 return
         elif _CONTAINER.fullmatch(word.text):
             in_container = True
-        elif not (in_container or _PREFIX.fullmatch(word.text) or previous in ("-u", "-n", "-c")):
+        elif not (in_container or _PREFIX.fullmatch(word.text) or previous.startswith("-")):
             return
 
 
@@ -104,12 +137,25 @@ def _check_words(command: Command, script: list[list[Span]], reading: Reading) -
             raise ParseError("this does not continue the line, in a POSIX shell", written, hint)
         if written.text == "(":
             raise ParseError("the shell takes this bracket for its own", word, "quote the argument")
+        if re.match(r"[\N{EN DASH}\N{EM DASH}]-?[a-zA-Z]", written.text):
+            raise ParseError("no option starts with this dash", word.part(0, 1), "type - or --")
+        if quote := next(written.matches(_CURLY_QUOTE), None):
+            message = "the shell takes this for a letter, and not for a quote"
+            reading.warn("ignored-text", quote, message, "type a straight quote at each end")
+    for word in command.before:
+        if word.text.endswith("xargs"):
+            hint = "write what it adds into the command, in a copy of the script"
+            raise ParseError("xargs could change the scope", word, hint)
     for word in (word for words in script for word in words):
         if found := _MORE_ARGUMENTS.match(word.text):
             hint = "put its options on the command line, in a copy of the script"
             raise ParseError(f"{found[1]} could change the scope", word.part(*found.span(1)), hint)
     for words, (following, *_) in pairwise(script):
-        if words[-1] is command.arguments[-1] and following.text.startswith(("-", "+")):
-            message = f"{command.program.text} never gets this: its command has ended above"
+        if words[-1] is not command.arguments[-1]:
+            continue
+        message = f"{command.program.text} never gets this: its command has ended before it"
+        if following.text.startswith(("-", "+")):
             fix = "end each line of the command with \\, and put no comment between them"
             reading.warn("ignored-text", following.part(0, 1), message, fix)
+        elif following.source.text[words[-1].stop : following.start] == "&":
+            reading.warn("ignored-text", following.part(0, 1), message, "quote the argument")

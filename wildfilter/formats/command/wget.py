@@ -70,7 +70,7 @@ def read(command: Command, reading: Reading) -> Document:
         message = "this wget command is not recursive, so it has no scope"
         raise ParseError(message, command.program, "to follow links, add --recursive")
     if not starts:
-        raise ParseError("this command has no start URL", command.program)
+        raise command.without_start()
     return reader.read_scope(settings, starts, reading)
 
 

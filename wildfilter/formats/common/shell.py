@@ -65,6 +65,7 @@ def _word(script: Span, at: int) -> tuple[Span, int]:
     """Read the word that starts here. Return it, and where the script goes on."""
     text, start, stop, syntax = script.text, at, at, _BARE
     value, offsets = [], array("L")
+    places = script.offsets or range(script.start, script.stop + 1)
     while piece := syntax.match(text, at):
         kind, at = piece.lastgroup, piece.end()
         if kind == "quote":
@@ -74,13 +75,14 @@ def _word(script: Span, at: int) -> tuple[Span, int]:
             chars = COMPUTED if kind in ("group", "computed") else piece[kind]
             first, stop = piece.span(kind) if kind == "quoted" else (piece.start(), at)
             value.append(chars)
-            offsets.extend(range(script.start + first, script.start + first + len(chars)))
+            offsets.extend(places[first : first + len(chars)])
     if syntax is _IN_QUOTES or text.startswith(("'", "`"), at):
         raise ParseError("a quote in this word is never closed", script.part(start, start + 1))
-    offsets.append(script.start + stop)
+    offsets.append(places[stop])
     # An edit is safe where one pair of quotes holds the whole value. Elsewhere it must be plain.
     whole = re.fullmatch(r"""(?:[\w-]+=)?(['"])(?:(?!\1).)*\1""", text[start:at])
-    quoting = _QUOTINGS[whole[1]] if whole else Quoting.SHELL_BARE
+    is_nested = script.quoting is not Quoting.NONE
+    quoting = _QUOTINGS[whole[1]] if whole and not is_nested else Quoting.SHELL_BARE
     return Span(script.source, offsets[0], offsets[-1], "".join(value), offsets, quoting), at
 
 

@@ -35,7 +35,11 @@ Request = dict[str, Value]
 
 
 def read(reading: Reading) -> Document:
-    request = _request(reading)
+    return read_request(reading.text, reading)
+
+
+def read_request(text: Span, reading: Reading) -> Document:
+    request = _request(text)
     view = LINK if _is_on(request, "regexOnFullURL") else PATH
     includes = list(_patterns(request, "includePaths", view, reading))
     excludes = list(_patterns(request, "excludePaths", view, reading))
@@ -100,13 +104,16 @@ def _outside_folder(path: str, reading: Reading) -> Iterator[Rule]:
         yield _unless(pattern, PATH, f"below {path} (crawlEntireDomain is off)", reading)
 
 
-def _request(reading: Reading) -> Request:
-    root = parse_json(reading.text)
+def _request(text: Span) -> Request:
+    root = parse_json(text)
     request = {key: value for key, value in root.as_mapping().items() if value.data is not None}
     for key, value in request.items():
         if key == "prompt" and value.data:
             message = "with a prompt, a language model chooses the scope"
             raise ParseError(message, value.key, "use the finalCrawlerOptions in the response")
+        if key == "crawlerOptions":
+            hint = "write its includes and excludes as includePaths and excludePaths"
+            raise ParseError("version 0 of Firecrawl's API is unsupported", value.key, hint)
         if key not in _KEYS and (meant := closest_key(key, _KEYS)):
             raise ParseError(f"Firecrawl has no key {excerpt(key)}", value.key, f"write {meant}")
     if request.keys().isdisjoint(_KEYS):

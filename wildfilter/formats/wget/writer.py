@@ -30,7 +30,6 @@ _UTF = replace(_BYTES, has_case_flag=False, has_unicode_case_flag=True, ascii_fl
 _UTF_FLAG = "(*UTF)"
 _BEYOND_ASCII = between("\x80", "\U0010ffff")
 _REWRITING = Rewriting("wget", lambda url: LINK.read(url)[0], PLAIN_LINKS)
-_NOTE = "give wget --span-hosts to leave the start URL's host, and --level to go past depth 5"
 #: What would reach into the next regex of a line, be renumbered there, or be cut from the line.
 _NOT_SELF_CONTAINED = re.compile(r"\s|\\[Q1-9gk]|\(\?(?![:=!]|i:)|\(\*")
 
@@ -40,8 +39,11 @@ def write(node: Node, options: WriteOptions) -> Writing:
     lists = as_lists(node, WELL_FORMED, max_apart=LONG_LIST)  # PCRE limits a line's size
     comments = Comments(node, options.documents)
     lines = [*hashed(comments.heading), "regex_type = pcre"]
-    if any(reach.extent == "folder" for reach in options.reaches):
+    extents = {reach.extent for reach in options.reaches}
+    if "folder" in extents:
         lines.append("no_parent = on")
+    if spans_hosts := bool(options.start_urls) and extents <= {"depth"}:
+        lines.append("span_hosts = on")  # the source is a whole crawl, whose rules choose the hosts
     if options.depth:
         lines.append(f"reclevel = {options.depth}")
     for name, entries in (("accept_regex", lists.include), ("reject_regex", lists.exclude)):
@@ -50,7 +52,12 @@ def write(node: Node, options: WriteOptions) -> Writing:
             lines.append(f"{name} = {_pattern(entries)}")
     text = "\n".join([*lines, *hashed(comments.rest()), ""])
     assumptions = (PLAIN_LINKS, *form_assumptions(node, WELL_FORMED))
-    notes = () if options.reaches else (_NOTE,)  # such a source has the same limits
+    advice = []
+    if not spans_hosts and extents <= {"depth"}:  # any other source has a limit like wget's own
+        advice.append("--span-hosts to leave the start URL's host")
+    if not options.depth and not extents:
+        advice.append("--level to go past depth 5")
+    notes = (f"give wget {', and '.join(advice)}",) if advice else ()
     return Writing(text, assumptions, notes, rewriting=_REWRITING)
 
 

@@ -67,7 +67,7 @@ class _RuleChecker:
             return None  # a seed starts the crawl too, and another file may hold others tomorrow
         if any(self.rules[each].span in self.limits for each in (at, *earlier)):
             return None  # a depth of 0 is meant to overrule the rest
-        names = listed([describe(self.rules[other].span) for other in earlier], "and")
+        names = listed([_name(self.rules[other].span) for other in earlier], "and")
         verb = "matches" if len(earlier) == 1 else "together match"
         fix = f"remove it ({hint})" if (hint := self.listing.removal_advice) else "remove it"
         if is_seed:
@@ -125,7 +125,7 @@ class _RuleChecker:
             return self._nothing_to_reject(at)
         if end is None or not self.finder.find(rule.when):
             return None
-        message = f"this rule is pointless: {describe(end.span)} accepts its URLs, and all others"
+        message = f"this rule is pointless: {_name(end.span)} accepts its URLs, and all others"
         fix = f"to accept only what is listed, make line {end.span.line} reject"
         example = self.finder.example(self.listing, Not(rule.when))
         return finding("pointless-accept", rule.span, message, fix, example)
@@ -142,7 +142,7 @@ class _RuleChecker:
                 return finding(
                     "nothing-to-reject",
                     self.rules[at].span,
-                    f"this rule has nothing to reject: {describe(rule.span)} accepts first, "
+                    f"this rule has nothing to reject: {_name(rule.span)} accepts first, "
                     "and what gets past the rules above is rejected anyway",
                     self._promotion(other),
                     self.finder.example(rule.when, test, first),
@@ -198,6 +198,11 @@ class _RuleChecker:
                 summary = f"moved {rule.span.text} above {rival.span.text}"
                 return Autofix(summary, block, edits, is_move=True)
         return None
+
+
+def _name(span: Span) -> str:
+    """Name a rule as a noun. One that a format implies has a whole sentence for its text."""
+    return describe(span) if span.is_written else f"the crawler's own rule ({span.text})"
 
 
 def _host_in(test: Node) -> str:
