@@ -113,8 +113,11 @@ def accepted_fetches(
 ) -> Iterator[Fetch]:
     """Yield the URLs that `scope` accepts, or all of them, with their statuses."""
     for batch in batches:
+        if scope is None:
+            yield from fetches_of(batch, batch.records(report))
+            continue
         problems: list[Problem] = []
-        judged = batch.judged(bool if scope is None else scope.matches, problems)
+        judged = batch.judged(scope.matches, problems)
         yield from fetches_of(batch, (record for record, verdict in judged if verdict))
         for problem in problems:
             report(problem)

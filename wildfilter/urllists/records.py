@@ -11,6 +11,7 @@ from wildfilter.urllists.blocks import Block, Problem, Report
 __all__ = ["Batch", "Frame", "Header", "Parse", "Record", "Records", "Report", "Rows"]
 
 Result = TypeVar("Result")
+_NO_URL = "the row has no URL"
 
 #: A record's first line number, its text with the line ending, and its URL, which may be empty.
 #: It is a plain tuple, since making a named one costs as much as judging the URL.
@@ -68,9 +69,13 @@ class Batch:
 
     def records(self, report: Report) -> Iterator[Record]:
         """Yield each record that has a URL, and then report the others."""
-        problems: list[Problem] = []
-        yield from (record for record, _ in self.judged(bool, problems))
-        for problem in problems:
+        problems = list(self.problems)
+        for record in self.parse(problems.append):
+            if record[2]:
+                yield record
+            else:
+                problems.append(Problem(self.source, record[0], _NO_URL, is_error=False))
+        for problem in sorted(problems, key=attrgetter("line")):
             report(problem)
 
     def judged(
@@ -92,7 +97,7 @@ class Batch:
                 elif rejected is not None:
                     yield record, rejected
                 else:
-                    found.append(Problem(self.source, number, "the row has no URL", is_error=False))
+                    found.append(Problem(self.source, number, _NO_URL, is_error=False))
             except MatchTimeout as error:
                 found.append(Problem(self.source, number, str(error)))
         problems += sorted(found, key=attrgetter("line"))
