@@ -233,3 +233,9 @@ def test_an_unescaped_dot_names_the_whole_host(host):
     found = only(scope, "unescaped-dot")
     assert f" {host} " in found.message
     assert scope.matches(found.example)
+
+
+@pytest.mark.parametrize(("names", "lines"), [("ab", [1, 5]), ("abc", [2])])
+def test_many_rules_that_harmlessly_hide_others_are_one_finding(names, lines):
+    listed = (f"-/{name}/{end}" for name in names for end in ("", "x", "y", "z"))
+    assert [each.line for each in lint(rules(*listed, "+."))] == lines

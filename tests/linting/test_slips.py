@@ -260,3 +260,34 @@ def test_a_former_code_in_an_ignore_comment_still_counts():
     entries = "+https://(org,a,\n+b.org"
     assert codes(entries, "surt") == ["matches-no-url"]
     assert codes(f"# wildfilter: ignore dead-prefix\n{entries}", "surt") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "format", "code", "advice"),
+    [
+        ("^/calendar/", "ignore-list", "matches-no-url", "remove the ^"),
+        ("-^/calendar/\n+.", "nutch-regex", "matches-no-url", "remove the ^"),
+        (r"+^https://MY\.DOMAIN\.NAME/", "nutch-regex", "never-seen", "your own domain"),
+        (r"+^https://Example\.com/", "nutch-regex", "never-seen", "lower case"),
+        (r"-[\.gif|\.jpg]$" + "\n+.", "nutch-regex", "literal-choice", r"(\.gif|\.jpg)"),
+        (r"+/shop/.*[^\.js|\.png]$", "nutch-regex", "literal-choice", "of their own"),
+        ("wget -r -R 'pdf|zip' https://example.com/", "command", "literal-entry", "commas"),
+        ("*.example.com", "wildfilter", "prefer-site", "site:example.com"),
+        ("seeds: [https://example.com/about]", "browsertrix", "seed-prefix", "scopeType to page"),
+    ],
+)
+def test_the_advice_fits_the_slip(text, format, code, advice):
+    found = only(text, format)
+    assert found.code == code
+    assert advice in found.fix
+
+
+def test_the_names_that_a_cdn_generates_need_no_hyphen():
+    assert not lint(loads(r"^https?://[a-z0-9]+\.cdn\.example\.com/", "ignore-list"))
+    assert only(r"^https?://[a-z0-9]+\.example\.com/cdn/", "ignore-list").code == "subdomain-hyphen"
+
+
+def test_block_rules_are_noted_only_for_a_url_that_they_name():
+    scope = loads(f"{SEED}blockRules: [{{url: /ads/}}]", "browsertrix")
+    assert not scope.explain("https://example.com/a").notes
+    assert "blockRules" in scope.explain("https://example.com/ads/a").notes[0]

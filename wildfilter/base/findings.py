@@ -1,5 +1,6 @@
 """Remarks about a filter that loads: a reader's warnings and the linter's results."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -54,6 +55,8 @@ class Finding:
     autofix: Autofix | None = field(default=None, repr=False, compare=False)
     cause: Cause | None = field(default=None, repr=False, compare=False)
     merged: tuple["Finding", ...] = field(default=(), repr=False, compare=False)
+    #: For a note that concerns only some URLs, the test for those.
+    bears_on: Callable[[str], bool] | None = field(default=None, repr=False, compare=False)
 
     @property
     def position(self) -> Position:

@@ -18,9 +18,7 @@ _position = attrgetter("position")
 def merged(findings: Iterable[Finding]) -> list[Finding]:
     """Merge the findings as the table of codes says, and put them in source order."""
     findings = _with_typos_merged(sorted(findings, key=_position))
-    counts = Counter(each.cause for each in findings if each.kind.merged_by == "cause")
-    causes = {cause for cause, count in counts.items() if cause and count >= _MIN_MERGED}
-    causes |= {each.cause for each in findings if each.cause and each.cause.is_certain}
+    causes = _causes_to_report(findings)
     cause_at = {position_of(cause.span): cause for cause in causes}
     advice = Counter((each.code, each.source, each.fix) for each in findings if not each.merged)
     needless = Counter(each.source for each in findings if _is_harmless(each, causes))
@@ -40,6 +38,21 @@ def merged(findings: Iterable[Finding]) -> list[Finding]:
             key = same_advice
         groups.setdefault(key, []).append(each)
     return sorted((_as_one(group, causes) for group in groups.values()), key=_position)
+
+
+def _causes_to_report(findings: list[Finding]) -> set[Cause]:
+    """Select the rules that are reported in the place of those that they hide.
+
+    Where many rules of a file hide only rules that agree with them, its author writes redundant
+    rules by habit, and none of the broad ones is likely to be a mistake.
+    """
+    counts = Counter(each.cause for each in findings if each.kind.merged_by == "cause")
+    broad = {cause for cause, count in counts.items() if cause and count >= _MIN_MERGED}
+    certain = {each.cause for each in findings if each.cause and each.cause.is_certain}
+    harmless = broad - certain - {each.cause for each in findings if each.severity == "error"}
+    in_file = Counter(each.span.source.name for each in harmless)
+    habitual = {each for each in harmless if in_file[each.span.source.name] >= _MIN_MERGED}
+    return (broad - habitual) | certain
 
 
 def _is_harmless(found: Finding, causes: Collection[Cause]) -> bool:

@@ -157,3 +157,11 @@ def test_few_urls_that_real_files_accept_get_a_near_miss(scopes, corpus_urls, is
         if explanation.accepted:
             offers.append(bool(explanation.near_misses))
     assert sum(offers) <= len(offers) / 20
+
+
+@pytest.mark.parametrize(
+    ("name", "is_near"), [("a.pkg", False), ("a.tif", False), ("a.jpeg", True)]
+)
+def test_another_letter_in_a_short_word_is_chance(name, is_near):
+    explanation = wildfilter.parse("not ext:png,gif,jpg").explain(f"https://example.com/{name}")
+    assert bool(explanation.near_misses) == is_near

@@ -208,6 +208,8 @@ def _notes_that_bear(
     matched = (each.node for each in decisive(outcome) if each.value and each.span)
     deciders = {each.span for each in matched if not (isinstance(each, Rule) and each.meaning)}
     for note in (each for each in findings if each.severity == "note"):
+        if note.bears_on and not note.bears_on(outcome.url):
+            continue
         # What is left out could still keep an accepted URL out, or as a + rule let another in.
         could_reverse = outcome.value != note.span.text.startswith("+")
         is_limit = could_reverse and note.code in ("undecided", "switched-off")

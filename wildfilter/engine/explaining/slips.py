@@ -33,7 +33,7 @@ _PAGE_WORDS = re.compile(r"(?i)[sx]?html?|php|aspx?|jsp|cfm|cgi|pl|do|xml|rss")
 _OPENING = re.compile(r"\A(?:\w+://)?(?:www\.)?")
 _STRAY_NAMES = {",": "comma", '"': "quote", "'": "quote"}
 #: How many characters must be right: in a word, and in a whole pattern.
-_LONG_WORD, _LONG_PATTERN = 4, 9
+_SHORT_WORD, _LONG_WORD, _LONG_PATTERN = 3, 4, 9
 
 
 def respellings(url: str) -> Iterator[tuple[str, str]]:
@@ -71,6 +71,8 @@ def is_slip(found: Alignment, text: str, host: str) -> bool:
         return False  # another year, page or address
     if slip is not Slip.TYPO:
         return right >= 2
+    if taken and new and right < _SHORT_WORD:
+        return False  # most such words are a letter from another, as "png" is from "pkg"
     if _PAGE_WORDS.fullmatch(word) and (taken or right <= 2):
         return False
     if word.lower() in host.split("."):  # the short names of other sites are often a letter apart

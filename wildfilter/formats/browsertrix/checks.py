@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
-from wildfilter.base.errors import ParseError
+from wildfilter.base.errors import MatchTimeout, ParseError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import excerpt, plural
+from wildfilter.engine.matching.reference import evaluate
 from wildfilter.formats.browsertrix.settings import CrawlSeed, listed
 from wildfilter.formats.common.values import Value
 from wildfilter.language.regexes import InvalidRegex, read_regex
-from wildfilter.model.nodes import Operand, Regex
+from wildfilter.model.nodes import Node, Operand, Regex, any_of
 from wildfilter.regexes.tree import Alt
 
 #: In an include without its backslashes: the text up to the host, the host, and what follows.
@@ -32,7 +35,7 @@ def cut_seeds(seeds: Sequence[CrawlSeed]) -> Iterator[Finding]:
         message = f"{excerpt(seed.span.text)} has no closing slash, so its scope is {reach}"
         if others:
             message += f" (and {plural(others, 'other seed')} like it)"
-        fix = "to stay in that folder, end the seed with a slash"
+        fix = "if it is a folder, end it with a slash; for that page alone, set scopeType to page"
         example = f"{seed.url.scheme}://{seed.url.host}{folder}other"
         yield finding("seed-prefix", seed.span, message, fix, example, "note")
 
@@ -60,17 +63,31 @@ def idle_includes(
             yield finding("idle-include", include.span, message, fix)
 
 
-def invalid_block_rules(rules: Value) -> Iterator[Finding]:
-    """Report the regexes of `blockRules` that JavaScript refuses."""
+def block_rule_findings(rules: Value) -> Iterator[Finding]:
+    """Report the regexes of `blockRules` that JavaScript refuses, and note that pages pass."""
+    blocked = []
     for rule in listed(rules):
         members = rule.data if isinstance(rule.data, dict) else {"url": rule}
         for name in ("url", "frameTextMatch", "inFrameUrl"):
             if name in members and isinstance(members[name].data, str):
+                span = members[name].span
                 try:
-                    read_regex(members[name].span, syntax="javascript")
+                    regex = read_regex(span, syntax="javascript")
                 except InvalidRegex as error:
                     message = f"Browsertrix cannot build this block rule: {error.message}"
                     fix = error.hint or "write a regex, with .* for any text"
                     yield finding("dropped-rule", error.span, message, fix)
                 except ParseError:
                     continue  # it is valid, but of a kind that wildfilter does not model
+                else:
+                    blocked += [Operand(regex, span=span)] if name == "url" else []
+    message = "blockRules are not applied: they judge a page's resources"
+    note = finding("undecided", rules.key, message, "to keep a page out, use exclude")
+    yield replace(note, bears_on=partial(_may_match, any_of(blocked)))
+
+
+def _may_match(node: Node, url: str) -> bool:
+    try:
+        return evaluate(node, url)
+    except MatchTimeout:  # a block rule decides no verdict, so it must not prevent one
+        return True

@@ -9,7 +9,7 @@ from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Cause, Finding, finding
 from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.engine.matching.reference import evaluate
-from wildfilter.formats.browsertrix.checks import cut_seeds, idle_includes, invalid_block_rules
+from wildfilter.formats.browsertrix.checks import block_rule_findings, cut_seeds, idle_includes
 from wildfilter.formats.browsertrix.settings import (
     CrawlSeed,
     Settings,
@@ -65,8 +65,7 @@ def read(reading: Reading) -> Document:
 
 def read_scope(top: Settings, reading: Reading) -> Document:
     if rules := top.get("blockRules"):
-        _note(rules.key, "blockRules are not applied: they judge a page's resources", reading)
-        reading.findings += invalid_block_rules(rules)
+        reading.findings += block_rule_findings(rules)
     if not listed(top.get("seeds")) and "seedFile" not in top:
         return reading.finish(_without_seeds(top, reading))
     groups: dict[frozenset[tuple[str, object]], list[CrawlSeed]] = {}

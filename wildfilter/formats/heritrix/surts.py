@@ -207,7 +207,8 @@ def cut_prefixes(prefixes: Sequence[Prefix], is_ban: bool) -> Iterator[Finding]:
         return
     listed = sorted({(each.text, each.span.text) for each in prefixes if not each.is_seed})
     swallowing = {one for (one, _), (other, _) in pairwise(listed) if other.startswith(one)}
-    fix, harmless = "to keep to that folder, end it with a slash", []
+    fix = "if it is a folder, end it with a slash; for a page, list its SURT, which is not cut"
+    harmless = []
     for each in cut:
         is_folder = each.span.text.rpartition("/")[2].count("-") < 2  # else an article's title
         if is_ban or (is_folder and not each.is_seed and each.text in swallowing):
@@ -218,6 +219,8 @@ def cut_prefixes(prefixes: Sequence[Prefix], is_ban: bool) -> Iterator[Finding]:
     if harmless:
         more = f" (and {plural(len(harmless) - 1, 'other')} like it)" if harmless[1:] else ""
         message = _cut_message(harmless[0], "covers") + more
+        if harmless[0].is_seed:
+            fix = "if it is a folder, end it with a slash; a page always brings its folder"
         yield finding("seed-prefix", harmless[0].span, message, fix, severity="note")
 
 

@@ -38,6 +38,9 @@ def file_name(entry: Span, ignore_case: bool, reading: Reading) -> Node:
         fix = "test the URL with a regex" if entry.text else "remove the comma"
         reading.warn("literal-entry", entry, f"this entry {meaning}", fix)
         return Const(not entry.text, entry)
+    if "|" in entry.text:
+        message = "wget takes this | as part of the file's name"
+        reading.warn("literal-entry", entry, message, "put commas between the entries")
     if not _WILDCARD.search(entry.text):
         return Operand(glob([Wild.RUN, entry.text], ignore_case), FILE_NAME, entry)
     tree = seq(Text("/"), _wildcards(entry.text, ignore_case, entry), Anchor.END)

@@ -30,6 +30,7 @@ from wildfilter.regexes.tree import Text, is_anchored, items_of
 
 _SCHEMES = f"^(?i:(?:{'|'.join(SCHEMES_WITH_HOST)})://|(?:{'|'.join(SCHEMES_WITHOUT_HOST)}):)"
 _CUSTOM_SCHEME = re.compile(rf"(?!(?:{'|'.join(CRAWLED_SCHEMES)}):)[A-Za-z][A-Za-z0-9-]*:(?![0-9])")
+_PLACEHOLDER = re.compile(r"(?:MY|YOUR)\\?[._-]?(?:DOMAIN|HOST|SITE)")
 _HOST = re.compile(r"(?<=://)[^/?#]*")
 
 
@@ -53,7 +54,7 @@ def _constant(pattern: Pattern) -> Finding | None:
             fix = likely_fix(operand) or "look for an anchor or a character out of place"
             return _never(operand.span, fix)
         if not _CUSTOM_SCHEME.match(text):
-            return _no_url(pattern)
+            return _starts_in_path(pattern) or _no_url(pattern)
         scheme = text.partition(":")[0]
         if get_close_matches(scheme, ("http", "https"), 1, 0.75):
             message = f"no URL can match this: there is no such scheme as {scheme}"
@@ -113,6 +114,10 @@ def _upper_case_host(pattern: Pattern) -> Finding | None:
     lowered = _HOST.sub(lambda host: host[0].lower(), url, count=1)
     if lowered == url or pattern.matches(lowered):
         return None
+    if _PLACEHOLDER.search(pattern.span.text):
+        message = "this is still the template's placeholder, so it matches no real site"
+        place = pattern.part(_PLACEHOLDER.pattern)
+        return finding("never-seen", place, message, "write your own domain, or remove the rule")
     message = "a crawler puts the host in lower case before it tests a URL, so this misses it"
     place = pattern.part(r"(?<![\\A-])[A-Z](?!-Z)")
     return finding("never-seen", place, message, "write the host in lower case", lowered)

@@ -28,6 +28,7 @@ _FILE_TYPE = re.compile(rf"\.(?:\((?:\?:)?(?:\w+\|)*)?(?:{_FILE_TYPES})\b", re.I
 _PAGE_PART = re.compile(
     r"(?i)\.(?:avif|bmp|css|eot|gif|ico|jpe?g|js|otf|png|svg|tiff?|ttf|webp|woff2?)$"
 )
+_CDN = re.compile(r"cdn|akamai|cloudfront|fastly")
 _BARE_DOT = re.compile(r"(?<!\\)\.")
 _SUBDOMAIN_CLASS = re.compile(r"(?<!\\)\[(?!\^)(?P<members>[^\]\[]+)\](?=[*+]\)?\\?\.)")
 
@@ -46,8 +47,9 @@ def subdomain_hyphen(pattern: Pattern) -> Finding | None:
                 continue
         if "-" in members or not start.endswith("//") or not members >= _LOWER_CASE:
             continue
-        if sample(items[2]).startswith("www"):
-            continue  # nothing lies below www
+        parent = sample(items[2]).partition("/")[0]
+        if parent.startswith("www") or _CDN.search(parent):
+            continue  # nothing lies below www, and a CDN generates its names to one pattern
         if not pattern.matches(example := url_with(tree, items[1], label)):
             message = "the class for subdomains has no hyphen, so it misses some"
             fix = "put - last in the class, as in [a-z0-9-]"

@@ -9,7 +9,8 @@ from wildfilter.linting.regex_text import escaped_at, masked, neighbours, url_wi
 from wildfilter.regexes.samples import sample
 from wildfilter.regexes.tree import EMPTY, Anchor, Repeat, Text, items_of
 
-_CHOICE = re.compile(r"(?<!\\)\[(\w{2,}(?:\|\w{2,})+)\]")
+_CHOICE = re.compile(r"(?<!\\)\[((?:\\?\.)?\w{2,}(?:\|(?:\\?\.)?\w{2,})+)\]")
+_NEGATED_CHOICE = re.compile(r"(?<!\\)\[\^(?:(?:\\?\.)?\w{2,}\|)+(?:\\?\.)?\w\w[^\]]*\]")
 _QUERY_START = re.compile(r"(?:(?<=\w\w)|(?<=\w/))\?(?=[A-Za-z_]\w*=)")
 _END_OF_PATH = re.compile(r"(?:/[\w-]*|\.(?:php|aspx?|jsp|cgi|html?))$")
 _ENDINGS = re.compile(r"(?:\(\?i\))?(?:\.[*+])?\\\.\((?:\?:)?(\w+(?:\|\w+)+)\)")
@@ -91,7 +92,11 @@ def empty_value(pattern: Pattern) -> Finding | None:
 
 
 def literal_choice(pattern: Pattern) -> Finding | None:
-    """Report `[gif|jpg]`, which was meant as `(gif|jpg)`."""
+    """Report `[gif|jpg]`, which was meant as `(gif|jpg)`, and `[^gif|jpg]`."""
+    if found := _NEGATED_CHOICE.search(pattern.regex):
+        message = "this class excludes each of its characters, and not the words"
+        fix = "reject the words with a pattern of their own"
+        return finding("literal-choice", pattern.part(re.escape(found[0])), message, fix)
     if not (found := _CHOICE.search(regex := pattern.regex)):
         return None
     message = f"{found[0]} matches any one of its characters"

@@ -70,8 +70,13 @@ def prefer_ext(pattern: Pattern) -> Finding | None:
 
 
 def prefer_site(pattern: Pattern) -> Finding | None:
-    """Report `*example.com*`, which matches on other sites too."""
+    """Report `*example.com*`, which matches on other sites too, and `*.example.com`."""
     match _pieces(pattern):
+        case [Wild.RUN, str(end)] if looks_like_host(f"a{end}", strict=True):
+            name = end.removeprefix(".")
+            message = f"a URL must end with {end}, so this misses the site's pages"
+            fix, missed = f"write site:{name}", f"https://www.{name}/"
+            return finding("prefer-site", pattern.span, message, fix, missed)
         case [*_, Wild.RUN, str(text), Wild.RUN] if _names_site(text):
             name = text.strip("./")
             urls = (f"{scheme}://other.net/?from=www{text}" for scheme in ("https", "http"))
