@@ -171,7 +171,7 @@ def test_a_code_that_is_not_in_the_table_cannot_be_reported():
 
 
 def test_every_code_is_in_the_manual():
-    manual = (ROOT / "docs/lint.md").read_text("utf-8")
+    manual = (ROOT / "docs/reference/codes.md").read_text("utf-8")
     assert set(re.findall(r"^\| `([\w-]+)` \|", manual, re.MULTILINE)) == set(CODES)
 
 

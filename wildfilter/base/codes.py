@@ -1,4 +1,4 @@
-"""The table of the codes that a finding can have. `docs/lint.md` describes each one."""
+"""The table of the codes that a finding can have. `docs/reference/codes.md` describes each one."""
 
 from dataclasses import dataclass
 from typing import Literal
