@@ -70,6 +70,7 @@ def test_a_newcomer_leaves_with_a_file_that_the_command_line_reads(page, write, 
     press(page, "Block all")
     chips = page.locator("#verdicts button:not(.matching)")
     expect(chips).to_have_text(["20 accepted", "980 rejected", "980 newly rejected"])
+    expect(page.locator("#gutter .count.rejected")).to_have_text(["500", "480"])
     expect(chips.last).to_be_in_viewport()
     expect(page.locator("#status")).to_have_text("Unsaved. Download saves it as filter.wf.")
     name, data = downloaded(page, "#download-filter")

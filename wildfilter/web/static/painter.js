@@ -51,14 +51,15 @@ function paintedLine(text, marks) {
 
 // The server names only the rules that decide something. Any other is known by its sign.
 function count(covering, tokens) {
-  const rules = covering.filter((rule) => rule.begins);
+  // A line that rejects may also begin the whole expression, which is what accepts.
+  const beginning = covering.filter((rule) => rule.begins);
+  const rejecting = beginning.filter((rule) => !rule.accepted);
+  const rules = rejecting.length ? rejecting : beginning;
   const isRule = tokens.some(({ style }) => ["token-accept", "token-reject"].includes(style));
   const isIdle = isRule && !covering.length && layers.rules.size > 0;
   if (!rules.length) return element("span", "count", isIdle ? "0" : "");
   const total = rules.reduce((sum, rule) => sum + rule.count, 0);
-  const verdicts = new Set(rules.map((rule) => verdictOf(rule.accepted)));
-  const verdict = verdicts.size === 1 ? [...verdicts][0] : "";
-  const node = element("span", `count ${verdict}`, number(total));
+  const node = element("span", `count ${verdictOf(rules[0].accepted)}`, number(total));
   node.title = rules.map((rule) => `${rule.label}: ${plural(rule.count, "URL")}`).join("\n");
   if (rules.length === 1) node.dataset.rule = rules[0].id;
   return node;
