@@ -69,6 +69,7 @@ def test_a_search_passes_a_plain_download_and_fails_a_mistake(run, write):
     "text",
     [
         "nohup wget -r a.com >log &",
+        f"zimit --description '{'long ' * 100}' --seeds http://a.com/",
         "```sh\n$ cd out\n$ time httrack a.com/\n```",
         "import scrapy\nclass A(scrapy.Spider):\n    allowed_domains = ['a.com']",
     ],

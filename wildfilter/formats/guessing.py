@@ -10,6 +10,7 @@ from wildfilter.formats.registry import EXPRESSION, FORMATS
 
 _MAX_SAMPLE = 200_000
 _MAX_LINE = 300
+_MAX_COMMAND = 2000  # the sign of a command may stand at the end of one long line
 #: A heading, a setting, markup or words: what no list of patterns or names has on a line.
 _FOREIGN_LINE = re.compile(r'\[[\w .-]+\]$|"?[\w.-]+"?(?:[=:]?\s+[^\s#]|:$)|<[\w?!/]|[{}]$')
 #: A line of a hosts file, of a list for ad blockers, or of one for dnsmasq.
@@ -75,7 +76,7 @@ def _outline(text: str) -> str:
         with suppress(ValueError, RecursionError):
             members = json.loads(text).items()
             text = "{\n" + "".join(f"{key}: {json.dumps(value)}\n" for key, value in members)
-    lines = (line.rstrip()[:_MAX_LINE] for line in text[:_MAX_SAMPLE].splitlines())
+    lines = (line.rstrip()[:_MAX_COMMAND] for line in text[:_MAX_SAMPLE].splitlines())
     return "".join(f"{line}\n" for line in lines if not re.match(r"\s*(?:#(?!!/)|$)", line))
 
 

@@ -81,7 +81,7 @@ BROWSERTRIX = Signs(
 _IN_COMMAND = r"(?:[^|;&\n]|\\\r?\n){0,2000}?"
 #: A line that may start a crawl, or hold its options. Only the reader can tell for sure.
 _CRAWLS = (
-    r"^(?!.*\binstall )[^#\n]{0,300}?(?:(?<![\w.-])(?:"
+    r"^(?!.*\binstall )[^#\n]{0,600}?(?:(?<![\w.-])(?:"
     rf"wget(?:2|\.exe)?(?=\s){_IN_COMMAND}\s(?:-[a-zA-Z]*[rm][a-zA-Z0-9]*|--recursive|--mirror)(?!\S)"
     r"""|httrack(?:\.exe)?\s+(?:[-"'$\\]|\S+[./])"""
     rf"|(?:crawl|zimit)(?=\s){_IN_COMMAND}\s(?:--url|--seed|--config|-u )"

@@ -68,8 +68,8 @@ class Pattern:
     def wildcards(self) -> str:
         """The written wildcard pattern, with its sign or key, or "" if the operand is none."""
         test = self.operand.test
-        is_translated = isinstance(test, Regex) and not self.regex and not self.operand.label
-        return self.span.text if isinstance(test, Glob) or is_translated else ""
+        is_pattern = isinstance(test, Glob) or (isinstance(test, Regex) and not self.regex)
+        return self.span.text if is_pattern and not self.operand.label else ""
 
     @property
     def reads_whole_url(self) -> bool:

@@ -91,6 +91,10 @@ class Reading:
     #: Record a finding. The arguments are those of `finding`.
     warn = _recording(finding)
 
+    def note(self, span: Span, message: str) -> None:
+        """Record a way in which the crawl depends on more than a URL tells."""
+        self.warn("undecided", span, message, "mind this when you compare verdicts with a crawl")
+
     def fail(self, error: ParseError) -> None:
         """Record an error, after which the reader goes on."""
         if len(self.errors) >= _MAX_ERRORS:

@@ -188,6 +188,19 @@ def test_a_wgetrc_spans_hosts_as_the_command_did(hosts):
     assert "span_hosts = on\nreclevel = 2\n" in text
 
 
+@pytest.mark.parametrize("script", [WGET, "wget -r --follow-ftp -X /docs https://a.com/docs/"])
+def test_lint_takes_no_start_url_for_a_pattern(script):
+    assert list(wildfilter.lint(command(script))) == []
+
+
+@pytest.mark.parametrize("rest", ["\n --password=hunter2", "--user \u201chunter2", "u:hunter2@$H"])
+def test_lint_quotes_no_password_beside_a_slip(run, write, rest):
+    write("crawl.sh", f"wget -r a.com {rest}")
+    shown = run("lint", ".").stdout
+    assert "crawl.sh:" in shown
+    assert "hunter2" not in shown
+
+
 def test_the_page_judges_by_an_edited_script(write):
     path = write("crawl.sh", "wget -r -np https://example.org/blog/")
     page = Asker(path, [f"https://example.org{each}" for each in PATHS])

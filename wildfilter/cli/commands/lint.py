@@ -175,7 +175,8 @@ def _refuse(error: Exception, run: _Run) -> None:
 def _pass_over(error: ParseError, run: _Run) -> None:
     """Note a program whose scope cannot be read. It may well be sound, so it fails no run."""
     advice = error.hint or "if the program runs, give its scope in a file of its own"
-    note = finding("undecided", error.span, f"this file is not checked: {error.message}", advice)
+    place = error.span.part(0, 0)  # a finding quotes its word, which may hold a password
+    note = finding("undecided", place, f"this file is not checked: {error.message}", advice)
     if note.code in run.ignored:
         return
     run.severities[note.severity] += 1

@@ -37,7 +37,7 @@ _FENCE = re.compile(r"(?m)^[ \t]*```[\w-]*(?=\s*$)")
 _PROMPT = re.compile(r"(?m)^[^\n\\]{0,80}?\$ \w")
 _SECOND_PROMPT = re.compile(r"(?:(?<=\\\n)|(?<=\\\r\n))> ")
 _CURLY_QUOTE = re.compile(r"(?:^|(?<==))[\u2018\u201c]")
-_MORE_ARGUMENTS = re.compile(r"(?:--env=|-e)?(CRAWL_ARGS|(?:SYSTEM_)?WGETRC)\b")
+_MORE_ARGUMENTS = re.compile(r"(?:^|(?<=^-e)|(?<=^--env=))(?:CRAWL_ARGS|(?:SYSTEM_)?WGETRC)\b")
 
 
 class Command(NamedTuple):
@@ -62,7 +62,9 @@ class Command(NamedTuple):
 def read(reading: Reading) -> Document:
     script = list(_commands(_as_script(reading.text)))
     command = _the_crawl(script, reading.text)
-    _check_words(command, script, reading)
+    _check_words(command, script)
+    for place, message, fix in _slips(command, script):
+        reading.warn("ignored-text", place.part(0, 0), message, fix)  # its word may be a password
     document: Document = function_named(f"{command.module}.read")(command, reading)
     return document
 
@@ -127,8 +129,8 @@ def _call_in(words: list[Span]) -> Iterator[Command]:
             return
 
 
-def _check_words(command: Command, script: list[list[Span]], reading: Reading) -> None:
-    """Refuse a command that is cut short by mistake, or has arguments from elsewhere."""
+def _check_words(command: Command, script: list[list[Span]]) -> None:
+    """Refuse a command that is mistyped, or has arguments from elsewhere."""
     for word in command.arguments:
         written = word.through(word)
         check_utf8(written)
@@ -139,23 +141,22 @@ def _check_words(command: Command, script: list[list[Span]], reading: Reading) -
             raise ParseError("the shell takes this bracket for its own", word, "quote the argument")
         if re.match(r"[\N{EN DASH}\N{EM DASH}]-?[a-zA-Z]", written.text):
             raise ParseError("no option starts with this dash", word.part(0, 1), "type - or --")
-        if quote := next(written.matches(_CURLY_QUOTE), None):
-            message = "the shell takes this for a letter, and not for a quote"
-            reading.warn("ignored-text", quote, message, "type a straight quote at each end")
-    for word in command.before:
-        if word.text.endswith("xargs"):
-            hint = "write what it adds into the command, in a copy of the script"
-            raise ParseError("xargs could change the scope", word, hint)
-    for word in (word for words in script for word in words):
-        if found := _MORE_ARGUMENTS.match(word.text):
-            hint = "put its options on the command line, in a copy of the script"
-            raise ParseError(f"{found[1]} could change the scope", word.part(*found.span(1)), hint)
+    found = [word for word in command.before if word.text.endswith("xargs")]
+    found += (name for words in script for word in words for name in word.matches(_MORE_ARGUMENTS))
+    if found:
+        hint = "write what it adds into the command, in a copy of the script"
+        raise ParseError(f"{found[0].text} could change the scope", found[0], hint)
+
+
+def _slips(command: Command, script: list[list[Span]]) -> Iterator[tuple[Span, str, str]]:
+    """Yield each place where the shell reads other than was meant, with a message and a fix."""
+    for word in command.arguments:
+        if quote := next(word.through(word).matches(_CURLY_QUOTE), None):
+            yield quote, "the shell takes a curly quote for a letter", "type straight quotes"
+    last = command.arguments[-1]
+    message = f"{command.program.text} never gets the rest: its command has ended before this"
     for words, (following, *_) in pairwise(script):
-        if words[-1] is not command.arguments[-1]:
-            continue
-        message = f"{command.program.text} never gets this: its command has ended before it"
-        if following.text.startswith(("-", "+")):
-            fix = "end each line of the command with \\, and put no comment between them"
-            reading.warn("ignored-text", following.part(0, 1), message, fix)
-        elif following.source.text[words[-1].stop : following.start] == "&":
-            reading.warn("ignored-text", following.part(0, 1), message, "quote the argument")
+        if words[-1] is last and following.text.startswith(("-", "+")):
+            yield following, message, "end each line with \\, and put no comment between them"
+        elif words[-1] is last and last.source.text[last.stop : following.start] == "&":
+            yield following, message, "quote the argument that holds &"

@@ -144,13 +144,13 @@ def _start(request: Request, reading: Reading) -> ada_url.URL | None:
     """Parse the start URL, and record the limits that no rule states."""
     if limit := request.get("maxDiscoveryDepth"):
         reading.reaches.append(depth_limit(limit.key, limit.as_integer()))
-        _note(limit.key, "maxDiscoveryDepth counts links, which a URL does not tell", reading)
+        reading.note(limit.key, "maxDiscoveryDepth counts links, which a URL does not tell")
     if "url" not in request:
         file = implied(reading.text.source)
         is_wide = _is_on(request, "crawlEntireDomain", "allowBackwardLinks")
         reason = "Firecrawl stays near a start URL that the request does not name"
         reading.reaches.append(Reach(file, reason, "host" if is_wide else "folder"))
-        _note(file, "there is no url, so each URL is judged as if it were below it", reading)
+        reading.note(file, "there is no url, so each URL is judged as if it were below it")
         return None
     written = request["url"].as_text()
     if not (start := parsed(with_scheme(written.text))):
@@ -173,11 +173,7 @@ def _ways_off_site(
         from publicsuffixlist import PublicSuffixList  # slow to load
 
         key = request["allowSubdomains"].key
-        _note(key, "a link within a subdomain is judged as one within the start site", reading)
+        reading.note(key, "a link within a subdomain is judged as one within the start site")
         if domain := PublicSuffixList().privatesuffix(start.hostname):
             site = Operand(nodes.Site((domain,)), HOST, key, f"allowSubdomains takes {domain}")
             yield nodes.all_of([site, nodes.any_of(includes)]) if includes else site
-
-
-def _note(span: Span, message: str, reading: Reading) -> None:
-    reading.warn("undecided", span, message, "mind this when you compare verdicts with a crawl")

@@ -145,4 +145,4 @@ def _exempt_starts(starts: list[Span], rules: list[Rule], reading: Reading) -> I
 def _add_notes(settings: ProjectSettings, reading: Reading) -> None:
     if span := settings.external_depth or settings.first_page:
         message = "links to other sites are accepted here, though HTTrack follows them only so far"
-        reading.warn("undecided", span, message, "check that by hand")
+        reading.note(span, message)

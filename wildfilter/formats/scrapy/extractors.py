@@ -60,7 +60,7 @@ def extractor(
     """Build the test of a LinkExtractor with these arguments, which also rejects `denied`."""
     for name in (name for name in _PLACES if name in given and not is_empty(given[name])):
         reason = f"{name} also chooses links by the page, which a URL does not tell"
-        note(file.span(given[name]), reason, reading)
+        reading.note(file.span(given[name]), reason)
         reading.reaches.append(Reach(file.span(given[name]), reason, "page"))
 
     def tests(name: str) -> Iterator[Node]:
@@ -164,7 +164,3 @@ def _are_two_entries(first: str, second: str, name: str) -> bool:
         return second.startswith(("http://", "https://"))
     is_in_group = any(each.count("(") != each.count(")") for each in (first, second))
     return not (is_in_group or first.endswith("|") or second.startswith("|"))
-
-
-def note(span: Span, message: str, reading: Reading) -> None:
-    reading.warn("undecided", span, message, "mind this when you compare verdicts with a crawl")

@@ -8,7 +8,7 @@ from wildfilter.base.privacy import masked
 from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.formats.scrapy import extractors, views
-from wildfilter.formats.scrapy.extractors import entries, is_extractor, listing, note
+from wildfilter.formats.scrapy.extractors import entries, is_extractor, listing
 from wildfilter.formats.scrapy.python_file import PythonFile, is_empty, is_none, last_name
 from wildfilter.formats.scrapy.spiders import Spider, chosen_spider, refuse_code, scrapy_name
 from wildfilter.model import nodes
@@ -100,7 +100,7 @@ def _read_start_urls(spider: Spider, domains: list[Node], reading: Reading) -> N
         starts = [file.text(each, "start_urls") for each in listed]
     except ParseError as error:
         message = "the start URLs are computed, so no translation carries them"
-        note(next(error.span.lines()), message, reading)
+        reading.note(next(error.span.lines()), message)
         return
     reading.start_urls += (each.holding(masked(each.text)) for each in starts)
     on_site = nodes.any_of(domains)
@@ -117,7 +117,7 @@ def _read_depth(spider: Spider, reading: Reading) -> None:
             if isinstance(key, ast.Constant) and key.value == "DEPTH_LIMIT" and not is_empty(value):
                 place = spider.file.span(value)
                 depth = int(place.text) if re.fullmatch("[0-9]{1,9}", place.text) else None
-                note(place, "DEPTH_LIMIT also applies, and a URL does not tell its depth", reading)
+                reading.note(place, "DEPTH_LIMIT also applies, and a URL does not tell its depth")
                 reading.reaches.append(depth_limit(place, depth))
 
 
@@ -138,7 +138,7 @@ def _extractor_calls(spider: Spider, reading: Reading) -> list[ast.AST | None]:
         place = next(file.span(request).lines()) if request else whole
         reason = "the spider's own code chooses its requests"
         judges = "allowed_domains and its LinkExtractors" if calls else "allowed_domains"
-        note(place, f"{reason}, so a verdict rests only on {judges}", reading)
+        reading.note(place, f"{reason}, so a verdict rests only on {judges}")
         reading.reaches.append(Reach(place, reason, "page"))
     elif not any(map(_follows, rules)):
         reading.reaches.append(depth_limit(whole, 1))

@@ -7,7 +7,7 @@ from wildfilter.base.source import Source, Span, implied
 from wildfilter.engine.matching.compiler import compile_matcher
 from wildfilter.formats.wget import entries
 from wildfilter.formats.wget.settings import Wgetrc, read_wgetrc
-from wildfilter.formats.wget.starts import limit_of, start_url
+from wildfilter.formats.wget.starts import described, limit_of, start_url
 from wildfilter.formats.wget.views import ADDRESS, FILE_NAME, LINK
 from wildfilter.model import nodes
 from wildfilter.model.document import Document, Reach, depth_limit
@@ -43,8 +43,9 @@ def read_scope(settings: Wgetrc, starts: Sequence[Span], reading: Reading) -> Do
 def _near_starts(settings: Wgetrc, reading: Reading) -> Iterator[Node]:
     limits = list(dict.fromkeys(limit_of(start, settings) for start in reading.start_urls))
     if limits and None not in limits:
-        if ftp := settings.switch("follow_ftp"):  # wget compares hosts only within http(s)
-            limits.append(nodes.Operand(_FTP, LINK, ftp.holding("an FTP link")))
+        if settings.is_on("follow_ftp"):  # wget compares hosts only within http(s)
+            ftp = implied(reading.text.source, "it is an FTP link, which may lead to any host")
+            limits.append(nodes.Operand(_FTP, LINK, ftp))
         yield nodes.any_of(filter(None, limits))
 
 
@@ -55,7 +56,7 @@ def _exempt_starts(node: Node, reading: Reading) -> Iterator[Node]:
     accepts = compile_matcher(node)
     for start in reading.start_urls:
         if not accepts(url := start_url(start)):
-            yield nodes.Operand(nodes.glob([url]), ADDRESS, start.holding(f"the start URL {url}"))
+            yield described(nodes.glob([url]), ADDRESS, start, f"the start URL {url}")
 
 
 def _scheme(settings: Wgetrc, source: Source) -> Node:
@@ -118,18 +119,18 @@ def _exempt_names(settings: Wgetrc, source: Source) -> Iterator[Node]:
 def _record_limits(settings: Wgetrc, reading: Reading) -> None:
     """Record what else limits the crawl, as reaches for a translation and as notes for the user."""
     file, reaches = implied(reading.text.source), reading.reaches
-
-    def note(span: Span, message: str) -> None:
-        reading.warn("undecided", span, message, "check that by hand")
-
     has_starts, span = bool(reading.start_urls), settings.switch("no_parent")
     if span and has_starts and settings.is_on("page_requisites"):
-        note(span, "wget also fetches a page's images, scripts and styles from above the folder")
+        reading.note(
+            span, "wget also fetches a page's images, scripts and styles from above the folder"
+        )
     elif span and not has_starts:
         reaches.append(Reach(span, "no_parent keeps wget below its start URL", "folder"))
-        note(span, "no_parent also keeps wget below the start URL, which this file does not name")
+        reading.note(
+            span, "no_parent also keeps wget below the start URL, which this file does not name"
+        )
     if relative := settings.switch("relative_only"):
-        note(relative, "relative_only also drops absolute links, which a URL does not tell")
+        reading.note(relative, "relative_only also drops absolute links, which a URL does not tell")
     if not settings.is_on("span_hosts") and not has_starts:
         reason = "without span_hosts, wget stays on its start URL's host"
         reaches.append(Reach(file, reason, "host"))
@@ -137,7 +138,7 @@ def _record_limits(settings: Wgetrc, reading: Reading) -> None:
             "without span_hosts, wget also stays on the start URL's host, which this file does "
             "not name; each URL is judged as if it were on that host"
         )
-        note(file, message)
+        reading.note(file, message)
     elif relative and settings.is_on("span_hosts"):
         reaches.append(Reach(relative, "relative_only keeps wget on its start URL's host", "host"))
     has_depth = has_starts or "reclevel" in settings.values or settings.is_on("span_hosts")

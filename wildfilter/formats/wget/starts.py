@@ -17,6 +17,8 @@ from wildfilter.model.nodes import (
     Operand,
     Regex,
     Rule,
+    Test,
+    View,
     Wild,
     all_of,
     glob,
@@ -36,16 +38,21 @@ def start_url(start: Span) -> str:
     return ADDRESS.read(url)[0]
 
 
+def described(test: Test, view: View, place: Span, description: str) -> Operand:
+    """Make a test that an argument implies. The label tells lint that nobody wrote its text."""
+    return Operand(test, view, place.holding(description), description)
+
+
 def limit_of(start: Span, settings: Wgetrc) -> Node | None:
     """Build the test that a link must pass in the crawl from this start URL, if there is one."""
     url = start_url(start)
     name, folder = urls.host(url)[0], DIRECTORY.read(url)[0]
-    host = Operand(glob([name]), HOST, start.holding(f"the start host {name}"))
+    host = described(glob([name]), HOST, start, f"the start host {name}")
     if not (no_parent := settings.switch("no_parent")) or folder == "/":
         return None if settings.is_on("span_hosts") else host
     below = glob([folder, Wild.RUN], settings.is_on("ignore_case"))
     tests = [
-        Operand(below, DIRECTORY, no_parent.holding(f"the start folder {folder}")),
+        described(below, DIRECTORY, no_parent, f"the start folder {folder}"),
         _other_port(url, implied(start.source, "it is on another port than the start URL")),
     ]
     if settings.is_on("span_hosts"):  # no_parent holds on the start host alone
