@@ -117,7 +117,7 @@ def _without_seeds(top: Settings, reading: Reading) -> Node:
     for error in scope.invalid:
         reading.fail(error)
     if scope.type in ("custom", "any"):
-        _note(place, "the file has no seeds; a seed itself is crawled in any case", reading)
+        reading.note(place, "the file has no seeds; a seed itself is crawled in any case")
         return _rules(replace(scope, follows_links=True), [], reading)
     message = f"the file has no seeds, so their {scope.type} scope is not applied: only exclude is"
     reading.warn("no-default", place, message, "add the seeds to the file")
@@ -138,12 +138,12 @@ def _scope(
     hops, depth = number(settings, "extraHops", 0), number(settings, "depth", -1)
     if hops > 0:
         message = f"extraHops is {hops}, so any link on a page in scope is taken, unless excluded"
-        _note(settings["extraHops"].key, message, reading)
+        reading.note(settings["extraHops"].key, message)
         reason = "extraHops ends the crawl a few links outside its scope"
         reading.reaches.append(Reach(settings["extraHops"].key, reason, "wider"))
     elif depth > 0 and kind != "page":
         message = f"depth is {depth}: a URL does not tell how many links lead to it from the seed"
-        _note(settings["depth"].key, message, reading)
+        reading.note(settings["depth"].key, message)
         reading.reaches.append(depth_limit(settings["depth"].key, depth, seeds))
     if depth == 0 and (sitemap := settings.get("sitemap")) and sitemap.data:
         message = "the sitemap adds no page: its URLs are at depth 1, and depth is 0"
@@ -211,7 +211,7 @@ def _rules(scope: _Scope, seeds: list[CrawlSeed], reading: Reading) -> Node:
     source = reading.text.source
     if not scope.follows_links:
         reason = "its scopeType is page" if scope.type == "page" else "its depth is 0"
-        _note(seeds[0].span, f"{_label(seeds)} is crawled, but not its links: {reason}", reading)
+        reading.note(seeds[0].span, f"{_label(seeds)} is crawled, but not its links: {reason}")
         return nodes.Const(False, implied(source, f"no link is followed: {reason}"))
     reading.findings += idle_includes(scope.type, scope.includes, seeds)
     if scope.type == "prefix":
@@ -302,8 +302,3 @@ def _check_seed(
     message = f"this seed is outside its own scope: {reason}"
     fix = "fix the pattern, unless the seed only leads to the pages that you want"
     reading.warn("seed-outside-scope", seed.span, message, fix, cause=cause)
-
-
-def _note(span: Span, message: str, reading: Reading) -> None:
-    fix = "mind this when you compare verdicts with a crawl"
-    reading.warn("undecided", span, message, fix)
