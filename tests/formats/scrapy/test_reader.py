@@ -282,3 +282,11 @@ def test_a_pickle_keeps_the_verdicts_and_not_the_code():
     saved = pickle.dumps(load(DOCS + "    password = 'hunter2'\n"))
     assert b"hunter2" not in saved
     assert pickle.loads(saved).matches("https://example.com/docs/")
+
+
+def test_code_that_reaches_into_an_extractor_is_refused():
+    spider = """class A(CrawlSpider):
+    rules = [Rule(LinkExtractor())]
+    def block(self, regex): self.rules[0].link_extractor.deny_res.append(regex)"""
+    with pytest.raises(wildfilter.ParseError, match="deny_res could change the scope"):
+        wildfilter.loads(spider, "scrapy")

@@ -174,6 +174,8 @@ def _unread(spider: Spider) -> Iterator[tuple[str, ast.AST]]:
                 pass
             case ast.keyword(str(name)) if name in _HOOKS:
                 yield name, node
+            case ast.Attribute(_, "allow_res" | "deny_res" as name):  # an extractor's regexes
+                yield name, node
             case ast.Constant(str(text)) if found := _SETTINGS.fullmatch(text):
                 yield found[1], node
     try:
