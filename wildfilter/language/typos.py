@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from wildfilter.base.findings import Finding, finding, rewrite
 from wildfilter.base.source import BOM, Span, excerpt
+from wildfilter.model.host_names import looks_like_host
 from wildfilter.model.measures import MEASURES
 from wildfilter.model.nodes import HOST, Ext, Operand, Site
 from wildfilter.model.urls import INVISIBLE_IN_NAMES
@@ -106,7 +107,7 @@ def _mistyped_term(span: Span, found: re.Match[str]) -> Finding | None:
         effect, fix = f"takes {found['inner']} as part of an extension", "join terms with 'or'"
     elif found["name"]:
         effect = "is a pattern for the whole URL, so it matches none"
-        meant = f"site:{found['name']}"
+        meant = ("site:" if looks_like_host(found["name"]) else "*/") + found["name"]
     elif found["listing"]:
         effect, meant = "names a site, and reads no file", f"site:@{found['listing']}"
     elif found["hosts"]:

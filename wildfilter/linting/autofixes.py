@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wildfilter.base.edits import TextEdit
 from wildfilter.base.findings import Autofix, Finding
-from wildfilter.engine.proving.prover import EditProver, Undecided
+from wildfilter.engine.proving.prover import EditProver
 from wildfilter.model.document import Document
 from wildfilter.model.nodes import Node, Operand, operands_in
 
@@ -78,14 +78,11 @@ def _is_comment(text: str, comments: Collection[str]) -> bool:
 
 
 def _keeps_verdicts(before: Document, after: Document, steps: int) -> bool:
-    """Tell whether that is proved, without relying on a list or another file that may change."""
+    """Prove that no verdict changes, whatever the lists and the unedited files hold."""
     texts = {source.name: source.text for source in before.sources}
     edited = (source.name for source in after.sources if source.text != texts.get(source.name))
     prover = EditProver(steps, {before.sources[0].name, *edited})
-    try:
-        return all(prover.difference(f.old, f.new) is None for f in changed_filters(before, after))
-    except Undecided:
-        return False
+    return all(prover.proves_equal(each.old, each.new) for each in changed_filters(before, after))
 
 
 def operands_of(document: Document) -> Iterator[Operand]:

@@ -9,6 +9,8 @@ from wildfilter.regexes.tree import EMPTY, Seq, Text, Tree, transform, walk
 
 #: Stands for something in a sample or a regex's text, where no real character may be taken for it.
 MARK = "\0"
+#: The host of an example that a rule was not meant for.
+OTHER_HOST = "other.test"
 
 _OPAQUE = re.compile(r"\\Q.*?(?:\\E|$)|\\[^./]|(?P<kept>\\[./])|\[\^?\]?(?:\\.|[^\]\\])*\]")
 
@@ -29,6 +31,11 @@ def neighbours(tree: Tree) -> Iterator[tuple[Tree, Tree, Tree]]:
     for node in walk(tree):
         if isinstance(node, Seq):
             yield from zip((EMPTY, *node.items), node.items, (*node.items[1:], EMPTY), strict=False)
+
+
+def as_path(text: str) -> str:
+    """Give a file type such as `.gif` a name before it. Other text stays as it is."""
+    return f"a{text}" if text.startswith(".") else text
 
 
 def url_with(tree: Tree, old: Tree, new: str) -> str:

@@ -10,6 +10,7 @@ from wildfilter.base.progress import Progress, no_progress
 from wildfilter.engine.explaining.reason import listed
 from wildfilter.engine.proving.examples import UrlFinder
 from wildfilter.engine.proving.probing import verdicts_of
+from wildfilter.engine.rewriting.logic import signed_operands
 from wildfilter.linting.checks import (
     backtracking,
     constants,
@@ -44,7 +45,8 @@ def lint_node(
     filters = [each for document in documents for each in document.filters if each.name]
     if all(each.node is not node for each in filters):
         filters.insert(0, NamedFilter(node))
-    total = len({id(operand) for each in filters for operand, _, _ in _operands(each.node)})
+    operands = (operand for each in filters for operand in nodes.operands_in(each.node))
+    total = len({id(operand) for operand in operands if operand.span.is_written})
     checks = count(1)  # a rule is checked twice: alone, and among the others
     context = Context(
         UrlFinder(steps),
@@ -60,27 +62,13 @@ def lint_node(
     return sorted(dict.fromkeys(findings), key=lambda each: each.position)
 
 
-def _operands(
-    node: Node, is_accepting: bool = True, is_in_rule: bool = False
-) -> Iterator[tuple[nodes.Operand, bool, bool]]:
-    """Yield each written operand, whether a match counts for a URL, and whether it is in a rule."""
-    if isinstance(node, nodes.Operand) and node.span.is_written:
-        yield node, is_accepting, is_in_rule
-    elif isinstance(node, nodes.FirstMatch):
-        for rule in node.rules:
-            yield from _operands(rule.when, is_accepting == rule.accept, True)
-    else:
-        for child in nodes.children_of(node):
-            yield from _operands(child, is_accepting != isinstance(node, nodes.Not), is_in_rule)
-
-
 def _pattern_findings(context: Context, filters: list[NamedFilter]) -> Iterator[Finding]:
     """Run the checks on how the operands are written."""
     seen: set[int] = set()
     for each in filters:
         context.finder.use_normalisers_of(each.node)
         accepts = verdicts_of(each.node)
-        operands = list(_operands(each.node))
+        operands = [found for found in signed_operands(each.node) if found[0].span.is_written]
         accepting = [operand for operand, is_accepting, _ in operands if is_accepting]
         keeps_to_hosts = cache(partial(hosts.keeps_to_hosts, accepting, accepts))
         for node in nodes.nodes_in(each.node):
@@ -145,6 +133,7 @@ def _structural_findings(
 def _list_findings(
     context: Context, listing: nodes.FirstMatch, known: list[Finding]
 ) -> list[Finding]:
+    """Check a list's rules, and then the list as a whole, unless a known mistake explains it."""
     findings, source = list(rule_findings(context, listing)), listing.span.source
     own = (each for each in known + findings if each.source == source.name)
     has_error = any(each.severity == "error" or each.kind.is_misreading for each in own)
@@ -160,13 +149,10 @@ def _list_findings(
 
 
 def _positions_in(node: Node) -> set[Position]:
+    """Collect the places of a filter's written operands and rules."""
+    lists = (each for each in nodes.nodes_in(node) if isinstance(each, nodes.FirstMatch))
     spans = [operand.span for operand in nodes.operands_in(node)]
-    spans += (
-        r.span
-        for each in nodes.nodes_in(node)
-        if isinstance(each, nodes.FirstMatch)
-        for r in each.rules
-    )
+    spans += (rule.span for each in lists for rule in each.rules)
     return {position_of(span) for span in spans if span.is_written}
 
 

@@ -6,12 +6,13 @@ import wildfilter
 @pytest.mark.parametrize(
     ("expression", "words"),
     [
-        ("example.com", "write site:NAME"),
+        ("example.com", "write site:example.com"),
         ("Example.museum/*", "write site:NAME"),
         ("b\u00fccher.de", "write site:NAME"),
-        ("jquery.min.js", "put * before it"),
-        ("Site:example.com", "lower case"),
-        ("domain:example.com", "the terms are"),
+        ("jquery.min.js", "write */jquery.min.js"),
+        ("Site:example.com", "write site:example.com"),
+        ("domain:example.com", "write site:example.com"),
+        ("depth>8", "write depth > 8"),
         ("*.gif|*.jpg", "join patterns with 'or'"),
         ("*.{gif,jpg}", "join patterns with 'or'"),
         ("!*.gif", "write 'not'"),

@@ -1,7 +1,7 @@
 """Lines a regex tree up with a text, with the least edit distance.
 
-An edit is a character that is missing, extra or wrong, or two that are swapped. A habit counts as
-one edit however often it shows: the wrong letter case, or spaces and commas that are meant as
+An edit is a character that is missing, extra or wrong, or two that are swapped. The wrong letter
+case counts as one edit however often it occurs, and so do spaces and commas that were meant as
 layout. The result only points at things, and never gives a verdict: atomic groups may backtrack
 here, and a backreference stands for any text.
 
@@ -20,7 +20,7 @@ from wildfilter.regexes.charset import CharSet, chars
 
 NO_GROUP = -1
 _MAX_STEPS = 300_000  # for one tree
-_PAIRS_PER_EDIT = 3  # a swap breaks so many pairs of neighbours, and other edits fewer
+_PAIRS_PER_EDIT = 3  # the most pairs of neighbouring characters that one edit can break
 _FEW_MEMBERS = 8  # a character that fits a larger class does so by chance
 _STRAYS = " ,\t\xa0\"'"
 _SEPARATORS = ", "
@@ -56,15 +56,19 @@ class Branch(NamedTuple):
 
 
 class Alignment(NamedTuple):
-    """The lesser of two is the better: fewer edits, then more hits, then a later first edit."""
+    """One way to line a tree up with a text.
+
+    Alignments compare as tuples, and the least is the best: it has the fewest edits, then the most
+    hits, then the latest first edit. A hit is a character of the text that the pattern spells out.
+    """
 
     edits: int = 0
-    lack: int = 0  # less 2 for each hit, and 1 for a letter in the place of another
+    cost: int = 0  # -2 for each hit, and -1 for each letter in the place of another
     remaining: int = 0  # how much of the text is left at the first edit
     changes: tuple[Change, ...] = ()
     group: int = NO_GROUP  # the innermost group around the first edit
     choice: Branch = Branch(0, NO_GROUP, 0, 0)  # at the widest alternation
-    hits: int = 0  # a bit for each character of the text that the pattern spells out
+    hits: int = 0  # a bit mask of the hits' offsets
 
 
 #: The best alignment that ends at each offset in the text.
@@ -166,7 +170,7 @@ class _Aligner:
             if (is_free or way.edits < self.max_edits) and at + taken <= length:
                 result[at + taken] = Alignment(
                     way.edits + (not is_free),
-                    way.lack,
+                    way.cost,
                     way.remaining if way.edits else length - at,
                     (*way.changes, Change(slip, at, taken, new)),
                     way.group if way.edits else group,
@@ -208,7 +212,7 @@ class _Aligner:
             if (found := self.text[at : at + 1]) == letter.swapcase():
                 recased[at] = _hit(way, at)
             elif way.edits < self.max_edits and found.isalpha():
-                wrong[at] = way._replace(lack=way.lack - 1)
+                wrong[at] = way._replace(cost=way.cost - 1)
         result = self._edited(wrong, group, Slip.TYPO, 1, letter)
         return result | self._edited(recased, group, Slip.CASE, 1, letter)
 
@@ -289,7 +293,7 @@ class _Aligner:
 
 
 def _hit(way: Alignment, at: int) -> Alignment:
-    return way._replace(lack=way.lack - 2, hits=way.hits | 1 << at)
+    return way._replace(cost=way.cost - 2, hits=way.hits | 1 << at)
 
 
 def _is_same_habit(earlier: Slip, later: Slip) -> bool:

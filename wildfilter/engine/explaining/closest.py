@@ -23,7 +23,7 @@ from wildfilter.engine.explaining.shortcuts import holds, index_of
 from wildfilter.engine.matching.reference import match_in, passes
 from wildfilter.model import urls
 from wildfilter.model.blocklists.site_list import SiteList
-from wildfilter.model.host_names import hosts_in, is_public_suffix
+from wildfilter.model.host_names import hosts_in, is_public_suffix, registered_domain
 from wildfilter.model.nodes import (
     And,
     Ext,
@@ -44,7 +44,7 @@ _NEAR_ROUNDS = ((1, 500), (2, 100))
 _SAME_SITE_ROUND = (40, 8)
 _EXCLUSIONS_TRIED = 60
 _MAX_EXCLUSIONS = 3
-_LONGEST_BAN = 1_000_000  # characters
+_LONGEST_BLOCK_LIST = 1_000_000  # characters
 _LONGEST_SUBJECT = 2000
 _MAX_NAMES = 500  # of a longer list of sites, only those most like the host are tried
 
@@ -66,7 +66,7 @@ class _Candidate:
     leaf: Outcome
     operand: Operand  # a regex, a wildcard pattern, one site or one extension
     other_failures: int  # the conditions beside it that would still uphold the verdict
-    must_be_near: bool
+    must_be_near: bool  # a specific rule decided, so this one counts only if it all but matches
 
     @property
     def span(self) -> Span:
@@ -135,14 +135,13 @@ def near_exclusions(
     by_leaf: dict[int, Closest] = {}
     with suppress(MatchTimeout):  # on a changed URL, so it has no bearing on the verdict
         alike = _most_alike(candidates, outcome.url, _EXCLUSIONS_TRIED)
-        slipped = _slipped(
-            [each for each in alike if not contains(each.tree, Backref)], outcome.url
-        )
+        alignable = [each for each in alike if not contains(each.tree, Backref)]
+        slipped = _slipped(alignable, outcome.url)
         for closest in chain(
-            (_mended(each, accepts) for each in slipped if slips.is_in_rule(each.alignment)),
+            (_with_remedy(each, accepts) for each in slipped if slips.is_in_rule(each.alignment)),
             _respelt(candidates, rejected),
-            (_mended(each, accepts) for each in slipped),
-            _overlong([each for each in alike if contains(each.tree, Backref)]),
+            (_with_remedy(each, accepts) for each in slipped),
+            _one_character_short([each for each in alike if contains(each.tree, Backref)]),
         ):
             by_leaf.setdefault(id(closest.leaf), closest)
             if len(by_leaf) == _MAX_EXCLUSIONS:
@@ -163,10 +162,10 @@ def _slipped(candidates: list[_Candidate], url: str) -> list[_Attempt]:
     host = "".join(urls.host(url))
     attempts = _attempts(candidates, 1)
     near = (each for each in attempts if slips.is_slip(each.alignment, each.subject, host))
-    return sorted(filter(_is_borne_out, near), key=lambda each: each.alignment.lack)
+    return sorted(filter(_is_confirmed, near), key=lambda each: each.alignment.cost)
 
 
-def _overlong(candidates: list[_Candidate]) -> Iterator[Closest]:
+def _one_character_short(candidates: list[_Candidate]) -> Iterator[Closest]:
     """Yield the regexes that match without their last character.
 
     This is for those with a backreference, which an alignment cannot follow.
@@ -185,17 +184,18 @@ def _overlong(candidates: list[_Candidate]) -> Iterator[Closest]:
                 yield Closest(each.leaf, pointer, remedy=("but for its last character", url))
 
 
-def _mended(attempt: _Attempt, accepts: Callable[[str], bool]) -> Closest:
+def _with_remedy(attempt: _Attempt, accepts: Callable[[str], bool]) -> Closest:
+    """Describe a near exclusion, with the change that would make it reject the URL."""
+
     def is_rejected(url: str) -> bool:
         return holds(attempt.candidate.operand, url) and not accepts(url)
 
     url = attempt.candidate.leaf.url
-    return attempt.as_closest(
-        slips.remedy_for(attempt.alignment, attempt.subject, url, is_rejected)
-    )
+    remedy = slips.remedy_for(attempt.alignment, attempt.subject, url, is_rejected)
+    return attempt.as_closest(remedy)
 
 
-def _is_borne_out(attempt: _Attempt) -> bool:
+def _is_confirmed(attempt: _Attempt) -> bool:
     """Check the change with the matcher, since an alignment is only approximate."""
     found, operand, tree = attempt.alignment, attempt.candidate.operand, attempt.candidate.tree
     if slips.is_list(found):  # there is no text to try
@@ -216,13 +216,15 @@ def _attempts(candidates: list[_Candidate], max_edits: int) -> Iterator[_Attempt
 
 
 def _candidates(outcome: Outcome, others: int) -> Iterator[_Candidate]:
-    """Yield the patterns that would have counted towards the other value if they had matched."""
+    """Yield the patterns that would have counted towards the other value if they had matched.
+
+    `others` counts the conditions above this outcome that would still uphold the verdict.
+    """
     if isinstance(outcome.node, Operand):
-        if not outcome.value and outcome.node.span.is_written and not _is_vast_ban(outcome):
+        if not outcome.value and outcome.node.span.is_written and not _is_huge_ban(outcome):
             for operand, more in _patterns(outcome.node, outcome.url):
                 yield _Candidate(outcome, operand, others + more, False)
     elif isinstance(outcome.node, FirstMatch):
-        # Where a specific rule decided, another is of interest only if it all but matched.
         is_specific = any(not is_default_rule(each) for each in deciding(outcome))
         for child in takewhile(lambda child: not child.value, outcome.children):
             rule = child.node
@@ -237,10 +239,10 @@ def _candidates(outcome: Outcome, others: int) -> Iterator[_Candidate]:
             yield from _candidates(child, others)
 
 
-def _is_vast_ban(leaf: Outcome) -> bool:
-    """Tell whether the leaf is a block list that nobody typed, and that is slow to index."""
+def _is_huge_ban(leaf: Outcome) -> bool:
+    """Tell whether the leaf is a block list so long that a search for slips would be slow."""
     test = leaf.node.test if leaf.favours and isinstance(leaf.node, Operand) else None
-    return isinstance(test, Site | SiteList) and index_of(test).size > _LONGEST_BAN
+    return isinstance(test, Site | SiteList) and index_of(test).size > _LONGEST_BLOCK_LIST
 
 
 def _patterns(node: Node, url: str) -> Iterator[tuple[Operand, int]]:
@@ -270,9 +272,8 @@ def _patterns(node: Node, url: str) -> Iterator[tuple[Operand, int]]:
 
 def _of_the_site(candidates: list[_Candidate], url: str) -> list[_Candidate]:
     """Select the patterns that name the URL's site, with its labels in any order, as in a SURT."""
-    names = reversed(urls.parent_names("".join(urls.host(url))))
-    site = next((name for name in names if "." in name and not is_public_suffix(name)), None)
-    if not site:
+    site = registered_domain("".join(urls.host(url)))
+    if "." not in site or is_public_suffix(site):
         return []
     labels = site.split(".")
     likely = (each for each in candidates if labels[0] in each.text)

@@ -14,10 +14,7 @@ from wildfilter.base.source import Span, excerpt
 from wildfilter.engine.explaining.list_entries import ListEntry
 from wildfilter.engine.explaining.reason import default_cause, describe, listed
 from wildfilter.engine.explaining.shortcuts import SiteIndex, index_of
-from wildfilter.engine.matching.compiler import (
-    compile_choice,
-    compile_normaliser,
-)
+from wildfilter.engine.matching.compiler import compile_choice, compile_normaliser
 from wildfilter.model import nodes
 from wildfilter.model.blocklists.site_list import Hit, SiteList
 from wildfilter.model.nodes import Node
@@ -214,6 +211,5 @@ def short_name(node: Node) -> str:
         case nodes.FirstMatch(span=span):
             return span.source.name
         case nodes.And(children) | nodes.Or(children):
-            return (
-                f"({short_name(children[0])} {'and' if isinstance(node, nodes.And) else 'or'} ...)"
-            )
+            operator = "and" if isinstance(node, nodes.And) else "or"
+            return f"({short_name(children[0])} {operator} ...)"

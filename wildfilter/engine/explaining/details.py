@@ -71,14 +71,12 @@ def name_of(leaf: Outcome, outcome: Outcome) -> str:
     span = leaf.node.span
     if not isinstance(leaf.node, Rule):
         is_pattern = span.text in span.source.text  # a reader may describe an operand instead
-        return "the pattern " * is_pattern + excerpt(span.text, 40)
+        name = excerpt(span.text, 40)
+        return f"the pattern {name}" if is_pattern else name
     others = (each.node.span for each in leaves(outcome) if each.node.span.start != span.start)
     line = span.source.line(span.line)
-    if any(
-        each.source is span.source and line.start <= each.start < line.stop
-        for each in others
-        if each.is_written
-    ):
+    starts = (each.start for each in others if each.is_written and each.source is span.source)
+    if any(line.start <= start < line.stop for start in starts):
         return describe(span, leaf.names_file)
     return place(span, leaf.names_file)
 

@@ -86,11 +86,9 @@ class Explanation:
 
     @cached_property
     def _closest(self) -> Closest | None:
-        return (
-            next(iter(self._exclusions), None)
-            if self.accepted
-            else closest_inclusion(self._outcome)
-        )
+        if self.accepted:
+            return next(iter(self._exclusions), None)
+        return closest_inclusion(self._outcome)
 
     @cached_property
     def _exclusions(self) -> list[Closest]:
@@ -174,7 +172,8 @@ def explain(node: Node, original_url: str, documents: tuple[Document, ...]) -> E
     filter_notes = tuple(_notes_that_bear(documents, outcome, url != original_url))
     lists = (each.node for each in decisive(outcome) if isinstance(each.node, FirstMatch))
     list_notes = (each.note for each in lists if each.note)
-    notes = [*_normalising(node, original_url), *_hints(outcome), *list_notes, *filter_notes]
+    hints = _hints(outcome, documents)
+    notes = [*_normalising(node, original_url), *hints, *list_notes, *filter_notes]
     if not has_scheme(url) and any(operand.view != URL for operand in operands_in(node)):
         notes.append("without a scheme such as https://, it has no host, and all of it is the path")
     if has_empty_label(url):
@@ -239,8 +238,10 @@ def _normalising(node: Node, url: str) -> Iterator[str]:
                 yield f"{step.name} made it {result}{rule}"
 
 
-def _hints(outcome: Outcome) -> list[str]:
+def _hints(outcome: Outcome, documents: tuple[Document, ...]) -> list[str]:
     """List hints for the first decisive patterns that seem to be in another syntax."""
     unmatched = (e.node for e in decisive(outcome) if isinstance(e.node, Operand) and not e.value)
-    hinted = ((each, hint) for each in unmatched if (hint := likely_fix(each)))
-    return [f"{excerpt(each.span.text, 60)}: {hint}" for each, hint in islice(hinted, 2)]
+    findings = (each for document in documents for each in document.findings)
+    typos = {each.span: each.fix for each in findings if each.code == "mistyped-term"}
+    hinted = ((each.span, typos.get(each.span) or likely_fix(each)) for each in unmatched)
+    return list(islice((f"{excerpt(span.text, 60)}: {hint}" for span, hint in hinted if hint), 2))

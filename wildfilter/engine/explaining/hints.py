@@ -1,9 +1,11 @@
-"""What the author of a pattern probably meant, where it is unlikely to match any URL."""
+"""What the author of a pattern probably meant, where it is unlikely to match any URL.
+
+A mistyped term, such as `domain:`, gets its advice from the parser instead.
+"""
 
 import re
 
 from wildfilter.model.host_names import looks_like_host
-from wildfilter.model.measures import MEASURES
 from wildfilter.model.nodes import HOST, PATH, URL, Glob, Operand, Site
 from wildfilter.model.urls import CRAWLED_SCHEMES, SCHEMES_WITHOUT_HOST, punycode
 
@@ -16,9 +18,6 @@ _URL_START = (
 #: The first that is found in the operand's text gives the hint.
 _HINTS = (
     (r"^['`\u2018\u2019\u201c\u201d\u201e]", 'only straight double quotes (") quote a pattern'),
-    (r"^(?i:site|ext|host|path|query|re):", "write the name of a term in lower case"),
-    (r"^(?i:domain|url|regex|suffix):", "the terms are site:, ext:, host:, path:, query: and re:"),
-    (rf"^(?i:{'|'.join(MEASURES)})[<>]", "a comparison needs spaces, as in depth > 8"),
     (r"^[!-]", "to exclude a pattern, write 'not' before it"),
     (r"^\^|^\.\*", 'this looks like a regex: write it as re:"..."'),
     (r"^https?(?://|:/(?!/))", "the scheme must be followed by ://"),

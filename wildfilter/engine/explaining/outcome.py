@@ -32,11 +32,8 @@ class Outcome:
     @property
     def span(self) -> Span | None:
         """The span of a leaf, which is an operand, a constant or a rule. None for other nodes."""
-        return (
-            self.node.span
-            if isinstance(self.node, nodes.Operand | nodes.Const | nodes.Rule)
-            else None
-        )
+        is_leaf = isinstance(self.node, nodes.Operand | nodes.Const | nodes.Rule)
+        return self.node.span if is_leaf else None
 
 
 def outcome_of(node: Node, url: str, names_file: bool = False, positive: bool = True) -> Outcome:
@@ -92,9 +89,8 @@ def _rule_outcome(rule: nodes.Rule, url: str, names_file: bool, positive: bool) 
 def matching_operand(leaf: Outcome) -> nodes.Operand | None:
     """Return the leaf's last matching operand. Earlier ones only say where a rule applies."""
     node = leaf.node.when if isinstance(leaf.node, nodes.Rule) else leaf.node
-    return next(
-        (each for each in reversed([*nodes.operands_in(node)]) if holds(each, leaf.url)), None
-    )
+    last_first = reversed([*nodes.operands_in(node)])
+    return next((each for each in last_first if holds(each, leaf.url)), None)
 
 
 def is_default_rule(leaf: Outcome) -> bool:
@@ -106,9 +102,7 @@ def deciding(outcome: Outcome) -> tuple[Outcome, ...]:
     """Return the children whose values are enough to force this one."""
     if isinstance(outcome.node, nodes.FirstMatch):
         return tuple(child for child in outcome.children if child.value)[:1]
-    if isinstance(outcome.node, nodes.And | nodes.Or) and outcome.value == isinstance(
-        outcome.node, nodes.Or
-    ):
+    if isinstance(outcome.node, nodes.Or if outcome.value else nodes.And):
         return tuple(child for child in outcome.children if child.value == outcome.value)[:1]
     return outcome.children
 

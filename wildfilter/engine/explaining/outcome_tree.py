@@ -1,6 +1,8 @@
 """An outcome as a tree, in lines of styled text."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
 
 from wildfilter.base.source import excerpt, plural, printable
 from wildfilter.base.styled import Line, Style
@@ -31,7 +33,7 @@ def tree_lines(
         return _aligned(list(_Rows(decisive_ids, closest, windows, None).of(outcome)))
     for room in (_SCREEN, 6, 3, 1):
         rows = _Rows(decisive_ids, closest, windows, room)
-        shown = [row for row, _ in zip(rows.of(outcome), range(_SCREEN + 1), strict=False)]
+        shown = list(islice(rows.of(outcome), _SCREEN + 1))
         if len(shown) <= _SCREEN:
             break
     else:
@@ -47,21 +49,18 @@ def tree_lines(
 _Row = tuple[str, Line, Line]
 
 
+@dataclass(slots=True)
 class _Rows:
-    def __init__(
-        self,
-        decisive_ids: set[int],
-        closest: Outcome | None,
-        windows: Mapping[str, str],
-        room: int | None,
-    ) -> None:
-        self.decisive_ids = decisive_ids
-        self.closest = closest
-        self.windows = windows
-        self.room = room  # for the children of each node
-        self.has_hidden = False
+    """Lays a tree out in rows, and records whether it had to hide any."""
+
+    decisive_ids: set[int]
+    closest: Outcome | None
+    windows: Mapping[str, str]
+    room: int | None  # how many children of each node are shown; None for all
+    has_hidden: bool = False
 
     def of(self, outcome: Outcome, first: str = "", later: str = "") -> Iterator[_Row]:
+        """Yield an outcome's rows. `first` has the branches for its own, `later` for the rest."""
         is_met, is_negated = outcome.value, False
         while isinstance(outcome.node, Not):
             outcome, is_negated = outcome.children[0], not is_negated

@@ -44,18 +44,21 @@ def respellings(url: str) -> Iterator[tuple[str, str]]:
 
 
 def is_slip(found: Alignment, text: str, host: str) -> bool:
-    """Tell whether enough is right around the alignment's one edit to blame a slip."""
+    """Tell whether enough is right around the alignment's one edit to blame a slip.
+
+    The limits are heuristics, tuned so that real filters seldom get a near miss by chance.
+    """
     slip, at, taken, new = found.changes[0]
     hits = {index for index in range(len(text)) if found.hits >> index & 1}
-    # Nearly every URL starts alike, so that says nothing.
+    # A scheme, "www." and punctuation are in nearly every URL, so hits on them are no evidence.
     opening = len(text) - len(_OPENING.sub("", text))
     telling = {index for index in hits if index >= opening and text[index] not in "/.:"}
-    if slip is Slip.OTHER or (new and new in "?&=#"):  # nobody asks for a query by accident
+    if slip is Slip.OTHER or (new and new in "?&=#"):  # a pattern's query is never a slip
         return False
-    if slip is Slip.STRAY and not is_list(found):
-        return bool(telling) or sum(index >= opening for index in hits) >= _LONG_WORD
     if is_list(found):
         return len(telling) >= 2
+    if slip is Slip.STRAY:
+        return bool(telling) or sum(index >= opening for index in hits) >= _LONG_WORD
     if at < opening:
         return bool(telling)
     if not taken and not new.isalnum() and not text[at - 1 : at].isalnum():
@@ -87,7 +90,7 @@ def is_list(found: Alignment) -> bool:
 
 
 def is_in_rule(found: Alignment) -> bool:
-    """Tell whether the slip is one that no spelling of the URL would make up for."""
+    """Tell whether the slip is a stray character or a separator, which only the rule can mend."""
     return found.changes[0].slip <= Slip.LIST
 
 

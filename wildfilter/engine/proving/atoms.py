@@ -33,7 +33,7 @@ def atomised(operand: nodes.Operand) -> Node:
         basic = portable(operand)
     except Inexpressible:  # such as too large a number; then only the matcher can judge it
         return operand
-    return nodes.map_operands(recover(nodes.map_operands(basic, _in_a_term)), _split)
+    return nodes.map_operands(recover(nodes.map_operands(basic, _on_whole_url)), _split)
 
 
 def is_long_list(operand: nodes.Operand) -> bool:
@@ -41,14 +41,14 @@ def is_long_list(operand: nodes.Operand) -> bool:
     return isinstance(operand.test, SiteList) and size_of(operand.test) > MAX_UNPACKED_ENTRIES
 
 
-def _in_a_term(operand: nodes.Operand) -> nodes.Operand:
-    """Write as a regex on the whole URL what a translation could not be read back into.
+def _on_whole_url(operand: nodes.Operand) -> nodes.Operand:
+    """Restate an operand as its translation will read back, so that the two cancel in a proof.
 
-    No term covers path and query together, and none is recovered from a backreference.
+    That is a regex on the whole URL where it tests path and query together, or has a backreference,
+    since `recover` finds no term for those.
     """
-    refers_back = isinstance(operand.test, nodes.Regex) and rx.contains(
-        operand.test.tree, rx.Backref
-    )
+    test = operand.test
+    refers_back = isinstance(test, nodes.Regex) and rx.contains(test.tree, rx.Backref)
     if operand.view == nodes.PATH_AND_QUERY or (refers_back and operand.view != nodes.URL):
         with suppress(Inexpressible):  # then it stays as it is, and only the matcher knows it
             return nodes.Operand(nodes.Regex(url_tree(operand)), nodes.URL, operand.span)
@@ -56,6 +56,7 @@ def _in_a_term(operand: nodes.Operand) -> nodes.Operand:
 
 
 def _split(operand: nodes.Operand) -> Node:
+    """Split a list into its items, and a regex into its ways: one for each choice of branches."""
     match operand.test:
         case nodes.Site(names):
             return nodes.any_of(replace(operand, test=nodes.Site((name,))) for name in names)
@@ -93,22 +94,20 @@ def _renumbered(tree: rx.Tree) -> rx.Tree:
     new = {number: at for at, number in enumerate(old, 1)}
 
     def renumber(node: rx.Tree) -> rx.Tree:
-        return (
-            replace(node, number=new[node.number])
-            if isinstance(node, rx.Group | rx.Backref)
-            else node
-        )
+        if isinstance(node, rx.Group | rx.Backref):
+            return replace(node, number=new[node.number])
+        return node
 
     return rx.transform(tree, renumber)
 
 
 def _way(operand: nodes.Operand, tree: rx.Tree) -> Node:
-    way = replace(operand, test=as_glob(tree) or nodes.Regex(_with_early_cuts(tree)))
+    way = replace(operand, test=as_glob(tree) or nodes.Regex(_with_slash_moved(tree)))
     return recover(way) if rx.contains(tree, rx.Atomic) else way  # a trie can hide path: terms
 
 
-def _with_early_cuts(tree: rx.Tree) -> rx.Tree:
-    """Give a slash between a cased and a caseless text to the second, since it fits either."""
+def _with_slash_moved(tree: rx.Tree) -> rx.Tree:
+    """Move a slash from the end of a cased text to the caseless one after it (it has no case)."""
     match rx.items_of(tree):
         case [rx.Anchor.START, rx.Text(head, False), rx.Text(tail, True), *rest] if head[-1] == "/":
             return rx.seq(rx.Anchor.START, rx.text(head[:-1]), rx.Text(f"/{tail}", True), *rest)

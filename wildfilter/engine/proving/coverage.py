@@ -26,14 +26,13 @@ _CATCH_ALL = re.compile(r"[+-]\^?\(?(?:\.[*+]?|@)?\)?\$?")
 
 def is_catch_all(node: Node) -> bool:
     """Tell whether the node matches everything and was plainly meant to, as `+.` and `*` are."""
-    if isinstance(node, nodes.Operand) and node.test == nodes.ANYTHING:
+    if not isinstance(node, nodes.Operand):
+        return matches_everything(node)
+    if node.test == nodes.ANYTHING:
         return True
-    if isinstance(node, nodes.Operand) and node.span.text in ("+^.", "-^."):
+    if node.span.text in ("+^.", "-^."):
         return isinstance(node.test, nodes.Regex) and node.test.java == "^."
-    is_plain = (
-        not isinstance(node, nodes.Operand) or _CATCH_ALL.fullmatch(node.span.text) is not None
-    )
-    return is_plain and matches_everything(node)
+    return _CATCH_ALL.fullmatch(node.span.text) is not None and matches_everything(node)
 
 
 def cover(
@@ -110,9 +109,8 @@ class Coverage:
         """Tell whether one later, broader rule would accept all that this rule accepts."""
         rules, test, find = self._rules, self.tests[at], self._finder.find
         first = next(nodes.operands_in(test), None)
-        if not (
-            rules[at].accept and first and first.view == nodes.URL and (url := sample_of(first))
-        ):
+        url = sample_of(first) if rules[at].accept and first and first.view == nodes.URL else ""
+        if not url:
             return False
         for later in self.matching(url):
             broader = self.tests[later]
@@ -162,7 +160,7 @@ def without_dead_rules(node: Node, finder: UrlFinder) -> tuple[Node, list[DeadRu
             yield rule
 
     def needed(listing: nodes.FirstMatch) -> Iterator[nodes.Rule]:
-        """Order decides nothing among accepting neighbours, so a later one may cover another."""
+        """Also drop an accepting rule that the accepting rules right below it cover."""
         rules = (rule for rule in living(listing) if rule.when != nodes.Const(False))
         for accept, group in groupby(rules, lambda rule: rule.accept):
             run = tuple(group)
@@ -171,9 +169,8 @@ def without_dead_rules(node: Node, finder: UrlFinder) -> tuple[Node, list[DeadRu
             yield from run
 
     living_only = map_rule_lists(node, needed)
-    return living_only, sorted(
-        dead, key=lambda each: (each.rule.span.source.name, each.rule.span.start)
-    )
+    dead.sort(key=lambda each: (each.rule.span.source.name, each.rule.span.start))
+    return living_only, dead
 
 
 def without_absorbed(rules: Sequence[nodes.Rule]) -> tuple[list[nodes.Rule], list[nodes.Rule]]:

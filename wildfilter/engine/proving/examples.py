@@ -34,12 +34,9 @@ _NATURAL_URL = re.compile(r"https?://(?:[a-z0-9][a-z0-9-]*\.)+[a-z]{2,}/(?:[\w/-
 
 def sample_of(operand: nodes.Operand) -> str:
     """Spell out a short text for a regex or a wildcard pattern. Other operands give ""."""
-    test = operand.test
-    return (
-        sample(subject_tree(test), wildcard=".")
-        if isinstance(test, nodes.Glob | nodes.Regex)
-        else ""
-    )
+    if isinstance(operand.test, nodes.Glob | nodes.Regex):
+        return sample(subject_tree(operand.test), wildcard=".")
+    return ""
 
 
 def as_url(text: str, site: str = EXAMPLE_SITE) -> str:
@@ -149,6 +146,7 @@ class UrlFinder:
         return None
 
     def _natural(self, *members: Node) -> str | None:
+        """Find a text that all the nodes match, and that looks like a URL if steps allow."""
         if (url := witness(members[0])) and _NATURAL_URL.fullmatch(url):
             for guess in (url.replace("http://", "https://", 1), url):
                 if all(matches(node, guess) for node in members):
@@ -197,7 +195,7 @@ class UrlFinder:
         hints: Iterable[str] = (),
         sites: Sequence[str] = (EXAMPLE_SITE,),
     ) -> str | None:
-        """Do what `changed` does, by guesses alone. None proves nothing."""
+        """Do what `changed` does, by guesses alone, of which the `hints` come first."""
         urls = chain(hints, guesses(new, sites), guesses(old, sites))
         return self._first_changed(old, new, shows, urls)
 
@@ -207,7 +205,6 @@ class UrlFinder:
         new: Node,
         pairs: Sequence[tuple[Node, Node]],
         shows: Callable[[str], object],
-        hints: Iterable[str] = (),
         sites: Sequence[str] = (EXAMPLE_SITE,),
     ) -> str | None:
         """Find a URL whose verdict changes where `new` replaces `old`. None proves there is none.
@@ -215,7 +212,7 @@ class UrlFinder:
         `shows` confirms a change with the matcher. For the prover, `pairs` describes it: such a URL
         tells the filters of every pair apart. A pair joins the proof only once it is needed.
         """
-        if url := self.guess_changed(old, new, shows, hints, sites):
+        if url := self.guess_changed(old, new, shows, sites=sites):
             return url
         conditions: list[Node] = []
         for pair in [(old, new), *pairs]:

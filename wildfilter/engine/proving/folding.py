@@ -21,7 +21,7 @@ MIN_LIST = 100
 #: A shorter stretch is not worth its unknowns.
 MIN_FOLD = 4
 
-_REMEMBERED = 4  # foldings
+_REMEMBERED = 4  # how many recent foldings are kept
 _EDGE = -1  # the neighbour of a list's first and last rule
 
 
@@ -90,10 +90,11 @@ class Folding:
             self._lists[id(node)] = _in_standard_order(row, tests), default
         self.tests = [test for test, _ in numbers]
         self._never_folded = {number for (_, identity), number in numbers.items() if identity}
-        self._unfolded = set(self._never_folded)
+        self.refold()
         self._joined = _always_adjacent(row for row, _ in self._lists.values())
 
     def refold(self) -> None:
+        """Undo every `unfold`, for the next question."""
         self._unfolded = set(self._never_folded)
 
     def unfold(self, numbers: Iterable[int]) -> None:

@@ -54,7 +54,8 @@ class Overlap:
                 return states
             case rx.Text(text, ignore_case):
                 for char in text:
-                    states = states and self._read(char + char.upper() * ignore_case, states)
+                    choices = char + char.upper() if ignore_case else char
+                    states = states and self._read(choices, states)
                 return states
             case rx.Group(body) | rx.Atomic(body):
                 return self._after(body, states)

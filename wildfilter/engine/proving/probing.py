@@ -3,7 +3,7 @@
 In a list of thousands of rules, compiling them all costs more than the rest of `lint`.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -35,7 +35,7 @@ def plainly_implies(node: Node, other: Node) -> bool:
     tree, sought = url_regex(node), url_regex(other)
     if tree is None or sought is None:
         return False
-    wanted = list(flat_items(sought))
+    wanted = list(rx.items_of(rx.ungrouped(sought)))
     margins = [0, 0]  # the fewest characters before the text, and after it
     for end in (0, -1):
         if wanted and isinstance(run := wanted[end], rx.Repeat) and run.body == rx.DOT:
@@ -43,7 +43,7 @@ def plainly_implies(node: Node, other: Node) -> bool:
             del wanted[end]
     if len(wanted) != 1 or not isinstance(text := wanted[0], rx.Text) or text.ignore_case:
         return False
-    items = tuple(flat_items(tree))
+    items = rx.items_of(rx.ungrouped(tree))
     for at, item in enumerate(items):
         if isinstance(item, rx.Text) and not item.ignore_case and text.text in item.text:
             before, _, after = item.text.partition(text.text)
@@ -91,23 +91,9 @@ def _normalised_verdict(normaliser: Normaliser, accepts: Callable[[str], bool], 
         return False
 
 
-def flat_items(tree: rx.Tree) -> Iterator[rx.Tree]:
-    """Yield the items of a sequence, with those of its groups in their place."""
-    if isinstance(tree, rx.Group):
-        yield from flat_items(tree.body)
-    elif isinstance(tree, rx.Seq):
-        for item in tree.items:
-            yield from flat_items(item)
-    else:
-        yield tree
-
-
 def url_regex(node: Node) -> rx.Tree | None:
     """Return the node's tree, if it is a regex on the whole URL."""
-    if (
-        isinstance(node, nodes.Operand)
-        and isinstance(node.test, nodes.Regex)
-        and node.view == nodes.URL
-    ):
-        return node.test.tree
+    match node:
+        case nodes.Operand(nodes.Regex(tree), nodes.URL):
+            return tree
     return None

@@ -118,6 +118,7 @@ class Prover:
     def _search(
         self, parts: Sequence[Node], assumptions: Iterable[nodes.Assumption], may_guess: bool = True
     ) -> str | None:
+        """Look for a text, and start again each time that rules have to be unfolded."""
         given = [
             (self._variable(nodes.Operand(nodes.Regex(each.tree))), True) for each in assumptions
         ]
@@ -130,6 +131,7 @@ class Prover:
     def _find(
         self, formula: Formula, given: list[Literal], may_guess: bool, batch: int
     ) -> str | None:
+        """Solve the formula's cases in turn, excluding each conflict, until one has a text."""
         diagrams, doubt = self._diagrams, None
         unknown = set(self._unknowns.values())
         unaided = diagrams.all_of(diagrams.literal(each, False) for each in self._folds)
@@ -161,9 +163,10 @@ class Prover:
     def _check_folds(
         self, text: str, values: list[Literal], case: list[Literal], batch: int
     ) -> Conflict | None:
-        """Return None if the folds have these values on the text, or a conflict that says why not.
+        """Try the text on the folded rules. Return None if every fold has its value in `values`.
 
-        Without one, unfold the rules that are in the way, or `batch` that could help, and raise.
+        If a fold must match and none of its rules could, return that conflict. Otherwise unfold the
+        rules that are in the way, and up to `batch` that could match, and raise _Unfolded.
         """
         if (folding := self._folding) is None:
             return None
@@ -171,9 +174,9 @@ class Prover:
         for variable, value in values:
             if fold := self._folds.get(variable):
                 first = folding.first_match(fold, text)
-                if first is None:
-                    unmatched += [variable] * value
-                elif (folding.tests[first].accept == fold.accept) != value:
+                if first is None and value:
+                    unmatched.append(variable)
+                elif first is not None and (folding.tests[first].accept == fold.accept) != value:
                     in_the_way.append(first)
         if unmatched:
             fold, reasons = self._folds[unmatched[0]], {(unmatched[0], True): None}

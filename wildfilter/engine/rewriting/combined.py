@@ -66,7 +66,7 @@ def search_tree(
 
 
 def _guarded(tree: rx.Tree) -> rx.Tree:
-    """Harden a crawler's rule if it has three runs or more. Two cost too little to be worth it."""
+    """Add atomic groups if the tree has three runs or more. With two, backtracking is cheap."""
     hardened = harden(tree)
     return hardened if sum(isinstance(each, rx.Atomic) for each in rx.walk(hardened)) > 1 else tree
 
@@ -82,12 +82,10 @@ def _at_start(node: Node, tree_of: _TreeOf) -> rx.Tree:
             return _ahead(_at_start(child, tree_of), negated=True)
         case nodes.And(children):
             # A lookahead is atomic, so a late failure does not retry the earlier choices.
-            row: list[rx.Tree] = [
-                _ahead(_at_start(c, tree_of)) for c in children if not isinstance(c, nodes.Not)
-            ]
-            if excluded := [
-                nodes.negation(child) for child in children if isinstance(child, nodes.Not)
-            ]:
+            required = [child for child in children if not isinstance(child, nodes.Not)]
+            excluded = [child.child for child in children if isinstance(child, nodes.Not)]
+            row = [_ahead(_at_start(child, tree_of)) for child in required]
+            if excluded:
                 row.append(_ahead(_any_at_start(excluded, tree_of), negated=True))
             while len(row) > _MAX_IN_A_ROW:
                 starts = range(0, len(row), _MAX_IN_A_ROW)
@@ -125,9 +123,7 @@ def merge_trees(trees: list[rx.Tree]) -> list[rx.Tree]:
     return [trie(free), *apart] if free else apart
 
 
-def merged_by_kind(
-    tests: list[Node], form: UrlForm = ANY_STRING
-) -> Iterator[tuple[list[Node], rx.Tree]]:
+def merged_by_kind(tests: list[Node], form: UrlForm) -> Iterator[tuple[list[Node], rx.Tree]]:
     """Yield few trees, of which one is found where any test passes, each with its tests."""
     by_kind: dict[object, list[Node]] = {}
     for at, test in enumerate(tests):

@@ -1,6 +1,6 @@
 """Boolean rewrites, and rule lists as expressions."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from os.path import commonprefix
@@ -56,6 +56,21 @@ def _folded(join: Callable[[list[Node]], Node], parts: Iterable[Node], decisive:
         elif node.value == decisive:
             return node
     return join(kept)
+
+
+def signed_operands(
+    node: Node, is_accepting: bool = True, is_in_rule: bool = False
+) -> Iterator[tuple[nodes.Operand, bool, bool]]:
+    """Yield each operand, whether its match counts for a URL, and whether it is in a rule."""
+    if isinstance(node, nodes.Operand):
+        yield node, is_accepting, is_in_rule
+    elif isinstance(node, nodes.FirstMatch):
+        for rule in node.rules:
+            yield from signed_operands(rule.when, is_accepting == rule.accept, True)
+    else:
+        is_accepting = is_accepting != isinstance(node, nodes.Not)
+        for child in nodes.children_of(node):
+            yield from signed_operands(child, is_accepting, is_in_rule)
 
 
 def push_not(node: Node, negate: bool = False) -> Node:

@@ -59,11 +59,8 @@ def pruned(
                 return nodes.negation(kept) if (kept := prune(child)) else None
             case nodes.And(children) | nodes.Or(children):
                 others = [kept for child in children if (kept := prune(child))]
-                return (
-                    (nodes.all_of if isinstance(node, nodes.And) else nodes.any_of)(others)
-                    if others
-                    else None
-                )
+                join = nodes.all_of if isinstance(node, nodes.And) else nodes.any_of
+                return join(others) if others else None
         return node
 
     return prune(as_boolean(node)) or nodes.Const(False), obstacles

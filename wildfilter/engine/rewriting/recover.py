@@ -22,7 +22,7 @@ from wildfilter.model.terms import bound
 from wildfilter.model.url_forms import ANY_STRING, UrlForm, end_of
 from wildfilter.model.urls import is_extension, is_site_name
 from wildfilter.regexes import tree as rx
-from wildfilter.regexes.charset import EVERYTHING, CharSet, chars, has_no_controls
+from wildfilter.regexes.charset import CharSet, chars, has_no_controls
 from wildfilter.regexes.expand import expand
 from wildfilter.regexes.simplify import canonical
 
@@ -111,13 +111,12 @@ def _taken_apart(tree: rx.Tree, form: UrlForm) -> Node | None:
 
 
 def _stand_alone(trees: Sequence[rx.Tree]) -> bool:
-    return all(map(_has_own_groups, trees))
-
-
-def _has_own_groups(tree: rx.Tree) -> bool:
-    """Return whether every backreference in the tree refers to a group in it."""
-    groups = {node.number for node in rx.walk(tree) if isinstance(node, rx.Group)}
-    return all(node.number in groups for node in rx.walk(tree) if isinstance(node, rx.Backref))
+    """Tell whether each tree has the groups that its backreferences refer to."""
+    for tree in trees:
+        groups = {node.number for node in rx.walk(tree) if isinstance(node, rx.Group)}
+        if any(isinstance(n, rx.Backref) and n.number not in groups for n in rx.walk(tree)):
+            return False
+    return True
 
 
 def as_globs(tree: rx.Tree) -> list[nodes.Glob] | None:
@@ -128,6 +127,7 @@ def as_globs(tree: rx.Tree) -> list[nodes.Glob] | None:
 
 
 def as_glob(tree: rx.Tree) -> nodes.Glob | None:
+    """Find the one pattern that covers the texts in which the canonical tree is found."""
     items = list(rx.items_of(tree))
     before, after = [nodes.Wild.RUN], [nodes.Wild.RUN]
     if items[:1] == [rx.Anchor.START]:
@@ -145,11 +145,7 @@ def as_glob(tree: rx.Tree) -> nodes.Glob | None:
             pieces.append(item.text)
         elif item == rx.ANY:
             pieces.append(nodes.Wild.ONE)
-        elif isinstance(item, rx.Repeat) and (item.body, item.minimum, item.maximum) == (
-            rx.ANY,
-            0,
-            None,
-        ):
+        elif isinstance(item, rx.Repeat) and replace(item, lazy=False) == rx.ANY_RUN:
             pieces.append(nodes.Wild.RUN)
         else:
             return None
@@ -157,7 +153,7 @@ def as_glob(tree: rx.Tree) -> nodes.Glob | None:
 
 
 def _terms(tree: rx.Tree, form: UrlForm) -> Node | None:
-    """Find the term that was written as this tree, or in a short form, the terms of a trie."""
+    """Find the term that a writer spelt as this tree. A short form may be a trie of several."""
     if form is ANY_STRING:
         return _term(tree, form) if rx.contains(tree, rx.Look, rx.Alt, rx.Atomic) else None
     if _between(tree, form.scheme, rx.EMPTY) is None:
@@ -215,6 +211,7 @@ def _first_fork(tree: rx.Tree, form: UrlForm) -> list[rx.Tree]:
 
 
 def _term(tree: rx.Tree, form: UrlForm) -> Node | None:
+    """Find the single term that a writer spelt as this tree, for URLs of the form."""
     if found := site_and_folder(tree, form):
         folder = nodes.Operand(within(found[1]), nodes.PATH)
         return both([nodes.Operand(nodes.Site(found[0]), nodes.HOST), _recover_operand(folder)])
@@ -235,9 +232,8 @@ def _depth(tree: rx.Tree, form: UrlForm) -> int:
     match inside:
         case rx.Repeat(body, count, _) if body == SEGMENT:
             return count
-    return int(
-        inside == rx.seq(rx.items_of(SEGMENT)[0], rx.Chars(PARTS[nodes.PATH][1] - chars("/")))
-    )
+    one_segment = rx.seq(rx.items_of(SEGMENT)[0], rx.Chars(PARTS[nodes.PATH][1] - chars("/")))
+    return 1 if inside == one_segment else 0
 
 
 def _guesses(tree: rx.Tree, form: UrlForm) -> Iterator[nodes.Operand]:
@@ -296,9 +292,7 @@ def _between(tree: rx.Tree, before: rx.Tree, after: rx.Tree) -> rx.Tree | None:
 
 def _opened(tree: rx.Tree, members: CharSet) -> rx.Tree:
     """Put "any character" in place of the class that keeps a wildcard inside one URL part."""
-    return rx.transform(
-        tree, lambda node: rx.Chars(EVERYTHING) if node == rx.Chars(members) else node
-    )
+    return rx.transform(tree, lambda node: rx.ANY if node == rx.Chars(members) else node)
 
 
 def _literals(tree: rx.Tree) -> list[str] | None:
@@ -320,7 +314,7 @@ def _says_the_same(tree: rx.Tree, names: list[str]) -> bool:
     for node in rx.walk(tree):
         if isinstance(node, rx.Text) and not node.ignore_case and rx.has_letters(node.text):
             return False
-        if isinstance(node, rx.Text) and any(_has_cases(char) for char in node.text):
+        if isinstance(node, rx.Text) and any(map(_has_cases, node.text)):
             return False
         if isinstance(node, rx.Chars):
             letter = urls.fold_case(chr(node.members.bounds[0]))

@@ -42,13 +42,9 @@ def with_sites_joined(node: Node) -> Node:
 
 
 def _joined(site: Node, path: Node) -> nodes.Operand | None:
-    if not (
-        isinstance(site, nodes.Operand)
-        and isinstance(path, nodes.Operand)
-        and site.span == path.span
-    ):
+    if not (isinstance(site, nodes.Operand) and isinstance(path, nodes.Operand)):
         return None
-    if (site.view, path.view) != (nodes.HOST, nodes.PATH):
+    if site.span != path.span or (site.view, path.view) != (nodes.HOST, nodes.PATH):
         return None
     if not (isinstance(site.test, nodes.Site) and isinstance(path.test, nodes.Regex)):
         return None
@@ -57,9 +53,8 @@ def _joined(site: Node, path: Node) -> nodes.Operand | None:
         case [Anchor.START, Text(folder), *_] if folder[0] == "/" and path.test == within(folder):
             if len(names) <= LONG_LIST:
                 label = "site:" + ",".join(name + folder for name in names)
-                return nodes.Operand(
-                    nodes.Regex(site_folder_tree(names, folder)), nodes.URL, site.span, label
-                )
+                test = nodes.Regex(site_folder_tree(names, folder))
+                return nodes.Operand(test, nodes.URL, site.span, label)
     return None
 
 

@@ -51,13 +51,9 @@ def agree_on_ascii(first: rx.Tree, second: rx.Tree) -> bool:
     """Return whether the trees are the same, apart from characters that are not printable ASCII."""
 
     def visible(tree: rx.Tree) -> rx.Tree:
-        if isinstance(tree, rx.Text):
-            return rx.seq(*[visible_class(letter) for letter in rx.letters_of(tree)])
-        return visible_class(tree)
-
-    def visible_class(tree: rx.Tree) -> rx.Tree:
-        members = rx.members_of(tree)
-        return tree if members is None else rx.Chars(members & _PRINTABLE)
+        if (members := rx.members_of(tree)) is not None:
+            return rx.Chars(members & _PRINTABLE)
+        return rx.seq(*map(visible, rx.letters_of(tree))) if isinstance(tree, rx.Text) else tree
 
     return rx.transform(canonical(first), visible) == rx.transform(canonical(second), visible)
 

@@ -11,12 +11,7 @@ from wildfilter.engine.explaining.hints import likely_fix
 from wildfilter.engine.explaining.reason import listed
 from wildfilter.engine.proving.atoms import is_long_list
 from wildfilter.engine.proving.coverage import is_catch_all
-from wildfilter.engine.proving.examples import (
-    EXAMPLE_SITE,
-    UrlFinder,
-    typical_url,
-    witness,
-)
+from wildfilter.engine.proving.examples import EXAMPLE_SITE, UrlFinder, typical_url, witness
 from wildfilter.engine.proving.probing import matches
 from wildfilter.engine.proving.shapes import shape
 from wildfilter.engine.rewriting.portable import assumptions_of
@@ -144,7 +139,7 @@ def constant_group(
     span: Span,
     is_open: bool = False,
 ) -> Finding | None:
-    """Report a group or list with one verdict for all URLs. If it `is_open`, some URL passes."""
+    """Report a group or list with one verdict for all URLs. `is_open`: one is known to pass."""
     written = [operand for operand in nodes.operands_in(node) if operand.span.is_written]
     if written and all(map(is_catch_all, written)):
         return None

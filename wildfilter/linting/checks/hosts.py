@@ -6,16 +6,22 @@ from itertools import pairwise
 
 from wildfilter.base.findings import Finding, Severity, finding
 from wildfilter.engine.proving.examples import as_url
-from wildfilter.engine.proving.probing import flat_items
 from wildfilter.linting.context import Pattern
-from wildfilter.linting.regex_text import MARK, escaped_at, masked, neighbours, url_with
+from wildfilter.linting.regex_text import (
+    MARK,
+    OTHER_HOST,
+    as_path,
+    escaped_at,
+    masked,
+    neighbours,
+    url_with,
+)
 from wildfilter.model.host_names import hosts_in, is_public_suffix, looks_like_host
 from wildfilter.model.nodes import URL, Glob, Operand, Regex, Site
 from wildfilter.regexes.charset import between
 from wildfilter.regexes.samples import sample
 from wildfilter.regexes.tree import Chars, Repeat, Seq, Text, Tree, branches_of, items_of
 
-_OTHER_HOST = "other.test"
 _LOWER_CASE = between("a", "z")
 
 # These are searched for in a regex's masked text.
@@ -108,6 +114,7 @@ def escape_dots(regex: str) -> str:
 
 
 def _ends_like_a_host(labels: str) -> bool:
+    """Tell whether a regex's dotted words end in a country code, or in a domain such as com."""
     names = (found[0] for found in hosts_in("a" + re.sub(r"[\\)]", "", labels)))
     return any(name[-3] == "." or looks_like_host(name, strict=True) for name in names)
 
@@ -117,17 +124,17 @@ def past_host(pattern: Pattern) -> Finding | None:
     view = pattern.operand.view
     if pattern.tree is None or not (view == URL or view.restate):
         return None
-    items = list(flat_items(pattern.tree))
+    items = items_of(pattern.tree)
     for at, (before, item) in enumerate(pairwise(items), 1):
         if not (isinstance(before, Text) and before.text.endswith("//") and _takes_slashes(item)):
             continue
-        start = as_url(sample(Seq(tuple(items[:at])), ".").removeprefix("//") or "://")
-        rest = sample(Seq(tuple(items[at + 1 :])), ".")
+        start = as_url(sample(Seq(items[:at]), ".").removeprefix("//") or "://")
+        rest = sample(Seq(items[at + 1 :]), ".")
         name = re.split("[/:?]", rest)[0]
         is_suffix = _is_domain_suffix(name, rest.startswith(f"{name}/"))
         if not (is_suffix or looks_like_host(name.lstrip("."))):
             continue
-        if pattern.matches(example := f"{start}{_OTHER_HOST}/www.{rest.lstrip('.')}"):
+        if pattern.matches(example := f"{start}{OTHER_HOST}/www.{rest.lstrip('.')}"):
             message = f"this reaches past the host, and finds {name} in any site's path or query"
             # A whole name is seldom in another site's path, but "com/" often is.
             severity: Severity = "warning" if is_suffix else "note"
@@ -138,9 +145,10 @@ def past_host(pattern: Pattern) -> Finding | None:
 
 def _is_domain_suffix(text: str, has_slash: bool) -> bool:
     """Tell `.com`, `com/` and `.pl/` from `.pl`, which may as well be a file type."""
-    suffix, signs = text.removeprefix("."), text.startswith(".") + has_slash
-    is_host = signs > 0 and looks_like_host(f"a.{suffix}", strict=signs == 1)
-    return is_host and is_public_suffix(suffix)
+    suffix, has_dot = text.removeprefix("."), text.startswith(".")
+    if not (has_dot or has_slash) or not is_public_suffix(suffix):
+        return False
+    return looks_like_host(f"a.{suffix}", strict=not (has_dot and has_slash))
 
 
 def _takes_slashes(item: Tree) -> bool:
@@ -149,7 +157,7 @@ def _takes_slashes(item: Tree) -> bool:
         return False
     if isinstance(item.body, Chars):
         return item.maximum is None and "/" in item.body.members
-    return any(map(_takes_slashes, flat_items(item.body)))
+    return any(map(_takes_slashes, items_of(item.body)))
 
 
 def http_only(pattern: Pattern) -> Finding | None:
@@ -171,11 +179,8 @@ def open_host(pattern: Pattern) -> Finding | None:
     """Report an accepted host that nothing closes, so that longer names match too."""
     url = pattern.accepted_start
     other = f"{url}.other.net/"
-    if (
-        looks_like_host(url.partition("://")[2])
-        and pattern.matches(other)
-        and pattern.accepts(other)
-    ):
+    ends_in_host = looks_like_host(url.partition("://")[2])
+    if ends_in_host and pattern.matches(other) and pattern.accepts(other):
         message = "the host has no closing slash, so longer host names match too"
         return finding("open-host", pattern.span, message, "add / after the host", other)
     return None
@@ -183,7 +188,7 @@ def open_host(pattern: Pattern) -> Finding | None:
 
 def keeps_to_hosts(accepting: Iterable[Operand], accepts: Callable[[str], bool]) -> bool:
     """Tell whether a filter shuts out a page of an unknown host, and names a host to accept."""
-    if accepts(f"https://{_OTHER_HOST}/a"):
+    if accepts(f"https://{OTHER_HOST}/a"):
         return False
     return any(
         isinstance(each.test, Site) or any(hosts_in(each.span.text.replace("\\", "")))
@@ -206,7 +211,7 @@ def any_host(pattern: Pattern) -> Finding | None:
         if any(hosts_in(text)) or _PAGE_PART.search(text) or not pattern.keeps_to_hosts():
             continue
         scheme, path = re.findall(r"^(?:(https?)://[^/]*)?/?(.*)", text, re.DOTALL)[0]
-        example = f"{scheme or 'https'}://{_OTHER_HOST}/{'a' * path.startswith('.')}{path}"
+        example = f"{scheme or 'https'}://{OTHER_HOST}/{as_path(path)}"
         if pattern.matches(example) and pattern.accepts(example):
             message = "this lets in every host, though other rules name theirs"
             start = r"^https?://example\.com/" if pattern.regex else "example.com/"

@@ -31,9 +31,8 @@ def logic_findings(context: Context, node: Node, given: tuple[Node, ...] = ()) -
         yield from logic_findings(context, node.child, given)
     if isinstance(node, nodes.Named):  # stages and tasks overlap by design
         yield from logic_findings(context, node.child)
-    if not isinstance(node, nodes.And | nodes.Or) or not (
-        first := next(nodes.operands_in(node), None)
-    ):
+    first = next(nodes.operands_in(node), None)
+    if not (first and isinstance(node, nodes.And | nodes.Or)):
         return
     with context.checking(first.span):
         is_open = isinstance(node, nodes.And) and _passes_by_guess(context.finder, node.children)
@@ -58,6 +57,7 @@ def _has_closed_stage(finder: UrlFinder, node: nodes.And | nodes.Or) -> bool:
 def _member_findings(
     context: Context, node: nodes.And | nodes.Or, given: tuple[Node, ...]
 ) -> Iterator[Finding]:
+    """Report the operands of a group that decide no URL, because its other members do."""
     # For each member, the test under which it gives the group's verdict.
     deciding = [
         nodes.negation(child) if isinstance(node, nodes.And) else child for child in node.children
@@ -83,9 +83,8 @@ def _member_findings(
                 wanted = [deciding[at]] if at < guards else [deciding[at], *given]
                 if _passes_by_guess(context.finder, wanted, partial(rival, at)):
                     continue
-                if (
-                    rivals := cover(context.finder, wanted, deciding, partial(rival, at))
-                ) is not None:
+                rivals = cover(context.finder, wanted, deciding, partial(rival, at))
+                if rivals is not None:
                     removed.add(at)
                     found.append((_no_effect(context.finder, node, operand, rivals), at, rivals))
     yield from keeping_shadowed(found, deciding)

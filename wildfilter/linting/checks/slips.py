@@ -10,7 +10,7 @@ from wildfilter.engine.explaining.hints import has_foreign_choice
 from wildfilter.engine.proving.examples import typical_url
 from wildfilter.language.typos import regex_literal
 from wildfilter.linting.context import Pattern
-from wildfilter.linting.regex_text import masked
+from wildfilter.linting.regex_text import OTHER_HOST, as_path, masked
 from wildfilter.model.nodes import Regex
 from wildfilter.regexes import tree as rx
 from wildfilter.regexes.samples import sample
@@ -60,11 +60,9 @@ def stray_character(pattern: Pattern) -> Finding | None:
         what = "this comma" if found[0][0] == "," else "this space"
         if found.end() == len(text):
             return _stray(pattern, text, found.span(), what, text[:-1])
-        advice = (
-            "to list patterns, put a bare | between them"
-            if pattern.regex
-            else "write each pattern on its own"
-        )
+        advice = "write each pattern on its own"
+        if pattern.regex:
+            advice = "to list patterns, put a bare | between them"
         return _stray(pattern, text, found.span(), what, advice=advice)
     is_regex = pattern.regex or (isinstance(pattern.operand.test, Regex) and "|" in text)
     return _stray_in_regex(pattern, text, plain) if is_regex else None
@@ -88,6 +86,7 @@ def _stray_in_regex(pattern: Pattern, text: str, plain: str) -> Finding | None:
 def _stray(
     pattern: Pattern, text: str, at: tuple[int, int], what: str, meant: str = "", advice: str = ""
 ) -> Finding:
+    """Word the finding, with the pattern that was `meant` if that is certain, or else `advice`."""
     message = f"a URL must contain {what} too, as part of the pattern"
     autofix = pattern.with_regex(meant) if meant and pattern.regex else None
     fix = advice or f"write {excerpt(meant)}"
@@ -124,7 +123,7 @@ def missing_group(pattern: Pattern) -> Finding | None:
         return None
     meant = f"{head}({regex[len(head) : len(regex) - len(tail)]}){tail}"
     loose = sample(pattern.tree.branches[1 if side == "first" else -2], ".").lstrip("/")
-    example = f"https://other.test/{f'a{loose}' if loose[0] == '.' else loose}"
+    example = f"https://{OTHER_HOST}/{as_path(loose)}"
     example = next(filter(pattern.matches, (f"{example}/a", example)), "")
     message = f"| splits the whole regex, so {excerpt(shared)} belongs to the {side} choice alone"
     place, fix = pattern.place_in(regex, bars[0], bars[0] + 1), f"write {excerpt(meant, 120)}"
@@ -147,16 +146,15 @@ def bare_lookahead(pattern: Pattern) -> Finding | None:
     found = _LOOKAHEAD.fullmatch(pattern.regex) if "(?!" in pattern.regex else None
     if not found or pattern.tree is None or not pattern.reads_whole_url:
         return None
-    items = rx.items_of(rx.branches_of(pattern.tree)[0])
-    looks = [
-        each for each in items if each is not rx.Anchor.START and not isinstance(each, rx.Repeat)
-    ]
+    written = rx.branches_of(pattern.tree)[0]  # the reader may add a branch for a quirk of Java's
+    items = (each for each in rx.items_of(written) if each is not rx.Anchor.START)
+    looks = [each for each in items if not isinstance(each, rx.Repeat)]
     if len(looks) != 1 or not isinstance(looks[0], rx.Look) or _outer_bars(pattern.regex):
         return None
     text = sample(looks[0].body, ".")
     if found["anchor"] and not re.match(r"[\w-]*[./]", text):
         return None  # it may well be about the scheme
-    example = typical_url(f"a{text}" if text.startswith(".") else text)
+    example = typical_url(as_path(text))
     unwanted = replace(pattern.operand, test=Regex(looks[0].body))
     if not (pattern.matches(example) and replace(pattern, operand=unwanted).matches(example)):
         return None

@@ -38,6 +38,7 @@ class Rewrite:
 
 
 def _repaired(repair: Callable[[str], str], operand: Operand) -> Node | None:
+    """Apply one of lint's autofixes to a regex's text."""
     if not isinstance(operand.test, Regex) or operand.view != URL:
         return None
     typed = operand.test.java or write(transform(operand.test.tree, _as_java_dot), JAVA)
@@ -47,7 +48,7 @@ def _repaired(repair: Callable[[str], str], operand: Operand) -> Node | None:
 
 
 def _as_site(operand: Operand) -> Node | None:
-    """A site counts on any scheme, so the test that a reader adds to keep sites to http goes."""
+    """Rewrite a pattern as `site:`. That covers any scheme, so a reader's guard for http goes."""
     if operand.span.is_written:
         return as_site(operand)
     is_guard = isinstance(operand.test, Regex) and operand.test.tree == _NOT_HTTP
@@ -55,7 +56,7 @@ def _as_site(operand: Operand) -> Node | None:
 
 
 def _as_java_dot(tree: Tree) -> Tree:
-    """The dots of other syntaxes differ from Java's only at line breaks."""
+    """Replace another syntax's dot by Java's. They differ only at line breaks."""
     return DOT if isinstance(tree, Chars) and tree.members >= NO_CONTROLS else tree
 
 

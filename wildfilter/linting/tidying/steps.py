@@ -13,6 +13,7 @@ from wildfilter.base.errors import MatchTimeout
 from wildfilter.engine.proving.examples import UNNAMED_SITE, UrlFinder, guesses
 from wildfilter.engine.proving.probing import all_matching, matches
 from wildfilter.engine.proving.prover import Undecided
+from wildfilter.engine.rewriting.logic import signed_operands
 from wildfilter.engine.rewriting.recover import matches_everything, recover
 from wildfilter.linting.tidying.catalogue import REWRITES, Rewrite
 from wildfilter.linting.tidying.outlines import outlines
@@ -75,25 +76,17 @@ def with_rivals_kept(node: Node, finder: UrlFinder) -> Node:
     for operand, accepts in later.items():
         with suppress(Undecided, MatchTimeout):  # then the rival is rewritten, and reported
             if finder.find(operand, nodes.Not(node) if accepts else node) is None:
-                kept = (
-                    nodes.Or((kept, operand)) if accepts else nodes.And((kept, nodes.Not(operand)))
-                )
+                pair = (kept, operand if accepts else nodes.Not(operand))
+                kept = nodes.Or(pair) if accepts else nodes.And(pair)
     return kept
 
 
-def _proposals(rewrite: Rewrite, node: Node, accepts: bool = True) -> Iterator[_Proposal]:
+def _proposals(rewrite: Rewrite, node: Node) -> Iterator[_Proposal]:
     """Yield a proposal for each operand, in source order."""
-    match node:
-        case nodes.Operand():
-            is_open = node.span.is_written or rewrite.takes_implied
-            applies = is_open and (accepts or not rewrite.only_accepting)
-            yield _Proposal(node, _rewritten(rewrite, node) if applies else node, accepts)
-        case nodes.FirstMatch(rules):
-            for rule in rules:
-                yield from _proposals(rewrite, rule.when, accepts == rule.accept)
-        case _:
-            for child in nodes.children_of(node):
-                yield from _proposals(rewrite, child, accepts != isinstance(node, nodes.Not))
+    for operand, accepts, _ in signed_operands(node):
+        is_eligible = operand.span.is_written or rewrite.takes_implied
+        applies = is_eligible and (accepts or not rewrite.only_accepting)
+        yield _Proposal(operand, _rewritten(rewrite, operand) if applies else operand, accepts)
 
 
 def _rewritten(rewrite: Rewrite, operand: nodes.Operand) -> Node:
