@@ -239,3 +239,8 @@ def test_an_unescaped_dot_names_the_whole_host(host):
 def test_many_rules_that_harmlessly_hide_others_are_one_finding(names, lines):
     listed = (f"-/{name}/{end}" for name in names for end in ("", "x", "y", "z"))
     assert [each.line for each in lint(rules(*listed, "+."))] == lines
+
+
+def test_a_ban_on_schemes_below_a_rule_for_web_urls_is_left_alone():
+    assert not serious(rules(r"+https://a\.org/", "-^(ftp|mailto):"))
+    assert serious(rules(r"+//a\.org/", "-^(ftp|mailto):")) == ["nothing-to-reject"]

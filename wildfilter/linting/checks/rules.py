@@ -10,8 +10,9 @@ from wildfilter.base.quoting import Quoting
 from wildfilter.base.source import Span, excerpt
 from wildfilter.engine.explaining.reason import describe, listed
 from wildfilter.engine.proving.coverage import Coverage, cover, is_catch_all
-from wildfilter.engine.proving.examples import sample_of
+from wildfilter.engine.proving.examples import sample_of, witness
 from wildfilter.engine.proving.prover import Undecided
+from wildfilter.engine.proving.shapes import shape
 from wildfilter.engine.rewriting.logic import start_of, starts_clash
 from wildfilter.linting.context import Context
 from wildfilter.linting.shadowing import Redundancy, keeping_shadowed
@@ -136,7 +137,9 @@ class _RuleChecker:
             if not rule.accept or starts_clash(self.starts[other], self.starts[at]):
                 continue
             first = FirstMatch(self.rules[: other + 1], False)
-            if not find(rule.when, test) or self._is_exception(other, at):
+            # A rule that spells out a web URL meets another scheme only inside a contrived URL.
+            limit = shape("^https?://") if witness(rule.when) else None
+            if not find(rule.when, test, shape=limit) or self._is_exception(other, at):
                 continue
             if find(rule.when, test, first):
                 return finding(
