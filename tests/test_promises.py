@@ -39,7 +39,7 @@ NAMES = {
     "Comparison": "relation only_left only_right reason holds_on urls reasons_for to_dict",
     "Explanation": "url accepted reason operands near_misses notes report lines html "
     "to_dict closest",
-    "Filter": "matches filter explain to_regex dumps warnings translate mask rejected_by",
+    "Filter": "matches filter explain to_regex dumps warnings translate mask rejected_by format",
     "Finding": "code severity message source line column fix example to_dict "
     "span autofix cause merged parts position kind has_safe_fix",
     "MatchTimeout": "",

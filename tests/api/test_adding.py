@@ -65,3 +65,9 @@ def test_a_required_filter_that_leaves_no_url_is_refused(write):
 def test_one_verb_is_needed(write, given):
     with pytest.raises(TypeError, match="one of block="):
         wildfilter.add(write(NUTCH, "+.\n"), **given)
+
+
+@pytest.mark.parametrize("other", ["rules/traps.wf", Path("traps.txt")])
+def test_a_file_in_place_of_a_filter_gets_the_way_on(write, other):
+    with pytest.raises(TypeError, match=r"give load\(path\)"):
+        wildfilter.add(write("a.wf", "*a*"), require=other)

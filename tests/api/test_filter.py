@@ -118,3 +118,14 @@ def test_pythons_own_operators_are_refused():
 def test_repr_shows_the_operators():
     assert repr(wildfilter.parse("not ext:pdf")) == "<Filter of 1 operand: not ext:pdf>"
     assert repr(~wildfilter.parse("*a or *b")) == "<Filter of 2 operands: not (*a or ...)>"
+
+
+def test_a_caller_can_see_what_a_file_was_read_as(write):
+    scope = wildfilter.load(write("crawl.yaml", "seeds: [https://a.org/]\nscopeType: host\n"))
+    assert (scope.format, (scope & wildfilter.parse("*a*")).format) == ("browsertrix", None)
+
+
+def test_sites_takes_an_arrow_column():
+    pyarrow = pytest.importorskip("pyarrow", reason="needs the extra 'columns'")
+    scope = wildfilter.sites(pyarrow.chunked_array([["a.org"], ["b.org"]]))
+    assert scope.mask(["https://b.org/", "https://c.org/"]) == [True, False]

@@ -237,3 +237,28 @@ def test_a_fragment_replaces_a_fragment_and_never_a_configuration(run, write, ta
     assert Path("whole").read_bytes() == whole.encode()
     for expression in ("site:a.org and not *b*", "not *c*"):
         assert run("convert", "-e", expression, "--to", target, "-o", "part").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        *BY_DEPTH[:4],
+        *BY_DEPTH[5:],
+        ("browsertrix", f"{SEEDS}include: .*"),
+        ("browsertrix", f"{SEEDS}include: ['^https://a\\.org/', '^https://b\\.org/']"),
+        ("firecrawl", '{"url": "https://a.org/", "allowExternalLinks": true}'),
+    ],
+)
+def test_firecrawl_is_not_given_a_crawl_that_leaves_its_site(format, text):
+    with pytest.raises(wildfilter.TranslationError):
+        wildfilter.loads(text, format).dumps("firecrawl")
+
+
+@pytest.mark.parametrize("scope_type", ["prefix", "host", "domain"])
+def test_firecrawl_is_given_a_crawl_of_one_site(scope_type):
+    crawl = f"seeds: [https://www.a.co.uk/docs/]\nscopeType: {scope_type}\ndepth: 1"
+    scope = wildfilter.loads(crawl, "browsertrix")
+    request = wildfilter.loads(scope.dumps("firecrawl"), "firecrawl")
+    hosts = ("a.co.uk", "www.a.co.uk", "x.a.co.uk", "b.co.uk")
+    urls = [f"https://{host}{path}" for host in hosts for path in ("/docs/1", "/blog")]
+    assert request.mask(urls) == scope.mask(urls)

@@ -56,3 +56,10 @@ def test_the_refusal_names_the_line(run, write):
 def test_a_rule_that_is_already_dead_in_the_source_is_no_obstacle():
     crawl = wildfilter.loads("seeds: [https://a.org/]\nexclude: 'page#top'", "browsertrix")
     assert crawl.translate("wget").proved
+
+
+def test_a_refusal_names_the_first_few_rules_and_says_so():
+    rules = "".join(f"-/café{number}/\n" for number in range(7)) + "+."
+    with pytest.raises(wildfilter.TranslationError, match="later rules may") as refusal:
+        wildfilter.loads(rules, "nutch-regex").dumps("browsertrix")
+    assert [each.line for each in refusal.value.obstacles] == [1, 2, 3, 4, 5]

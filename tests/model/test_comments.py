@@ -4,7 +4,7 @@ import pytest
 
 from wildfilter.base.source import Source
 from wildfilter.formats.documents import read_text
-from wildfilter.model.comments import comment_on, rule_spans, with_comment
+from wildfilter.model.comments import Comment, comment_on, rule_spans, with_comment
 
 
 def read(text, format="nutch-regex"):
@@ -36,3 +36,15 @@ def test_the_last_rules_own_comment(text, block, words):
     *_, rule = rule_spans(document.node)
     assert with_comment(rule, document.attached).text == block
     assert comment_on(rule, document.attached) == words
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("<!-- ...and REJECT loops... -->", " REJECT loops"),
+        ("<!-- ...android apps, a... b -->", " android apps, a... b"),
+        ("# gif, png...", " gif, png..."),
+    ],
+)
+def test_a_comment_from_a_running_sentence_stands_alone(text, line):
+    assert Comment(Source("<text>", text).whole, "above").lines == [line]

@@ -50,6 +50,12 @@ class Filter:
         return Masker(self._node, self.matches)
 
     @property
+    def format(self) -> str | None:
+        """The format that the filter was read as, or None for a combination of several formats."""
+        formats = {each.format for each in self._documents}
+        return formats.pop() if len(formats) == 1 else None
+
+    @property
     def warnings(self) -> tuple[Finding, ...]:
         """The places that the file's own program reads in a way that would surprise its author."""
         findings = dict.fromkeys(each for part in self._documents for each in part.findings)

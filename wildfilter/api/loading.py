@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
-from wildfilter.api.columns import refuse_table
+from wildfilter.api.columns import refuse_table, values_of
 from wildfilter.api.filter import Filter, documents_of, node_of
 from wildfilter.api.format_options import inapplicable
 from wildfilter.base.errors import WildfilterError
@@ -78,10 +78,10 @@ def sites(names: Iterable[str], name: str | None = None) -> Filter:
     Warnings, explanations and `rejected_by` call the list `name`, and give an entry's position,
     from 1, as its line.
     """
-    if isinstance(names, str | bytes):
+    if isinstance(names, str | bytes | os.PathLike):
         raise TypeError("sites() takes an iterable of names; for a file, pass its lines")
     refuse_table(names, "sites")
-    source = Source(name or _SITES, _as_lines(iter(names), name or _SITES))
+    source = Source(name or _SITES, _as_lines(iter(values_of(names)), name or _SITES))
     reading = Reading(EXPRESSION.name, {}, sources=[source])
     listing = read_listing(source, reading)
     term = Source(_SITES, f"site:@{name}" if name else "site:...")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from wildfilter.base.errors import Obstacle, TranslationError
 from wildfilter.base.source import printable
@@ -17,6 +17,7 @@ from wildfilter.formats.base import Rewriting
 from wildfilter.model import nodes
 from wildfilter.model.nodes import Node
 
+_MAX_NAMED = 5  # rules in one refusal, since each takes several proofs
 _MAX_ORDERS = 8  # of query parameters, to rule out for one rule
 # A rule is judged by the usual URLs that it matches, if there are any. Otherwise `*b=1&a=2*` would
 # pass for matching a path, and `*://Example.com/*` for matching a URL inside a query.
@@ -33,9 +34,11 @@ _ANY_PAGE = f"{UNNAMED_SITE}x"
 
 
 def check_rewritten(node: Node, crawler: Rewriting) -> None:
-    """Raise TranslationError, naming each rule that the crawler's rewriting takes out of effect."""
-    if obstacles := list(_obstacles(node, crawler)):
-        raise TranslationError(f"{crawler.name} would not do what this filter says", obstacles)
+    """Raise TranslationError, naming the first rules that the crawler's rewriting defeats."""
+    if obstacles := list(islice(_obstacles(node, crawler), _MAX_NAMED)):
+        message = f"{crawler.name} would not do what this filter says"
+        hint = "later rules may have the same fault" if len(obstacles) == _MAX_NAMED else ""
+        raise TranslationError(message, obstacles, hint)
 
 
 def _obstacles(node: Node, crawler: Rewriting) -> Iterator[Obstacle]:

@@ -27,6 +27,8 @@ _SYNTAX_HELP = re.compile(
     r"# (?:Each non-comment, non-blank line|prefixed by '\+' or '-'\."
     r"|determines whether a URL is included or ignored|matches, the URL is ignored)"
 )
+#: What ties an XML comment to its neighbours, as in "...and REJECT those...". They may not travel.
+_CONTINUATION = re.compile(r"\A\.{3}\s*(?:(?:and|but|then) )?|\.{3}\Z")
 _MAX_QUOTED_LINES = 4
 
 #: A heading and a closing comment are about the whole file. One that is "earlier" is parted from
@@ -48,7 +50,7 @@ class Comment:
             return LINE_BREAK.split(text[marker.end() :])
         first, *others = LINE_BREAK.split(text.removeprefix("<!--").removesuffix("-->"))
         body = "\n".join([first.strip(), dedent("\n".join(others))]).strip()
-        return [f" {line}".rstrip() for line in body.split("\n")]
+        return [f" {line}".rstrip() for line in _CONTINUATION.sub("", body).split("\n")]
 
 
 def attach(

@@ -11,10 +11,11 @@ from wildfilter.engine.proving.shapes import shape
 from wildfilter.engine.rewriting.logic import both, conjuncts
 from wildfilter.formats.base import Rewriting, WriteOptions, Writing
 from wildfilter.formats.common.include_exclude import Entry, as_lists, as_written
-from wildfilter.formats.firecrawl.links import FILE_TYPES, LINK, PARSED, first_unshared
+from wildfilter.formats.firecrawl.links import FILE_TYPES, LINK, PARSED, first_unshared, parsed
 from wildfilter.formats.idle_rules import without_idle_rules
 from wildfilter.formats.reach import with_scheme
 from wildfilter.model import nodes
+from wildfilter.model.host_names import registered_domain
 from wildfilter.model.url_forms import normalised
 from wildfilter.regexes import tree as rx
 from wildfilter.regexes.dialects.java_reader import read_java
@@ -30,6 +31,7 @@ _FORM = normalised(read_java("https?"), _FOLLOWED)
 _REWRITING = Rewriting("Firecrawl", lambda url: "".join(LINK.read(url)), PARSED)
 _ANY_START = read_java("^https?://.*")
 _WEB = shape(r"^https?://[a-z0-9_.:-]+/[!$-~]*$")
+_NAMED_HOST = shape(r"^https?://[a-z0-9_-]+(?:\.[a-z0-9_-]+)+(?::[0-9]+)?/[!$-~]*$")
 _UNNAMED_SITE = shape(r"^https?://unnamed-7q\.com/[^.]*$")
 _MAX_PATTERNS, _MAX_LENGTH, _MAX_TOTAL = 1000, 2000, 100_000  # the API refuses more
 _NO_SHAPE = "Firecrawl has no lookaround or backreference, which this would need"
@@ -58,11 +60,22 @@ def write(node: nodes.Node, options: WriteOptions) -> Writing:
         request |= {"maxDiscoveryDepth": options.depth, "sitemap": "skip"}
     notes = ["add the url to start from; a request crawls one site"]
     starts = [with_scheme(each.text) for each in options.start_urls]
+    if extents.isdisjoint(("folder", "host")) and (starts or "depth" in extents):
+        _check_one_site(node, starts)
     if len(starts) == 1 and not re.search("[@?]", starts[0]):  # either may hold a password
         request = {"url": starts[0], **request}
         notes = ["a request crawls only the site of its url"]
     text = json.dumps(request, indent=2, ensure_ascii=False) + "\n"
     return Writing(text, (_FOLLOWED,), tuple(notes), rules, _REWRITING)
+
+
+def _check_one_site(node: nodes.Node, starts: list[str]) -> None:
+    """Refuse a crawl that leaves the sites of its start URLs, since a request would not."""
+    domains = {registered_domain(url.hostname) for each in starts if (url := parsed(each))}
+    own = (nodes.Operand(nodes.Site((each,)), nodes.HOST) for each in sorted(domains))
+    elsewhere = nodes.Not(nodes.any_of(own))
+    if not _never(nodes.all_of([node, elsewhere]), _NAMED_HOST):
+        raise Inexpressible("a request keeps to the site of its url, and this crawl may leave it")
 
 
 def _pattern(entry: Entry) -> str:
