@@ -219,3 +219,27 @@ def test_a_pickle_holds_no_property(write):
 def test_a_mistake_in_the_scope_is_still_quoted(run, write):
     text = f"http_password = {SECRET}\nreject_regex = a[b\n"
     assert "\n  reject_regex = a[b\n" in run("explain", write("wgetrc", text), URLS[0]).output
+
+
+@pytest.mark.parametrize("name", ["api_key", "access_token", "client_secret"])
+def test_a_key_in_a_start_url_is_in_no_export_or_pickle(name):
+    command = f"wget -r 'https://a.org/?{name}=k3y' 'https://a.org/?pagetoken=2'"
+    scope = wildfilter.loads(command, "command")
+    translation = scope.translate("browsertrix")
+    assert "k3y" not in translation.text
+    assert "pagetoken=2" in translation.text
+    assert "left out start URLs" in translation.notes[-1]
+    assert b"k3y" not in pickle.dumps(scope)
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("scrapy", "class S(CrawlSpider):\n    allowed_domains = fetch(key='k3y')"),
+        ("firecrawl", '{"excludePaths": {"Cookie":"k3y"}}'),
+    ],
+)
+def test_an_unusable_value_is_not_quoted_whole(format, text):
+    with pytest.raises(wildfilter.ParseError, match="computed|expected a list") as error:
+        wildfilter.loads(text, format)
+    assert "k3y" not in str(error.value)

@@ -11,6 +11,10 @@ _SECRET_NAME = r"passw(?:or)?d|passphrase|secret|token|credential|authori[sz]ati
 _PASSWORD = re.compile(
     r"(?<![^\s/\"'=>,\[])[\w.%+~-]++:(?!//|@)(?P<secret>[^\s/\"'<>]{1,200})@(?=[\w\[])"
 )
+SECRET_PARAMETER = re.compile(
+    r"(?i)[?&](?:[\w-]*(?:pass(?:w(?:or)?d)?|pwd|secret|api[_-]?key)|(?:(?:access|auth)[_-]?)?token)"
+    r"=(?P<secret>[^&#]*)"
+)
 _SECRET_KEY = rf"(?i:(?:--)?(?:\w[\w.-]{{0,40}}?)?(?:{_SECRET_NAME}))"
 _NAMED_SECRET = re.compile(
     rf"(?:\A\s*+{_SECRET_KEY}[ \t=:]++|(?<=[\s']){_SECRET_KEY}=)(?P<secret>[^']+)"
@@ -55,6 +59,11 @@ def masked(text: str) -> str:
 def without_password(url: Span) -> Span:
     """Return the span of a start URL, with stars for its password in the text that it shows."""
     return url.sub(_PASSWORD, _starred)
+
+
+def without_secret_parameters(url: Span) -> Span:
+    """Return the span of a start URL, with stars for a password or an API key in its query."""
+    return url.sub(SECRET_PARAMETER, _starred)
 
 
 def elided(gap: str, starts_line: bool = False) -> str:

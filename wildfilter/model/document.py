@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.findings import Finding
+from wildfilter.base.privacy import without_secret_parameters
 from wildfilter.base.source import Source, Span
 from wildfilter.model.comments import Comment, attach
 from wildfilter.model.nodes import Node
@@ -87,7 +88,8 @@ class Document:
         """Leave whatever may hold a password out of a pickle, as `Source` does with its text."""
         # An option that is a mapping overrides the crawler's settings, as -D does.
         options = {name: v for name, v in self.options.items() if not isinstance(v, Mapping)}
-        state = vars(self) | {"options": options}
+        start_urls = tuple(map(without_secret_parameters, self.start_urls))
+        state = vars(self) | {"options": options, "start_urls": start_urls}
         if any(source.has_settings for source in self.sources):
             state |= {
                 "attached": self.attached,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from wildfilter.base.privacy import SECRET_PARAMETER
 from wildfilter.base.source import Span
 from wildfilter.engine.rewriting.portable import check_operands
 from wildfilter.formats.base import Rewriting, WriteOptions, Writing
@@ -24,7 +25,6 @@ _REWRITING = Rewriting(
 _IS_PLAIN = re.compile(r"[\w:/.?=&%~+-]*[\w/]")  # in YAML, it needs no quotes
 _LOGIN = re.compile(r"\w+://[^/?#]*@")
 _NO_WEB_PAGE = re.compile(r"(?i)(?:dns|whois|mailto):")
-_PASSWORD = re.compile(r"(?i)[?&][\w-]*(?:pass(?:w(?:or)?d)?|pwd)=")
 _INCLUDES = "keep the seeds inside the includes, and set no other scopeType or extraHops"
 _NO_INCLUDES = "this narrows the seeds' own scope, which still applies"
 
@@ -50,7 +50,7 @@ def write(node: Node, options: WriteOptions) -> Writing:
     text = "\n".join([*hashed(comments.heading), *start, *rules, *hashed(comments.rest()), ""])
     notes = [] if is_whole else [_INCLUDES if lists.include else _NO_INCLUDES]
     if None in seeds:
-        notes.append("left out start URLs that are not http(s), or have a password in the query")
+        notes.append("left out start URLs that are not http(s), or have a password or key in the query")
     if any(_LOGIN.match(with_scheme(each.text)) for each in options.start_urls):
         notes.append("left out the logins in start URLs: give each such seed its auth")
     # The rules are read back alone, since a crawler fetches its seeds whatever they say.
@@ -61,7 +61,7 @@ def write(node: Node, options: WriteOptions) -> Writing:
 def _seed(start: Span) -> str | None:
     """Return the start URL without its login, or None if it cannot be a seed."""
     url = None if _NO_WEB_PAGE.match(start.text) else web_url(with_scheme(start.text))
-    return str(url._replace(user="")) if url and not _PASSWORD.search(url.query) else None
+    return str(url._replace(user="")) if url and not SECRET_PARAMETER.search(url.query) else None
 
 
 def _start(seeds: Mapping[str, int | None], depth: int | None) -> list[str]:

@@ -57,7 +57,9 @@ class Value:
 
     def _expected(self, kind: str) -> ParseError:
         where = f"for {self.key.text}" if self.key.is_written else "here"
-        return ParseError(f"expected {kind} {where}", self.span)
+        has_parts = isinstance(self.data, list | dict)  # which may be other settings
+        place = self.span.part(0, 1) if has_parts else self.span
+        return ParseError(f"expected {kind} {where}", place)
 
 
 def parse_json(text: Span) -> Value:

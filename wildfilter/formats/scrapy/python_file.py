@@ -59,7 +59,8 @@ class PythonFile:
 
     def computed(self, node: ast.AST, what: str) -> ParseError:
         message = f"{what} is computed here, and a spider is never run"
-        return ParseError(message, self.span(node), "write it as a literal, or a constant of one")
+        start = self.span(node).part(0, 1)  # the rest may hold a password
+        return ParseError(message, start, "write it as a literal, or a constant of one")
 
     def origin(self, node: ast.AST) -> str:
         """Return the dotted name under which something was imported, or else as it is written."""
