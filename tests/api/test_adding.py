@@ -67,7 +67,9 @@ def test_one_verb_is_needed(write, given):
         wildfilter.add(write(NUTCH, "+.\n"), **given)
 
 
-@pytest.mark.parametrize("other", ["rules/traps.wf", Path("traps.txt")])
-def test_a_file_in_place_of_a_filter_gets_the_way_on(write, other):
+def test_a_file_in_place_of_a_filter_gets_the_way_on(write):
+    write("traps.wf", "not *b*")
     with pytest.raises(TypeError, match=r"give load\(path\)"):
-        wildfilter.add(write("a.wf", "*a*"), require=other)
+        wildfilter.add(write("a.wf", "*a*"), require=Path("traps.wf"))
+    with pytest.raises(wildfilter.ParseError, match=r'give require=load\("traps.wf"\)'):
+        wildfilter.add("a.wf", require="traps.wf")

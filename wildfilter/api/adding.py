@@ -1,7 +1,6 @@
 """Edits a document to block or allow more, and proves that the result means just that."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -29,7 +28,6 @@ from wildfilter.model.document import Document
 from wildfilter.model.nodes import And, Assumption, FirstMatch, Node, Not, Or, described
 
 Expressions = str | Filter | Sequence[str | Filter]
-_FILE = re.compile(r"[\w./-]+\.wf")
 
 
 @dataclass(frozen=True, repr=False)
@@ -108,7 +106,7 @@ def add(
 
 
 def _listed(value: Expressions) -> Sequence[str | Filter]:
-    if isinstance(value, os.PathLike) or (isinstance(value, str) and _FILE.fullmatch(value)):
+    if isinstance(value, os.PathLike):
         raise TypeError("add() takes an expression or a Filter; for a file, give load(path)")
     return [value] if isinstance(value, str | Filter) else value
 

@@ -1,5 +1,6 @@
 """Refuses an expression for `add` that would not block or allow what its author means."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -8,6 +9,7 @@ from itertools import chain, pairwise
 from wildfilter.api.linting import findings_in
 from wildfilter.base.errors import MatchTimeout, ParseError
 from wildfilter.base.findings import Finding
+from wildfilter.base.option_names import for_reader
 from wildfilter.base.source import Span, excerpt
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.engine.proving import budgets
@@ -131,7 +133,10 @@ def _serious_findings(expression: Document) -> Iterator[Finding]:
 
 
 def _advice(mistake: Finding) -> str:
-    found = _NO_SCHEME.fullmatch(mistake.span.text)
+    found = _NO_SCHEME.fullmatch(name := mistake.span.text)
+    if found and os.path.isfile(name):  # noqa: PTH113 (Path.is_file raises on a long text)
+        usage = for_reader(f"--require {name}", f'require=load("{name}")')
+        return f"that is a file: for a filter, give {usage}; for a list of sites, site:@{name}"
     if found and looks_like_host(found["name"].lower()):
         return f"write site:{found['site'].removesuffix('/')}"
     if mistake.autofix and mistake.autofix.text and mistake.code != "mistyped-term":

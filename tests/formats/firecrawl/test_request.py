@@ -134,7 +134,7 @@ def test_what_firecrawl_would_refuse_is_not_written(expression):
 
 
 def test_a_start_url_and_a_depth_travel_without_the_sitemap():
-    crawl = "seeds: [https://a.org/]\nscopeType: custom\ninclude: /docs/\ndepth: 1"
+    crawl = "seeds: [https://a.org/]\ndepth: 1"
     written = json.loads(wildfilter.loads(crawl, "browsertrix").dumps("firecrawl"))
     assert written["url"] == "https://a.org/"
     assert (written["maxDiscoveryDepth"], written["sitemap"]) == (1, "skip")

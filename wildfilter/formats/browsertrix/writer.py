@@ -50,7 +50,9 @@ def write(node: Node, options: WriteOptions) -> Writing:
     text = "\n".join([*hashed(comments.heading), *start, *rules, *hashed(comments.rest()), ""])
     notes = [] if is_whole else [_INCLUDES if lists.include else _NO_INCLUDES]
     if None in seeds:
-        notes.append("left out start URLs that are not http(s), or have a password or key in the query")
+        notes.append(
+            "left out start URLs that are not http(s), or have a password or key in the query"
+        )
     if any(_LOGIN.match(with_scheme(each.text)) for each in options.start_urls):
         notes.append("left out the logins in start URLs: give each such seed its auth")
     # The rules are read back alone, since a crawler fetches its seeds whatever they say.
