@@ -240,6 +240,6 @@ def test_a_key_in_a_start_url_is_in_no_export_or_pickle(name):
     ],
 )
 def test_an_unusable_value_is_not_quoted_whole(format, text):
-    with pytest.raises(wildfilter.ParseError, match="computed|expected a list") as error:
+    with pytest.raises(wildfilter.ParseError, match=r"computed|expected a list") as error:
         wildfilter.loads(text, format)
     assert "k3y" not in str(error.value)

@@ -63,3 +63,12 @@ def test_a_refusal_names_the_first_few_rules_and_says_so():
     with pytest.raises(wildfilter.TranslationError, match="later rules may") as refusal:
         wildfilter.loads(rules, "nutch-regex").dumps("browsertrix")
     assert [each.line for each in refusal.value.obstacles] == [1, 2, 3, 4, 5]
+
+
+def test_a_source_that_sorts_queries_too_needs_no_proof_of_their_order(write, monkeypatch):
+    write("conf/regex-urlfilter.txt", "-^https://a\\.org/x\\?q=.+&page=1$\n+.\n")
+    with pytest.raises(wildfilter.TranslationError, match="can never match"):
+        wildfilter.load("conf").dumps("browsertrix")
+    plugins = {"plugin.includes": "urlfilter-regex|urlnormalizer-querystring"}
+    monkeypatch.delattr("wildfilter.formats.rewritten.Prover")
+    assert wildfilter.load("conf", properties=plugins).dumps("browsertrix")

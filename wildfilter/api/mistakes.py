@@ -134,7 +134,7 @@ def _serious_findings(expression: Document) -> Iterator[Finding]:
 
 def _advice(mistake: Finding) -> str:
     found = _NO_SCHEME.fullmatch(name := mistake.span.text)
-    if found and os.path.isfile(name):  # noqa: PTH113 (Path.is_file raises on a long text)
+    if found and os.path.isfile(name):  # Path.is_file would raise on a long text
         usage = for_reader(f"--require {name}", f'require=load("{name}")')
         return f"that is a file: for a filter, give {usage}; for a list of sites, site:@{name}"
     if found and looks_like_host(found["name"].lower()):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
 
-from wildfilter.base.errors import Obstacle, TranslationError
+from wildfilter.base.errors import MatchTimeout, Obstacle, TranslationError
 from wildfilter.base.source import printable
 from wildfilter.engine.matching.reference import evaluate
 from wildfilter.engine.proving import budgets
@@ -16,6 +16,7 @@ from wildfilter.engine.rewriting.portable import restated
 from wildfilter.formats.base import Rewriting
 from wildfilter.model import nodes
 from wildfilter.model.nodes import Node
+from wildfilter.model.normaliser import Malformed, Normaliser, normalisers_in
 
 _MAX_NAMED = 5  # rules in one refusal, since each takes several proofs
 _MAX_ORDERS = 8  # of query parameters, to rule out for one rule
@@ -42,11 +43,13 @@ def check_rewritten(node: Node, crawler: Rewriting) -> None:
 
 
 def _obstacles(node: Node, crawler: Rewriting) -> Iterator[Obstacle]:
-    portable = restated(node)
+    portable, normalisers = restated(node), tuple(normalisers_in(node))
     for operand in dict.fromkeys(nodes.operands_in(portable)):
         if isinstance(operand.test, nodes.Site | nodes.Ext) or _matches_its_sample(
             operand, crawler
         ):
+            continue
+        if len(normalisers) == 1 and _rewrites_alike(operand, normalisers[0], crawler):
             continue
         # An undecided rule stays: the export's assumptions still say on which URLs it is exact.
         with suppress(Undecided):
@@ -72,6 +75,15 @@ def _matches_its_sample(operand: nodes.Operand, crawler: Rewriting) -> bool:
         return False
     seen = map(crawler.rewrite, (as_url(text), f"{_ANY_PAGE}?{text.lstrip('?&')}"))
     return any(url and _is_usual(url) and evaluate(operand, url) for url in seen)
+
+
+def _rewrites_alike(operand: nodes.Operand, source: Normaliser, crawler: Rewriting) -> bool:
+    """Return whether the source's normaliser already does to the sample what the crawler does."""
+    url = sample_of(operand)
+    seen = crawler.rewrite(url)
+    with suppress(Malformed, MatchTimeout):
+        return seen not in ("", url) and source(url) == source(seen)
+    return False
 
 
 def _lost_url(operand: nodes.Operand, node: Node, crawler: Rewriting) -> str | None:
