@@ -24,7 +24,8 @@ FLAGS = {
     "-o --output",
     "formats": "--json",
     "learn": "--input --json",
-    "lint": f"{_FILTER} --ignore --all --json --steps --fix --unsafe --diff --fail-on --format",
+    "lint": f"{_FILTER} --ignore --all --json --steps --fix --unsafe --diff --fail-on --format "
+    "--search",
     "seeds": f"{_FILTER} --all --json --into --no-filter -nofilter --no-normalize -nonormalize "
     "--update -update --overwrite -overwrite --filter-normalize-all -filternormalizeall "
     "--input --column --field",
@@ -41,7 +42,7 @@ NAMES = {
     "to_dict closest",
     "Filter": "matches filter explain to_regex dumps warnings translate mask rejected_by format",
     "Finding": "code severity message source line column fix example to_dict "
-    "span autofix cause merged parts position kind has_safe_fix",
+    "span autofix cause merged parts position kind has_safe_fix bears_on",
     "MatchTimeout": "",
     "OperandResult": "text source line column matched favours decisive entry",
     "ParseError": "within",

@@ -54,6 +54,9 @@ def test_the_reach_stays_with_the_start_url_or_the_export_is_refused(format, tex
     elif target == "firecrawl" and format == "robots":
         with pytest.raises(wildfilter.TranslationError, match="no lookaround"):
             scope.dumps(target)
+    elif target == "firecrawl" and "extraHops" in text:
+        with pytest.raises(wildfilter.TranslationError, match="keeps to the site"):
+            scope.dumps(target)
     elif target in NO_CRAWLS or target in OPENERS:
         written = scope.dumps(target)
         assert any(each in written for each in ("private", "[pP][rR]", "*(p)*(r)"))

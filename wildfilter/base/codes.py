@@ -102,7 +102,7 @@ CODES = {
     "unusable": Code("error"),
 }
 
-#: Codes that stored files may still name in their ignore comments, and what they are called now.
+#: Codes that ignore comments and `--ignore` may still name, and what they are called now.
 FORMER_CODES = {
     "dead-prefix": "matches-no-url",
     "ignored-line": "ignored-text",

@@ -120,3 +120,9 @@ def test_a_seed_within_the_scope_of_another_stays(run, write, text):
     assert (result.exit_code < 2, "seeds.txt" in result.output) == (True, False)
     assert Path("a.yaml").read_text() == text
     assert seeds.read_text() == "http://a.org/\nhttp://a.org/docs/\n"
+
+
+def test_a_merged_code_is_ignored_by_its_former_name(run, write):
+    name = write("robots.txt", "User-agent: *\nDisalow: /a\n")
+    assert "[ignored-text]" in run("lint", name).stdout
+    assert run("lint", name, "--ignore", "ignored-line").exit_code == 0

@@ -10,7 +10,7 @@ import click
 
 from wildfilter.api.fixing import fix_document, fixable
 from wildfilter.api.linting import findings_in
-from wildfilter.base.codes import CODES
+from wildfilter.base.codes import CODES, FORMER_CODES
 from wildfilter.base.errors import ParseError, WildfilterError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import plural
@@ -67,7 +67,8 @@ class _Run:
 @click.option(
     "--ignore",
     "ignored",
-    type=click.Choice(list(CODES)),
+    type=click.Choice([*CODES, *FORMER_CODES]),
+    callback=lambda _context, _option, codes: tuple(FORMER_CODES.get(each, each) for each in codes),
     metavar="CODE",
     multiple=True,
     help="Leave out the findings with this code.",
