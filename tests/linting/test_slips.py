@@ -291,3 +291,17 @@ def test_block_rules_are_noted_only_for_a_url_that_they_name():
     scope = loads(f"{SEED}blockRules: [{{url: /ads/}}]", "browsertrix")
     assert not scope.explain("https://example.com/a").notes
     assert "blockRules" in scope.explain("https://example.com/ads/a").notes[0]
+
+
+def test_a_rule_in_another_file_is_named_with_its_file(write):
+    write("banned.txt", "+example.com/\n")
+    settings = {
+        "decision": "REJECT",
+        "seedsAsSurtPrefixes": "false",
+        "surtsSourceFile": "banned.txt",
+    }
+    inside = "".join(f'<property name="{key}" value="{value}"/>' for key, value in settings.items())
+    bean = f'<bean class="{PACKAGE}.surt.SurtPrefixedDecideRule">{inside}</bean>'
+    findings = lint(wildfilter.load(write("crawler-beans.cxml", job(bean))))
+    (dead,) = [each for each in findings if each.code == "dead-rule"]
+    assert "banned.txt (+example.com/)" in dead.fix

@@ -68,11 +68,12 @@ class _RuleChecker:
             return None  # a seed starts the crawl too, and another file may hold others tomorrow
         if any(self.rules[each].span in self.limits for each in (at, *earlier)):
             return None  # a depth of 0 is meant to overrule the rest
-        names = listed([_name(self.rules[other].span) for other in earlier], "and")
+        names_file = len({each.name for each in sources}) > 1
+        names = listed([_name(self.rules[other].span, names_file) for other in earlier], "and")
         verb = "matches" if len(earlier) == 1 else "together match"
         fix = f"remove it ({hint})" if (hint := self.listing.removal_advice) else "remove it"
         if is_seed:
-            fix = f"narrow {describe(self.rules[earlier[0]].span)}"
+            fix = f"narrow {describe(self.rules[earlier[0]].span, names_file)}"
         elif not is_agreed:
             fix = f"{self._promotion(earlier[0])}, or {fix}"
         return finding(
@@ -203,9 +204,10 @@ class _RuleChecker:
         return None
 
 
-def _name(span: Span) -> str:
+def _name(span: Span, names_file: bool = False) -> str:
     """Name a rule as a noun. One that a format implies has a whole sentence for its text."""
-    return describe(span) if span.is_written else f"the crawler's own rule ({span.text})"
+    name = describe(span, names_file)
+    return name if span.is_written else f"the crawler's own rule ({name})"
 
 
 def _host_in(test: Node) -> str:
