@@ -1,8 +1,8 @@
 """The examples in the README and the manual, run page by page in a new folder.
 
 A block with `title="NAME"` is saved as that file. `console` blocks are shell sessions, and `pycon`
-blocks are doctests. In the output of either, `...` stands for any text. A command must succeed,
-unless it ends in a comment such as `# exits 1`. As in a clone, the folder has `docs/example`.
+blocks are doctests. Output must be shown in full. A command must succeed, unless it ends in a
+comment such as `# exits 1`. As in a clone, the folder has `docs/example`.
 """
 
 import doctest
@@ -70,14 +70,12 @@ def test_examples(page, write):
         elif language == "console":
             for command, expected_status, expected in COMMAND.findall(text):
                 printed, status = output_and_status(command)
-                if not doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS):
-                    assert printed == expected, command
+                assert printed == expected, command
                 if status != int(expected_status or 0):
                     wrong_statuses.append(f"$ {command}  # exits {status}")
         elif language == "pycon":
             test = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
-            runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
-            assert not runner.run(test, clear_globs=False).failed
+            assert not doctest.DocTestRunner().run(test, clear_globs=False).failed
             names = test.globs
     assert not wrong_statuses, "\n".join([f"{page.name} should say:", *wrong_statuses])
 
@@ -92,6 +90,10 @@ def anchors_of(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+def links_of(page):
+    return re.findall(r"\]\((?!https?:)([^)]+)", re.sub("`[^`]*`", "", prose_of(page)))
+
+
 def leads_somewhere(link, page):
     name, _, anchor = link.partition("#")
     target = page.parent / name if name else page
@@ -100,5 +102,9 @@ def leads_somewhere(link, page):
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)]+)", re.sub("`[^`]*`", "", prose_of(page)))
-    assert [link for link in links if not leads_somewhere(link, page)] == []
+    assert [link for link in links_of(page) if not leads_somewhere(link, page)] == []
+
+
+def test_the_readme_links_to_every_page():
+    readme, *others = PAGES
+    assert {name_of(page) for page in others} - set(links_of(readme)) == set()

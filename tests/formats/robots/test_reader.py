@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import wildfilter
 
-# Nothing here on which docs/robots.md says that Protego departs from the RFC.
+# Nothing here on which docs/crawlers/robots.md says that Protego departs from the RFC.
 _TEXTS = ["a", "b", "/", ".", "A", "~", "%7e", "é", "%C3%A9", "%2f", "%20"]
 paths = st.lists(st.sampled_from(_TEXTS), max_size=4).map(lambda parts: "/" + "".join(parts))
 values = st.tuples(
