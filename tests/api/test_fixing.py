@@ -145,6 +145,13 @@ def test_a_rule_moves_above_all_that_overrule_it():
     assert (len(result.fixes), result.remaining) == (2, ())
 
 
+@pytest.mark.parametrize("heading", ["", "# Copyright 2020\n"])
+def test_a_moved_rule_leaves_each_comment_above_its_own_rule(heading):
+    site, images = "# our site\n+^https?://example\\.com/\n\n", "# no images\n-\\.gif$\n\n"
+    result = fix(read(f"{heading}{site}{images}# the rest\n-.\n", NUTCH), unsafe=True)
+    assert text_of(result) == f"{heading}{images}{site}# the rest\n-.\n"
+
+
 REGEXES = [r"^http://a\.com/", r"^https://a\.com/", r"^https?://a\.com/", "^https?://a.com/docs/"]
 REGEXES += [r"\.gif$", "/docs/", "/docs/old/", "/docs/ ", "."]
 

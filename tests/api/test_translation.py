@@ -109,3 +109,9 @@ def test_a_fragment_never_replaces_the_configuration_that_it_came_from(run, writ
     name = write("wgetrc", "recursive = on\nreject = zip\n")
     assert run("convert", name, "--to", "wget", "-o", name).exit_code == 2
     assert Path(name).read_text() == "recursive = on\nreject = zip\n"
+
+
+def test_steps_limit_the_proof():
+    scope = wildfilter.parse("site:example.com and not ext:gif")
+    assert scope.translate("browsertrix").proved
+    assert not scope.translate("browsertrix", steps=1).proved

@@ -16,6 +16,7 @@ from wildfilter.base.findings import Finding
 from wildfilter.base.limits import MAX_HEIGHT
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import plural
+from wildfilter.engine.proving import budgets
 from wildfilter.formats.registry import EXPRESSION, WRITE_OPTIONS, writable
 from wildfilter.model import nodes
 from wildfilter.model.document import Document
@@ -110,19 +111,20 @@ class Filter:
         *,
         optimize: bool = False,
         url_column: str = "url",
+        steps: int = budgets.TRANSLATION,
         progress: Progress = no_progress,
     ) -> "Translation":
         """Write the filter in another format, and try to prove that the text is exact.
 
-        Raises TranslationError if the format cannot express the filter. `progress(done, total)`
-        counts two stages: writing and proving.
+        Raises TranslationError if the format cannot express the filter. `steps` limits the proof.
+        `progress(done, total)` counts two stages: writing and proving.
         """
         from wildfilter.api.translation import translate
         from wildfilter.formats.base import WriteOptions
 
         values = _write_values(format, optimize, url_column)
         return translate(
-            self._node, format, WriteOptions(values, self._documents), progress=progress
+            self._node, format, WriteOptions(values, self._documents), steps, progress=progress
         )
 
     def dumps(

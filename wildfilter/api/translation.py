@@ -11,6 +11,7 @@ from wildfilter.base.findings import Finding
 from wildfilter.base.option_names import option
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import Source, printable
+from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.comparison import compare_nodes
 from wildfilter.engine.proving.site_lists import copy_notes
 from wildfilter.engine.rewriting.portable import restated
@@ -26,7 +27,6 @@ from wildfilter.model.document import Document, raise_errors
 from wildfilter.model.nodes import Assumption, Node, described, operands_in
 from wildfilter.model.url_forms import ASCII, PARSED_URLS, WELL_FORMED_URLS
 
-STEPS = 1_500_000
 _MAX_PATTERNS = 3000  # past this, reading back would take longer than translating
 _MAX_BRIEF, _MAX_NOTE = 60, 140  # characters
 
@@ -74,7 +74,7 @@ def translate(
     node: Node,
     target: str,
     options: WriteOptions,
-    steps: int = STEPS,
+    steps: int = budgets.TRANSLATION,
     notes: Sequence[str] = (),
     progress: Progress = no_progress,
 ) -> Translation:
@@ -85,7 +85,7 @@ def translate(
     format, writing = writable(target), write(node, target, options)
     progress(1, 2)
     copy = doubt = None
-    if format.read and steps <= STEPS and _pattern_count(node) > _MAX_PATTERNS:
+    if format.read and steps <= budgets.TRANSLATION and _pattern_count(node) > _MAX_PATTERNS:
         doubt = f"over {_MAX_PATTERNS:,} patterns; raise {option('steps')} to prove it all the same"
     elif format.read:
         copy = _read_back(writing, format, options.folder)
@@ -111,7 +111,7 @@ def translate_document(
     ignore_sizes: bool,
     remedy: str,
     folder: Path | None = None,
-    steps: int = STEPS,
+    steps: int = budgets.TRANSLATION,
 ) -> Translation:
     """Translate the document's chosen filter, for a file that will be saved in `folder`.
 

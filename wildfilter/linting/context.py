@@ -13,6 +13,7 @@ from wildfilter.base.source import Span
 from wildfilter.engine.proving.examples import EXAMPLE_SITE, UrlFinder, sample_of
 from wildfilter.engine.proving.probing import matches
 from wildfilter.engine.proving.prover import Undecided
+from wildfilter.model.comments import Comment
 from wildfilter.model.nodes import URL, Glob, Operand, Regex
 from wildfilter.regexes import tree as rx
 from wildfilter.regexes.charset import NO_CONTROLS
@@ -27,6 +28,7 @@ class Context:
     finder: UrlFinder
     start_urls: Collection[Span]
     limits: Collection[Span]  # settings that limit the crawl, such as its depth
+    comments: Collection[Comment]
     on_checked: Callable[[], None]  # called after each `checking` block
     unchecked: list[Finding] = field(default_factory=list)
 

@@ -52,6 +52,7 @@ def lint_node(
         UrlFinder(steps),
         {start for document in documents for start in document.start_urls},
         {reach.span for document in documents for reach in document.chosen.reaches},
+        [comment for document in documents for comment in document.attached],
         lambda: progress(min(next(checks) // 2, total), total),
     )
     warnings = [each for document in documents for each in document.findings]

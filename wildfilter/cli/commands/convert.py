@@ -7,7 +7,7 @@ import click
 
 from wildfilter.api.format_options import check_write_options
 from wildfilter.api.loading import filter_of
-from wildfilter.api.translation import STEPS, check_replaceable, translate_document
+from wildfilter.api.translation import check_replaceable, translate_document
 from wildfilter.base.source import printable
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given, say_warnings
@@ -20,6 +20,7 @@ from wildfilter.cli.options import (
 )
 from wildfilter.cli.output import json_option, show_json, write_text
 from wildfilter.cli.terminal import say
+from wildfilter.engine.proving import budgets
 from wildfilter.formats.format import Option
 from wildfilter.formats.registry import WRITABLE, format_of, writable
 
@@ -30,7 +31,7 @@ from wildfilter.formats.registry import WRITABLE, format_of, writable
 @takes_write_options
 @click.option("--ignore-sizes", is_flag=True, help="For a project: leave size limits out.")
 @json_option
-@steps_option(STEPS)
+@steps_option(budgets.TRANSLATION)
 def command(
     options: FilterOptions,
     arguments: tuple[str, ...],

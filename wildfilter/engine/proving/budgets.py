@@ -4,6 +4,8 @@
 QUICK = 50_000
 #: One question that looks for an example, or for a reason to warn.
 EXAMPLE = 200_000
+#: The check that a translation, read back, equals its source.
+TRANSLATION = 1_500_000
 #: All the questions behind one report, such as that of `tidy`.
 SEARCH = 2_000_000
 #: One question whose answer the user asked for, as in `diff` and `add`.

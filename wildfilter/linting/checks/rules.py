@@ -17,6 +17,7 @@ from wildfilter.engine.rewriting.logic import start_of, starts_clash
 from wildfilter.linting.context import Context
 from wildfilter.linting.shadowing import Redundancy, keeping_shadowed
 from wildfilter.model.as_regex import subject_tree
+from wildfilter.model.comments import with_comment
 from wildfilter.model.host_names import hosts_in
 from wildfilter.model.nodes import FirstMatch, Glob, Node, Not, Operand, Regex
 from wildfilter.regexes.samples import sample
@@ -46,7 +47,7 @@ class _RuleChecker:
 
     def __init__(self, context: Context, listing: FirstMatch) -> None:
         self.finder, self.start_urls = context.finder, context.start_urls
-        self.limits = context.limits
+        self.limits, self.comments = context.limits, context.comments
         self.listing, self.rules = listing, listing.rules
         self.coverage = Coverage(context.finder, listing)
         self.tests = self.coverage.tests
@@ -196,9 +197,13 @@ class _RuleChecker:
                 return None
         with suppress(Undecided):  # the finding stands without its fix
             if self.finder.find(rival.when, Not(rule.when)) is not None:
-                block, target = _with_comment(rule.span), _with_comment(rival.span)
-                text = block.text.rstrip("\r\n")
-                edits = replace_span(target.part(0, 0), f"{text}\n"), replace_span(block, "")
+                block = whole_lines(with_comment(rule.span, self.comments))
+                target = with_comment(rival.span, self.comments).part(0, 0)
+                text, gap = block.text.rstrip("\r\n"), _blank_line_after(block)
+                edits = (
+                    replace_span(target, f"{text}\n\n" if gap else f"{text}\n"),
+                    replace_span(block.through(gap or block), ""),
+                )
                 summary = f"moved {rule.span.text} above {rival.span.text}"
                 return Autofix(summary, block, edits, is_move=True)
         return None
@@ -230,9 +235,10 @@ def whole_lines(span: Span) -> Span:
     return Span(source, source.line(span.line).start, stop)
 
 
-def _with_comment(rule: Span) -> Span:
-    """Return the rule's line and the comment right above it, unless that opens the file."""
-    source, first = rule.source, rule.line
-    while first > 1 and source.line(first - 1).text.startswith("#"):
-        first -= 1
-    return whole_lines(source.line(first).through(rule) if first > 1 else rule)
+def _blank_line_after(block: Span) -> Span | None:
+    """Return the blank line below a block that also has one above it."""
+    source, after = block.source, block.source.position(block.stop)[0]
+    if block.line == 1 or block.stop == len(source.text):
+        return None
+    is_parted = not (source.line(block.line - 1).text.strip() or source.line(after).text.strip())
+    return whole_lines(source.line(after)) if is_parted else None
