@@ -3,12 +3,35 @@ import json
 import pytest
 
 from tests.web.asking import Asker
+from wildfilter.formats.registry import FORMATS
 
 URLS = ["http://a.org/x*(y)/1", "http://a.org/xx(y)/2", "http://b.org/"]
 CHAIN = """{"org.apache.stormcrawler.filtering.URLFilters": [{
   "class": "org.apache.stormcrawler.filtering.regex.RegexURLFilter",
   "params": {"regexFilterFile": "rules.txt"}
 }]}"""
+_JOB = """<beans xmlns="http://www.springframework.org/schema/beans">
+<bean id="scope" class="org.archive.modules.deciderules.DecideRuleSequence">
+  <property name="rules"><list>
+    <bean class="org.archive.modules.deciderules.AcceptDecideRule"/>
+  </list></property>
+</bean></beans>"""
+#: For each format that `add` edits in one text: a filter that accepts a.example.com and b.org.
+ACCEPTING = {
+    "wildfilter": "*",
+    "project": "[filters.link]\nmatch = '*'\n",
+    "nutch-regex": "+.\n",
+    "nutch-domain": "a.example.com\nb.org\n",
+    "nutch-domaindenylist": "c.org\n",
+    "nutch-prefix": "https://a.example.com/\nhttps://b.org/\n",
+    "stormcrawler": "+.\n",
+    "httrack": "+*\n",
+    "httrack-project": "CurrentUrl=https://b.org/\nWildCardFilters=+*\n",
+    "ignore-list": "/logout\n",
+    "wget": "reject_regex = /logout\n",
+    "browsertrix": "seeds:\n  - https://b.org/\nscopeType: any\n",
+    "heritrix": _JOB,
+}
 
 
 @pytest.mark.parametrize(
@@ -30,6 +53,34 @@ def test_blocking_a_site_or_a_folder(write, path, files):
         [False, False, True],
         [False, True, True],
     ]
+
+
+def test_block_works_on_every_format_that_add_edits():
+    # Two have several files, as above. One cannot name a site, and one is not edited.
+    others = {"nutch-conf", "stormcrawler-json", "nutch-suffix", "command"}
+    assert {name for name, each in FORMATS.items() if each.add} == {*ACCEPTING, *others}
+    page = Asker(urls=["https://a.example.com/x/1", "https://b.org/x/1"])
+    for format, text in ACCEPTING.items():
+        page.form |= {"format": format, "files": {"filter": text}}
+        assert page.opening["formats"][format]["can_block"]
+        assert page.verdicts() == [True, True], format
+        site = page.ask("explain", index=0)["block"][0]
+        edit = page.ask("add", block=[site["expression"]], narrower=site["narrower"])
+        assert page.verdicts(files=edit["files"]) == [False, True], format
+
+
+def test_a_suffix_filter_blocks_an_ending_and_refuses_a_site():
+    page = Asker(urls=URLS, text="+\n.gif\n", format="nutch-suffix")
+    assert page.verdicts(files=page.ask("add", block=["*/2"])["files"]) == [True, False, True]
+    assert "cannot express" in page.ask("add", block=["site:a.org"], narrower="host:a.org")["error"]
+
+
+def test_a_spider_is_chosen_in_the_page(write):
+    spider = "class {0}(scrapy.Spider):\n  name = '{0}'\n  allowed_domains = ['{0}.org']\n"
+    text = "import scrapy\n" + spider.format("a") + spider.format("b")
+    page = Asker(write("spiders.py", text), URLS)
+    assert "several spiders: a, b" in page.ask("check")["error"]
+    assert page.verdicts(spider="b") == [False, False, True]
 
 
 def test_a_finding_is_placed_and_fixed(write):

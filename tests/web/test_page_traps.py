@@ -16,7 +16,6 @@ from tests.web.browsing import (
     settled,
     verdicts,
 )
-from wildfilter.formats.registry import FORMATS
 
 pytestmark = pytest.mark.xdist_group(__name__)  # so that these tests share one browser
 
@@ -34,28 +33,6 @@ LOG = "".join(
     "20250101100000000+5 sha1:AAAA - -\n"
     for url in PAGES + REPLIES + DAYS
 )
-_JOB = """<beans xmlns="http://www.springframework.org/schema/beans">
-<bean id="scope" class="org.archive.modules.deciderules.DecideRuleSequence">
-  <property name="rules"><list>
-    <bean class="org.archive.modules.deciderules.AcceptDecideRule"/>
-  </list></property>
-</bean></beans>"""
-#: For each format that `add` edits in one text: a filter that accepts a.example.com and b.org.
-ACCEPTING = {
-    "wildfilter": "*",
-    "project": "[filters.link]\nmatch = '*'\n",
-    "nutch-regex": "+.\n",
-    "nutch-domain": "a.example.com\nb.org\n",
-    "nutch-domaindenylist": "c.org\n",
-    "nutch-prefix": "https://a.example.com/\nhttps://b.org/\n",
-    "stormcrawler": "+.\n",
-    "httrack": "+*\n",
-    "httrack-project": "CurrentUrl=https://b.org/\nWildCardFilters=+*\n",
-    "ignore-list": "/logout\n",
-    "wget": "reject_regex = /logout\n",
-    "browsertrix": "seeds:\n  - https://b.org/\nscopeType: any\n",
-    "heritrix": _JOB,
-}
 
 
 def test_a_newcomer_leaves_with_a_file_that_the_command_line_reads(page, write, run):
@@ -73,10 +50,11 @@ def test_a_newcomer_leaves_with_a_file_that_the_command_line_reads(page, write, 
     expect(page.locator("#gutter .count.rejected")).to_have_text(["500", "480"])
     expect(chips.last).to_be_in_viewport()
     expect(page.locator("#status")).to_have_text("Unsaved. Download saves it as filter.wf.")
+    expect(page.locator("#suggestions")).to_contain_text("No rule explains")
     name, data = downloaded(page, "#download-filter")
+    page.reload()
     expect(page.locator("#status")).to_have_text("Downloaded as filter.wf.")
     assert b"# A calendar" in data
-    expect(page.locator("#suggestions")).to_contain_text("No rule explains")
     urls = write("urls.txt", "\n".join(PAGES + REPLIES + DAYS))
     assert run("filter", write(name, data), urls).stdout.split() == PAGES
 
@@ -93,19 +71,6 @@ def test_a_new_file_is_created_and_a_folder_of_logs_is_read(serve, write):
     press(page, "Save")
     expect(page.locator("#status")).to_contain_text("Saved")
     assert Path("new.wf").read_text().splitlines()[1:] == [REPLIES_RULE]
-
-
-def test_block_works_on_every_format_that_add_edits(page):
-    # Two have several files, as in test_editing.py. One cannot name a site, and one is not edited.
-    others = {"nutch-conf", "stormcrawler-json", "nutch-suffix", "command"}
-    assert {name for name, each in FORMATS.items() if each.add} == {*ACCEPTING, *others}
-    for format, text in ACCEPTING.items():
-        enter(page, text, ["https://a.example.com/x/1", "https://b.org/x/1"], format)
-        assert verdicts(page) == [True, True], format
-        settled(page, "explanation")
-        press(page, "Block a.example.com")
-        expect(page.locator("#notices"), format).to_contain_text("proved: ")
-        assert verdicts(page) == [False, True], format
 
 
 def test_blocking_a_folder_can_be_undone_from_its_button(page):

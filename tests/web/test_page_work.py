@@ -155,7 +155,8 @@ def test_a_download_is_the_file_and_a_copy_is_its_whole_text(serve, write):
         page.get_by_role("tab", name=name).click()
         assert downloaded(page, "#download-filter") == (name, data)
     page.get_by_role("tab", name="old.txt").click()
-    page.fill(TEXT, page.input_value(TEXT) + "c.org\n")
+    page.press(TEXT, "Control+End")
+    page.keyboard.insert_text("c.org\n")
     says(page, "Download it, or restart with --write")
     assert downloaded(page, "#download-filter")[1] == files["old.txt"] + b"c.org\r\n"
     page.click("#copy-filter")
@@ -194,15 +195,26 @@ def test_undo_and_redo_from_another_files_tab(serve, write):
 
 
 def test_an_edit_to_a_file_that_was_renamed_can_be_saved(serve, write):
-    page = serve(write("scope.wf", "*a*\r\n"), "--write")
-    page.fill(TEXT, "*mine*\n")
+    page = serve(write("scope.wf", b"*a* # caf\xe9\r\n"), "--write")
+    page.press(TEXT, "b")
     Path("scope.wf").rename("other.wf")
     page.reload()
-    holds(page, "*mine*\n")
     says(page, "scope.wf is no longer on disk")
     press(page, "Save")
     says(page, "Saved")
-    assert Path("scope.wf").read_bytes() == b"*mine*\r\n"
+    assert Path("scope.wf").read_bytes() == b"b*a* # caf\xe9\r\n"
+
+
+def test_edits_to_another_path_and_those_of_release_0_1_are_offered(serve, write):
+    page = serve(write("scope.wf", "*a*\n"))
+    page.fill(TEXT, "*mine*\n")
+    page.evaluate("""localStorage["wildfilter:0"] = '{"files": [{"name": "a.wf", "edit": "*"}]}'""")
+    serve(Path("scope.wf").rename("other.wf"))
+    assert downloaded(page, "text=Download them") == ("a.wf", b"*")
+    press(page, "Move them here")
+    holds(page, "*mine*\n")
+    press(page, "Discard them")
+    expect(page.locator("#drafts")).to_be_empty()
 
 
 def test_a_restart_with_a_new_token_loses_nothing(tab):

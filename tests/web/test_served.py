@@ -109,7 +109,9 @@ def test_saving_keeps_the_bytes_of_other_lines(write):
     write("regex-urlfilter.txt", b"\xef\xbb\xbf# \xe9\r\n-a\r\n# \xe8\n-b\r\n+.")
     page = Asker("regex-urlfilter.txt", can_write=True)
     text = page.form["files"]["regex-urlfilter.txt"]
-    assert text == "# \ufffd\n-a\n# \ufffd\n-b\n+."
+    assert text == "# \udce9\n-a\n# \udce8\n-b\n+."
+    pasted = page.save(files={"regex-urlfilter.txt": text.replace("\udce9", "\ufffd")})
+    assert "is not UTF-8" in pasted.json["error"]
     page.type("regex-urlfilter.txt", text.replace("-a", "-x\n-y").replace("-b", "-z"))
     answer = page.save().json
     saved = Path("regex-urlfilter.txt").read_bytes()
@@ -119,6 +121,22 @@ def test_saving_keeps_the_bytes_of_other_lines(write):
     assert page.save(versions=answer["opening"]["versions"]).json["saved"] == [
         "regex-urlfilter.txt"
     ]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "late"),
+    [
+        ("a.wf", "site:@late.txt", "late.txt"),
+        ("a.toml", "[filters.link]\nfile = 'late.wf'\n", "late.wf"),
+        ("conf/nutch-site.xml", "<configuration/>", "conf/regex-urlfilter.txt"),
+    ],
+)
+def test_a_missing_file_is_noticed_when_it_arrives(write, path, text, late):
+    page = Asker(Path(write(path, text)).parts[0])
+    assert page.client.get("/internal/versions").json.items() <= page.opening.items()
+    write(late, "a.org\n")
+    assert not page.client.get("/internal/versions").json.items() <= page.opening.items()
+    assert Path(late).name in page.open()["order"]
 
 
 def test_what_saving_refuses(write):

@@ -71,7 +71,7 @@ def create_app(bench: Workbench, token: str) -> Flask:
 
     @app.get("/internal/versions")
     def versions() -> Answer:
-        return {"run": bench.run, "versions": bench.served.versions_on_disk()}
+        return files.versions(bench)
 
     @app.post("/internal/urls")
     def urls() -> Answer:

@@ -15,6 +15,16 @@ from wildfilter.web.served import ACCEPT_ALL, MISSING
 from wildfilter.web.workbench import Workbench
 
 
+def versions(bench: Workbench) -> Answer:
+    """Give the parts of `opening` by which the page notices a restart or a change on disk."""
+    served = bench.served
+    return {
+        "run": bench.run,
+        "versions": served.versions_on_disk(),
+        "names": served.names_on_disk(),
+    }
+
+
 def opening(bench: Workbench) -> Answer:
     """Read the files afresh, and give all that the page needs to open."""
     served = bench.reopen()
@@ -24,14 +34,15 @@ def opening(bench: Workbench) -> Answer:
     can_normalize = bench.is_folder
     with suppress(WildfilterError, OSError):  # `check` reports it
         can_normalize |= bench.draft(bench.form).document.normaliser is not None
-    missing = [name for name, version in served.versions_on_disk().items() if version == MISSING]
-    return {
+    now = versions(bench)
+    missing = [name for name, version in now["versions"].items() if version == MISSING]
+    return now | {
         "title": printable(str(path)) if path else "",
         "key": hashlib.sha256(identity).hexdigest()[:32],
-        "run": bench.run,
         "flags": bench.flags,
         "form": asdict(bench.form) | {"files": texts, "list": bench.urls and bench.urls.id},
         "order": list(files),
+        # Those of the texts above, in case a file has just changed again.
         "versions": served.versions | dict.fromkeys(missing, MISSING),
         "missing": missing,
         "read_only": [name for name, file in files.items() if file.is_read_only],

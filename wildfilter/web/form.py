@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
 from wildfilter.base.errors import WildfilterError
-from wildfilter.base.source import excerpt
+from wildfilter.base.source import encoded, excerpt
 from wildfilter.formats.registry import EXPRESSION, KINDS, readable
 from wildfilter.model.document import Options
 from wildfilter.model.size_limits import read_size
@@ -34,6 +34,7 @@ class Form:
     kind: str = "link"
     size: str = ""
     agent: str = "*"
+    spider: str = ""
     ignore_case: bool = False
     normalize: bool = False
     list: str = ""
@@ -58,7 +59,7 @@ def form_in(values: Values, opening: Form) -> Form:
         if not isinstance(text, str):
             raise Refusal("'files' is not as the page sends it", 400)
         try:
-            text.encode()
+            encoded(text)
         except UnicodeEncodeError:
             raise Refusal(f"{excerpt(name)} holds half of a surrogate pair: delete it") from None
     return Form(**given)
@@ -75,6 +76,7 @@ def options_of(form: Form, fixed: Options) -> dict[str, Any]:
         "kind": form.kind,
         "size": form.size.strip() or None,
         "agent": form.agent.strip() or "*",
+        "spider": form.spider.strip() or None,
         "ignore_case": form.ignore_case,
         "no_normalize": not form.normalize,
     }

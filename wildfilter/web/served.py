@@ -65,6 +65,11 @@ class Served:
     def versions_on_disk(self) -> dict[str, str]:
         return {name: _version_on_disk(file) for name, file in self.files.items()}
 
+    def names_on_disk(self) -> list[str]:
+        """List the files whose arrival could change the filter, and that are there now."""
+        watched = self.path.iterdir() if self.path and self.path.is_dir() else self.missing
+        return sorted(str(path) for path in watched if path.exists())
+
     def document(self, typed: Mapping[str, str], format: str, options: Options) -> Document:
         """Read the document that the files would give if they held the typed texts."""
 

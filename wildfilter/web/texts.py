@@ -5,7 +5,8 @@ from collections import defaultdict, deque
 from dataclasses import replace
 from typing import NamedTuple
 
-from wildfilter.base.source import BOM, Source, Span
+from wildfilter.base.errors import WildfilterError
+from wildfilter.base.source import BOM, Source, Span, printable
 
 _LINE_WITH_END = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _UNDECODABLE = re.compile(r"[\ud800-\udfff]")
@@ -32,7 +33,10 @@ def as_json(place: TextRange | None) -> dict[str, str | int] | None:
 
 
 def as_typed(text: str) -> str:
-    """Give the text with LF line ends, no BOM, and U+FFFD for each byte that is not UTF-8."""
+    """Give the text with LF line ends and no BOM.
+
+    A byte that is not UTF-8 stays a lone surrogate, which a browser draws as U+FFFD but keeps.
+    """
     return _plain(text.removeprefix(BOM))
 
 
@@ -41,6 +45,11 @@ def restored(source: Source, typed: str) -> Source:
     typed = as_typed(typed)
     if typed == as_typed(source.text):
         return source
+    if _UNDECODABLE.search(source.text) and typed.count("\ufffd") > source.text.count("\ufffd"):
+        raise WildfilterError(
+            f"{printable(source.name)} is not UTF-8, and pasting has turned one of its bytes into "
+            "\ufffd: undo that, or type the letter"
+        )
     old = _LINE_WITH_END.findall(source.text.removeprefix(BOM))
     new = _LINE_WITH_END.findall(typed)
     # Lines that look alike may differ in their bytes, so both ends are paired by position first.
@@ -59,7 +68,7 @@ def restored(source: Source, typed: str) -> Source:
 
 
 def _plain(text: str) -> str:
-    return _UNDECODABLE.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n"))
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _common_length(old: list[str], new: list[str]) -> int:

@@ -16,7 +16,7 @@ from wildfilter.cli.terminal import say
 from wildfilter.formats.registry import EXPRESSION, NO_NORMALIZE, format_of, readable
 from wildfilter.urllists.layout import Layout
 
-_FIELDS = ("task", "kind", "size", "agent", "ignore_case")
+_FIELDS = ("task", "kind", "size", "agent", "spider", "ignore_case")
 
 
 @filter_command("serve", "[FILTER]")

@@ -9,19 +9,19 @@ const WATCH_MS = 1000;
 
 // Gives the state for some work, on the files that the server has now. If the server has been
 // started since that work was done, what its command line says wins.
-function resumed({ files, settings, source, run }, opening) {
+function resumed({ files, settings, source, downloaded, run }, opening) {
   if (run !== opening.run) {
     const isKept = ([id]) => !opening.flags.includes(id);
     settings = Object.fromEntries(Object.entries(settings).filter(isKept));
     if (opening.urls) source = { ...source, kind: "served" };
   }
-  return { opening, files: overDisk(files, opening), settings, source };
+  return { opening, files: overDisk(files, opening), settings, source, downloaded };
 }
 
 export function openDraft(draft, opening = state.opening) {
   if (draft) takeOver(draft, opening);
   forgetHistory();
-  update({ ...resumed(draft ?? state, opening), drafts: otherDrafts(opening) });
+  update({ ...resumed(draft ?? state, opening), drafts: otherDrafts() });
 }
 
 function open(opening) {
@@ -43,7 +43,7 @@ function open(opening) {
 // Opens the files again if they or the server have changed.
 async function look() {
   const known = state.opening;
-  const asJson = ({ run, versions }) => JSON.stringify({ run, versions });
+  const asJson = ({ run, versions, names }) => JSON.stringify({ run, versions, names });
   let answer = await get("versions");
   const hasChanged = !answer.error && (!known || asJson(answer) !== asJson(known));
   if (hasChanged) answer = await get("opening");

@@ -67,6 +67,12 @@ export async function copy(text, pressed) {
   setTimeout(() => (pressed.textContent = "Copy"), FLASH_MS);
 }
 
+// Encodes a text as the server does: a lone surrogate stands for a byte that is not UTF-8.
+export function encoded(text) {
+  const parts = text.split(/([\udc80-\udcff])/u);
+  return new Blob(parts.map((part, at) => (at % 2 ? Uint8Array.of(part.charCodeAt(0)) : part)));
+}
+
 export function download(content, name) {
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   Object.assign(element("a"), { href, download: name }).click();

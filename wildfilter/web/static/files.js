@@ -1,6 +1,6 @@
 // The buttons that act on the filter's files, and the line that says whether they are saved.
 import { save } from "./disk.js";
-import { button, byId, copy, download, enable, onPress } from "./dom.js";
+import { button, byId, copy, download, enable, encoded, onPress } from "./dom.js";
 import { shownFile } from "./editor.js";
 import { rewrite } from "./history.js";
 import { conflicts, merge } from "./questions.js";
@@ -52,12 +52,17 @@ export function blockButtons(label, values, options) {
     : [];
 }
 
+function isDownloaded() {
+  const { name, text } = state.downloaded ?? {};
+  return name === downloadName(shownFile()) && text === state.files.get(shownFile()).text;
+}
+
 // Says what is unsaved and how to save it, or gives null.
 function unsavedWork() {
   const { can_write, missing } = state.opening;
   const edited = fileNames().filter(isEdited);
   if (!isOnDisk()) {
-    const isSafe = !edited.length || state.downloaded === form();
+    const isSafe = !edited.length || isDownloaded();
     return isSafe ? null : `Unsaved. Download saves it as ${downloadName()}.`;
   }
   if (conflicts().length) {
@@ -74,8 +79,9 @@ function unsavedWork() {
 function restingStatus() {
   const { can_write, is_blank, form: served } = state.opening;
   if (isReadOnly(shownFile())) return "Read-only. Of a long file, the first lines are shown.";
+  if (state.outage) return "";
   if (isOnDisk()) return `${can_write ? "Saved: this" : "This"} is the text on disk.`;
-  if (state.downloaded === form()) return `Downloaded as ${downloadName()}.`;
+  if (isDownloaded()) return `Downloaded as ${downloadName()}.`;
   return is_blank && setting("format") === served.format ? "This filter accepts every URL." : "";
 }
 
@@ -98,18 +104,18 @@ async function contentOf(name, values) {
   const isStranded = isEdited(name) && !canSave(name);
   const answer = isStranded ? {} : await post("content", { ...form(), name, ...values });
   if (answer.bytes) return answer.bytes;
-  if (answer.error && isReadOnly(name)) return complain(answer.error);
-  if (isOnDisk()) complain("That is the editor's text, in UTF-8 and with LF line ends.");
-  return new TextEncoder().encode(text);
+  if (answer.error && (isReadOnly(name) || !answer.isOutage)) return complain(answer.error);
+  if (isOnDisk()) complain("That is the editor's text, with LF line ends and no BOM.");
+  return encoded(text).arrayBuffer();
 }
 
 async function downloadFile() {
   const name = shownFile();
-  const downloaded = form();
+  const downloaded = { name: downloadName(name), text: state.files.get(name).text };
   const bytes = await contentOf(name);
   if (!bytes) return;
-  download(bytes, downloadName(name));
-  update({ downloaded });
+  download(bytes, downloaded.name);
+  if (isEdited(name) || !isOnDisk()) update({ downloaded });
 }
 
 async function copyFile() {

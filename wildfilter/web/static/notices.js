@@ -1,9 +1,11 @@
 // The notices. Each is shown for as long as the state makes it true.
 import { openDraft } from "./disk.js";
-import { button, byId, element, redraw } from "./dom.js";
+import { button, byId, download, element, encoded, redraw } from "./dom.js";
 import { state, update, view } from "./state.js";
-import { discard } from "./storage.js";
-import { diskText, form } from "./work.js";
+import { discard, isOfThisPath } from "./storage.js";
+import { canSave, diskText, fileNames, form } from "./work.js";
+
+const UNSAVED = "filter"; // the server's name for a text that came from no file
 
 function notice(text, isTrouble, ...actions) {
   return element(
@@ -29,22 +31,47 @@ function drawNotices(outage, unkept, isBusy, report) {
   redraw(byId("notices"), notices);
 }
 
-// Gives an offer of another tab's edits, unless this tab or the disk has them too.
+// Gives the edits of another path's draft under this path's names, if they began as its texts.
+function renamedEdits({ files }) {
+  const renamed = files.map(([name, edit]) => {
+    const isSource = (each) => canSave(each) && diskText(each) === edit.base;
+    return [[name, ...fileNames()].find(isSource), edit];
+  });
+  const names = new Set(renamed.map(([name]) => name));
+  return names.has(undefined) || names.size < files.length ? null : renamed;
+}
+
+function downloadEdits({ files, title }) {
+  for (const [name, { text }] of files) {
+    download(encoded(text), name === UNSAVED ? (title ?? name) : name.split("/").at(-1));
+  }
+}
+
+// Gives the label and the action of the button that brings a draft's edits back.
+function rescueOf(draft) {
+  if (isOfThisPath(draft)) return ["Open them", () => openDraft(draft)];
+  const files = renamedEdits(draft);
+  if (!files) return ["Download them", () => downloadEdits(draft)];
+  const move = () => {
+    openDraft({ ...draft, files });
+    discard(draft);
+  };
+  return ["Move them here", move];
+}
+
+// Gives an offer of a draft's edits, unless this tab, the disk or a download has them too.
 function offersOf(draft) {
-  const isElsewhere = ([name, { text }]) =>
-    text === state.files.get(name)?.text || text === diskText(name);
-  const names = draft.files.filter((file) => !isElsewhere(file)).map(([name]) => name);
+  const here = fileNames().flatMap((name) => [state.files.get(name).text, diskText(name)]);
+  const safe = [...here, draft.downloaded?.text];
+  const names = draft.files.filter(([, { text }]) => !safe.includes(text)).map(([name]) => name);
   if (!names.length) return [];
   const time = new Date(draft.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const text = `Another tab has unsaved edits to ${names.join(", ")}, from ${time}.`;
+  const what = draft.time ? `${draft.title}, from ${time}` : names.join(", ");
   const actions = [
-    button("Open them", () => openDraft(draft), {
-      title: "This tab's edits are kept too",
-      once: true,
-    }),
+    button(...rescueOf(draft), { title: "This tab's edits are kept too", once: true }),
     button("Discard them", () => discard(draft), { once: true }),
   ];
-  return [notice(text, false, ...actions)];
+  return [notice(`This browser also keeps edits to ${what}.`, false, ...actions)];
 }
 
 view(() => [state.outage, state.unkept, state.isBusy, presentReport()], drawNotices, {

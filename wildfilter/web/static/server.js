@@ -2,8 +2,8 @@
 import { areSame, state, update, view } from "./state.js";
 
 const STOPPED =
-  "The server has stopped. Start wildfilter serve again, and open the address that it prints. " +
-  "Your work is kept.";
+  `The server has stopped. Your work is kept for port ${location.port}: ` +
+  "start wildfilter serve there again, and open the address that it prints.";
 
 async function call(route, request = {}) {
   // Read at each call: opening a restarted server's address changes only the fragment.

@@ -6,7 +6,7 @@ import { formatNamed, setting } from "./work.js";
 
 export const WITH_ERRORS = ["task", "kind", "size", "agent"];
 const MENUS = ["format", "kind", "target"];
-const FIELDS = ["size", "agent", "ignore_case", "normalize", "ignore_sizes"];
+const FIELDS = ["size", "agent", "spider", "ignore_case", "normalize", "ignore_sizes"];
 
 export function change(id, value) {
   updateTyping({ settings: { ...state.settings, [id]: value } });

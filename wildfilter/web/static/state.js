@@ -7,6 +7,7 @@ export const state = {
   files: new Map(), // name -> {text, base}: what is typed, and the disk's text that it began as
   settings: {}, // the controls that the user has changed, by id
   source: { kind: "typed", typed: "", file: null, options: {} }, // where the URLs come from
+  downloaded: null, // {name, text}: the last edit that was downloaded
 
   // What the user is looking at.
   shown: null, // the name of the file in the editor
@@ -19,9 +20,8 @@ export const state = {
   opening: null, // the server's last word on itself and the served files
   outage: null, // why the server cannot be asked
   listsLost: 0, // how often the server has had to be sent the URLs again
-  drafts: [], // the work of other tabs
+  drafts: [], // the work of other tabs, and on other paths
   unkept: {}, // what the browser could not store -> why
-  downloaded: null, // the filter as it was last downloaded
   report: null, // {text, isTrouble, about}: what the last action did, and the filter that it left
   isBusy: false, // an edit or a save is on its way
   isTyping: false,

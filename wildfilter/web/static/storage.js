@@ -2,8 +2,10 @@
 // Each tab writes a draft of its own to web storage, which is done before a reload can begin, and
 // never writes another tab's. A list of URLs is too large for that, and goes to IndexedDB.
 import { state, update, view } from "./state.js";
+import { downloadName } from "./work.js";
 
 const PREFIX = "wildfilter-draft:";
+const OLD_PREFIX = "wildfilter:"; // of release 0.1
 const UNEDITED_MS = 30 * 24 * 3600 * 1000; // how long a draft with no edit in it is kept
 
 const lists = new Map(); // id -> bytes, for the lists that this tab has used
@@ -39,21 +41,30 @@ function draftsUnder(prefix) {
     .sort((one, other) => other.time - one.time);
 }
 
-export const otherDrafts = (opening) => {
-  return draftsUnder(pathKey(opening)).filter(({ key }) => !key.endsWith(tab));
-};
+// Release 0.1 kept no base for an edit, so it cannot be merged, but it can be downloaded.
+function upgraded({ key, files }) {
+  const edits = files.filter(({ edit }) => edit !== null);
+  return { key, files: edits.map(({ name, edit }) => [name, { text: edit }]) };
+}
+
+export function otherDrafts() {
+  const drafts = [...draftsUnder(PREFIX), ...draftsUnder(OLD_PREFIX).map(upgraded)];
+  return drafts.filter(({ key }) => !key.endsWith(tab));
+}
+
+export const isOfThisPath = ({ key }) => key.startsWith(pathKey(state.opening));
 
 // Gives the draft to start from: the tab's own after a reload, or else the latest.
 export function startingDraft(opening) {
   const own = guarded(() => sessionStorage.getItem(pathKey(opening)));
-  return own ? JSON.parse(own) : otherDrafts(opening)[0];
+  return own ? JSON.parse(own) : draftsUnder(pathKey(opening))[0];
 }
 
 // Goes on with a draft under a new key, so that the tab's present work stays as a draft too.
 export function takeOver(draft, opening) {
   tab = crypto.randomUUID();
   kept = { work: asJson(draft), time: draft.time };
-  for (const each of otherDrafts(opening)) {
+  for (const each of draftsUnder(pathKey(opening))) {
     const isExpired = !each.files.length && Date.now() - each.time > UNEDITED_MS;
     if (isExpired || asJson(each) === kept.work) localStorage.removeItem(each.key);
   }
@@ -61,15 +72,17 @@ export function takeOver(draft, opening) {
 
 export function discard(draft) {
   localStorage.removeItem(draft.key);
-  update({ drafts: otherDrafts(state.opening) });
+  update({ drafts: otherDrafts() });
 }
 
 function keepWork() {
-  const { settings, source, opening } = state;
+  const { settings, source, downloaded, opening } = state;
   const files = [...state.files].filter(([, { text, base }]) => text !== base);
   const work = asJson({ files, settings, source });
   if (work !== kept.work) kept = { work, time: kept.work ? Date.now() : 0 };
-  const json = JSON.stringify({ files, settings, source, run: opening.run, time: kept.time });
+  const title = opening.title || downloadName();
+  const about = { title, run: opening.run, time: kept.time };
+  const json = JSON.stringify({ files, settings, source, downloaded, ...about });
   guarded(() => {
     sessionStorage.setItem(pathKey(opening), json);
     localStorage.setItem(ownKey(), json);
@@ -119,8 +132,8 @@ export async function storedList(id) {
   return lists.get(id) ?? read().catch((error) => setUnkept("the URLs", error));
 }
 
-view(() => [state.files, state.settings, state.source], keepWork);
-addEventListener("storage", () => state.opening && update({ drafts: otherDrafts(state.opening) }));
+view(() => [state.files, state.settings, state.source, state.downloaded], keepWork);
+addEventListener("storage", () => update({ drafts: otherDrafts() }));
 // A newer tab may have taken this one's draft over.
 addEventListener("pagehide", () => state.opening && keepWork());
 addEventListener("beforeunload", (event) => {

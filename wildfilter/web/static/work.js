@@ -1,7 +1,8 @@
 // What follows from the state: which files are edited or behind the disk, and what is asked about.
 import { derived, state, update } from "./state.js";
 
-const FILTER_SETTINGS = ["format", "task", "kind", "size", "agent", "ignore_case", "normalize"];
+const READ_OPTIONS = ["task", "kind", "size", "agent", "spider", "ignore_case", "normalize"];
+const FILTER_SETTINGS = ["format", ...READ_OPTIONS];
 
 export const fileNames = () => [...state.files.keys()];
 export const isOnDisk = () => state.opening.title !== ""; // else the filter is only in the page
