@@ -10,9 +10,9 @@ pytest.importorskip("websockets", reason="needs websockets")
 
 
 def test_fix_undo_and_redo(program, write, tmp_path):
-    text = "# a comment\n" * 10 + "-gif\n-gif\n+.\n"
+    text = "# caf\udce9, in Latin-1\n" * 10 + "-gif\n-gif\n+.\n"
     fixed = text.replace("-gif\n+", "# never fires: -gif\n+")
-    write("regex-urlfilter.txt", text)
+    write("regex-urlfilter.txt", text.encode(errors="surrogateescape"))
     profile = tmp_path / "profile"
     profile.mkdir()
     with (
@@ -23,9 +23,9 @@ def test_fix_undo_and_redo(program, write, tmp_path):
         firefox.click("#findings-pane[aria-busy=false] li > button")
         firefox.expect_value("#text", fixed)
         firefox.click("#text")
-        firefox.type("a", control=True)
+        firefox.type("\ue011", control=True)  # WebDriver's Home key
         firefox.type("x")
-        firefox.expect_value("#text", "x")
+        firefox.expect_value("#text", f"x{fixed}")
         for key, expected in [("z", fixed), ("z", text), ("y", fixed)]:
             firefox.type(key, control=True)
             firefox.expect_value("#text", expected)

@@ -102,10 +102,8 @@ function mark(layer, marks) {
 
 function markChecked({ error, errors = [], tokens, total, rules, passed }) {
   if (tokens) mark("tokens", tokenMarks(tokens));
-  mark(
-    "errors",
-    errors.map((each) => ({ ...each, severity: "error", style: "fault-error" })),
-  );
+  const faults = errors.map((each) => ({ ...each, severity: "error", style: "fault-error" }));
+  mark("errors", faults);
   if (error) mark("findings", []);
   else mark("rules", total ? [...rules, ...passed] : []);
 }
@@ -138,10 +136,8 @@ export function placeButton(place) {
 view(
   () => [shownFile(), form()],
   (shown) => {
-    redraw(
-      byId("tabs"),
-      fileNames().map((name) => tab(name, name === shown)),
-    );
+    const tabs = fileNames().map((name) => tab(name, name === shown));
+    redraw(byId("tabs"), tabs);
     area.readOnly = !shown || isReadOnly(shown);
     drawText(shown, shownText());
     repaint();
@@ -152,10 +148,8 @@ view(
   (answer) => {
     byId("editor").classList.toggle("stale", !answer || Boolean(answer.error));
     const { total } = counts();
-    byId("editor").style.setProperty(
-      "--count-width",
-      total ? `${number(total).length + 2}ch` : "0",
-    );
+    const width = total ? `${number(total).length + 2}ch` : "0";
+    byId("editor").style.setProperty("--count-width", width);
     if (answer) markChecked(answer);
   },
 );

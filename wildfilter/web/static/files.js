@@ -79,7 +79,7 @@ function unsavedWork() {
 function restingStatus() {
   const { can_write, is_blank, form: served } = state.opening;
   if (isReadOnly(shownFile())) return "Read-only. Of a long file, the first lines are shown.";
-  if (state.outage) return "";
+  if (state.outage || !shownFile()) return "";
   if (isOnDisk()) return `${can_write ? "Saved: this" : "This"} is the text on disk.`;
   if (isDownloaded()) return `Downloaded as ${downloadName()}.`;
   return is_blank && setting("format") === served.format ? "This filter accepts every URL." : "";

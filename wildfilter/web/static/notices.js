@@ -8,12 +8,8 @@ import { canSave, diskText, fileNames, form } from "./work.js";
 const UNSAVED = "filter"; // the server's name for a text that came from no file
 
 function notice(text, isTrouble, ...actions) {
-  return element(
-    "div",
-    isTrouble ? "notice trouble" : "notice",
-    element("span", "", text),
-    ...actions,
-  );
+  const className = isTrouble ? "notice trouble" : "notice";
+  return element("div", className, element("span", "", text), ...actions);
 }
 
 function presentReport() {
@@ -59,10 +55,11 @@ function rescueOf(draft) {
   return ["Move them here", move];
 }
 
-// Gives an offer of a draft's edits, unless this tab, the disk or a download has them too.
+// Gives an offer of a draft's edits, unless this tab or the disk has them too.
+// Edits to another path are done with once they have been downloaded.
 function offersOf(draft) {
   const here = fileNames().flatMap((name) => [state.files.get(name).text, diskText(name)]);
-  const safe = [...here, draft.downloaded?.text];
+  const safe = isOfThisPath(draft) ? here : [...here, draft.downloaded?.text];
   const names = draft.files.filter(([, { text }]) => !safe.includes(text)).map(([name]) => name);
   if (!names.length) return [];
   const time = new Date(draft.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });

@@ -14,9 +14,7 @@ let wanted = null; // the position that the keys have moved to, while its page i
 function shortened(url) {
   const characters = [...url];
   if (characters.length <= LONGEST_URL) return url;
-  return [...characters.slice(0, LONGEST_URL / 2), "…", ...characters.slice(-LONGEST_URL / 2)].join(
-    "",
-  );
+  return characters.toSpliced(LONGEST_URL / 2, characters.length - LONGEST_URL, "…").join("");
 }
 
 function row({ url, accepted, cause, changed, normalized }) {

@@ -117,13 +117,7 @@ export async function storeList(bytes) {
     };
     return store.put(bytes, id);
   });
-  setUnkept(
-    "the URLs",
-    await written.then(
-      () => null,
-      (error) => error,
-    ),
-  );
+  setUnkept("the URLs", await written.then(() => null).catch((error) => error));
   return id;
 }
 

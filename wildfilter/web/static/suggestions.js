@@ -15,18 +15,11 @@ function item({ expression, commented, count, why, examples }) {
     byId("rows").scrollIntoView({ block: "nearest" });
   };
   const options = { className: "link", key: `show ${expression}`, title: "List these URLs" };
-  const text = element("div", "", button(plural(count, "URL"), show, options), " ");
-  text.append(
-    element("code", "", expression),
-    element("small", "", why),
-    element("small", "", examples[0]),
-  );
-  return element(
-    "li",
-    "",
-    text,
-    ...blockButtons("Block", { block: [commented] }, { key: expression }),
-  );
+  const link = button(plural(count, "URL"), show, options);
+  const heading = [link, " ", element("code", "", expression)];
+  const details = [why, examples[0]].map((text) => element("small", "", text));
+  const block = blockButtons("Block", { block: [commented] }, { key: expression });
+  return element("li", "", element("div", "", ...heading, ...details), ...block);
 }
 
 function blockAll(suggestions, blocked) {
@@ -43,14 +36,8 @@ function others(families) {
   return element("li", "", element("div", "", "No rule explains these:", ...lines));
 }
 
-function drawSuggestions({
-  error,
-  total,
-  blocked,
-  suggestions = [],
-  notes = [],
-  unexplained = [],
-}) {
+function drawSuggestions(answer) {
+  const { error, total, blocked, suggestions = [], notes = [], unexplained = [] } = answer;
   let instead = `No trap was found among ${plural(total ?? 0, "accepted URL")}.`;
   if (!total) instead = "The filter accepts none of these URLs, so there is nothing to survey.";
   if (!counts().total) instead = "Open a crawl's log, or a list of its URLs.";

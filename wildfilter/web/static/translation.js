@@ -1,5 +1,5 @@
 // The filter in another crawler's format.
-import { byId, copy, download, enable, onPress } from "./dom.js";
+import { byId, copy, download, enable, encoded, onPress } from "./dom.js";
 import { translation } from "./questions.js";
 import { view } from "./state.js";
 import { formatNamed, setting } from "./work.js";
@@ -22,5 +22,5 @@ view(
 );
 onPress(byId("copy"), () => copy(translation.answer.text, byId("copy")));
 onPress(byId("download-translation"), () => {
-  download(translation.answer.text, formatNamed(setting("target")).file_name);
+  download(encoded(translation.answer.text), formatNamed(setting("target")).file_name);
 });

@@ -6,9 +6,8 @@ const FILTER_SETTINGS = ["format", ...READ_OPTIONS];
 
 export const fileNames = () => [...state.files.keys()];
 export const isOnDisk = () => state.opening.title !== ""; // else the filter is only in the page
-export const isServed = (name) => state.opening.order.includes(name);
 export const isReadOnly = (name) => state.opening.read_only.includes(name);
-export const canSave = (name) => isServed(name) && !isReadOnly(name);
+export const canSave = (name) => state.opening.order.includes(name) && !isReadOnly(name);
 export const diskText = (name) => state.opening.form.files[name];
 export const isEdited = (name) => state.files.get(name).text !== diskText(name);
 export const isBehind = (name) => canSave(name) && state.files.get(name).base !== diskText(name);
