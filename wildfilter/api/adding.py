@@ -19,9 +19,9 @@ from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.comparison import compare_nodes
 from wildfilter.engine.proving.prover import EditProver, Undecided
 from wildfilter.engine.proving.site_lists import copy_notes, lists_in, with_lists_copied
-from wildfilter.engine.rewriting.portable import assumptions_of
-from wildfilter.engine.rewriting.short_forms import short_form_assumptions, with_terms
-from wildfilter.formats.adding import Addition, edits_for, with_guards
+from wildfilter.engine.rewriting.portable import assumptions_of, restated
+from wildfilter.engine.rewriting.short_forms import for_proof, short_form_assumptions
+from wildfilter.formats.adding import Addition, edits_for, form_of, with_guards
 from wildfilter.formats.documents import with_edits
 from wildfilter.formats.registry import FORMATS
 from wildfilter.model.document import Document
@@ -174,7 +174,7 @@ class _AdditionProver(EditProver):
         both = And((one, other))
         given = assumptions_of(both) if assumptions is None else assumptions
         limits = [*given, *short_form_assumptions(both)]
-        return super().difference(with_terms(one), with_terms(other), limits)
+        return super().difference(for_proof(one), for_proof(other), limits)
 
 
 def _added(document: Document, addition: Addition, steps: int, partly: bool) -> _Outcome:
@@ -203,11 +203,14 @@ def _added(document: Document, addition: Addition, steps: int, partly: bool) -> 
     is_needed = addition.accept and edits and _has_scope_left_out(document)
     if not is_needed and judge.proves_equal(firm, addition.applied_to(firm, urls), ()):
         return _Outcome(document, notes)
-    if prover.proves_equal(after.node, meant):  # quick, since it looks inside no other file
+    sides, own = [after.node, meant], assumptions_of(And((after.node, meant)))
+    if (form := form_of(document.format)) and form.assumption in own:
+        sides = [for_proof(restated(each), form) for each in sides]
+    if prover.proves_equal(sides[0], sides[1], own):  # quick, since it looks inside no other file
         return _Outcome(after, notes)
     assumed = addition.assumptions_in(document.format)
     try:
-        limits = [*assumed, *assumptions_of(And((after.node, meant)))]
+        limits = [*assumed, *own]
         is_partial = _AdditionProver(steps).difference(after.node, meant, limits) is not None
         if is_partial:
             helps = addition.accept and _allows_part(document, after, meant, urls, steps, limits)

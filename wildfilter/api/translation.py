@@ -15,7 +15,7 @@ from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.comparison import compare_nodes
 from wildfilter.engine.proving.site_lists import copy_notes
 from wildfilter.engine.rewriting.portable import restated
-from wildfilter.engine.rewriting.short_forms import with_sites, with_terms
+from wildfilter.engine.rewriting.short_forms import for_proof
 from wildfilter.engine.rewriting.spelling import with_own_spelling
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.documents import read_text
@@ -197,13 +197,13 @@ def _prove(original: Node, copy: Node, writing: Writing, steps: int) -> str | No
         copy = restated(copy)
     if writing.form:
         original, copy = (
-            with_sites(restated(original), writing.form),
-            with_sites(copy, writing.form),
+            for_proof(restated(original), writing.form),
+            for_proof(copy, writing.form),
         )
     if ASCII in writing.assumptions or writing.form:
         original, copy = with_own_spelling(original), with_own_spelling(copy)
     if WELL_FORMED_URLS in writing.assumptions:
-        original, copy = with_terms(original), with_terms(copy)
+        original, copy = for_proof(original), for_proof(copy)
     comparison = compare_nodes(original, copy, steps, writing.assumptions)
     if url := comparison.only_left or comparison.only_right:
         message = f"the translation would give another verdict on {printable(url)}"

@@ -32,6 +32,14 @@ from wildfilter.model.nodes import (
     negation,
 )
 from wildfilter.model.reading import Reading
+from wildfilter.model.url_forms import UrlForm
+
+
+def form_of(format: str) -> UrlForm | None:
+    """Return the form of URL that the format's writer relies on, if it names one."""
+    with suppress(TranslationError):
+        return write(Const(True), format, WriteOptions()).form if FORMATS[format].write else None
+    return None
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,7 +30,7 @@ _SHAPES = (shape(_USUAL), shape(r"^(?i:https?)://[^/?#]+(?:[/?#]|$)"))
 _is_usual = re.compile(_USUAL).match
 _has_rewritable_part = re.compile(r"[^a-z0-9/._-]|//|/\.|\./|utm_").search
 #: A rule that rejects these asks only for what a crawler does by dropping that part.
-_DROPPED = ("#", "#x", "?utm_source=x&utm_medium=x&utm_campaign=x&utm_term=x&utm_content=x")
+_DROPPED = ("#", "#x", "?", "?utm_source=x&utm_medium=x&utm_campaign=x&utm_term=x&utm_content=x")
 _ANY_PAGE = f"{UNNAMED_SITE}x"
 
 
@@ -40,6 +40,21 @@ def check_rewritten(node: Node, crawler: Rewriting) -> None:
         message = f"{crawler.name} would not do what this filter says"
         hint = "later rules may have the same fault" if len(obstacles) == _MAX_NAMED else ""
         raise TranslationError(message, obstacles, hint)
+
+
+def without_dropped_parts(node: Node, crawler: Rewriting) -> Node:
+    """Make false each test that only a part which the crawler drops, such as a fragment, passes."""
+
+    def as_seen(operand: nodes.Operand) -> Node:
+        if isinstance(operand.test, nodes.Glob | nodes.Regex):
+            with suppress(Undecided):
+                is_suspect = _is_about_a_dropped_part(operand, crawler)
+                if is_suspect and not prover.find(operand, assumptions=[crawler.seen]):
+                    return nodes.Const(False)
+        return operand
+
+    prover = Prover(budgets.EXAMPLE)
+    return nodes.map_operands(node, as_seen)
 
 
 def _obstacles(node: Node, crawler: Rewriting) -> Iterator[Obstacle]:
@@ -130,5 +145,6 @@ def _wrong_orders(names: list[str], crawler: Rewriting) -> list[nodes.Assumption
 
 
 def _is_about_a_dropped_part(operand: nodes.Operand, crawler: Rewriting) -> bool:
-    urls = (_ANY_PAGE + part for part in _DROPPED)
+    fragment = "#" + sample_of(operand).partition("#")[2]
+    urls = (_ANY_PAGE + part for part in (*_DROPPED, fragment))
     return any(evaluate(operand, url) and crawler.rewrite(url) == _ANY_PAGE for url in urls)

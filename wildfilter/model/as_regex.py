@@ -84,7 +84,7 @@ def url_tree(operand: nodes.Operand, form: UrlForm = ANY_STRING) -> rx.Tree:
     match rx.items_of(part_tree(operand, rx.EMPTY)):
         case [run, rx.Text(start) as first, *rest] if run == _PATH_RUN and start.startswith("/"):
             return rx.seq(form.scheme, run, first, *rest)  # the authority has no slash to match
-    return rx.seq(form.scheme, authority_tree(form), _path(operand, form))
+    return rx.seq(form.scheme, authority_tree(form), path_tree(operand, form))
 
 
 def form_assumptions(node: Node, form: UrlForm) -> tuple[nodes.Assumption, ...]:
@@ -105,7 +105,7 @@ def host_and_path_tree(
     """Build a tree for any of the hosts with any of the paths, which needs no lookahead."""
     host = rx.alt(*[_host(operand, form) for operand in hosts])
     return rx.seq(
-        form.scheme, host, form.port, rx.alt(*[_path(operand, form) for operand in paths])
+        form.scheme, host, form.port, rx.alt(*[path_tree(operand, form) for operand in paths])
     )
 
 
@@ -178,7 +178,7 @@ def _authority_ends(form: UrlForm) -> CharSet:
     return chars("/" if form.has_path else "/?#")
 
 
-def _path(operand: nodes.Operand, form: UrlForm) -> rx.Tree:
+def path_tree(operand: nodes.Operand, form: UrlForm) -> rx.Tree:
     """Build a tree that matches from the end of the authority, and from no place inside it."""
     if operand.view == nodes.PATH and (depth := depth_required(operand.test)):
         return rx.Repeat(SEGMENT, depth, depth) if depth > 1 else SEGMENT

@@ -23,9 +23,11 @@ _LINE_MARKER = re.compile(r"[#!]|//")
 _DISABLED_RULE = re.compile(r"#+\s*[+-]\S+\s*\Z")
 _DISABLED_ELEMENT = re.compile(r"<(?:bean|ref|value)\b")
 #: The stock lines that explain a rule file's own syntax. In any other syntax they would mislead.
-_SYNTAX_HELP = re.compile(
-    r"# (?:Each non-comment, non-blank line|prefixed by '\+' or '-'\."
-    r"|determines whether a URL is included or ignored|matches, the URL is ignored)"
+_SYNTAX_HELP = (
+    "# Each non-comment, non-blank line contains a regular expression",
+    "# prefixed by '+' or '-'.  The first matching pattern in the file",
+    "# determines whether a URL is included or ignored.  If no pattern",
+    "# matches, the URL is ignored.",
 )
 #: What ties an XML comment to its neighbours, as in "...and REJECT those...". They may not travel.
 _CONTINUATION = re.compile(r"\A\.{3}\s*(?:(?:and|but|then) )?|\.{3}\Z")
@@ -57,12 +59,19 @@ def attach(
     comments: Iterable[Span], filters: Iterable[Node], settings: Iterable[Span]
 ) -> Iterator[Comment]:
     """Yield the comments that may be quoted, each with the rule that it belongs to."""
-    if quotable := by_source(each for each in comments if not _SYNTAX_HELP.match(each.text)):
+    if quotable := by_source(_without_syntax_help(list(comments))):
         rules = by_source(span for node in filters for span in rule_spans(node))
         all_settings = by_source(settings)
         for source, spans in quotable.items():
             outline = _Outline(source, rules.get(source, []), all_settings.get(source, []))
             yield from outline.attach(spans)
+
+
+def _without_syntax_help(comments: list[Span]) -> list[Span]:
+    """Drop the stock help where it stands whole. Once its owner has changed it, it is theirs."""
+    texts, size = tuple(each.text.strip() for each in comments), len(_SYNTAX_HELP)
+    at = next((at for at in range(len(texts)) if texts[at : at + size] == _SYNTAX_HELP), None)
+    return comments if at is None else comments[:at] + comments[at + size :]
 
 
 def comments_for(node: Node, comments: Sequence[Comment]) -> list[Comment]:

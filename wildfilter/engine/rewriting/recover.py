@@ -199,8 +199,9 @@ def _starts(tree: rx.Tree) -> list[rx.Tree]:
 def _first_fork(tree: rx.Tree, form: UrlForm) -> list[rx.Tree]:
     """Split the tree at its first choice that is not one of the form's own pieces."""
     items = rx.items_of(tree)
+    own = (form.user, form.subdomains, FINAL_DOT, form.port, form.host_end)
     for at, item in enumerate(items):
-        if item in (form.user, form.subdomains, FINAL_DOT, form.port, form.host_end):
+        if item in own or at < len(rx.items_of(form.scheme)):
             continue
         match item:
             case rx.Alt(ways):
@@ -213,8 +214,10 @@ def _first_fork(tree: rx.Tree, form: UrlForm) -> list[rx.Tree]:
 def _term(tree: rx.Tree, form: UrlForm) -> Node | None:
     """Find the single term that a writer spelt as this tree, for URLs of the form."""
     if found := site_and_folder(tree, form):
-        folder = nodes.Operand(within(found[1]), nodes.PATH)
-        return both([nodes.Operand(nodes.Site(found[0]), nodes.HOST), _recover_operand(folder)])
+        site = nodes.Operand(nodes.Site(found[0]), nodes.HOST)
+        if form.has_path and found[1] == "/":
+            return site
+        return both([site, _recover_operand(nodes.Operand(within(found[1]), nodes.PATH))])
     after = rx.seq(FINAL_DOT, form.port, form.host_end)
     inside = _between(tree, rx.seq(form.scheme, form.subdomains), after)
     names = _literals(inside) if inside else None

@@ -3,19 +3,21 @@
 An import gives its reader the terms back, and in a proof they cancel against the original's.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
+from wildfilter.base.errors import Inexpressible
 from wildfilter.engine.rewriting.recover import recover_tree
-from wildfilter.model.as_regex import site_and_folder
+from wildfilter.model.as_regex import url_tree
 from wildfilter.model.nodes import (
-    HOST,
+    QUERY,
     URL,
     Assumption,
     Node,
     Operand,
     Regex,
-    Site,
+    Term,
     map_operands,
     operands_in,
 )
@@ -23,47 +25,53 @@ from wildfilter.model.url_forms import WELL_FORMED, WELL_FORMED_URLS, UrlForm
 from wildfilter.regexes.simplify import canonical
 from wildfilter.regexes.tree import Text, items_of, walk
 
-_SCHEME = items_of(WELL_FORMED.scheme)[1]
-
 
 def short_form_assumptions(node: Node) -> tuple[Assumption, ...]:
     """Return the assumption under which the node's short forms are exact, if it has any."""
     return (WELL_FORMED_URLS,) if any(map(_has_short_form, operands_in(node))) else ()
 
 
-def with_terms(node: Node) -> Node:
-    """Replace each short form by its term. The result agrees with the node on well-formed URLs."""
-    return map_operands(node, _as_terms) if short_form_assumptions(node) else node
+def with_terms(node: Node, form: UrlForm = WELL_FORMED) -> Node:
+    """Replace each short form by its term. The result agrees with the node on URLs of the form."""
+    if not any(_has_short_form(each, form) for each in operands_in(node)):
+        return node
+    return map_operands(node, lambda operand: _as_terms(operand, form))
 
 
-def with_sites(node: Node, form: UrlForm) -> Node:
-    """Replace each regex for a whole site by its term. The two agree on URLs of the form."""
+def for_proof(node: Node, form: UrlForm = WELL_FORMED) -> Node:
+    """Spell the node so that it cancels against its export, on URLs of the form.
 
-    def as_site(operand: Operand) -> Node:
-        if isinstance(operand.test, Regex) and operand.view == URL:
-            match site_and_folder(canonical(operand.test.tree), form):
-                case names, "/" if form.has_path:
-                    return Operand(Site(names), HOST, operand.span)
-        return operand
-
-    return map_operands(node, as_site)
+    Short forms become terms. A term on the query has no short form, so it becomes its regex.
+    """
+    return map_operands(with_terms(node, form), _query_as_regex)
 
 
-def _has_short_form(operand: Operand) -> bool:
+def _query_as_regex(operand: Operand) -> Node:
+    if isinstance(operand.test, Term):
+        with suppress(Inexpressible):  # then no export holds it
+            node = operand.test.expansion(operand.span)
+            if all(each.view == QUERY for each in operands_in(node)):
+                return map_operands(node, lambda e: Operand(Regex(url_tree(e)), URL, e.span))
+    return operand
+
+
+def _has_short_form(operand: Operand, form: UrlForm = WELL_FORMED) -> bool:
     """Return whether the operand's regex starts a URL as a short form does, at any place."""
     if not isinstance(operand.test, Regex):
         return False
+    scheme = items_of(form.scheme)[-2]
     pairs = (pair for tree in walk(operand.test.tree) for pair in pairwise(items_of(tree)))
     return any(
-        first == _SCHEME and isinstance(second, Text) and second.text.startswith("://")
+        first == scheme and isinstance(second, Text) and second.text.startswith("://")
         for first, second in pairs
     )
 
 
-def _as_terms(operand: Operand) -> Node:
-    if not (isinstance(operand.test, Regex) and operand.view == URL and _has_short_form(operand)):
+def _as_terms(operand: Operand, form: UrlForm) -> Node:
+    test = operand.test
+    if not (isinstance(test, Regex) and operand.view == URL and _has_short_form(operand, form)):
         return operand
-    node = recover_tree(canonical(operand.test.tree), WELL_FORMED)
+    node = recover_tree(canonical(test.tree), form)
     if all(each.view == URL for each in operands_in(node)):
         return operand  # it holds no term, so it stays as its author wrote it
     return map_operands(node, lambda term: replace(term, span=operand.span))

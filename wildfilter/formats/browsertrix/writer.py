@@ -10,9 +10,11 @@ from wildfilter.formats.base import Rewriting, WriteOptions, Writing
 from wildfilter.formats.browsertrix.views import AS_BROWSERTRIX_LEAVES_THEM, SEEN, web_url
 from wildfilter.formats.common.include_exclude import Entry, as_lists, as_written, replaces_scope
 from wildfilter.formats.common.rule_comments import Comments, hashed
+from wildfilter.formats.common.start_scope import with_start_scope
 from wildfilter.formats.engines.javascript import check_operand
 from wildfilter.formats.idle_rules import without_idle_rules
 from wildfilter.formats.reach import with_scheme
+from wildfilter.formats.rewritten import without_dropped_parts
 from wildfilter.model.nodes import Node
 from wildfilter.model.url_forms import normalised
 from wildfilter.regexes.dialects.javascript import write_javascript_for_ascii
@@ -31,12 +33,14 @@ _NO_INCLUDES = "this narrows the seeds' own scope, which still applies"
 
 def write(node: Node, options: WriteOptions) -> Writing:
     node = without_idle_rules(node, [AS_BROWSERTRIX_LEAVES_THEM])
+    node = without_dropped_parts(node, _REWRITING)
     check_operands(node, check_operand)
     seeds = {_seed(start): depth for start, depth in options.start_urls.items()}
     usable = {seed: depth for seed, depth in seeds.items() if seed}
     # With its seeds and depth the crawl is whole, so its rules may take it as far as they did.
     is_whole = bool(usable) and all(reach.extent == "depth" for reach in options.reaches)
-    lists = as_lists(node, _FORM, includes=is_whole or replaces_scope(node, options))
+    includes = is_whole or replaces_scope(node, options)
+    lists = as_lists(with_start_scope(node, _FORM, options), _FORM, includes=includes)
     comments = Comments(node, options.documents, options.start_urls if usable else ())
     rules = []
     if lists.include:

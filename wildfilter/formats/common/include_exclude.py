@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wildfilter.base.errors import RegexError
 from wildfilter.engine.proving import budgets
@@ -66,11 +66,19 @@ def as_lists(
         )
     included = [] if required == nodes.Const(True) else list(disjuncts(required))
 
+    def as_seen(operand: nodes.Operand) -> Node:
+        if form.has_lower_case_host and isinstance(test := operand.test, nodes.Regex):
+            tree = (
+                _with_lower_case_host(test.tree, form) if operand.view == nodes.URL else test.tree
+            )
+            return operand if tree is test.tree else replace(operand, test=nodes.Regex(tree))
+        return operand
+
     def entries(tests: list[Node]) -> list[Entry]:
-        apart = (([test], combined(test, form)) for test in tests)
+        apart = (([test], combined(nodes.map_operands(test, as_seen), form)) for test in tests)
         found = merged_by_kind(tests, form) if len(tests) > max_apart else apart
         if form.has_lower_case_host:  # every such form is in ASCII
-            return [Entry(group, _with_lower_case_host(tree), True) for group, tree in found]
+            return [Entry(group, _with_lower_case_host(tree, form), True) for group, tree in found]
         return [Entry(group, tree) for group, tree in found]
 
     return Lists(entries(included), entries(excluded))
@@ -96,13 +104,16 @@ def passes_the_web(node: Node) -> bool:
         return False
 
 
-def _with_lower_case_host(tree: rx.Tree) -> rx.Tree:
+def _with_lower_case_host(tree: rx.Tree, form: UrlForm) -> rx.Tree:
     """Stop ignoring the case of a host that a regex names, as in `^https?://(?i:a\\.com/)`."""
     match rx.items_of(tree):
         case [rx.Anchor.START, scheme, rx.Text(text, True), *rest] if all(
             isinstance(way, rx.Text) and _SCHEME.fullmatch(way.text)
             for way in expand(scheme) or [rx.ANY]
         ) and (host := _HOST.match(text)):
+            fetched = rx.seq(*rx.items_of(form.scheme)[1:])
+            if {*(expand(fetched) or [rx.ANY])} < {*(expand(scheme) or [])}:
+                scheme = fetched
             path = rx.text(text[host.end() :], ignore_case=True)
             return rx.seq(rx.Anchor.START, scheme, rx.Text(host[0]), path, *rest)
     return tree

@@ -5,9 +5,11 @@ from itertools import groupby
 
 from wildfilter.base.source import printable
 from wildfilter.engine.rewriting.combined import check_regexes, combined, merged_by_kind
-from wildfilter.engine.rewriting.rule_lists import MAX_BY_HAND, reachable_rules
+from wildfilter.engine.rewriting.rule_lists import MAX_BY_HAND
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.common.rule_comments import Comments, hashed
+from wildfilter.formats.common.start_scope import with_start_scope
+from wildfilter.formats.idle_rules import firing_rules
 from wildfilter.model import nodes
 from wildfilter.model.as_regex import form_assumptions
 from wildfilter.model.nodes import Node
@@ -18,7 +20,7 @@ from wildfilter.regexes.dialects.writer import JAVA_RULES, write
 def write_rules(node: Node, options: WriteOptions) -> Writing:
     """Write Java regexes, each under a comment with its source, and an explicit default."""
     check_regexes(node)
-    rules, default = reachable_rules(node)
+    rules, default = firing_rules(with_start_scope(node, WELL_FORMED, options))
     blocks = [
         (tests, accept, pattern or ".")
         for accept, run in groupby(rules, lambda rule: rule.accept)

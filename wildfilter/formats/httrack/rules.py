@@ -39,6 +39,7 @@ _KEYWORDS = {
 }
 _STOCK_MIME_RULE = "-mime:application/foobar"  # in every new project; no server sends that type
 _SCHEMES = ("http://", "https://", "ftp://")
+_ANY_SCHEME = read_java("https?://|ftp://")
 _DECODED = f"2[089B]|{UNRESERVED}"  # in a path; so is valid UTF-8
 DECODED_ESCAPE = re.compile(f"(?i)%(?:{_DECODED}|[89a-f][0-9a-f])")
 AS_HTTRACK_LEAVES_THEM = nodes.Assumption(
@@ -71,11 +72,13 @@ def _restated(operand: nodes.Operand) -> Node:
     assert isinstance(operand.test, nodes.Regex)
     tree = operand.test.tree
     _, first, *rest = rx.items_of(tree)
-    if first != rx.ANY_RUN:
-        scheme = rx.alt(*map(rx.Text, _SCHEMES))
-        start = first.text if isinstance(first, rx.Text) else ""
+    start = first.text if isinstance(first, rx.Text) else ""
+    if own := next(filter(start.startswith, _SCHEMES), None):
+        tree = rx.seq(rx.Anchor.START, rx.Text(own), rx.text(start[len(own) :], True), *rest)
+    elif first != rx.ANY_RUN:
         has_scheme = not all(starts_clash(start, each) for each in _SCHEMES)
-        tree = rx.seq(rx.Anchor.START, rx.optional(scheme) if has_scheme else scheme, first, *rest)
+        scheme = rx.optional(_ANY_SCHEME) if has_scheme else _ANY_SCHEME
+        tree = rx.seq(rx.Anchor.START, scheme, first, *rest)
     return nodes.Operand(nodes.Regex(canonical(tree)), nodes.URL, operand.span)
 
 

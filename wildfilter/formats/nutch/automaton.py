@@ -7,11 +7,11 @@ from wildfilter.base.errors import RegexError
 from wildfilter.base.findings import Finding, finding
 from wildfilter.base.source import Span
 from wildfilter.engine.rewriting.portable import check_operands
-from wildfilter.engine.rewriting.rule_lists import reachable_rules
 from wildfilter.formats.base import WriteOptions, Writing
 from wildfilter.formats.common.java_views import URL_IN_UNITS
 from wildfilter.formats.common.rule_comments import Comments
 from wildfilter.formats.common.rule_writer import rule_text
+from wildfilter.formats.idle_rules import firing_rules
 from wildfilter.formats.nutch.rule_file import read_rule_file
 from wildfilter.language.regexes import regex_error
 from wildfilter.model.as_regex import form_assumptions, url_tree
@@ -80,7 +80,7 @@ def _misread(line: Span) -> Iterator[Finding]:
 
 def write(node: Node, options: WriteOptions) -> Writing:
     check_operands(node, _pattern)
-    rules, default = reachable_rules(node)
+    rules, default = firing_rules(node)
     blocks = [([rule.when], rule.accept, _pattern(rule.when)) for rule in rules]
     text = rule_text(blocks, default, ".*", Comments(node, options.documents))
     heading = f"{_ONE_CHARACTER}\n" if SURROGATE in text else ""

@@ -66,6 +66,6 @@ def limit_of(start: Span, settings: Wgetrc) -> Node | None:
 def _other_port(url: str, span: Span) -> Node:
     """Match the start URL's scheme with another port, where wget does not apply no_parent."""
     scheme, _, authority = url.split("/")[:3]
-    if port := re.search(r":[0-9]+\Z", authority):
-        return Operand(Regex(read_java(f"^{scheme}//(?![^/]*{port[0]}/)")), ADDRESS, span)
-    return Operand(glob([f"{scheme}//{authority}:", Wild.RUN]), ADDRESS, span)
+    host = re.sub(r":[0-9]+\Z", "", authority)
+    other = f"(?!{authority.removeprefix(host)}/)(?::[0-9]+)?" if host != authority else ":[0-9]+"
+    return Operand(Regex(read_java(f"^{scheme}//{re.escape(host)}{other}/")), ADDRESS, span)
