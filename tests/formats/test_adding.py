@@ -344,3 +344,10 @@ def test_real_httrack_fetches_what_the_edit_says(program, site, edit):
     subprocess.run(command, capture_output=True, check=True, timeout=120, env={})
     meant = wildfilter.parse("not (*/old/* or ext:gif or path:/blog/*)")
     assert site.fetched == site.accepted_by(meant)
+
+
+@pytest.mark.parametrize(("kind", "entry"), [("domain", "a.org"), ("prefix", "https://a.org/")])
+def test_an_allow_list_says_why_it_cannot_block_a_folder(kind, entry, write):
+    path = write(f"{kind}-urlfilter.txt", f"{entry}\n")
+    with pytest.raises(wildfilter.TranslationError, match="(?s)a part of an entry.*regex rules"):
+        wildfilter.add(path, block="site:a.org/private")

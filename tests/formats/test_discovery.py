@@ -143,3 +143,16 @@ def test_an_error_ends_with_the_way_on(run, write, arguments, way_on):
     result = run(*arguments)
     assert result.exit_code == 2
     assert result.stderr.rstrip().endswith(way_on)
+
+
+@pytest.mark.parametrize("named", ["browsertrix", "ignore-list", "httrack", "robots"])
+def test_a_file_that_is_unmistakably_in_another_format_is_refused(named, write):
+    text = '{"url": "https://example.com/", "excludePaths": ["^/blog/"]}'
+    for read, given in ((wildfilter.load, write("r.json", text)), (wildfilter.loads, text)):
+        with pytest.raises(wildfilter.WildfilterError, match=f"is firecrawl, not {named}"):
+            read(given, named)
+
+
+def test_a_file_with_a_scope_in_the_named_format_is_read():
+    text = '{"url": "https://a.com/", "excludePaths": ["^/blog/"], "exclude": "/old/"}'
+    assert not wildfilter.loads(text, "browsertrix").matches("https://a.com/old/")

@@ -119,3 +119,22 @@ def test_wget_agrees_on_odd_links(program, site, write, monkeypatch, term):
     command = [program("wget"), f"--config={config}", "-qrnd", "--no-proxy", site.url + "/hub"]
     subprocess.run(command, check=True, timeout=60)
     assert site.fetched - {"/hub"} == {path for path in links if scope.matches(site.url + path)}
+
+
+@pytest.mark.parametrize(
+    ("target", "expression", "live"),
+    [
+        ("nutch-regex", "* and not (site:a.com and *x*)", "not (site:a.com and *x*)"),
+        ("nutch-automaton", "* and not (site:a.com and *x*)", "not (site:a.com and *x*)"),
+        ("nutch-regex", "not (site:a.com or site:b.a.com)", "not site:a.com"),
+        ("browsertrix", 'not (*.gif or site:a.com and re:"#to=[0-9]" or re:"[?]$")', "not *.gif"),
+    ],
+)
+def test_no_rule_is_written_that_can_never_fire(target, expression, live):
+    assert rules_of(expression, target).split() == rules_of(live, target).split()
+
+
+@pytest.mark.parametrize("target", ["nutch-regex", "browsertrix"])
+def test_rules_on_the_query_cancel_in_a_proof(target):
+    rules = (f"site:s{n}.org and path:/p{n} and query has a{n},b=c{n}" for n in range(8))
+    assert wildfilter.parse(f"not ({' or '.join(rules)})").translate(target, steps=50_000).proved

@@ -14,3 +14,12 @@ def records(path):
 EXAMPLES = records(DATA / "examples.jsonl")
 NUTCH_CASES = records(DATA / "nutch-cases.jsonl")
 CONFIG_CASES = records(DATA / "config-cases.jsonl")
+
+
+#: What Nutch's stock rule file says about its own syntax.
+NUTCH_HELP = """\
+# Each non-comment, non-blank line contains a regular expression
+# prefixed by '+' or '-'.  The first matching pattern in the file
+# determines whether a URL is included or ignored.  If no pattern
+# matches, the URL is ignored.
+"""

@@ -284,6 +284,10 @@ def _side_effects(
             yield f"the filter for {old.name} builds on this one"
 
 
+def _is_allow_list(node: Node) -> bool:
+    return isinstance(node, FirstMatch) and not node.default and all(e.accept for e in node.rules)
+
+
 def _refusal(
     after: Document,
     meant: Node,
@@ -302,7 +306,10 @@ def _refusal(
     elif url := today.only_left or today.only_right:
         reason = Filter(after.node, (after,)).explain(url).reason
         message = f"the edit would give the wrong verdict on {url}: {reason}"
-        if addition.accept and not today.only_left:
+        if today.only_left and not addition.accept and _is_allow_list(after.node):
+            message = f"an allow list cannot block a part of an entry, such as {url}: {reason}"
+            hint += "; add this to the crawl's regex rules instead, or list narrower entries here"
+        elif addition.accept and not today.only_left:
             message = f"another part of the filter would still reject {url}: {reason}"
             hint += "; narrow or remove that part first"
             if is_partial:

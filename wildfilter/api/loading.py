@@ -11,7 +11,7 @@ from wildfilter.api.format_options import inapplicable
 from wildfilter.base.errors import WildfilterError
 from wildfilter.base.files import check_size
 from wildfilter.base.source import Source
-from wildfilter.formats.discovery import required_format
+from wildfilter.formats.discovery import check_named, opening_of, required_format
 from wildfilter.formats.documents import read_path, read_text
 from wildfilter.formats.format import Format
 from wildfilter.formats.registry import EXPRESSION, READ_OPTIONS, SEEDING, function_named, readable
@@ -69,6 +69,8 @@ def load(
     found = readable(format) if format else required_format(Path(path))
     options = _options(ignore_case, agent, properties, without, normalize, spider)
     _check_request(str(path), found, options)
+    if format:
+        check_named(str(path), opening_of(Path(path)), found)
     return filter_of(read_path(Path(path), found.name, options))
 
 
@@ -156,6 +158,8 @@ def _from_text(text: str, name: str, format: Format, options: Options) -> Filter
         raise TypeError(f"expected the filter as a str, not {type(text).__name__}")
     check_size(len(text) if text.isascii() else len(text.encode("utf-8", "replace")), name)
     _check_request(name, format, options)
+    if format != EXPRESSION:
+        check_named(name, text, format)
     return filter_of(read_text(Source(name, text), format.name, options))
 
 

@@ -16,7 +16,7 @@ from wildfilter.base.wording import and_more
 from wildfilter.cli.clashes import STDIN, check_clashes
 from wildfilter.cli.options import FilterOptions
 from wildfilter.cli.terminal import say
-from wildfilter.formats.discovery import opening_of, required_format, unknown_format
+from wildfilter.formats.discovery import check_named, opening_of, required_format, unknown_format
 from wildfilter.formats.documents import read_path, read_text
 from wildfilter.formats.format import Format
 from wildfilter.formats.guessing import unmistakable_format
@@ -52,9 +52,8 @@ def path(name: str, format: str | None) -> Given:
     if not Path(name).exists() and any(mark in name for mark in ("*", "://", "site:", " or ")):
         raise click.UsageError(f"there is no file {name!r}; for an expression, put -e before it")
     if format:
-        certain = (
-            unmistakable_format(opening_of(Path(name))) if readable(format).signs.certain else None
-        )
+        check_named(name, text := opening_of(Path(name)), readable(format))
+        certain = unmistakable_format(text) if readable(format).signs.certain else None
         if certain and certain.name != format:
             say(printable(f"warning: {name} is read as {format}, but looks like {certain.name}"))
         return Given(name, readable(format), is_path=True)

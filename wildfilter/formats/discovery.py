@@ -9,7 +9,12 @@ from wildfilter.base.limits import MAX_FILE_BYTES
 from wildfilter.base.option_names import for_reader
 from wildfilter.base.source import printable
 from wildfilter.formats.format import FOLDER, Format
-from wildfilter.formats.guessing import is_block_list, likely_format, unmistakable_format
+from wildfilter.formats.guessing import (
+    is_block_list,
+    likely_format,
+    other_format,
+    unmistakable_format,
+)
 from wildfilter.formats.registry import FORMATS, format_of
 
 _INSTALLED = ("node_modules", "site-packages")
@@ -31,6 +36,13 @@ def required_format(path: Path) -> Format:
         return found
     path.stat()  # a missing file is the likelier mistake
     raise unknown_format(str(path), opening_of(path))
+
+
+def check_named(name: str, text: str, named: Format) -> None:
+    """Refuse to read a text in the named format if it is unmistakably in another."""
+    if other := other_format(text, named):
+        usage = for_reader(f"--from {other.name}", f'format="{other.name}"')
+        raise WildfilterError(printable(f"{name} is {other.name}, not {named.name}: give {usage}"))
 
 
 def unknown_format(name: str, text: str) -> WildfilterError:

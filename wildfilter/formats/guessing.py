@@ -31,6 +31,15 @@ def unmistakable_format(text: str) -> Format | None:
     return found[0] if len(found) == 1 else None
 
 
+def other_format(text: str, named: Format) -> Format | None:
+    """Return the text's unmistakable format, if it shows no sign of the one that was named."""
+    if (certain := unmistakable_format(text)) in (None, named):
+        return None
+    lines, signs = _lines(text), named.signs
+    has_sign = any(map(re.compile(signs.telltale).search, lines + _lines(_outline(text))))
+    return None if has_sign and all(map(re.compile(signs.every_line).match, lines)) else certain
+
+
 def likely_format(text: str) -> str | None:
     """Name the readable format that the text resembles, or return None.
 

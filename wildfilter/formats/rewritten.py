@@ -12,6 +12,7 @@ from wildfilter.engine.proving import budgets
 from wildfilter.engine.proving.examples import UNNAMED_SITE, as_url, sample_of
 from wildfilter.engine.proving.prover import Prover, Undecided, differing
 from wildfilter.engine.proving.shapes import shape
+from wildfilter.engine.rewriting.logic import push_not, signed_operands
 from wildfilter.engine.rewriting.portable import restated
 from wildfilter.formats.base import Rewriting
 from wildfilter.model import nodes
@@ -43,18 +44,16 @@ def check_rewritten(node: Node, crawler: Rewriting) -> None:
 
 
 def without_dropped_parts(node: Node, crawler: Rewriting) -> Node:
-    """Make false each test that only a part which the crawler drops, such as a fragment, passes."""
-
-    def as_seen(operand: nodes.Operand) -> Node:
-        if isinstance(operand.test, nodes.Glob | nodes.Regex):
+    """Leave out each ban on a part that the crawler drops before any test, such as a fragment."""
+    dead = set()
+    for operand, is_accepting, _ in signed_operands(node):
+        is_ban = not is_accepting and isinstance(operand.test, nodes.Glob | nodes.Regex)
+        if is_ban and _is_about_a_dropped_part(operand, crawler):
             with suppress(Undecided):
-                is_suspect = _is_about_a_dropped_part(operand, crawler)
-                if is_suspect and not prover.find(operand, assumptions=[crawler.seen]):
-                    return nodes.Const(False)
-        return operand
-
-    prover = Prover(budgets.EXAMPLE)
-    return nodes.map_operands(node, as_seen)
+                if not Prover(budgets.QUICK).find(operand, assumptions=[crawler.seen]):
+                    dead.add(operand)
+    live = nodes.map_operands(node, lambda each: nodes.Const(False) if each in dead else each)
+    return push_not(live) if dead else node  # which folds the constants away
 
 
 def _obstacles(node: Node, crawler: Rewriting) -> Iterator[Obstacle]:

@@ -2,6 +2,7 @@ import pytest
 import yaml
 
 import wildfilter
+from tests.support.data import NUTCH_HELP
 from tests.support.jobs import PACKAGE, SEEDS, STOCK, job_text
 
 
@@ -104,9 +105,13 @@ def test_no_comment_negates_a_reason():
 
 
 def test_help_on_the_sources_syntax_stays_behind():
-    text = "# Ours\n# Each non-comment, non-blank line contains a regular expression\n\n-zip\n+.\n"
-    written = wildfilter.loads(text, "nutch-regex").dumps("browsertrix")
-    assert [line for line in written.splitlines() if "#" in line] == ["# Ours"]
+    def comments(text):
+        written = wildfilter.loads(f"{text}\n-zip\n+.\n", "nutch-regex").dumps("browsertrix")
+        return [line for line in written.splitlines() if "#" in line]
+
+    assert comments(f"# Ours\n{NUTCH_HELP}") == ["# Ours"]
+    for own in (NUTCH_HELP.replace("ignored.\n", "ignored. Ask us.\n"), NUTCH_HELP[-31:]):
+        assert comments(own) == own.splitlines()
 
 
 def test_a_long_list_of_surts_is_proved():

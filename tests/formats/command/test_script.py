@@ -215,3 +215,10 @@ def test_a_fix_keeps_to_the_quoting_of_its_word(write, quoted):
     wildfilter.fix(path, unsafe=True).save()
     meant = r"^https://a\.com/x" if quoted[0] != "^" else quoted  # a bare word is left alone
     assert shlex.split(Path(path).read_text())[-1] == meant
+
+
+def test_a_variable_may_be_a_title_or_an_output_folder():
+    for text in ("zimit --title $T --seeds {}", "httrack {} -O $OUT", "wget -r -P$OUT {}"):
+        assert accepted(command(text.format("https://example.org/"))) == PATHS
+    with pytest.raises(wildfilter.ParseError, match="joined to -O as more options or as a rule"):
+        command("httrack https://example.org/ -O$OUT")

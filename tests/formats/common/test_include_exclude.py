@@ -149,9 +149,11 @@ def test_random_regexes(target, in_target, pattern, subjects):
     assert verdicts == list(map(scope.matches, subjects))
 
 
-def test_awkward_text(in_target):
+def test_awkward_text(in_target, request):
+    drops_fragments = "browsertrix" in request.node.name
+    urls = [url for url in AWKWARD_URLS if "#" not in url or not drops_fragments]
     for scope in awkward_filters():
-        assert in_target(scope, AWKWARD_URLS) == list(map(scope.matches, AWKWARD_URLS))
+        assert in_target(scope, urls) == list(map(scope.matches, urls))
 
 
 @given(expressions(), plain_urls)

@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 import wildfilter
+from tests.support.data import NUTCH_HELP
 from wildfilter.base.source import Source
 from wildfilter.formats.documents import read_text
 from wildfilter.formats.expression.writer import as_expression
@@ -166,7 +167,7 @@ def test_real_nutch_files(real_regex_files):
     for case in real_regex_files:
         path = case["path"]
         scope = wildfilter.load(path, "nutch-regex")
-        original = path.read_text("utf-8", "replace").splitlines()
+        original = path.read_text("utf-8", "replace").replace(NUTCH_HELP, "").splitlines()
         rules = sum(line.startswith(("+", "-")) for line in original)
         text = scope.dumps()
         kept = [each for each in comments_in(text) if not each.startswith("# no effect: ")]

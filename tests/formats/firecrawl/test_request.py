@@ -93,7 +93,7 @@ def test_a_request_is_told_by_its_content_and_is_not_replaced(run, write):
     text = '{"url": "https://example.com/", "excludePaths": ["^/blog/"]}'
     write("r.json", text)
     assert run("explain", "r.json", "https://example.com/blog/a").exit_code == 1
-    assert "looks like firecrawl" in run("lint", "r.json", "--from", "browsertrix").stderr
+    assert "is firecrawl, not browsertrix" in run("lint", "r.json", "--from", "browsertrix").stderr
     assert run("convert", "-e", "not *a*", "--to", "firecrawl", "-o", "r.json").exit_code == 2
     assert Path("r.json").read_text() == text
 

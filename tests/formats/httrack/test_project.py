@@ -80,16 +80,16 @@ def test_other_hosts(travel, hosts):
         ("CurrentUrl=a.com\nParseAll=1\nTravel=2\nGlobalTravel=1", "doit.log"),
         ("CurrentUrl=a.com\nDepth=deep", "Depth cannot be"),
         ("-* +*.gif", "no start URL"),
-        ("httrack https://a.com/ -O out", "shell command"),
-        ("sudo /usr/bin/httrack https://a.com/", "shell command"),
-        ("#!/bin/sh\nhttrack https://a.com/", "shell command"),
+        ("httrack https://a.com/ -O out", "is command"),
+        ("sudo /usr/bin/httrack https://a.com/", "is command"),
+        ("#!/bin/sh\nhttrack https://a.com/", "is command"),
         ("https://a.com/ '-*.zip'", "shell command"),
         ("a.com -%Q b.com", "-%Q is unknown"),
         ("a.com -%C b.com=a.com", "alias for a host"),
     ],
 )
 def test_refusals_name_their_cause(text, words):
-    with pytest.raises(wildfilter.ParseError, match=words):
+    with pytest.raises(wildfilter.WildfilterError, match=words):
         project(text)
 
 

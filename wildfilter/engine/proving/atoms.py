@@ -78,8 +78,13 @@ def _is_better_whole(tree: rx.Tree) -> bool:
     Its ways would be many, and none a wildcard pattern that cancels against another.
     """
     match rx.items_of(tree):
-        case [rx.Anchor.START, rx.Alt(ways) | rx.Repeat(rx.Alt(ways), 0, 1), *rest] if all(
-            isinstance(way, rx.Text) and way.text.endswith("://") for way in ways
+        case [
+            rx.Anchor.START,
+            (rx.Alt() as choice) | rx.Repeat(rx.Alt() as choice, 0, 1),
+            *rest,
+        ] if all(
+            isinstance(way, rx.Text) and way.text.endswith("://")
+            for way in expand(choice) or [choice]
         ):
             has_run = any(isinstance(each, rx.Repeat) and each != rx.ANY_RUN for each in rest)
             return has_run and not rx.contains(tree, rx.Backref)

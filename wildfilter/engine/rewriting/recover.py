@@ -175,7 +175,8 @@ def _host_and_path(tree: rx.Tree, form: UrlForm) -> Node | None:
         return None
     at = items.index(form.port) + 1
     rest = rx.seq(*items[at:])
-    if not all(isinstance(way, rx.Text) and way.text[0] == "/" for way in _starts(rest)):
+    is_path = all(isinstance(way, rx.Text) and way.text[0] == "/" for way in _starts(rest))
+    if not is_path or rest == form.host_end:
         return None
     hosts = _terms(rx.seq(*items[:at], form.host_end), form)
     if not hosts or any(each.view != nodes.HOST for each in nodes.operands_in(hosts)):

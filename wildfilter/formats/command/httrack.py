@@ -58,6 +58,9 @@ def read(command: Command, reading: Reading) -> Document:
 
 def _short_forms(words: Iterator[Span]) -> Iterator[Span]:
     for word in words:
+        if word.text.startswith(f"-O{COMPUTED}"):
+            message = "HTTrack reads what is joined to -O as more options or as a rule, not a path"
+            raise ParseError(message, word.part(0, 2), "put a space after -O")
         if not word.text.startswith("--"):
             yield word.sub(_IDLE_NUMBER, lambda _: "")
             continue

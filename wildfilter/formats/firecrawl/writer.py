@@ -15,7 +15,6 @@ from wildfilter.formats.common.start_scope import with_start_scope
 from wildfilter.formats.firecrawl.links import FILE_TYPES, LINK, PARSED, first_unshared, parsed
 from wildfilter.formats.idle_rules import without_idle_rules
 from wildfilter.formats.reach import with_scheme
-from wildfilter.formats.rewritten import without_dropped_parts
 from wildfilter.model import nodes
 from wildfilter.model.host_names import registered_domain
 from wildfilter.model.url_forms import normalised
@@ -40,7 +39,7 @@ _NO_SHAPE = "Firecrawl has no lookaround or backreference, which this would need
 
 
 def write(node: nodes.Node, options: WriteOptions) -> Writing:
-    parts = conjuncts(without_idle_rules(without_dropped_parts(node, _REWRITING), [_FOLLOWED]))
+    parts = conjuncts(without_idle_rules(node, [_FOLLOWED]))
     node = both([each for each in parts if not _always_passes(each)])
     lists = as_lists(with_start_scope(node, _FORM, options), _FORM, max_apart=_MAX_PATTERNS)
     includes = [_pattern(each) for each in lists.include]
