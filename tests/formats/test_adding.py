@@ -349,5 +349,5 @@ def test_real_httrack_fetches_what_the_edit_says(program, site, edit):
 @pytest.mark.parametrize(("kind", "entry"), [("domain", "a.org"), ("prefix", "https://a.org/")])
 def test_an_allow_list_says_why_it_cannot_block_a_folder(kind, entry, write):
     path = write(f"{kind}-urlfilter.txt", f"{entry}\n")
-    with pytest.raises(wildfilter.TranslationError, match="(?s)a part of an entry.*regex rules"):
+    with pytest.raises(wildfilter.TranslationError, match=r"(?s)a part of an entry.*regex rules"):
         wildfilter.add(path, block="site:a.org/private")
