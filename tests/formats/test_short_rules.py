@@ -138,3 +138,10 @@ def test_no_rule_is_written_that_can_never_fire(target, expression, live):
 def test_rules_on_the_query_cancel_in_a_proof(target):
     rules = (f"site:s{n}.org and path:/p{n} and query has a{n},b=c{n}" for n in range(8))
     assert wildfilter.parse(f"not ({' or '.join(rules)})").translate(target, steps=50_000).proved
+
+
+def test_each_ban_on_a_site_stays_one_rule_in_its_place():
+    bans = "not (site:a.org and *x* and not *y* or site:b.org and *z*)"
+    first, second, last = rules_of(bans, "nutch-regex").split()
+    assert (first[0], second[0], last) == ("-", "-", "+.")
+    assert r"a\.org" in first

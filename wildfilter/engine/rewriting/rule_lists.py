@@ -111,6 +111,10 @@ def _peel(node: Node) -> nodes.FirstMatch:
             gains = [_cost(a) - _cost(b.rules) for a, b in zip(early, final, strict=True)]
             last = max(reversed(range(len(children))), key=gains.__getitem__)
             before = [rule for at, rules in enumerate(early) if at != last for rule in rules]
+            opens = any(e.accept and isinstance(e.when, nodes.Not) for e in final[last].rules)
+            if not accept and opens and any(isinstance(e.when, nodes.And) for e in before):
+                # Bans of several parts read best alike and in their order, so none is taken apart.
+                return nodes.FirstMatch(tuple(rule for rules in early for rule in rules), True)
             return nodes.FirstMatch((*before, *final[last].rules), final[last].default)
     return nodes.FirstMatch((nodes.Rule(True, node),), False)
 
