@@ -24,6 +24,12 @@ settings.load_profile("quick")
 _THOROUGH_ONLY = {"galaxyeye__warps-nutch.txt", "galaxyeye__warps-nutch__5.txt"}
 
 
+def pytest_configure():
+    """Keep bytecode, or each of the many processes that tests start compiles the package anew."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
+
+
 def pytest_collection_finish():
     """Keep the garbage collector from walking the imported libraries again and again."""
     gc.freeze()

@@ -136,6 +136,8 @@ def test_a_translation_does_not_replace_an_ignore_set(run, write):
     ],
 )
 def test_an_error_ends_with_the_way_on(run, write, arguments, way_on):
+    if arguments[0] == "serve":
+        pytest.importorskip("flask", reason="needs the extra 'web'")
     write("hosts", "127.0.0.1 localhost\n0.0.0.0 ads.example\n")
     write("rules.txt", "-\\.gif$\n+.")
     write("notes.txt", "Dear all,\nhello.")

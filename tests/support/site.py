@@ -38,6 +38,10 @@ class Site:
         return set(map(unquote, self.requested)) - {"/", "/robots.txt"}
 
 
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128  # a connection that finds the queue full waits for a second
+
+
 def _sitemap(origin, root, entry, paths):
     entries = "".join(f"<{entry}><loc>{origin}{path}</loc></{entry}>" for path in paths)
     return f"<{root}>{entries}</{root}>".encode()
@@ -66,7 +70,7 @@ def served():
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with _Server(("127.0.0.1", 0), Handler) as server:
         site = Site(f"http://127.0.0.1:{server.server_port}")
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield site

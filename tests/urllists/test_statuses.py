@@ -1,5 +1,3 @@
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
 import wildfilter
@@ -32,6 +30,8 @@ def test_a_lists_statuses_reach_the_survey(tmp_path, name):
 
 @pytest.mark.parametrize("cells", [[404, None, 200], ["404", "", "200"], [404.0, None, 200.0]])
 def test_a_parquet_tables_statuses_stay_with_their_rows(tmp_path, cells):
+    pa = pytest.importorskip("pyarrow", reason="needs the extra 'columns'")
+    pq = pytest.importorskip("pyarrow.parquet")
     table = pa.table({"url": [URL, f"{URL}2", None] * 2, "fetch_status": cells * 2})
     pq.write_table(table, tmp_path / "a.parquet", row_group_size=4)
     found = wildfilter.survey(wildfilter.read_urls(tmp_path / "a.parquet"))

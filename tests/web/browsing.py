@@ -2,16 +2,18 @@
 
 from pathlib import Path
 
-import pytest
-
-pytest.importorskip("flask", reason="needs the extra 'web'")
-expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
-
 TEXT = "#text"
 ROWS = "#rows [role=option]"
 MANY = [
     f"https://h{n % 4}.example.com/d{n % 5}/{n}.{'html' if n % 10 else 'gif'}" for n in range(250)
 ]
+
+
+def expect(subject):
+    """Playwright's `expect`. It is imported late, so that the tests can skip without it."""
+    from playwright import sync_api
+
+    return sync_api.expect(subject)
 
 
 def enter(page, text, urls, format="wildfilter"):

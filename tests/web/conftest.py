@@ -12,6 +12,7 @@ _NETWORK_LOG = "Failed to load resource"
 @pytest.fixture(scope="module")
 def address():
     """A server with no filter. Nothing that a page does to it outlasts the page's storage."""
+    pytest.importorskip("flask", reason="needs the extra 'web'")
     with serving() as address:
         yield address
 
@@ -19,6 +20,7 @@ def address():
 @pytest.fixture
 def tab(browser):
     """An empty tab with storage of its own. A script error or a breach of policy fails the test."""
+    pytest.importorskip("flask", reason="needs the extra 'web'")
     context = browser.new_context(
         permissions=["clipboard-read", "clipboard-write"], viewport={"width": 1280, "height": 800}
     )

@@ -33,12 +33,13 @@ def test_real_httrack_fetches_what_its_own_log_accepts(
     program, site, monkeypatch, tmp_path, arguments
 ):
     with served() as other:
-        # Only -n depends on the whole table of file types, which is slow to fetch.
+        # Only -n depends on the whole table of file types.
         endings = FILES.extensions if "-n" in arguments else ("gif", "pdf", "png")
         elsewhere = ["/x", "/y.html", *(f"/y.{ending}" for ending in endings)]
         links = [site.url + page for page in PAGES] + [other.url + page for page in elsewhere]
         monkeypatch.setitem(LINKS, "/docs/start", links)
-        options = ["-O", tmp_path, "-q", "-s0", "-c4", "-%!", "-%c0", "-A0", "-u0"]
+        # HTTrack idles for 0.3 s after each round of requests, so it gets many connections.
+        options = ["-O", tmp_path, "-q", "-s0", "-c64", "-%!", "-%c0", "-A0", "-u0"]
         command = [program("httrack"), site.url + "/docs/start", *options, *arguments]
         subprocess.run(command, capture_output=True, check=True, timeout=120, env={})
     scope = wildfilter.load(tmp_path / "hts-cache/doit.log")
