@@ -31,6 +31,8 @@ _Lookahead = tuple[bool, "_Threads"]
 _Threads = frozenset[tuple[int, frozenset[_Lookahead]]]
 #: The regex's own threads, then those of each lookbehind.
 State = tuple[_Threads, ...]
+#: Whether this is the start of the text, and then whether each lookbehind matches here.
+_Context = tuple[bool, ...]
 
 _MATCH = 0
 _NO_LOOKAHEADS: frozenset[_Lookahead] = frozenset()
@@ -81,6 +83,9 @@ class Automaton:
         self._nodes = [_Node((), NOTHING)]
         self._behind: dict[rx.Tree, tuple[int, int, int]] = {}  # number, first node, last node
         self._steps: dict[tuple[State, str], State] = {}
+        self._rows: dict[tuple[State, str], list[State]] = {}
+        self._advanced: dict[tuple[_Threads, str | None, _Context], _Threads] = {}
+        self._known: dict[_Threads, _Threads] = {}  # one object for equal sets compares at once
         self._sets: dict[_Threads, frozenset[CharSet]] = {}
         self._distances: dict[_Threads, int] = {}
         entries = [self._build(anchored(tree), _MATCH), *(n for _, n, _ in self._behind.values())]
@@ -90,6 +95,13 @@ class Automaton:
         if (state, char) not in self._steps:
             self._steps[state, char] = self._state(state, char)
         return self._steps[state, char]
+
+    def steps(self, state: State, choices: str) -> list[State]:
+        """List the state to which each one of these characters leads."""
+        if (row := self._rows.get((state, choices))) is None:
+            stand_ins = _stand_ins(self.sets(state), choices)
+            row = self._rows[state, choices] = [self.step(state, char) for char in stand_ins]
+        return row
 
     def accepts(self, state: State) -> bool:
         """Return whether a text that ends in this state is accepted."""
@@ -134,7 +146,8 @@ class Automaton:
 
         Two characters that belong to the same ones of these sets lead to the same next state.
         """
-        return frozenset().union(*map(self._sets_of, state))
+        own, *others = map(self._sets_of, state)
+        return own.union(*others) if others else own
 
     def _sets_of(self, threads: _Threads) -> frozenset[CharSet]:
         if threads not in self._sets:
@@ -146,19 +159,22 @@ class Automaton:
     def _state(self, before: Iterable[_Threads], char: str | None) -> State:
         """Compute the next state. Lookbehinds go first, since the regex reads their results."""
         own, *others = before
-        context, behind = [char is None], []
+        context: _Context = (char is None,)
+        behind = []
         for threads, (_, _, last) in zip(others, self._behind.values(), strict=False):
             behind.append(self._advance(threads, char, context))
-            context.append((last, _NO_LOOKAHEADS) in behind[-1])
+            context += ((last, _NO_LOOKAHEADS) in behind[-1],)
         own = self._advance(own, char, context)
         return (own, *behind) if own and own != _MATCHED else (own,)
 
-    def _advance(self, threads: _Threads, char: str | None, context: list[bool]) -> _Threads:
-        """Consume `char`, if given, and then follow every transition that consumes nothing.
+    def _advance(self, threads: _Threads, char: str | None, context: _Context) -> _Threads:
+        """Consume `char`, if given, and then follow every transition that consumes nothing."""
+        if (found := self._advanced.get((threads, char, context))) is None:
+            found = self._follow(threads, char, context)
+            found = self._advanced[threads, char, context] = self._known.setdefault(found, found)
+        return found
 
-        `context[0]` says whether this is the start of the text, and `context[n]` whether the nth
-        lookbehind matches here.
-        """
+    def _follow(self, threads: _Threads, char: str | None, context: _Context) -> _Threads:
         self.budget.spend(len(threads))
         pending = []
         for at, lookaheads in threads:
@@ -167,7 +183,7 @@ class Automaton:
                     continue
                 at = self._nodes[at].next[0]
             carried = [(holds, self._advance(ahead, char, context)) for holds, ahead in lookaheads]
-            if (left := _unsettled(carried)) is not None:
+            if (left := _unsettled(carried) if carried else _NO_LOOKAHEADS) is not None:
                 pending.append((at, left))
         seen = set(pending)
         while pending:
@@ -271,6 +287,13 @@ class Automaton:
             first = self._build(rx.seq(rx.ANY_RUN, body), last)
             self._behind[body] = (len(self._behind) + 1, first, last)
         return self._behind[body][0]
+
+
+@lru_cache(maxsize=8192)
+def _stand_ins(sets: frozenset[CharSet], choices: str) -> str:
+    """Replace each character with the first of them that belongs to the same sets."""
+    first: dict[tuple[bool, ...], str] = {}
+    return "".join(first.setdefault(tuple(char in each for each in sets), char) for char in choices)
 
 
 def _unsettled(lookaheads: list[_Lookahead]) -> frozenset[_Lookahead] | None:

@@ -33,6 +33,9 @@ class CharSet:
     def __iter__(self) -> Iterator[str]:
         return (chr(code) for first, last in self.ranges() for code in range(first, last + 1))
 
+    def __bool__(self) -> bool:
+        return bool(self.bounds)
+
     def __len__(self) -> int:
         return sum(self.bounds[1::2]) - sum(self.bounds[::2])
 

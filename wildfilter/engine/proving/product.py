@@ -39,8 +39,9 @@ def find_text(goals: Sequence[Goal], budget: Budget, max_states: int) -> str | N
             return text
         chars = _choices(frozenset().union(*[each.sets(state) for (each, _), state in running]))
         budget.spend(len(chars) * (1 + len(goals)))
-        for char in chars:
-            following = tuple([each.step(state, char) for (each, _), state in running])
+        rows = [each.steps(state, chars) for (each, _), state in running]
+        for char, *reached in zip(chars, *rows, strict=True):
+            following = tuple(reached)
             if following in seen or any(map(tuple.__eq__, following, hopeless)):
                 continue
             seen.add(following)
@@ -53,6 +54,6 @@ def find_text(goals: Sequence[Goal], budget: Budget, max_states: int) -> str | N
 
 
 @lru_cache(maxsize=8192)
-def _choices(sets: frozenset[CharSet]) -> list[str]:
+def _choices(sets: frozenset[CharSet]) -> str:
     """Pick one character from each class of characters that the sets cannot tell apart."""
-    return sorted(map(usual_member, partition(sets, NO_CONTROLS)), key=unusualness)
+    return "".join(sorted(map(usual_member, partition(sets, NO_CONTROLS)), key=unusualness))
