@@ -30,6 +30,11 @@ def pytest_configure():
     sys.dont_write_bytecode = False
 
 
+def pytest_collection_modifyitems(items):
+    """Put Spark's tests first, so that one worker runs them all and starts only one cluster."""
+    items.sort(key=lambda item: "spark" not in item.fixturenames)
+
+
 def pytest_collection_finish():
     """Keep the garbage collector from walking the imported libraries again and again."""
     gc.freeze()

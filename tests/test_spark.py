@@ -8,8 +8,6 @@ from tests.support.filters import AWKWARD_URLS, awkward_filters, crawl_filters
 from tests.support.strategies import expressions, plain_urls
 from wildfilter.base.extras import MissingExtra
 
-pytestmark = pytest.mark.xdist_group("spark")
-
 
 def frame_of(spark, urls, column="url"):
     import pandas

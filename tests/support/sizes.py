@@ -18,6 +18,8 @@ def largest_written(pattern, target, maximum):
             return True
         return False
 
-    count = bisect_left(range(1, maximum + 1), True, key=is_refused)
+    # A count far above the limit is costly to refuse, so the search starts from below.
+    refused = next(filter(is_refused, (maximum // 100, maximum // 10)), maximum)
+    count = bisect_left(range(1, refused + 1), True, key=is_refused)
     assert 1 < count < maximum
     return with_count(count)

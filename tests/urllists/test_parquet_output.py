@@ -147,7 +147,6 @@ def test_int96_timestamps_that_fit_no_unit_are_refused(copy):
     assert "cannot be kept together" in copy("in.parquet").stderr
 
 
-@pytest.mark.xdist_group("spark")
 @pytest.mark.parametrize("more", ["", ", timestamp_ntz'9999-12-31 01:02:03' AS local"])
 def test_spark_types_and_partitions(copy, spark, more):
     rows = spark.sql(

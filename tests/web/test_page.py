@@ -2,8 +2,6 @@
 
 import re
 
-import pytest
-
 from tests.support.data import DATA, NUTCH_CASES, records
 from tests.web.browsing import (
     MANY,
@@ -17,8 +15,6 @@ from tests.web.browsing import (
     settled,
     verdicts,
 )
-
-pytestmark = pytest.mark.xdist_group(__name__)  # so that these tests share one browser
 
 
 def test_verdicts_are_those_recorded_from_nutch(page):

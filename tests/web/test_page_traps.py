@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import pytest
-
 from tests.web.browsing import (
     MANY,
     ROWS,
@@ -16,8 +14,6 @@ from tests.web.browsing import (
     settled,
     verdicts,
 )
-
-pytestmark = pytest.mark.xdist_group(__name__)  # so that these tests share one browser
 
 PAGES = [f"https://example.com/page{n}" for n in range(20)]
 REPLIES = [f"{PAGES[n % 20]}?replytocom={n}" for n in range(500)]

@@ -4,8 +4,6 @@ import gzip
 import re
 from pathlib import Path
 
-import pytest
-
 from tests.support.page import serving
 from tests.web.browsing import (
     MANY,
@@ -17,8 +15,6 @@ from tests.web.browsing import (
     press,
     verdicts,
 )
-
-pytestmark = pytest.mark.xdist_group(__name__)  # so that these tests share one browser
 
 
 def says(page, text):

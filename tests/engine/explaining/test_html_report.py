@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.xdist_group("browser")
 SLOW = "https://example.com/" + "a" * 80 + "!"
 URLS = [
     *(f"https://example.com/docs/{number}" for number in range(14)),

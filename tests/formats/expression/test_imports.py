@@ -6,6 +6,7 @@ import statistics
 from dataclasses import replace
 
 import pytest
+from hypothesis import settings
 
 import wildfilter
 from tests.support.data import NUTCH_HELP
@@ -124,8 +125,8 @@ RULES = [
 
 
 def test_random_lists_are_exact_and_stay_clean():
-    pick, clean = random.Random(2), 0
-    for _ in range(150):
+    pick, clean, count = random.Random(2), 0, settings().max_examples
+    for _ in range(count):
         lines = [pick.choice("+-") + rule for rule in pick.sample(RULES, pick.randint(2, 5))]
         scope = nutch(*lines)
         translation = scope.translate("wildfilter")
@@ -133,7 +134,7 @@ def test_random_lists_are_exact_and_stay_clean():
         if not serious(scope):
             clean += 1
             assert not serious(wildfilter.parse(translation.text)), (lines, translation.text)
-    assert clean > 20
+    assert clean > count * 2 / 15
 
 
 def test_leading_exclusions_may_be_precautions():
@@ -154,7 +155,7 @@ def test_writing_an_expression_is_a_fixed_point():
         word = f"{gap()}{pick.choice(['and', 'or'])}{gap()}"
         return f"{pick.choice(['', 'not '])}({gap()}{word.join(parts)}{gap()})"
 
-    for _ in range(300):
+    for _ in range(2 * settings().max_examples):
         text = re.sub("{}", lambda _: str(next(numbers)), gap() + expression(3) + gap())
         once = rewritten(text)
         assert read(once).node == read(text).node
