@@ -6,12 +6,15 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from wildfilter.base.errors import WildfilterError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_STOPPING = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 _work: Callable[[Any], Any]  # set in each worker process
 
@@ -36,13 +39,36 @@ def _results(pool: Executor, items: Iterable[Any], max_running: int) -> Iterator
     running: deque[Future[Any]] = deque()
     try:
         for item in items:
-            running.append(pool.submit(_run, item))
+            with _signals_delayed():  # a pool that is stopped while it starts cannot be shut down
+                running.append(pool.submit(_run, item))
             while running and (len(running) > max_running or running[0].done()):
                 yield running.popleft().result()
     except (WildfilterError, OSError):  # reading failed: first yield the results so far
         yield from (future.result() for future in running)
         raise
     yield from (future.result() for future in running)
+
+
+@contextmanager
+def _signals_delayed() -> Iterator[None]:
+    """Run the handlers of the signals to stop only after the block."""
+    parent, arrived, handlers = os.getpid(), [], {}
+
+    def note(number: int, frame: object) -> None:
+        if os.getpid() != parent:  # a forked worker that has not yet set its own handlers
+            os._exit(1)
+        arrived.append(number)
+
+    try:
+        for number in _STOPPING if threading.current_thread() is threading.main_thread() else ():
+            if callable(signal.getsignal(number)):
+                handlers[number] = signal.signal(number, note)
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if arrived:
+            signal.raise_signal(arrived[0])
 
 
 def _start_worker(work: Callable[[Any], Any]) -> None:
