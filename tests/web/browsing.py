@@ -50,3 +50,32 @@ def downloaded(page, button):
     with page.expect_download() as download:
         page.click(button)
     return download.value.suggested_filename, Path(download.value.path()).read_bytes()
+
+
+def clipboard_after(page, button):
+    """Give what the button copies. It says "Copied" only briefly, so an observer notes that."""
+    page.eval_on_selector(
+        button,
+        """button => new MutationObserver((_, observer) => {
+            button.dataset.said = button.textContent;
+            observer.disconnect();
+        }).observe(button, { childList: true })""",
+    )
+    page.click(button)
+    expect(page.locator(button)).to_have_attribute("data-said", "Copied")
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def hold(page, pattern):
+    """Hold these requests back. Give a function that waits for the next one's route."""
+    held = []
+    page.route(pattern, lambda route: held.append(route))
+
+    def next_held():
+        for _ in range(2000):
+            if held:
+                return held.pop(0)
+            page.wait_for_timeout(10)
+        raise AssertionError(f"the page did not ask for {pattern}")
+
+    return next_held

@@ -7,9 +7,11 @@ from tests.web.browsing import (
     MANY,
     ROWS,
     TEXT,
+    clipboard_after,
     downloaded,
     enter,
     expect,
+    hold,
     press,
     selection,
     settled,
@@ -59,24 +61,21 @@ def test_a_conf_folder_gives_the_crawls_verdicts(serve, write):
 def test_an_old_translation_cannot_be_copied_and_a_late_one_is_dropped(page):
     enter(page, "not *.gif", ["http://a"])
     expect(page.locator("#translation")).to_contain_text(r"-\.gif$")
-    page.click("#copy")
-    expect(page.locator("#copy")).to_have_text("Copied")
-    copied = page.evaluate("navigator.clipboard.readText()")
+    copied = clipboard_after(page, "#copy")
     assert copied.encode() == downloaded(page, "#download-translation")[1]
     assert r"-\.gif$" in copied
 
-    held = []
-    page.route("**/translate", lambda route: held.append(route))
-    with page.expect_request("**/translate"):
-        page.select_option("#target", "wildfilter")
+    next_held = hold(page, "**/translate")
+    page.select_option("#target", "wildfilter")
+    late = next_held()
     expect(page.locator("#copy")).to_be_disabled()
     expect(page.locator("#translation")).to_have_css("user-select", "none")
     page.select_option("#target", "nutch-prefix")
-    with page.expect_request("**/translate"):
-        held.pop().continue_()
+    late.continue_()
+    current = next_held()
     expect(page.locator("#translation-pane")).to_have_attribute("aria-busy", "true")
     assert page.text_content("#translation") == copied
-    held.pop().continue_()
+    current.continue_()
     expect(page.locator("#translation")).to_contain_text("cannot express")
     expect(page.locator("#copy")).to_be_disabled()
 
@@ -262,9 +261,7 @@ def test_a_dropped_table_is_read_by_its_column(page):
 
 def test_the_filter_and_its_translation_are_taken_away(page):
     page.fill(TEXT, "site:example.com")
-    page.click("#copy-filter")
-    expect(page.locator("#copy-filter")).to_have_text("Copied")
-    assert page.evaluate("navigator.clipboard.readText()") == "site:example.com"
+    assert clipboard_after(page, "#copy-filter") == "site:example.com"
     assert downloaded(page, "#download-filter") == ("filter.wf", b"site:example.com")
     expect(page.locator("#translation")).to_contain_text(r"example\.com")
 

@@ -8,9 +8,11 @@ from tests.support.page import serving
 from tests.web.browsing import (
     MANY,
     TEXT,
+    clipboard_after,
     downloaded,
     enter,
     expect,
+    hold,
     open_list,
     press,
     verdicts,
@@ -56,11 +58,12 @@ def test_neither_a_quick_save_nor_undo_erases_the_disks_change(serve, write):
     file = Path(write("regex-urlfilter.txt", "-a\n"))
     page = serve(file, "--write")
     page.fill(TEXT, "-mine\n")
-    page.route("**/versions", lambda route: None)  # so the page has not seen the change yet
+    watching = hold(page, "**/versions")()  # so the page has not seen the change yet
     write(file.name, "-a\n-theirs\n")
     with page.expect_response("**/save"):
         press(page, "Save")
     assert file.read_text() == "-a\n-theirs\n"
+    watching.continue_()
     page.unroute_all()
     holds(page, "-mine\n-theirs\n")
     page.keyboard.press("Control+z")
@@ -158,9 +161,7 @@ def test_a_download_is_the_file_and_a_copy_is_its_whole_text(serve, write):
     page.click("#copy-filter")
     expect(page.locator("#notices")).to_contain_text("old.txt is not UTF-8")
     page.get_by_role("tab", name="long.txt").click()
-    page.click("#copy-filter")
-    expect(page.locator("#copy-filter")).to_have_text("Copied")
-    is_whole = page.evaluate("navigator.clipboard.readText()") == names
+    is_whole = clipboard_after(page, "#copy-filter") == names
     assert is_whole
 
 
