@@ -21,6 +21,7 @@ from wildfilter.regexes.trie import trie
 Search = Callable[..., Any]
 
 _MAX_IN_A_TRIE = 2500  # past this, compiling it takes seconds
+_MAX_COPIED_RANGES = 2_000_000  # which take about 200 MB in the `regex` package
 
 
 @lru_cache(maxsize=4096)
@@ -77,4 +78,14 @@ def _engines(tree: rx.Tree) -> tuple[int, Search | None, Callable[[], Any]]:
 def _with_time_limit(tree: rx.Tree) -> Any:
     import regex  # slow to load, and most filters never need it
 
+    if _copied_ranges(tree) > _MAX_COPIED_RANGES:
+        raise MemoryError
     return regex.compile(write(tree, PYTHON), cache_pattern=False)
+
+
+def _copied_ranges(tree: rx.Tree) -> int:
+    """Count the ranges in the tree's classes. `regex` copies a repeat's body `minimum` times."""
+    if isinstance(tree, rx.Chars):
+        return len(tree.members.bounds) // 2
+    inner = sum(map(_copied_ranges, rx.children(tree)))
+    return inner * max(tree.minimum, 1) if isinstance(tree, rx.Repeat) else inner
