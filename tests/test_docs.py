@@ -38,6 +38,7 @@ def name_of(page):
 def in_shell(command):
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     environment = {**os.environ, "PATH": path, "PYTHONUNBUFFERED": "1"}
+    environment.pop("PYTEST_ADDOPTS", None)  # one example runs pytest, as a reader would
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     return subprocess.run(command, shell=True, env=environment, encoding="utf-8", **streams)
 
