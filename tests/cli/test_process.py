@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import shlex
 import signal
@@ -49,9 +50,17 @@ def test_a_closed_pipe_never_turns_a_no_into_a_yes(write, arguments):
         assert (b"Traceback" in process.stderr.read(), process.wait()) == (False, 1)
 
 
-def workers_of(process):
-    found = subprocess.run(["pgrep", "-P", str(process.pid)], text=True, **PIPES).stdout
+def children_of(parent):
+    found = subprocess.run(["pgrep", "-P", str(parent)], text=True, **PIPES).stdout
     return [int(pid) for pid in found.split()]
+
+
+def workers_of(process):
+    """Since Python 3.14, a server process forks the workers."""
+    children = children_of(process.pid)
+    if multiprocessing.get_start_method() == "forkserver":
+        return [worker for child in children for worker in children_of(child)]
+    return children
 
 
 @pytest.mark.parametrize("victim", ["parent", "worker"])

@@ -65,6 +65,7 @@ def test_python_agrees_with_re():
     texts, verdicts = cases("python", 300, "é٣\n\x85\u212a😀")
 
     def answer(pattern):
+        pattern = pattern.replace(r"\z", r"\y")  # only Python 3.14 knows \z, so we refuse it
         with warnings.catch_warnings(action="ignore"):
             try:
                 return [bool(re.search(pattern, text)) for text in texts]
