@@ -1,7 +1,6 @@
 """Writes an ignore list. What the filter requires becomes a line that finds its absence."""
 
 import re
-from dataclasses import replace
 
 from wildfilter.base.errors import Inexpressible
 from wildfilter.engine.rewriting.combined import check_dialect
@@ -17,17 +16,7 @@ from wildfilter.regexes.dialects import writer
 from wildfilter.regexes.dialects.java_reader import read_java
 
 #: What Python's `re` and RE2 read alike, since grab-site runs either.
-_DIALECT = replace(
-    writer.STDLIB,
-    any_char=".",
-    dot=".",
-    end="$",
-    line_end="$",
-    has_shorthands=True,
-    has_space=True,
-    has_case_flag=True,
-    has_plain_groups=True,
-)
+_DIALECT = writer.STDLIB_RULES
 _NOTE = "an ignore list only narrows a crawl: it adds no host, and a start URL is always fetched"
 _ASCII = nodes.Assumption("ASCII URLs", read_java(r"^[ -~]*\z"))
 _reads_by_unicode = re.compile(r"\(\?i|\\[dDwWsS]").search

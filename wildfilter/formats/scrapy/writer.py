@@ -17,19 +17,7 @@ from wildfilter.regexes.dialects import writer
 from wildfilter.regexes.dialects.java_reader import read_java
 
 _DIALECT = replace(
-    writer.STDLIB,
-    any_char=".",
-    dot=".",
-    end="$",
-    line_end="$",
-    escaped='"',
-    has_shorthands=True,
-    has_space=True,
-    shorthand_flag="(?a)",
-    has_case_flag=True,
-    case_flag="ai",
-    ascii_flag="",
-    has_plain_groups=True,
+    writer.STDLIB_RULES, escaped='"', shorthand_flag="(?a)", case_flag="ai", ascii_flag=""
 )
 _REACH = "set the spider's allowed_domains: the source relies on its start URL to limit the crawl"
 _SEEN = Assumption(

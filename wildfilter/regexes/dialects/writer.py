@@ -82,6 +82,18 @@ PYTHON = Dialect(
 
 #: For the standard library's `re`, and exact on every string.
 STDLIB = replace(PYTHON, name="Python's re", boundary=None, has_varying_lookbehind=False)
+#: For the rules that people read and edit in a Python crawler's file. URLs have no line breaks.
+STDLIB_RULES = replace(
+    STDLIB,
+    any_char=".",
+    dot=".",
+    end="$",
+    line_end="$",
+    has_shorthands=True,
+    has_space=True,
+    has_case_flag=True,
+    has_plain_groups=True,
+)
 
 
 def write(tree: rx.Tree, dialect: Dialect) -> str:
