@@ -7,7 +7,7 @@ from wildfilter.cli import main
 main(["explain", "-e", "*a*", "a"], standalone_mode=False)
 print(*sys.modules)
 """
-SLOW = ("wildfilter.engine.proving.prover", "wildfilter.engine.matching.compiler")
+SLOW = ("wildfilter.engine.proving", "wildfilter.engine.matching.compiler")
 SLOW += ("wildfilter.urllists.blocks", "wildfilter.formats.nutch", "pyarrow")
 
 

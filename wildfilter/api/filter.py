@@ -16,7 +16,6 @@ from wildfilter.base.findings import Finding
 from wildfilter.base.limits import MAX_HEIGHT
 from wildfilter.base.progress import Progress, no_progress
 from wildfilter.base.source import plural
-from wildfilter.engine.proving import budgets
 from wildfilter.formats.registry import EXPRESSION, WRITE_OPTIONS, writable
 from wildfilter.model import nodes
 from wildfilter.model.document import Document
@@ -111,7 +110,7 @@ class Filter:
         *,
         optimize: bool = False,
         url_column: str = "url",
-        steps: int = budgets.TRANSLATION,
+        steps: int | None = None,
         progress: Progress = no_progress,
     ) -> "Translation":
         """Write the filter in another format, and try to prove that the text is exact.
@@ -120,9 +119,11 @@ class Filter:
         `progress(done, total)` counts two stages: writing and proving.
         """
         from wildfilter.api.translation import translate
+        from wildfilter.engine.proving import budgets
         from wildfilter.formats.base import WriteOptions
 
         values = _write_values(format, optimize, url_column)
+        steps = budgets.TRANSLATION if steps is None else steps
         return translate(
             self._node, format, WriteOptions(values, self._documents), steps, progress=progress
         )
