@@ -114,9 +114,10 @@ class Folding:
                 rules += ((accept, Fold(tuple(stretch), accept)) for accept in verdicts)
         return rules, default
 
-    def first_match(self, fold: Fold, text: str) -> int | None:
-        """Return the number of the fold's first rule that matches the text, if any does."""
-        return next(filter(set(self._matching(text)).__contains__, fold.numbers), None)
+    def first_matches(self, folds: Sequence[Fold], text: str) -> list[int | None]:
+        """Return for each fold the number of its first rule that matches the text, if any does."""
+        matching = set(self._matching(text)) if folds else set()
+        return [next(filter(matching.__contains__, fold.numbers), None) for fold in folds]
 
     @cached_property
     def _matching(self) -> Callable[[str], list[int]]:

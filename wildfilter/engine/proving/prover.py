@@ -170,14 +170,15 @@ class Prover:
         """
         if (folding := self._folding) is None:
             return None
+        claims = [literal for literal in values if literal[0] in self._folds]
+        folds = [self._folds[variable] for variable, _ in claims]
+        firsts = folding.first_matches(folds, text)
         in_the_way, unmatched = [], []
-        for variable, value in values:
-            if fold := self._folds.get(variable):
-                first = folding.first_match(fold, text)
-                if first is None and value:
-                    unmatched.append(variable)
-                elif first is not None and (folding.tests[first].accept == fold.accept) != value:
-                    in_the_way.append(first)
+        for (variable, value), fold, first in zip(claims, folds, firsts, strict=True):
+            if first is None and value:
+                unmatched.append(variable)
+            elif first is not None and (folding.tests[first].accept == fold.accept) != value:
+                in_the_way.append(first)
         if unmatched:
             fold, reasons = self._folds[unmatched[0]], {(unmatched[0], True): None}
 
