@@ -39,7 +39,7 @@ def families(host: Host) -> Iterator[Suspect]:
         test = _test(host, how, text, links)
         if ends := [escaped(url.split("/", 3)[-1]) for url in kept]:
             test = all_of([test, Not(regex(f"/{either(ends)}$"))])
-        pages = {link: "" for link in links if link not in spared or link.status >= 400}
+        pages = {link: "" for link in links if link.url not in kept}
         yield Suspect("stray" if (how, kind) == ("ending", "gone") else kind, test, pages)
 
 
