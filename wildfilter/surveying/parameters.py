@@ -163,7 +163,7 @@ def _are_pointers(host: Host, uses: Uses) -> bool:
         value = unquote(uses[link].value)
         root, folder = link.address.removesuffix(link.path), link.address.rpartition("/")[0]
         spellings = (value, uses[link].value, f"{root}/{value.lstrip('/')}", f"{folder}/{value}")
-        seen = (host.sample.saw(url) or host.sample.saw(f"{url}/") for url in spellings)
+        seen = map(host.sample.saw_page, spellings)
         return bool(re.search("[/.]", value)) and not is_file(value) and any(seen)
 
     return share_of(map(points, islice(uses, 0, None, len(uses) // 200 + 1))) >= 0.8

@@ -24,7 +24,7 @@ def endings(host: Host) -> Iterator[Suspect]:
         ending = f"/{last}{'/' * slash}"
         above = {link: link.address.removesuffix(ending) for link in links}
         pages = {link: page if host.has(page) else f"{page}/" for link, page in above.items()}
-        if share_of(saw(x) or saw(f"{x}/") for x in above.values()) < 0.8:
+        if share_of(map(host.sample.saw_page, above.values())) < 0.8:
             continue
         folder = common_folder([link.path.removesuffix(last + "/" * slash)[:-1] for link in links])
         test, kind = path_is(folder, Wild.RUN, ending), links[0].kind
@@ -46,8 +46,7 @@ def endings(host: Host) -> Iterator[Suspect]:
 
 def _is_relative(host: Host, above: dict[Link, str]) -> bool:
     """Check for a page at the top whose name comes back where a tab could not: under no page."""
-    saw = host.sample.saw
-    orphans = [x for x, page in above.items() if not saw(page) and not saw(f"{page}/")]
+    orphans = [x for x, page in above.items() if not host.sample.saw_page(page)]
     has_original = any(x.path.strip("/") == x.last and x.status < 300 for x in above)
     return has_original and len(orphans) >= 4 and len({x.path.count("/") for x in orphans}) > 1
 

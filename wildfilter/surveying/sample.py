@@ -27,6 +27,10 @@ class Sample:
         checksum = crc32(url.encode("utf-8", "surrogatepass"))
         return bool(self.table[checksum >> _SHIFT] & 1 << (checksum & 7))
 
+    def saw_page(self, url: str) -> bool:
+        """Check whether the log has the URL as it is, or with a closing slash added."""
+        return self.saw(url) or self.saw(f"{url}/")
+
     def scaled(self, held: int) -> int:
         """Estimate the log's fetches from a count of those that are held."""
         return min(held * self.step, self.total)
