@@ -228,9 +228,10 @@ def _rules(scope: _Scope, seeds: list[CrawlSeed], reading: Reading) -> Node:
         own = list(_generated(scope, bare, seed.span))
         meaning = f"is a seed whose {_reach(scope, seed, bare)}" if own else ""
         generated += (nodes.Rule(True, each, each.span, meaning=meaning) for each in own)
-        if not _is_in_scope(normalised(bare), own + accepted, scope):
-            span = implied(source, f"it is the seed {normalised(bare)}")
-            exempt.append(nodes.Operand(nodes.glob([normalised(bare)]), scope.view, span))
+        url = normalised(bare)
+        if not _is_in_scope(url, own + accepted, scope):
+            span = implied(source, f"it is the seed {url}")
+            exempt.append(nodes.Operand(nodes.glob([url]), scope.view, span))
         _check_seed(seed, own + accepted, scope, reading)
     rules = [
         *(nodes.Rule(True, each, each.span) for each in exempt),
@@ -262,9 +263,8 @@ def _reach(scope: _Scope, seed: CrawlSeed, bare: UrlParts) -> str:
 def _outside(scope: _Scope) -> str:
     if scope.type == "custom":
         return "no include matches it, and a custom scope takes nothing else"
-    return f"it is outside the {scope.type} scope" + ", and no include matches it" * bool(
-        scope.includes
-    )
+    includes = ", and no include matches it" if scope.includes else ""
+    return f"it is outside the {scope.type} scope{includes}"
 
 
 def _generated(scope: _Scope, seed: UrlParts, span: Span) -> Iterator[nodes.Operand]:
