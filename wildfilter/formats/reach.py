@@ -64,12 +64,7 @@ def _start_urls(node: Node, document: Document) -> Sequence[Span]:
         return document.start_urls
     accepts, sources = compile_matcher(node), {span.source for span in rule_spans(node)}
     own = (start for start in document.start_urls if start.source in sources)
-    return [start for start in own if accepts(with_scheme(start.text))]
-
-
-def with_scheme(start_url: str) -> str:
-    """Complete a start URL that has no scheme, as the crawlers that allow one do."""
-    return start_url if "://" in start_url else f"http://{start_url}"
+    return [start for start in own if accepts(urls.with_scheme(start.text))]
 
 
 def _depth_from(start: Span, limits: Sequence[Reach]) -> int | None:

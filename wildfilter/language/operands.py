@@ -189,7 +189,7 @@ def _site_entry(item: Span) -> nodes.SiteEntry:
 
 def _site_hint(text: str) -> str:
     """Suggest what to write instead, without turning a ban on a page into one on its site."""
-    url = text if "://" in text else f"http://{text}"
+    url = urls.with_scheme(text)
     name = "".join(urls.host(url)).lstrip("*.")
     if not is_site_name(name):
         return "site: takes names like example.com; for wildcards, use host:"

@@ -89,6 +89,11 @@ def has_scheme(url: str) -> bool:
     return re.match(SCHEME_PATTERN, url) is not None
 
 
+def with_scheme(text: str) -> str:
+    """Complete a URL that has no scheme, as the crawlers that allow one do."""
+    return text if "://" in text else f"http://{text}"
+
+
 def has_empty_label(url: str) -> bool:
     """Tell whether the host starts with a dot or has two in a row, as no name can."""
     return bool((found := _HOST.match(url)) and ".." in f".{found[1]}")

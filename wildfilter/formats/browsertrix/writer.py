@@ -13,10 +13,10 @@ from wildfilter.formats.common.rule_comments import Comments, hashed
 from wildfilter.formats.common.start_scope import with_start_scope
 from wildfilter.formats.engines.javascript import check_operand
 from wildfilter.formats.idle_rules import without_idle_rules
-from wildfilter.formats.reach import with_scheme
 from wildfilter.formats.rewritten import without_dropped_parts
 from wildfilter.model.nodes import Node
 from wildfilter.model.url_forms import normalised
+from wildfilter.model.urls import with_scheme
 from wildfilter.regexes.dialects.javascript import write_javascript_for_ascii
 from wildfilter.regexes.tree import Text, optional, seq
 

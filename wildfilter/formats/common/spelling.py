@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from wildfilter.model.urls import host, is_site_name
+from wildfilter.model.urls import host, is_site_name, with_scheme
 
 
 def closest_key(written: str, known: Iterable[str], cutoff: float = 0.85) -> str | None:
@@ -20,5 +20,5 @@ def key_letters(key: str) -> str:
 
 def intended_host(text: str) -> str | None:
     """Return the host name in a URL or a wildcard such as `*.example.com`, if there is one."""
-    name = "".join(host(text if "://" in text else f"http://{text}")).strip("*. ")
+    name = "".join(host(with_scheme(text))).strip("*. ")
     return name if is_site_name(name) else None

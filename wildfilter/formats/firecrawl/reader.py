@@ -12,12 +12,12 @@ from wildfilter.base.source import Span, excerpt, implied
 from wildfilter.formats.common.spelling import closest_key
 from wildfilter.formats.common.values import Value, parse_json
 from wildfilter.formats.firecrawl.links import FILE_TYPES, HOST, LINK, PATH, first_unshared, parsed
-from wildfilter.formats.reach import with_scheme
 from wildfilter.language.regexes import read_regex
 from wildfilter.model import nodes
 from wildfilter.model.document import Document, Reach, depth_limit
 from wildfilter.model.nodes import Node, Operand, Rule
 from wildfilter.model.reading import Reading
+from wildfilter.model.urls import with_scheme
 from wildfilter.regexes.dialects.java_reader import read_java
 
 _KEYS = (

@@ -14,10 +14,10 @@ from wildfilter.formats.common.include_exclude import Entry, as_lists, as_writte
 from wildfilter.formats.common.start_scope import with_start_scope
 from wildfilter.formats.firecrawl.links import FILE_TYPES, LINK, PARSED, first_unshared, parsed
 from wildfilter.formats.idle_rules import without_idle_rules
-from wildfilter.formats.reach import with_scheme
 from wildfilter.model import nodes
 from wildfilter.model.host_names import registered_domain
 from wildfilter.model.url_forms import normalised
+from wildfilter.model.urls import with_scheme
 from wildfilter.regexes import tree as rx
 from wildfilter.regexes.dialects.java_reader import read_java
 from wildfilter.regexes.dialects.javascript import write_javascript_for_ascii

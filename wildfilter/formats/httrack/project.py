@@ -14,6 +14,7 @@ from wildfilter.formats.httrack.settings import ProjectSettings, read_settings
 from wildfilter.model.document import Document, Reach, depth_limit
 from wildfilter.model.nodes import PATH, And, Const, Ext, FirstMatch, Node, Not, Operand, Rule
 from wildfilter.model.reading import Reading
+from wildfilter.model.urls import with_scheme
 
 #: The extensions for which `httrack -#2` (3.49-4) knows a type other than a page. It lacks mp4.
 _EXTENSIONS = """
@@ -82,7 +83,7 @@ def _dashed(option: Span | None) -> Span | None:
 
 def _address(start: Span) -> tuple[str, str, str]:
     """Split a start URL into its scheme, its host with the port, and the rest."""
-    url = start.text if "://" in start.text else f"http://{start.text}"
+    url = with_scheme(start.text)
     host, _, rest = subjects(url)[-1].partition("/")
     return url.partition("://")[0].lower(), host, f"/{rest}"
 

@@ -4,7 +4,6 @@ import re
 
 from wildfilter.base.errors import ParseError
 from wildfilter.base.source import Span, implied
-from wildfilter.formats.reach import with_scheme
 from wildfilter.formats.wget.settings import Wgetrc
 from wildfilter.formats.wget.views import ADDRESS, DIRECTORY
 from wildfilter.model import urls
@@ -32,7 +31,7 @@ _START_URL = re.compile(
 
 def start_url(start: Span) -> str:
     """Return the address that a start URL stands for."""
-    if not _START_URL.match(url := with_scheme(start.text)):
+    if not _START_URL.match(url := urls.with_scheme(start.text)):
         hint = "if it belongs to an option, quote the whole value; FTP is unsupported"
         raise ParseError("this is no http or https start URL", start.part(0, 1), hint)
     return ADDRESS.read(url)[0]
