@@ -34,12 +34,9 @@ def write(node: Node, options: WriteOptions) -> Writing:
 
 
 def _pattern(entry: Entry) -> str:
-    text = as_written(entry, "javascript")
-    if entry.is_ascii:
-        return text or write_javascript_for_ascii(entry.tree)
-    if counts_characters(entry.tree):
+    if not entry.is_ascii and counts_characters(entry.tree):
         return write_javascript(entry.tree)
-    return text or write_javascript_for_ascii(entry.tree)
+    return as_written(entry, "javascript") or write_javascript_for_ascii(entry.tree)
 
 
 def check_operand(operand: Operand) -> None:
