@@ -193,11 +193,5 @@ def _has_one_host(node: Node, prover: Prover) -> bool:
     limits = [_WEB, *assumptions_of(node)]
     if (url := prover.find(node, assumptions=limits)) is None:
         return True
-    return (
-        prover.find(
-            node,
-            nodes.Not(nodes.Operand(nodes.glob(urls.host(url)), nodes.HOST)),
-            assumptions=limits,
-        )
-        is None
-    )
+    same_host = nodes.Operand(nodes.glob(urls.host(url)), nodes.HOST)
+    return prover.find(node, nodes.Not(same_host), assumptions=limits) is None

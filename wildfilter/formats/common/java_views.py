@@ -80,9 +80,8 @@ def _as_host(operand: nodes.Operand) -> Node:
     name = name_in(operand)
     if not is_site_name(name) or name != name.lower():
         return nodes.Const(False, operand.span)
-    if (
-        isinstance(operand.test, nodes.Site) and not name.isascii()
-    ):  # site: would add the punycode form
+    if isinstance(operand.test, nodes.Site) and not name.isascii():
+        # site: would add the punycode form.
         patterns = nodes.glob([name]), nodes.glob([nodes.Wild.RUN, ".", name])
         return nodes.any_of(nodes.Operand(each, nodes.HOST, operand.span) for each in patterns)
     return nodes.Operand(operand.test, nodes.HOST, operand.span)
