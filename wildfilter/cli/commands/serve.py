@@ -6,7 +6,6 @@ from pathlib import Path
 
 import click
 
-from wildfilter.api.url_lists import input_files
 from wildfilter.base.source import printable
 from wildfilter.cli.clashes import check_clashes
 from wildfilter.cli.filters import document_of, only_given
@@ -77,7 +76,7 @@ def command(
     flags = [*fields, "normalize"] if NO_NORMALIZE.name in values else [*fields]
     bench = Workbench(replace(form, **fields), path, values, listed, write, flags)
     served = [str(file.source.path) for file in bench.served.files.values() if file.source.path]
-    check_clashes(lists=[*served, *input_files([urls])] if urls else served)
+    check_clashes(lists=[*served, urls] if urls else served)
     token = secrets.token_urlsafe(32)
     server = listen(bench, token, port)
     say(f"Test Filters is at http://127.0.0.1:{server.port}/#token={token} (Ctrl-C stops it)")
