@@ -179,6 +179,8 @@ def _denials(node: Node, obstacles: list[Obstacle]) -> list[tuple[_Scope, Node]]
 
 
 def _denial(test: Node) -> str:
+    if test == nodes.Const(True):
+        return "DenyPath .*"
     has_query = any(operand.view != nodes.PATH for operand in nodes.operands_in(test))
 
     def on_subject(operand: nodes.Operand) -> nodes.Operand:
@@ -189,5 +191,5 @@ def _denial(test: Node) -> str:
 
     check_operands(test, on_subject)
     tree = combined(nodes.map_operands(test, on_subject), WELL_FORMED)
-    pattern = "" if test == nodes.Const(True) else writer.write(tree, _DIALECT)
+    pattern = writer.write(tree, _DIALECT)
     return f"{'DenyPathQuery' if has_query else 'DenyPath'} {pattern or '.*'}"
